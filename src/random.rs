@@ -1,0 +1,131 @@
+//! Seed derivation and the samplers that decide results.
+//!
+//! The samplers are our own because `rand` may change its algorithms between versions. Any change
+//! to what this file returns needs a new `ENGINE_VERSION`.
+
+use rand::Rng;
+use rand_pcg::Pcg64Mcg;
+
+use crate::game::Item;
+
+/// A node in a tree of seeds: hashing a label into it gives an unrelated child.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seed([u8; 32]);
+
+impl Seed {
+    pub fn new(seed: u64) -> Seed {
+        Seed([0; 32]).number(seed)
+    }
+
+    pub fn label(&self, label: impl AsRef<[u8]>) -> Seed {
+        Seed(*blake3::keyed_hash(&self.0, label.as_ref()).as_bytes())
+    }
+
+    pub fn number(&self, number: u64) -> Seed {
+        self.label(number.to_le_bytes())
+    }
+
+    pub fn dice(&self) -> Dice {
+        let state = std::array::from_fn(|i| self.0[i]);
+        Dice(Pcg64Mcg::new(u128::from_le_bytes(state)))
+    }
+}
+
+/// A probability as a threshold on 64 random bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Chance(u64);
+
+impl Chance {
+    pub fn new(probability: f64) -> Chance {
+        // 63 bits, so that certainty is a threshold too.
+        Chance((probability * (1u64 << 63) as f64) as u64)
+    }
+
+    #[inline(always)]
+    pub fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+}
+
+/// A seeded source of random numbers that gives the same ones on every machine.
+#[derive(Clone, Debug)]
+pub struct Dice(Pcg64Mcg);
+
+impl Dice {
+    /// Dice for testing an agent outside a tournament.
+    pub fn new(seed: u64) -> Dice {
+        Seed::new(seed).dice()
+    }
+
+    /// 64 random bits.
+    #[inline(always)]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A uniform number in `0..bound`, or 0 if `bound` is 0.
+    #[inline(always)]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        // Multiply and shift. Without rejection, each value's chance is off by under 2^-64.
+        ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// A uniform number in `0.0..1.0`.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// One of the three items, uniformly.
+    #[inline]
+    pub fn item(&mut self) -> Item {
+        Item::ALL[self.below(3) as usize]
+    }
+
+    /// Whether something with this chance happens. Draws nothing for a chance of 0.
+    #[inline(always)]
+    pub(crate) fn happens(&mut self, chance: Chance) -> bool {
+        !chance.is_zero() && self.bits() >> 1 < chance.0
+    }
+
+    /// A uniform number in `0..bound` other than `except`.
+    #[inline(always)]
+    pub(crate) fn other_than(&mut self, except: u32, bound: u32) -> u32 {
+        let drawn = self.below(bound - 1);
+        drawn + u32::from(drawn >= except)
+    }
+
+    /// Fisher-Yates, from the front.
+    #[inline]
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        let mut dice = self.clone();
+        for i in 1..items.len() {
+            items.swap(i, dice.below(i as u32 + 1) as usize);
+        }
+        *self = dice;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_order_of_a_shuffle_is_as_likely() {
+        let (mut dice, mut seen) = (Dice::new(1), std::collections::HashMap::new());
+        for _ in 0..120_000 {
+            let mut order = [0, 1, 2, 3, 4];
+            dice.shuffle(&mut order);
+            *seen.entry(order).or_insert(0.0) += 1.0;
+        }
+        let chi_square: f64 = seen.values().map(|n: &f64| (n - 1000.0).powi(2) / 1000.0).sum();
+        assert_eq!(seen.len(), 120);
+        assert!(chi_square < 119.0 + 4.0 * 238f64.sqrt(), "{chi_square}");
+    }
+
+    #[test]
+    fn chances_of_zero_and_one_are_exact() {
+        let mut dice = Dice::new(1);
+        assert!((0..1000).all(|_| dice.happens(Chance::new(1.0)) && !dice.happens(Chance::new(0.0))));
+    }
+}

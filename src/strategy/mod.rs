@@ -1,0 +1,4 @@
+//! Strategies.
+
+pub(crate) mod custom;
+pub(crate) mod guests;

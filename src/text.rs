@@ -1,0 +1,110 @@
+//! Users' text: decoding it, quoting it safely, and guessing what a typo meant.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Reads a file of at most `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::reading(path, cause))?;
+    if bytes.len() as u64 > limit {
+        let cause = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(Error::reading(path, cause));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and ends every line with `\n`.
+pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+        None => Ok(text),
+        Some(offset) => Err(Error::input(format!(
+            "{}:{}: this is not UTF-8 text; save the file as UTF-8",
+            path.display(),
+            text[..offset].matches('\n').count() + 1,
+        ))),
+    }
+}
+
+/// The form in which keys, words and names are compared.
+pub(crate) fn fold(text: &str) -> String {
+    text.trim().to_lowercase()
+}
+
+/// Escapes control characters other than line feeds, so that text cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() && c != '\n') || reorders_text {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// The start of a text, on one printable line.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let start: String = text.chars().take(LONGEST).collect();
+    let ellipsis = if start.len() < text.len() { "…" } else { "" };
+    printable(&start).replace('\n', "\\n") + ellipsis
+}
+
+/// Advice for a word that is none of the `choices`: the nearest one, or else the list.
+pub(crate) fn advice<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> String {
+    let choices: Vec<String> = choices.into_iter().map(|c| excerpt(c.as_ref())).collect();
+    let typed = fold(&excerpt(typed));
+    let nearest = choices
+        .iter()
+        .map(|choice| (strsim::damerau_levenshtein(&typed, &fold(choice)), choice))
+        .min()
+        .filter(|(distance, _)| *distance <= typed.chars().count().div_ceil(3));
+    match nearest {
+        Some((_, choice)) => format!("did you mean `{choice}`?"),
+        None if choices.len() > 40 => format!("expected one of {}, …", choices[..40].join(", ")),
+        None => format!("expected one of {}", choices.join(", ")),
+    }
+}
+
+/// A count with its thousands set apart, as in `1,250,000`.
+pub(crate) fn grouped(count: impl Into<u64>) -> String {
+    indicatif::HumanCount(count.into()).to_string()
+}
+
+/// A count and its noun, as in `1 point` or `1,250 points`.
+pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_names_a_near_word_or_lists_all() {
+        assert_eq!(advice("angle", ["angel", "wash"]), "did you mean `angel`?");
+        assert_eq!(advice("zzz", ["angel", "wash"]), "expected one of angel, wash");
+    }
+
+    #[test]
+    fn excerpts_are_short_and_cannot_drive_a_terminal() {
+        assert_eq!(excerpt("a\x1b[2J\nb"), "a\\u{1b}[2J\\nb");
+        assert_eq!(excerpt(&"é".repeat(500)), "é".repeat(100) + "…");
+    }
+
+    #[test]
+    fn text_in_another_encoding_is_refused_with_its_line() {
+        let error = decode(b"a\r\ncaf\xe9", Path::new("x.toml")).unwrap_err();
+        assert!(error.to_string().starts_with("x.toml:2: this is not UTF-8"), "{error}");
+    }
+}
