@@ -1,0 +1,163 @@
+//! A plotters backend that records shapes, so that one drawing becomes a PNG or an SVG file.
+
+pub(super) mod font;
+mod raster;
+mod recorder;
+mod svg;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use font::Type;
+pub(super) use recorder::Recorder;
+pub(super) use svg::png_link;
+
+/// A position in layout units, from the top left. A figure is 900 units wide.
+pub(super) type Spot = (f64, f64);
+
+/// plotters rounds every position to a whole number, so it works in fractions of a layout unit.
+const STEPS_PER_UNIT: f64 = 64.0;
+
+pub(super) fn steps(length: f64) -> i32 {
+    (length * STEPS_PER_UNIT).round() as i32
+}
+
+pub(super) fn units(steps: i32) -> f64 {
+    f64::from(steps) / STEPS_PER_UNIT
+}
+
+fn grid_spot((x, y): Spot) -> (i32, i32) {
+    (steps(x), steps(y))
+}
+
+pub(super) fn pen(colour: impl Color, width: f64) -> ShapeStyle {
+    colour.stroke_width(steps(width) as u32)
+}
+
+/// Unwraps a plotters result, whose only errors are the backend's.
+pub(super) fn recorded<T, E: std::fmt::Debug>(result: Result<T, E>) -> T {
+    result.expect("recording a shape cannot fail")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Rect {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Rect {
+    pub fn between(a: Spot, b: Spot) -> Rect {
+        Rect { left: a.0.min(b.0), top: a.1.min(b.1), width: (a.0 - b.0).abs(), height: (a.1 - b.1).abs() }
+    }
+
+    pub fn right(self) -> f64 {
+        self.left + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.top + self.height
+    }
+
+    pub fn centre(self) -> Spot {
+        (self.left + self.width / 2.0, self.top + self.height / 2.0)
+    }
+}
+
+/// Coloured cells, row by row from the top.
+pub(super) struct Bitmap {
+    pub columns: usize,
+    pub cells: Vec<RGBColor>,
+}
+
+impl Bitmap {
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.columns
+    }
+}
+
+enum Shape {
+    Line { path: Vec<Spot>, width: f64, colour: RGBAColor },
+    Polygon { path: Vec<Spot>, colour: RGBAColor },
+    Block { rect: Rect, colour: RGBAColor },
+    Dot { centre: Spot, radius: f64, colour: RGBAColor },
+    Text { text: String, at: Spot, style: Type },
+    Image { rect: Rect, bitmap: Bitmap },
+}
+
+/// A white sheet to draw on.
+pub(super) struct Canvas {
+    root: DrawingArea<Recorder, Shift>,
+    shapes: Rc<RefCell<Vec<Shape>>>,
+    pixels: (u32, u32),
+    pixels_per_unit: f64,
+}
+
+impl Canvas {
+    pub fn new(pixels: (u32, u32), pixels_per_unit: f64) -> Canvas {
+        let shapes = Rc::default();
+        let side = |pixels: u32| steps(f64::from(pixels) / pixels_per_unit) as u32;
+        let recorder = Recorder { shapes: Rc::clone(&shapes), size: (side(pixels.0), side(pixels.1)) };
+        Canvas { root: recorder.into_drawing_area(), shapes, pixels, pixels_per_unit }
+    }
+
+    /// The width and height in layout units.
+    pub fn size(&self) -> (f64, f64) {
+        (f64::from(self.pixels.0) / self.pixels_per_unit, f64::from(self.pixels.1) / self.pixels_per_unit)
+    }
+
+    /// A part of the sheet, for plotters to build a chart on.
+    pub fn area(&self, rect: Rect) -> DrawingArea<Recorder, Shift> {
+        self.root.clone().shrink(grid_spot((rect.left, rect.top)), grid_spot((rect.width, rect.height)))
+    }
+
+    pub fn line(&self, path: impl IntoIterator<Item = Spot>, colour: impl Color, width: f64) {
+        let path: Vec<_> = path.into_iter().map(grid_spot).collect();
+        recorded(self.root.draw(&PathElement::new(path, pen(colour, width))));
+    }
+
+    pub fn block(&self, rect: Rect, colour: impl Color) {
+        let corners = [(rect.left, rect.top), (rect.right(), rect.bottom())].map(grid_spot);
+        recorded(self.root.draw(&Rectangle::new(corners, colour.filled())));
+    }
+
+    pub fn dot(&self, centre: Spot, radius: f64, colour: impl Color) {
+        recorded(self.root.draw(&Circle::new(grid_spot(centre), steps(radius), colour.filled())));
+    }
+
+    /// Writes one line of text, with the middle of its height at `at`.
+    pub fn text(&self, text: &str, at: Spot, style: Type) {
+        let weight = if style.bold { FontStyle::Bold } else { FontStyle::Normal };
+        let turn = if style.upward { FontTransform::Rotate270 } else { FontTransform::None };
+        let font = FontDesc::new(FontFamily::SansSerif, style.size * STEPS_PER_UNIT, weight).transform(turn);
+        let style = font.color(&style.colour).pos(Pos::new(style.align, VPos::Center));
+        recorded(self.root.draw_text(text, &style, grid_spot(at)));
+    }
+
+    /// Writes lines under one another, with the middle of them all at `at`.
+    pub fn lines(&self, lines: &[String], (x, y): Spot, style: Type) {
+        for (index, line) in lines.iter().enumerate() {
+            let offset = (index as f64 - (lines.len() - 1) as f64 / 2.0) * style.line_height();
+            self.text(line, if style.upward { (x + offset, y) } else { (x, y + offset) }, style);
+        }
+    }
+
+    /// Stretches a bitmap over `rect`, which plotters' own bitmaps cannot do.
+    pub fn image(&self, rect: Rect, bitmap: Bitmap) {
+        self.shapes.borrow_mut().push(Shape::Image { rect, bitmap });
+    }
+}
+
+/// How much of a text's width lies before its anchor.
+fn share_before_anchor(align: HPos) -> f64 {
+    match align {
+        HPos::Left => 0.0,
+        HPos::Center => 0.5,
+        HPos::Right => 1.0,
+    }
+}

@@ -1,0 +1,133 @@
+//! The backend that plotters draws on.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+use std::rc::Rc;
+
+use plotters::style::{RGBAColor, RGBColor};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
+    FontTransform,
+};
+
+use super::font::Type;
+use super::{Rect, STEPS_PER_UNIT, Shape, Spot, units};
+
+type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+
+pub(in crate::chart) struct Recorder {
+    pub(super) shapes: Rc<RefCell<Vec<Shape>>>,
+    pub(super) size: (u32, u32),
+}
+
+impl Recorder {
+    fn add(&self, colour: BackendColor, shape: impl FnOnce(RGBAColor) -> Shape) -> Drawn {
+        let BackendColor { rgb: (red, green, blue), alpha } = colour;
+        if alpha > 0.0 {
+            self.shapes.borrow_mut().push(shape(RGBAColor(red, green, blue, alpha)));
+        }
+        Ok(())
+    }
+}
+
+fn spot((x, y): BackendCoord) -> Spot {
+    (units(x), units(y))
+}
+
+/// Drops the corners inside level runs, which are most of a long time series.
+fn simplified(corners: impl IntoIterator<Item = BackendCoord>) -> Vec<Spot> {
+    let mut path: Vec<Spot> = Vec::new();
+    for next in corners.into_iter().map(spot) {
+        if let [.., a, b] = path[..]
+            && (a.1 == b.1 && b.1 == next.1)
+            && (a.0 < b.0) == (b.0 < next.0)
+        {
+            path.pop();
+        }
+        path.push(next);
+    }
+    path
+}
+
+impl DrawingBackend for Recorder {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn present(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
+        self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
+    }
+
+    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
+        self.draw_path([from, to], style)
+    }
+
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        a: BackendCoord,
+        b: BackendCoord,
+        style: &S,
+        fill: bool,
+    ) -> Drawn {
+        if !fill {
+            return self.draw_path([a, (b.0, a.1), b, (a.0, b.1), a], style);
+        }
+        self.add(style.color(), |colour| Shape::Block { rect: Rect::between(spot(a), spot(b)), colour })
+    }
+
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
+        let width = units(style.stroke_width() as i32);
+        self.add(style.color(), |colour| Shape::Line { path: simplified(path), width, colour })
+    }
+
+    /// Every circle in these charts is filled.
+    fn draw_circle<S: BackendStyle>(
+        &mut self,
+        centre: BackendCoord,
+        radius: u32,
+        style: &S,
+        _: bool,
+    ) -> Drawn {
+        self.add(style.color(), |colour| Shape::Dot {
+            centre: spot(centre),
+            radius: units(radius as i32),
+            colour,
+        })
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
+        self.add(style.color(), |colour| Shape::Polygon { path: simplified(path), colour })
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
+        self.add(style.color(), |RGBAColor(red, green, blue, _)| Shape::Text {
+            text: super::font::one_line(text),
+            at: spot(at),
+            style: Type {
+                size: style.size() / STEPS_PER_UNIT,
+                bold: matches!(style.style(), FontStyle::Bold),
+                colour: RGBColor(red, green, blue),
+                align: style.anchor().h_pos,
+                upward: matches!(style.transform(), FontTransform::Rotate270),
+            },
+        })
+    }
+}

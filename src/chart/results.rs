@@ -1,0 +1,109 @@
+//! A result folder as the charts read it.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::theme::palette::{COLOURS, Palette};
+use crate::error::{Cancel, Result};
+use crate::store::manifest::{Job, Manifest};
+use crate::store::table::{Column, Table};
+
+pub(super) struct Results<'a> {
+    pub path: &'a Path,
+    pub manifest: &'a Manifest,
+    pub cancel: &'a Cancel,
+    pub palette: Palette,
+    numbers: HashMap<&'a str, usize>,
+}
+
+/// A strategy's numbers in one row of a table. An empty cell is NaN.
+pub(super) type StrategyRow<const N: usize> = (usize, [f64; N]);
+
+impl<'a> Results<'a> {
+    pub fn new(path: &'a Path, manifest: &'a Manifest, cancel: &'a Cancel) -> Result<Results<'a>> {
+        let names = &manifest.shape.strategies;
+        let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
+        let mut results = Results { path, manifest, cancel, palette: Palette::new(names, |_| 0.0), numbers };
+        if names.len() > COLOURS.len() && manifest.command == Job::Run {
+            let (at_the_end, on_the_way) =
+                (results.peak_shares("summary.csv")?, results.peak_shares("timeline.csv")?);
+            results.palette = Palette::new(names, |strategy| at_the_end[strategy] + on_the_way[strategy]);
+        }
+        Ok(results)
+    }
+
+    /// Each strategy's greatest mean share in a table.
+    fn peak_shares(&self, file: &str) -> Result<Vec<f64>> {
+        let mut peaks = vec![0.0_f64; self.manifest.shape.strategies.len()];
+        if let Some(mut table) = self.table(file)? {
+            let [strategy, share] = table.columns(["strategy", "share_mean"])?;
+            while self.advance(&mut table)? {
+                let peak = &mut peaks[self.strategy(&table, strategy)?];
+                *peak = peak.max(table.number(share)?);
+            }
+        }
+        Ok(peaks)
+    }
+
+    /// Opens a table, unless it is absent or empty.
+    pub fn table(&self, file: &str) -> Result<Option<Table>> {
+        self.has(file).then(|| Table::open(self.path, file)).transpose()
+    }
+
+    pub fn has(&self, file: &str) -> bool {
+        self.path.join(file).metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
+    }
+
+    /// Moves to the next row, unless the work was cancelled.
+    pub fn advance(&self, table: &mut Table) -> Result<bool> {
+        self.cancel.check()?;
+        table.advance()
+    }
+
+    /// Moves to the next row of one point.
+    pub fn advance_within(&self, table: &mut Table, point: u32) -> Result<bool> {
+        let column = table.column("point")?;
+        while self.advance(table)? {
+            let found = table.count(column)?;
+            if found >= point.into() {
+                return Ok(found == u64::from(point));
+            }
+        }
+        Ok(false)
+    }
+
+    /// The number of the strategy that a cell names.
+    pub fn strategy(&self, table: &Table, column: Column) -> Result<usize> {
+        let number = self.numbers.get(table.text(column)).copied();
+        number.ok_or_else(|| table.error(column, "one of the strategies in manifest.json"))
+    }
+
+    /// One point's rows of a table that has a row for each strategy.
+    pub fn by_strategy<const N: usize>(
+        &self,
+        file: &str,
+        point: u32,
+        names: [&str; N],
+    ) -> Result<Vec<StrategyRow<N>>> {
+        let Some(mut table) = self.table(file)? else { return Ok(Vec::new()) };
+        let (strategy, columns) = (table.column("strategy")?, table.columns(names)?);
+        let mut rows: Vec<StrategyRow<N>> = Vec::new();
+        while self.advance_within(&mut table, point)? {
+            let number = self.strategy(&table, strategy)?;
+            if rows.iter().any(|(earlier, _)| *earlier == number) {
+                return Err(table.error(strategy, "one row for each strategy"));
+            }
+            rows.push((number, numbers(&table, columns)?));
+        }
+        Ok(rows)
+    }
+}
+
+/// Cells of the current row, with NaN for an empty one.
+pub(super) fn numbers<const N: usize>(table: &Table, columns: [Column; N]) -> Result<[f64; N]> {
+    let mut numbers = [f64::NAN; N];
+    for (number, column) in numbers.iter_mut().zip(columns) {
+        *number = table.optional(column)?.unwrap_or(f64::NAN);
+    }
+    Ok(numbers)
+}

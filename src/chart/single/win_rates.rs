@@ -1,0 +1,40 @@
+//! Strategies ranked by how often they win.
+
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, MOST_ROWS, Measure, note_on_cut};
+use crate::chart::theme::legend::Legend;
+use crate::chart::theme::number::percent;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+
+pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
+    let mut rows =
+        results.by_strategy("summary.csv", point, ["win_rate", "share_mean", "win_low", "win_high"])?;
+    if rows.is_empty() {
+        return Ok(());
+    }
+    rows.sort_by(|(_, a), (_, b)| b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1])));
+    let unwon = 1.0 - rows.iter().map(|(_, [rate, ..])| rate).sum::<f64>();
+    let mut caption =
+        "The strategy with most agents at the end wins, and a tie is shared. Bars are 95% Wilson \
+                       intervals."
+            .to_owned();
+    if unwon > 0.0005 {
+        caption += &format!(" Nobody wins the {} of tournaments in which everyone died.", percent(unwon));
+    }
+    caption += &note_on_cut(rows.len());
+    rows.truncate(MOST_ROWS);
+    let rates = Measure {
+        title: String::new(),
+        scale: Scale::percent("Tournaments won"),
+        estimates: rows.iter().map(|(_, [rate, _, low, high])| [*rate, *low, *high].into()).collect(),
+        reference: None,
+        write: percent,
+    };
+    let forest =
+        Forest::new(rows.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect(), vec![rates]);
+    let figure = Figure { title: "Win rates".into(), caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add("win-rates", figure, |canvas, body| forest.draw(canvas, body))
+}

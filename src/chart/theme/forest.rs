@@ -1,0 +1,106 @@
+//! Forest plots: a row for each name, with a dot, an interval and their values.
+
+use plotters::style::{RGBColor, WHITE};
+
+use super::legend::Key;
+use super::panels::{Panel, Panels};
+use super::scale::Scale;
+use super::{Estimate, GRID, NOTE, SOFT_INK, TICK};
+use crate::chart::canvas::{Canvas, Rect};
+
+/// Charts with more rows than this show the first ones, and say so.
+pub(in crate::chart) const MOST_ROWS: usize = 40;
+
+const GAP: f64 = 8.0;
+
+/// One panel of a forest plot.
+pub(in crate::chart) struct Measure {
+    pub title: String,
+    pub scale: Scale,
+    /// One for each row.
+    pub estimates: Vec<Estimate>,
+    /// A value to mark with a line, such as zero for differences.
+    pub reference: Option<f64>,
+    pub write: fn(f64) -> String,
+}
+
+impl Measure {
+    fn texts(&self, estimate: Estimate) -> (String, String) {
+        let value = if estimate.value.is_finite() { (self.write)(estimate.value) } else { "–".into() };
+        let [low, high] = [estimate.low, estimate.high].map(|end| (self.write)(end).replace('%', ""));
+        (value, if estimate.has_interval() { format!("[{low}, {high}]") } else { String::new() })
+    }
+
+    /// The widths of the column of values and the column of intervals.
+    fn text_widths(&self) -> (f64, f64) {
+        let (values, intervals): (Vec<_>, Vec<_>) = self.estimates.iter().map(|one| self.texts(*one)).unzip();
+        (TICK.widest(values), NOTE.widest(intervals))
+    }
+}
+
+pub(in crate::chart) struct Forest {
+    colours: Vec<RGBColor>,
+    measures: Vec<Measure>,
+    panels: Panels,
+}
+
+impl Forest {
+    /// Rows are drawn in the order given, and measures side by side.
+    pub fn new(rows: Vec<Key>, measures: Vec<Measure>) -> Forest {
+        let (names, colours): (Vec<String>, Vec<RGBColor>) =
+            rows.into_iter().map(|row| (row.name, row.colour)).unzip();
+        let y = Scale::names("", names).reversed();
+        let panel = |measure: &Measure| Panel {
+            title: measure.title.clone(),
+            x: measure.scale.clone().padded(0.02, 0.02),
+            y: y.clone(),
+        };
+        let shown = |(values, intervals): (f64, f64)| {
+            2.0 * GAP + values + if measures.len() == 1 { GAP + intervals } else { 0.0 }
+        };
+        let gutter = measures.iter().map(Measure::text_widths).map(shown).fold(0.0, f64::max);
+        let panels = Panels::new(measures.iter().map(panel).collect()).columns(measures.len()).gutter(gutter);
+        Forest { panels: panels.panel_height(height_of_rows(colours.len())), colours, measures }
+    }
+
+    pub fn height(&self) -> f64 {
+        self.panels.height()
+    }
+
+    pub fn draw(&self, canvas: &Canvas, body: Rect) {
+        self.panels.draw(canvas, body, |panel, plot| {
+            let (measure, rect) = (&self.measures[panel], plot.rect);
+            let values_end = rect.right() + 2.0 * GAP + measure.text_widths().0;
+            if let Some(reference) = measure.reference {
+                let x = plot.spot((reference, 0.0)).0;
+                canvas.line([(x, rect.top), (x, rect.bottom())], SOFT_INK, 1.0);
+            }
+            for (row, (estimate, colour)) in measure.estimates.iter().zip(&self.colours).enumerate() {
+                let (row, (value, interval)) = (row as f64, measure.texts(*estimate));
+                let y = plot.spot((0.0, row)).1;
+                canvas.line([(rect.left, y), (rect.right(), y)], GRID, 0.5);
+                if estimate.has_interval() {
+                    plot.line(&[(estimate.low, row), (estimate.high, row)], *colour, 3.0);
+                }
+                if estimate.value.is_finite() {
+                    plot.dot((estimate.value, row), 7.0, WHITE);
+                    plot.dot((estimate.value, row), 6.0, *colour);
+                }
+                canvas.text(&value, (values_end, y), TICK.right());
+                if self.measures.len() == 1 {
+                    canvas.text(&interval, (values_end + GAP, y), NOTE);
+                }
+            }
+        });
+    }
+}
+
+/// The height of a panel with this many named rows.
+pub(in crate::chart) fn height_of_rows(rows: usize) -> f64 {
+    rows as f64 * (520.0 / rows.max(1) as f64).clamp(23.0, 50.0)
+}
+
+/// What a caption says when only the first [`MOST_ROWS`] of `rows` are drawn.
+pub(in crate::chart) fn note_on_cut(rows: usize) -> String {
+    if rows > MOST_ROWS { format!(" The first {MOST_ROWS} of {rows} are shown.") } else { String::new() }
+}

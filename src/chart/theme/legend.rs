@@ -1,0 +1,86 @@
+//! The legend, which sits between the title and the data.
+
+use plotters::style::RGBColor;
+
+use super::ramp::Ramp;
+use super::{NOTE, SOFT_INK, TICK};
+use crate::chart::canvas::{Bitmap, Canvas, Rect, Spot};
+
+const SWATCH: f64 = 14.0;
+const SWATCH_GAP: f64 = 6.0;
+const KEY_GAP: f64 = 20.0;
+const ROW: f64 = 22.0;
+const WIDEST_NAME: f64 = 380.0;
+const BAR: f64 = 300.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::chart) struct Key {
+    pub name: String,
+    pub colour: RGBColor,
+}
+
+impl Key {
+    pub fn new(name: impl Into<String>, colour: RGBColor) -> Key {
+        Key { name: name.into(), colour }
+    }
+
+    fn width(&self) -> f64 {
+        SWATCH + SWATCH_GAP + TICK.width(&self.name).min(WIDEST_NAME) + KEY_GAP
+    }
+}
+
+pub(in crate::chart) enum Legend {
+    Keys(Vec<Key>),
+    Ramp(Ramp),
+}
+
+impl Legend {
+    pub const NONE: Legend = Legend::Keys(Vec::new());
+
+    pub(super) fn height(&self, width: f64) -> f64 {
+        match self {
+            Legend::Keys(keys) => {
+                places(keys, width).iter().map(|(_, top)| top + ROW + 6.0).fold(0.0, f64::max)
+            }
+            Legend::Ramp(_) => 46.0,
+        }
+    }
+
+    pub(super) fn draw(&self, canvas: &Canvas, (left, top): Spot, width: f64) {
+        match self {
+            Legend::Keys(keys) => {
+                for (key, (x, y)) in keys.iter().zip(places(keys, width)) {
+                    let (left, top) = (left + x, top + y);
+                    canvas.block(Rect { left, top, width: SWATCH, height: SWATCH }, key.colour);
+                    let at = (left + SWATCH + SWATCH_GAP, top + SWATCH / 2.0);
+                    canvas.text(&TICK.shorten(&key.name, WIDEST_NAME), at, TICK);
+                }
+            }
+            Legend::Ramp(ramp) => draw_ramp(canvas, ramp, (left, top)),
+        }
+    }
+}
+
+/// Keys go in one row if they fit, and otherwise in as many aligned columns as do.
+fn places(keys: &[Key], width: f64) -> Vec<Spot> {
+    let column_widths = |rows: usize| -> Vec<f64> {
+        keys.chunks(rows).map(|column| column.iter().map(Key::width).fold(0.0, f64::max)).collect()
+    };
+    let fits = |rows: &usize| column_widths(*rows).iter().sum::<f64>() <= width + KEY_GAP;
+    let rows = (1..keys.len()).find(fits).unwrap_or(keys.len().max(1));
+    let widths = column_widths(rows);
+    (0..keys.len()).map(|key| (widths[..key / rows].iter().sum(), (key % rows) as f64 * ROW)).collect()
+}
+
+fn draw_ramp(canvas: &Canvas, ramp: &Ramp, (left, top): Spot) {
+    const SHADES: usize = 256;
+    canvas.text(&ramp.scale.label, (left, top + SWATCH / 2.0), TICK);
+    let bar = Rect { left: left + TICK.width(&ramp.scale.label) + 16.0, top, width: BAR, height: SWATCH };
+    let shade = |index: usize| ramp.colour(ramp.scale.value_at(index as f64 / (SHADES - 1) as f64));
+    canvas.image(bar, Bitmap { columns: SHADES, cells: (0..SHADES).map(shade).collect() });
+    for (value, text) in ramp.scale.ticks(7) {
+        let x = bar.left + BAR * ramp.scale.fraction(value);
+        canvas.line([(x, bar.bottom()), (x, bar.bottom() + 3.0)], SOFT_INK, 1.0);
+        canvas.text(&text, (x, bar.bottom() + 13.0), NOTE.centred());
+    }
+}

@@ -1,0 +1,53 @@
+//! What every chart is made of: type, colours, the frame, axes and the common kinds of plot.
+
+pub(super) mod curves;
+pub(super) mod figure;
+pub(super) mod forest;
+pub(super) mod heatmap;
+pub(super) mod legend;
+pub(super) mod number;
+pub(super) mod palette;
+pub(super) mod panels;
+pub(super) mod plot;
+pub(super) mod ramp;
+pub(super) mod scale;
+
+use plotters::style::RGBColor;
+
+use super::canvas::font::Type;
+
+pub(super) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
+pub(super) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
+pub(super) const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
+/// Where there is nothing: no agent, no value.
+pub(super) const BLANK: RGBColor = RGBColor(0xf1, 0xf2, 0xf4);
+
+pub(super) const TITLE: Type = Type::new(22.0, INK).bold();
+pub(super) const HEADING: Type = Type::new(15.0, INK).bold();
+pub(super) const LABEL: Type = Type::new(16.0, INK);
+pub(super) const TICK: Type = Type::new(14.5, INK);
+pub(super) const NOTE: Type = Type::new(13.5, SOFT_INK);
+
+/// A value and its interval. NaN stands for what is not known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    pub fn bare(value: f64) -> Estimate {
+        Estimate { value, low: f64::NAN, high: f64::NAN }
+    }
+
+    pub fn has_interval(self) -> bool {
+        self.low.is_finite() && self.high.is_finite()
+    }
+}
+
+impl From<[f64; 3]> for Estimate {
+    fn from([value, low, high]: [f64; 3]) -> Estimate {
+        Estimate { value, low, high }
+    }
+}

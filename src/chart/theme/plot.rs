@@ -1,0 +1,63 @@
+//! The inside of one panel, drawn in the data's own coordinates.
+
+use plotters::coord::cartesian::Cartesian2d;
+use plotters::prelude::*;
+
+use super::scale::Scale;
+use crate::chart::canvas::{Canvas, Recorder, Rect, Spot, pen, recorded, steps, units};
+
+pub(in crate::chart) struct Plot<'a> {
+    pub canvas: &'a Canvas,
+    pub rect: Rect,
+    chart: ChartContext<'static, Recorder, Cartesian2d<Scale, Scale>>,
+}
+
+impl<'a> Plot<'a> {
+    pub fn new(canvas: &'a Canvas, rect: Rect, x: &Scale, y: &Scale) -> Plot<'a> {
+        let chart = recorded(ChartBuilder::on(&canvas.area(rect)).build_cartesian_2d(x.clone(), y.clone()));
+        Plot { canvas, rect, chart }
+    }
+
+    /// Where a pair of values lies on the canvas.
+    pub fn spot(&self, values: (f64, f64)) -> Spot {
+        let (x, y) = self.chart.backend_coord(&values);
+        (units(x), units(y))
+    }
+
+    /// A line that breaks at missing values. A value with no neighbour becomes a dot.
+    pub fn line(&mut self, path: &[(f64, f64)], colour: RGBColor, width: f64) {
+        for run in path.split(|(_, y)| !y.is_finite()) {
+            match run {
+                [] => {}
+                [alone] => self.dot(*alone, width * 1.6, colour),
+                _ => {
+                    drop(recorded(self.chart.draw_series(LineSeries::new(run.to_vec(), pen(colour, width)))))
+                }
+            }
+        }
+    }
+
+    /// Fills from the path down to zero.
+    pub fn area(&mut self, path: Vec<(f64, f64)>, colour: RGBColor) {
+        recorded(self.chart.draw_series(AreaSeries::new(path, 0.0, colour)));
+    }
+
+    /// Shades between the low and the high value at each x, and breaks where they are missing.
+    pub fn band(&mut self, spans: &[(f64, f64, f64)], colour: RGBColor) {
+        let runs = spans.split(|(_, low, high)| !(low + high).is_finite()).filter(|run| run.len() > 1);
+        let outlines = runs.map(|run| {
+            let (upper, lower) =
+                (run.iter().map(|span| (span.0, span.2)), run.iter().map(|span| (span.0, span.1)));
+            Polygon::new(upper.chain(lower.rev()).collect::<Vec<_>>(), colour.mix(0.18))
+        });
+        recorded(self.chart.draw_series(outlines));
+    }
+
+    pub fn block(&mut self, corners: [(f64, f64); 2], colour: RGBColor) {
+        recorded(self.chart.draw_series([Rectangle::new(corners, colour.filled())]));
+    }
+
+    pub fn dot(&mut self, centre: (f64, f64), radius: f64, colour: RGBColor) {
+        recorded(self.chart.draw_series([Circle::new(centre, steps(radius), colour.filled())]));
+    }
+}

@@ -1,0 +1,30 @@
+//! Colours for numbers.
+
+use plotters::style::RGBColor;
+
+use super::scale::{Scale, extent};
+
+#[derive(Clone)]
+pub(in crate::chart) struct Ramp {
+    pub scale: Scale,
+    gradient: colorous::Gradient,
+}
+
+impl Ramp {
+    /// From pale at the scale's start to dark at its end.
+    pub fn rising(scale: Scale) -> Ramp {
+        Ramp { scale, gradient: colorous::YELLOW_GREEN_BLUE }
+    }
+
+    /// Red for losses and blue for gains, centred on zero.
+    pub fn signed(label: &str, values: impl IntoIterator<Item = f64>) -> Ramp {
+        let largest = extent(values.into_iter().map(f64::abs)).1;
+        let reach = if largest > 1e-9 { largest } else { 1.0 };
+        Ramp { scale: Scale::linear(label, [-reach, reach]), gradient: colorous::RED_BLUE }
+    }
+
+    pub fn colour(&self, value: f64) -> RGBColor {
+        let colour = self.gradient.eval_continuous(self.scale.fraction(value));
+        RGBColor(colour.r, colour.g, colour.b)
+    }
+}

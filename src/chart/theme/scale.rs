@@ -1,0 +1,218 @@
+//! An axis: its range, its label and its ticks.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
+use plotters::coord::types::RangedCoordf64;
+
+use super::number::{power_of_ten, rounded};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Plain,
+    Whole,
+    Percent,
+    Log,
+    /// The first name is at 0, the next at 1, and so on.
+    Names(Vec<String>),
+    Hidden,
+}
+
+/// A range that is always finite and never empty, since plotters hangs or panics on any other.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::chart) struct Scale {
+    pub label: String,
+    start: f64,
+    end: f64,
+    kind: Kind,
+}
+
+/// The least and the greatest of the finite values; with none, 0 and 0.
+pub(in crate::chart) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
+}
+
+impl Scale {
+    fn new(label: &str, kind: Kind, values: impl IntoIterator<Item = f64>) -> Scale {
+        const LARGEST: f64 = 1e100;
+        let (start, end) = extent(values.into_iter().map(|value| value.clamp(-LARGEST, LARGEST)));
+        let has_width = end - start > (end.abs() * 1e-9).max(1.0 / LARGEST);
+        let end = if has_width { end } else { start + start.abs().max(1.0) };
+        Scale { label: label.into(), start, end, kind }
+    }
+
+    /// Just covers the values.
+    pub fn linear(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
+        Scale::new(label, Kind::Plain, values)
+    }
+
+    /// Covers 0 and the values, with ticks on whole numbers.
+    pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
+        Scale::new(label, Kind::Whole, values.into_iter().chain([0.0, 1.0]))
+    }
+
+    /// Shares from 0 to 1, shown as percentages.
+    pub fn percent(label: &str) -> Scale {
+        Scale::new(label, Kind::Percent, [0.0, 1.0])
+    }
+
+    /// Just covers the positive values.
+    pub fn log(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
+        let scale = Scale::new(label, Kind::Log, values.into_iter().filter(|value| *value > 0.0));
+        if scale.start > 0.0 { scale } else { Scale { kind: Kind::Plain, ..scale } }
+    }
+
+    /// A slot of width 1 for each name, the first around 0.
+    pub fn names(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Scale {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        let ends = [-0.5, names.len() as f64 - 0.5];
+        Scale::new(label, Kind::Names(names), ends)
+    }
+
+    /// From 0 to 1, with no line and no ticks.
+    pub fn hidden() -> Scale {
+        Scale::new("", Kind::Hidden, [0.0, 1.0])
+    }
+
+    /// Runs the other way, as names down the side of a table do.
+    pub fn reversed(self) -> Scale {
+        Scale { start: self.end, end: self.start, ..self }
+    }
+
+    /// Adds a share of the range at each end.
+    pub fn padded(self, before: f64, after: f64) -> Scale {
+        Scale { start: self.value_at(-before), end: self.value_at(1.0 + after), ..self }
+    }
+
+    pub fn value_at(&self, fraction: f64) -> f64 {
+        match self.kind {
+            Kind::Log => self.start * (self.end / self.start).powf(fraction),
+            _ => self.start + (self.end - self.start) * fraction,
+        }
+    }
+
+    /// How far along the axis a value lies, from 0 to 1.
+    pub fn fraction(&self, value: f64) -> f64 {
+        let fraction = match self.kind {
+            Kind::Log => (value.max(f64::MIN_POSITIVE) / self.start).ln() / (self.end / self.start).ln(),
+            _ => (value - self.start) / (self.end - self.start),
+        };
+        fraction.clamp(0.0, 1.0)
+    }
+
+    pub fn slots(&self) -> Option<&[String]> {
+        if let Kind::Names(names) = &self.kind { Some(names) } else { None }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self.kind, Kind::Names(_) | Kind::Hidden)
+    }
+
+    /// At most `most` round values, or evenly spaced names, each with its text.
+    pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
+        let most = most.max(3);
+        let written = |values: Vec<f64>, write: &dyn Fn(f64) -> String| {
+            values.into_iter().map(|value| (value, write(value))).collect()
+        };
+        match &self.kind {
+            Kind::Hidden => Vec::new(),
+            Kind::Names(names) => {
+                let stride = names.len().div_ceil(most).max(1);
+                names.iter().enumerate().step_by(stride).map(|(at, name)| (at as f64, name.clone())).collect()
+            }
+            Kind::Percent => {
+                let quarters = most == 5 && self.start <= 0.0 && self.end >= 1.0;
+                let values = if quarters { vec![0.0, 0.25, 0.5, 0.75, 1.0] } else { self.round_values(most) };
+                written(values, &|share| rounded(share * 100.0, 9) + "%")
+            }
+            Kind::Log => {
+                let values = self.log_values(most);
+                let is_tiny = values.first().is_some_and(|least| *least < 0.99e-4);
+                written(values, &|value| if is_tiny { power_of_ten(value) } else { rounded(value, 9) })
+            }
+            Kind::Plain | Kind::Whole => {
+                let mut values = self.round_values(most);
+                values.retain(|value| self.kind == Kind::Plain || value.fract() == 0.0);
+                written(values, &|value| rounded(value, 10))
+            }
+        }
+    }
+
+    fn round_values(&self, most: usize) -> Vec<f64> {
+        let (low, high) = extent([self.start, self.end]);
+        // The slack keeps a tick at the very end from being lost to rounding.
+        let slack = (high - low) * 1e-6;
+        let range = RangedCoordf64::from(low - slack..high + slack);
+        let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 1);
+        let tidy = |value: f64| {
+            if value.abs() < slack { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
+        };
+        values.unwrap_or_default().into_iter().map(tidy).collect()
+    }
+
+    /// 1, 2 and 5 in each decade if there is room, and otherwise powers of ten.
+    fn log_values(&self, most: usize) -> Vec<f64> {
+        let (low, high) = extent([self.start, self.end]);
+        let multiples = |leading: &[u8]| -> Vec<f64> {
+            (low.log10().floor() as i32..=high.log10().ceil() as i32)
+                .flat_map(|power| {
+                    leading.iter().filter_map(move |digit| format!("{digit}e{power}").parse().ok())
+                })
+                .filter(|value| (low * 0.999_999..=high * 1.000_001).contains(value))
+                .collect()
+        };
+        let (fine, decades) = (multiples(&[1, 2, 5]), multiples(&[1]));
+        match fine.len() {
+            0..3 => self.round_values(most),
+            count if count <= most || decades.len() < 2 => fine,
+            _ => decades.iter().copied().step_by(decades.len().div_ceil(most)).collect(),
+        }
+    }
+}
+
+impl Ranged for Scale {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        from + (f64::from(to - from) * self.fraction(*value)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks(hint.max_num_points()).into_iter().map(|(value, _)| value).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.start..self.end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(scale: Scale, most: usize) -> Vec<String> {
+        scale.ticks(most).into_iter().map(|(_, text)| text).collect()
+    }
+
+    #[test]
+    fn ticks_are_round() {
+        assert_eq!(labels(Scale::linear("", [-0.13, 0.3]), 6), ["−0.1", "0", "0.1", "0.2", "0.3"]);
+        assert_eq!(labels(Scale::counts("", [2.0]), 9), ["0", "1", "2"]);
+        assert_eq!(labels(Scale::percent(""), 3), ["0%", "50%", "100%"]);
+        assert_eq!(labels(Scale::log("", [0.001, 0.1]), 5), ["0.001", "0.01", "0.1"]);
+    }
+
+    #[test]
+    fn any_values_give_a_usable_range() {
+        let awkward =
+            [0.0, -1.0, 5e-324, 1e-99, 1.0, 1.0 + 2e-9, 1e18, f64::MAX, f64::MIN, f64::INFINITY, f64::NAN];
+        for ends in awkward.into_iter().flat_map(|a| awkward.map(|b| [a, b])) {
+            for scale in [Scale::linear("", ends), Scale::counts("", ends), Scale::log("", ends)] {
+                assert!(scale.start < scale.end && (scale.end - scale.start).is_finite(), "{scale:?}");
+                assert!((1..20).contains(&scale.ticks(6).len()), "{scale:?}");
+            }
+        }
+    }
+}
