@@ -31,3 +31,20 @@ pub(crate) struct Outsider {
     /// The scenario's folder, absolute. The agent runs in it, and relative paths start from it.
     pub folder: PathBuf,
 }
+
+impl Outsider {
+    pub fn is_python(&self) -> bool {
+        matches!(self.code, Code::Python { .. })
+    }
+
+    /// The time limit for a call, and the scenario key that sets it.
+    pub(super) fn limit(&self, is_starting: bool) -> (Duration, &'static str) {
+        if is_starting { (self.startup_timeout, "startup_timeout") } else { (self.timeout, "timeout") }
+    }
+
+    /// The same for a message, as in "1.5 s (`timeout`)".
+    pub(super) fn limit_in_words(&self, is_starting: bool) -> String {
+        let (limit, key) = self.limit(is_starting);
+        format!("{} s (`{key}`)", limit.as_secs_f64())
+    }
+}

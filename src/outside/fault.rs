@@ -1,0 +1,60 @@
+//! Wording a fault so that it is bounded, safe to show, and the same on every run.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use crate::strategy::guests::Fault;
+use crate::text::printable;
+
+/// The `kind` column of `faults.csv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Start,
+    Reply,
+    Timeout,
+    Exit,
+    Exception,
+}
+
+impl Kind {
+    /// A fault of this kind, with the end of what the agent wrote, if anything.
+    pub fn fault(self, what: impl Display, stderr: &str, folder: &Path) -> Fault {
+        let mut detail = what.to_string();
+        if !stderr.trim().is_empty() {
+            detail += "\nthe end of its stderr:\n";
+            detail += stderr.trim_end();
+        }
+        if folder.parent().is_some() {
+            detail = detail.replace(&*folder.join("").to_string_lossy(), "");
+        }
+        let detail = without_addresses(&detail).replace("\r\n", "\n").replace('\t', "    ");
+        Fault { kind: format!("{self:?}").to_lowercase(), detail: printable(&detail) }
+    }
+}
+
+/// Memory addresses, as in `<Bot object at 0x7f3a5c1e2d90>`, differ from run to run.
+fn without_addresses(text: &str) -> String {
+    const SHORTEST_ADDRESS: usize = 9;
+    let mut pieces = text.split("0x");
+    let mut steady = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+        let is_address = piece.len() - rest.len() >= SHORTEST_ADDRESS;
+        steady.extend(if is_address { ["0x…", rest] } else { ["0x", piece] });
+    }
+    steady
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_detail_has_no_address_folder_or_control_character() {
+        let stderr = "/home/me/bots/a.py: <A at 0x7f3a5c1e2d90> 0xff \x1b[2J\n";
+        let fault = Kind::Exit.fault("gone", stderr, Path::new("/home/me/bots"));
+        assert_eq!(fault.kind, "exit");
+        assert_eq!(fault.detail, "gone\nthe end of its stderr:\na.py: <A at 0x…> 0xff \\u{1b}[2J");
+    }
+}

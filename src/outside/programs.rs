@@ -1,0 +1,157 @@
+//! The program agents of one tournament, one process each.
+
+use std::collections::VecDeque;
+use std::process::Command;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::fault::Kind;
+use super::outsider::Outsider;
+use super::protocol::{Answer, Request};
+use super::system::limits::LINGERING;
+use super::system::process::{Deadline, Output, Process, Silence};
+use super::system::warden::Warden;
+use crate::error::{Cancel, Result};
+use crate::random::Seed;
+use crate::strategy::guests::{Fault, Seat};
+use crate::text::excerpt;
+
+const LONGEST_REPLY: usize = 1024;
+
+struct Program<'a> {
+    outsider: &'a Outsider,
+    /// A fault takes the place of the process, and is the answer to any later request.
+    process: Result<Process, Fault>,
+    is_starting: bool,
+}
+
+pub(super) struct Programs<'a> {
+    warden: &'a Rc<Warden>,
+    cancel: &'a Cancel,
+    seed: Seed,
+    by_slot: FxHashMap<u32, Program<'a>>,
+    most_alive: usize,
+    /// Those that were sent `BYE`. The tournament goes on while they exit.
+    leaving: VecDeque<(Process, Deadline)>,
+    line: Vec<u8>,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(warden: &'a Rc<Warden>, cancel: &'a Cancel, seed: Seed) -> Self {
+        let (by_slot, leaving, line) = Default::default();
+        Programs { warden, cancel, seed, by_slot, most_alive: 0, leaving, line }
+    }
+
+    pub fn arrive(&mut self, seat: Seat, outsider: &'a Outsider, words: &[String]) -> Result<()> {
+        self.cancel.check()?;
+        self.most_alive = self.most_alive.max(self.by_slot.len() + 1);
+        self.see_off(self.most_alive + LINGERING - self.by_slot.len() - 1)?;
+        // 31 bits fit the seed of any language's generator, and a C `int`.
+        let seed = self.seed.number(seat.name.0).dice().bits() >> 33;
+        let spawn = |warden| {
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]).current_dir(&outsider.folder).env("ROCKBLUFF_SEED", seed.to_string());
+            Process::spawn(command, Output::Terminal, warden)
+        };
+        let spawned = spawn(self.warden).or_else(|_| self.see_off(0).and_then(|()| spawn(self.warden)))?;
+        let process = spawned.map_err(|cause| {
+            let advice = match cause.kind() {
+                std::io::ErrorKind::NotFound if !words[0].contains('/') => {
+                    "; it is not on PATH, and a program in the scenario's folder needs `./` in front"
+                }
+                std::io::ErrorKind::PermissionDenied => "; is it executable (`chmod +x`)?",
+                _ => "",
+            };
+            Kind::Start.fault(
+                format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0])),
+                "",
+                &outsider.folder,
+            )
+        });
+        self.by_slot.insert(seat.slot, Program { outsider, process, is_starting: true });
+        self.send(seat, &Request::Hi(seat.name));
+        Ok(())
+    }
+
+    pub fn send(&mut self, seat: Seat, request: &Request) {
+        if let Some(Program { outsider, process: Ok(process), .. }) = self.by_slot.get_mut(&seat.slot) {
+            self.line.clear();
+            request.write(outsider.dialect, &mut self.line);
+            process.send(&self.line);
+        }
+    }
+
+    /// Waits for the reply to a request that was sent. `heard` gets the line, right or wrong.
+    pub fn receive(
+        &mut self,
+        seat: Seat,
+        request: &Request,
+        heard: impl FnOnce(&str),
+    ) -> Result<Result<Answer, Fault>> {
+        let program = self.by_slot.get_mut(&seat.slot).expect("only agents that have arrived are asked");
+        let process = match &mut program.process {
+            Ok(process) => process,
+            Err(fault) => return Ok(Err(fault.clone())),
+        };
+        let (outsider, is_starting) = (program.outsider, std::mem::take(&mut program.is_starting));
+        let deadline = Deadline::after(outsider.limit(is_starting).0);
+        let (kind, what) = match process.receive(LONGEST_REPLY, self.cancel, || deadline.has_passed())? {
+            Ok(line) => {
+                let line = String::from_utf8_lossy(line);
+                heard(&line);
+                if let Some(answer) = request.read(outsider.dialect, &line) {
+                    return Ok(Ok(answer));
+                }
+                // Its stderr is the same on every run only once it has finished writing.
+                let what = format!("got `{}`", excerpt(line.trim_end()));
+                self.line.clear();
+                Request::Bye.write(outsider.dialect, &mut self.line);
+                process.send(&self.line);
+                process.await_exit(Deadline::after(outsider.timeout), self.cancel)?;
+                (Kind::Reply, what)
+            }
+            Err(silence) => {
+                let (kind, mut what) = match silence {
+                    Silence::TooLong => (Kind::Reply, format!("got a line of over {LONGEST_REPLY} bytes")),
+                    Silence::Ended(how) => (Kind::Exit, format!("it {how}")),
+                    Silence::Late => (
+                        Kind::Timeout,
+                        format!("no line came within {}", outsider.limit_in_words(is_starting)),
+                    ),
+                };
+                let start = process.unfinished_line();
+                if !start.is_empty() {
+                    what += &format!("; it had written `{}`", excerpt(&start));
+                }
+                (kind, what)
+            }
+        };
+        let expected = request.expected().unwrap_or_default();
+        let what = format!("expected `{expected}` after {}, but {what}", request.verb());
+        let fault = kind.fault(what, &process.stderr_tail(), &outsider.folder);
+        program.process = Err(fault.clone());
+        Ok(Err(fault))
+    }
+
+    pub fn leave(&mut self, seat: Seat) {
+        self.leaving.retain_mut(|(process, deadline)| !deadline.has_passed() && !process.has_ended());
+        self.send(seat, &Request::Bye);
+        if let Some(Program { outsider, process: Ok(mut process), is_starting }) =
+            self.by_slot.remove(&seat.slot)
+        {
+            process.close_input();
+            self.leaving.push_back((process, Deadline::after(outsider.limit(is_starting).0)));
+        }
+    }
+
+    /// Waits until at most `spared` dismissed programs are left, and kills those that take too long.
+    pub fn see_off(&mut self, spared: usize) -> Result<()> {
+        while self.leaving.len() > spared
+            && let Some((mut process, deadline)) = self.leaving.pop_front()
+        {
+            process.await_exit(deadline, self.cancel)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,242 @@
+//! One Python process running `host.py`, which describes the exchange.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd};
+use serde_json::json;
+
+use super::call::{Call, Operation};
+use crate::error::{Cancel, Error, Result};
+use crate::game::{Item, Points};
+use crate::outside::fault::Kind;
+use crate::outside::outsider::{Code, Dialect, Outsider};
+use crate::outside::system::limits::system_error;
+use crate::outside::system::process::{Deadline, Output, Process, Silence};
+use crate::outside::system::warden::Warden;
+use crate::random::Seed;
+use crate::strategy::guests::Fault;
+use crate::text::excerpt;
+
+/// Valid in any Python, so that an old one can say so. It also takes the scenario's folder off the
+/// path, where a user's `random.py` would replace the module that the host needs.
+const BOOTSTRAP: &str = "import sys
+if sys.version_info < (3, 8): sys.exit('this is Python %d.%d; 3.8 or later is needed' % sys.version_info[:2])
+sys.path[:] = [entry for entry in sys.path if entry]
+import os
+exec(compile(os.environ.pop('ROCKBLUFF_HOST'), '<rockbluff>', 'exec'))";
+
+/// Room for the longest fault that the host words, with every character escaped.
+const LONGEST_REPLY: usize = 64 << 10;
+
+/// How a batch of calls went.
+pub(super) enum Ran {
+    /// The items of the attack and of the defence that it asked for: played, promised, defended.
+    Through([Item; 3]),
+    /// The call at this index faulted, and those after it were not made. The items are of those before.
+    Faulted(usize, Fault, [Item; 3]),
+    /// The call at this index hung or ended the process. The host is of no more use.
+    Wrecked(usize, Fault),
+}
+
+pub(in crate::outside) struct Host {
+    process: Process,
+    interpreter: Option<String>,
+    folder: PathBuf,
+    /// Shared memory in which the host counts the calls that it has begun.
+    progress: File,
+    /// That count before the current batch.
+    calls_made: u64,
+    records: Vec<u8>,
+}
+
+impl Host {
+    pub(super) fn start(outsider: &Outsider, warden: &Rc<Warden>) -> Result<Host> {
+        let progress = tempfile::tempfile().and_then(|file| file.write_all_at(&[0; 16], 0).map(|()| file));
+        let progress = progress.map_err(|cause| system_error(cause).within("making a temporary file"))?;
+        let interpreter = interpreter_of(outsider);
+        let spawn = |name| Process::spawn(command(name, outsider, &progress), Output::Pipe, warden);
+        let spawned = match spawn(interpreter.unwrap_or("python3"))? {
+            Err(cause) if interpreter.is_none() && cause.kind() == ErrorKind::NotFound => spawn("python")?,
+            spawned => spawned,
+        };
+        let process = spawned.map_err(|cause| {
+            Error::input(format!(
+                "cannot run `{}`: {cause}; install Python 3.8 or later, or name one with `interpreter`",
+                excerpt(interpreter.unwrap_or("python3"))
+            ))
+        })?;
+        let (interpreter, folder) = (interpreter.map(str::to_owned), outsider.folder.clone());
+        Ok(Host { process, interpreter, folder, progress, calls_made: 0, records: Vec::new() })
+    }
+
+    pub(super) fn serves(&self, outsider: &Outsider) -> bool {
+        outsider.is_python()
+            && self.interpreter.as_deref() == interpreter_of(outsider)
+            && self.folder == outsider.folder
+    }
+
+    /// Starts a tournament in a fresh copy of the interpreter.
+    pub(super) fn begin(
+        &mut self,
+        cast: &[Option<&Outsider>],
+        points: &Points,
+        seed: Seed,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let classes =
+            cast.iter().map(|outsider| match outsider.filter(|outsider| self.serves(outsider))? {
+                Outsider { code: Code::Python { file, class, .. }, dialect, .. } => {
+                    Some(json!([file.to_string_lossy(), class, *dialect == Dialect::Ucc2010]))
+                }
+                _ => None,
+            });
+        let setup = json!({
+            "classes": classes.collect::<Vec<_>>(),
+            "points": Points::KEYS.into_iter().zip(points.0).collect::<std::collections::BTreeMap<_, _>>(),
+            "seed": seed.dice().bits() >> 33,
+        });
+        self.process.send(format!("{setup}\n").as_bytes());
+        let deadline = Deadline::after(self.patience(cast));
+        let what = loop {
+            match self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())? {
+                Ok(b"ready") => {
+                    self.calls_made = 0;
+                    self.process.forget_stderr();
+                    return Ok(());
+                }
+                // A wrapper or `sitecustomize` may print before the host has taken the stream over.
+                Ok(_) if !deadline.has_passed() => {}
+                Err(Silence::Ended(how)) => break how,
+                _ => break "did not get ready within `startup_timeout`".to_owned(),
+            }
+        };
+        let name = excerpt(self.interpreter.as_deref().unwrap_or("Python"));
+        Err(Error::input(self.fault(Kind::Start, format!("{name} {what}")).detail))
+    }
+
+    /// The limit for the host's own work.
+    fn patience(&self, cast: &[Option<&Outsider>]) -> Duration {
+        let served = cast.iter().flatten().filter(|outsider| self.serves(outsider));
+        served.map(|outsider| outsider.startup_timeout).max().unwrap_or_default()
+    }
+
+    /// Makes the calls in one round trip. Each has its own time limit.
+    pub(super) fn run(&mut self, calls: &[Call], cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<Ran> {
+        self.records.clear();
+        calls.iter().for_each(|call| self.records.extend_from_slice(&call.record()));
+        self.process.send(&self.records);
+
+        let outsider = |call: &Call| cast[call.seat.kind].expect("only outside agents are called");
+        let (progress, calls_made) = (&self.progress, self.calls_made);
+        let running = || {
+            let mut count = [0; 8];
+            progress.read_exact_at(&mut count, 0).ok()?;
+            let index = u64::from_ne_bytes(count).checked_sub(calls_made + 1)?;
+            usize::try_from(index).ok().filter(|&index| index < calls.len())
+        };
+        let mut glances = 0u32;
+        let mut timed: Option<(Option<usize>, Deadline)> = None;
+        let is_late = || {
+            // Nearly every batch is answered before a second glance, so the first is kept free.
+            glances = glances.saturating_add(1);
+            if glances == 1 {
+                return false;
+            }
+            let index = running();
+            match timed {
+                Some((timed_index, deadline)) if timed_index == index => deadline.has_passed(),
+                _ => {
+                    let call = &calls[index.unwrap_or(0)];
+                    let (limit, _) = outsider(call).limit(call.is_starting() || index.is_none());
+                    timed = Some((index, Deadline::after(limit)));
+                    false
+                }
+            }
+        };
+        let reply = self.process.receive(LONGEST_REPLY, cancel, is_late)?;
+        let reply = reply.map(read_reply);
+        if let Ok(Some(Reply { items, fault: None })) = reply {
+            self.calls_made += calls.len() as u64;
+            return Ok(Ran::Through(items));
+        }
+        let culprit =
+            if matches!(reply, Err(Silence::Late)) { timed.and_then(|timed| timed.0) } else { running() };
+        let Some(index) = culprit else {
+            let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };
+            let what = format!("Python {how} between two calls, so no agent can be blamed");
+            return Err(Error::failed(self.fault(Kind::Exit, what).detail));
+        };
+        let call = &calls[index];
+        let (kind, what) = match reply {
+            Ok(Some(Reply { items, fault: Some((kind, what)) })) => {
+                self.calls_made += index as u64 + 1;
+                return Ok(Ran::Faulted(index, self.fault(kind, what), items));
+            }
+            Err(Silence::Late) => {
+                let limit = outsider(call).limit_in_words(call.is_starting());
+                (Kind::Timeout, format!("{} took longer than {limit}", call.method()))
+            }
+            Err(Silence::Ended(how)) => (Kind::Exit, format!("Python {how} during {}", call.method())),
+            _ => (Kind::Reply, format!("{} wrote to the host's own pipe", call.method())),
+        };
+        Ok(Ran::Wrecked(index, self.fault(kind, what)))
+    }
+
+    /// Ends the tournament, and says whether the host can play another.
+    pub(super) fn end(&mut self, cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<bool> {
+        self.process.send(&Operation::End.record());
+        let deadline = Deadline::after(self.patience(cast));
+        Ok(matches!(self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())?, Ok(b"ended")))
+    }
+
+    fn fault(&mut self, kind: Kind, what: String) -> Fault {
+        kind.fault(what, &self.process.stderr_tail(), &self.folder)
+    }
+}
+
+struct Reply {
+    items: [Item; 3],
+    fault: Option<(Kind, String)>,
+}
+
+fn read_reply(line: &[u8]) -> Option<Reply> {
+    let (digits, fault) = line.split_first_chunk::<3>()?;
+    let [played, promised, defended] =
+        digits.map(|digit| Item::ALL.get(usize::from(digit.wrapping_sub(b'0'))));
+    let fault = if fault.is_empty() { None } else { Some(serde_json::from_slice(fault).ok()?) };
+    Some(Reply { items: [*played?, *promised?, *defended?], fault })
+}
+
+fn interpreter_of(outsider: &Outsider) -> Option<&str> {
+    match &outsider.code {
+        Code::Python { interpreter, .. } => interpreter.as_deref(),
+        Code::Program(_) => None,
+    }
+}
+
+/// `progress` must stay open until the command has been spawned.
+fn command(interpreter: &str, outsider: &Outsider, progress: &File) -> Command {
+    let progress = progress.as_raw_fd();
+    let mut command = Command::new(interpreter);
+    command.args(["-B", "-u", "-c", BOOTSTRAP, &progress.to_string()]).current_dir(&outsider.folder).envs([
+        ("ROCKBLUFF_HOST", include_str!("host.py")),
+        ("ROCKBLUFF_MODULE_rpsconst", include_str!("rpsconst.py")),
+        ("ROCKBLUFF_MODULE_uccProgComp", include_str!("uccProgComp.py")),
+        ("PYTHONIOENCODING", "utf-8:backslashreplace"),
+    ]);
+    let inherit = move || -> io::Result<()> {
+        // SAFETY: the file is open during the spawn, so the child has this descriptor.
+        Ok(fcntl_setfd(unsafe { BorrowedFd::borrow_raw(progress) }, FdFlags::empty())?)
+    };
+    // SAFETY: `inherit` neither allocates nor locks, and calls only fcntl.
+    unsafe { command.pre_exec(inherit) };
+    command
+}

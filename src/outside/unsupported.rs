@@ -1,0 +1,36 @@
+//! Refuses outside agents on systems without process groups and pseudo-terminals.
+
+use super::Wire;
+use super::outsider::Outsider;
+use crate::engine::Halt;
+use crate::error::{Cancel, Error, Result};
+use crate::game::Points;
+use crate::random::Seed;
+use crate::strategy::guests::Guests;
+
+pub(crate) struct Hosts;
+
+impl Hosts {
+    pub fn new(_: Cancel) -> Hosts {
+        Hosts
+    }
+
+    pub fn play<T>(
+        &mut self,
+        cast: &[Option<&Outsider>],
+        _: &Points,
+        _: Seed,
+        _: Option<Wire<'_>>,
+        _: &mut dyn FnMut(&mut dyn Guests) -> Result<T, Halt>,
+    ) -> Result<T> {
+        let names: Vec<&str> = cast.iter().flatten().map(|outsider| outsider.name.as_str()).collect();
+        Err(Error::input(format!(
+            "outside agents ({}) need Linux, macOS or another Unix; on Windows, use WSL",
+            names.join(", ")
+        )))
+    }
+}
+
+pub(crate) fn affordable_threads(_: u32, wanted: usize) -> Result<usize> {
+    Ok(wanted)
+}

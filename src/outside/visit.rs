@@ -1,0 +1,126 @@
+//! One attempt at a tournament: takes the engine's calls to programs and classes, and taps the wire.
+
+use super::Wire;
+use super::outsider::{Code, Outsider};
+use super::programs::Programs;
+use super::protocol::{Answer, Direction, Request};
+use super::python::{Classes, Stop};
+use crate::engine::Halt;
+use crate::game::{Attack, Item};
+use crate::strategy::custom::Report;
+use crate::strategy::guests::{Fault, Guests, Reply, Seat};
+use crate::text::printable;
+
+pub(super) struct Visit<'a, 'w> {
+    pub cast: &'a [Option<&'a Outsider>],
+    pub programs: Programs<'a>,
+    pub classes: Classes<'a>,
+    pub wire: &'a mut Option<Wire<'w>>,
+    /// The reason for a [`Halt`] of ours.
+    pub stop: Option<Stop>,
+}
+
+impl<'a> Visit<'a, '_> {
+    fn outsider(&self, seat: Seat) -> &'a Outsider {
+        self.cast[seat.kind].expect("only outside agents are guests")
+    }
+
+    fn or_halt<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Result<T, Halt> {
+        result.map_err(|stop| {
+            self.stop = Some(stop.into());
+            Halt
+        })
+    }
+
+    fn tap_request(&mut self, seat: Seat, request: &Request) {
+        if self.wire.is_some() {
+            let mut line = Vec::new();
+            request.write(self.outsider(seat).dialect, &mut line);
+            if !line.is_empty() {
+                tap(self.wire, seat, Direction::Sent, &String::from_utf8_lossy(&line));
+            }
+        }
+    }
+
+    /// Lets a program start thinking. A class does its work in `answer`.
+    fn pose(&mut self, seat: Seat, request: &Request) {
+        if !self.outsider(seat).is_python() {
+            self.programs.send(seat, request);
+        }
+    }
+
+    fn answer(&mut self, seat: Seat, request: Request, defender: Option<Seat>) -> Reply<Answer> {
+        self.tap_request(seat, &request);
+        if !self.outsider(seat).is_python() {
+            let heard = |line: &str| tap(self.wire, seat, Direction::Received, line);
+            let reply = self.programs.receive(seat, &request, heard);
+            return self.or_halt(reply);
+        }
+        let reply = self.classes.ask(seat, request, defender);
+        if let (Some(_), Ok(Ok(answer))) = (&self.wire, &reply) {
+            tap(self.wire, seat, Direction::Received, &answer.to_string());
+        }
+        self.or_halt(reply)
+    }
+}
+
+fn tap(wire: &mut Option<Wire<'_>>, seat: Seat, direction: Direction, line: &str) {
+    if let Some(wire) = wire {
+        wire(seat.name, direction, &printable(line.trim_end()));
+    }
+}
+
+impl Guests for Visit<'_, '_> {
+    fn arrive(&mut self, seat: Seat, points: i64) -> Result<(), Halt> {
+        self.tap_request(seat, &Request::Hi(seat.name));
+        let outsider = self.outsider(seat);
+        let arrived = match &outsider.code {
+            Code::Program(words) => self.programs.arrive(seat, outsider, words).map_err(Stop::from),
+            Code::Python { .. } => self.classes.arrive(seat, outsider, points),
+        };
+        self.or_halt(arrived)
+    }
+
+    fn attack(&mut self, attacker: Seat, defender: Seat) -> Reply<Attack> {
+        let request = Request::Attack(defender.name);
+        let is_class = self.cast[defender.kind].is_some_and(Outsider::is_python);
+        self.pose(attacker, &request);
+        Ok(self.answer(attacker, request, is_class.then_some(defender))?.map(|answer| match answer {
+            Answer::Attacking(attack) => attack,
+            _ => unreachable!("an answer has the form that its request asks for"),
+        }))
+    }
+
+    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item) -> Reply<Item> {
+        let request = Request::Defend(attacker.name, promise);
+        self.pose(defender, &request);
+        Ok(self.answer(defender, request, None)?.map(|answer| match answer {
+            Answer::Defending(item) => item,
+            _ => unreachable!("an answer has the form that its request asks for"),
+        }))
+    }
+
+    fn report(&mut self, reports: [Option<(Seat, Report)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
+        let requests = reports.map(|told| told.map(|(seat, report)| (seat, Request::Results(report))));
+        for (seat, request) in requests.iter().flatten() {
+            self.pose(*seat, request);
+        }
+        let mut faults = [None, None];
+        for (fault, told) in faults.iter_mut().zip(requests) {
+            if let Some((seat, request)) = told {
+                *fault = self.answer(seat, request, None)?.err();
+            }
+        }
+        Ok(faults)
+    }
+
+    fn leave(&mut self, seat: Seat) -> Result<(), Halt> {
+        self.tap_request(seat, &Request::Bye);
+        if self.outsider(seat).is_python() {
+            let left = self.classes.leave(seat);
+            return self.or_halt(left);
+        }
+        self.programs.leave(seat);
+        Ok(())
+    }
+}
