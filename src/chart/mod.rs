@@ -7,19 +7,17 @@ mod report;
 mod results;
 mod series;
 mod single;
+mod sweep;
 mod theme;
 
 pub use options::PlotOptions;
 
-use crate::error::{Cancel, Result};
+use crate::error::{Cancel, Error, Result};
 use crate::store::folder::Folder;
 use crate::store::manifest::Job;
 use crate::text::counted;
 use gallery::Gallery;
 use results::Results;
-
-/// Begins the names of the charts of one point of a sweep.
-const POINT_PREFIX: &str = "point-";
 
 /// Draws the charts that fit a folder, and its report. Returns the names of the files written.
 ///
@@ -29,23 +27,27 @@ pub(crate) fn draw(folder: &mut Folder, options: &PlotOptions, cancel: &Cancel) 
     let shape = &folder.manifest.shape;
     let source = format!("{}, seed {}.", counted(shape.replicates, "replicate"), shape.seed);
     let mut gallery = Gallery::new(options, source, cancel)?;
+    if folder.manifest.command != Job::Run && (options.names_keys() || options.point.is_some()) {
+        return Err(Error::input("--x, --y, --where and --point apply only to the folders of `run`"));
+    }
     match folder.manifest.command {
-        Job::Run => single::draw(&results, options.point.unwrap_or(0), &mut gallery)?,
+        Job::Run => sweep::draw(&results, &mut gallery)?,
         Job::Matrix | Job::Invade | Job::Theory | Job::Compare => {}
     }
+    if options.gif && !gallery.files.iter().any(|(name, _)| name.ends_with(".gif")) {
+        let is_sweep = results.has("snapshots.csv") && options.point.is_none();
+        let cause =
+            if is_sweep { "choose a point with --point" } else { "there are no snapshots of a lattice" };
+        return Err(Error::input(format!("--gif: {cause}")));
+    }
 
-    let Gallery { prefix, mut files, .. } = gallery;
-    let is_replaced = |name: &str| {
-        let has_same_subject =
-            name.starts_with(&prefix) && name.starts_with(POINT_PREFIX) != prefix.is_empty();
-        has_same_subject && [".png", ".svg", ".gif"].iter().any(|ending| name.ends_with(ending))
-    };
-    let kept = folder.manifest.files.iter().filter(|name| !is_replaced(name));
-    files.push((report::FILE.into(), report::page(&results, &files, kept)?));
+    let kept = folder.manifest.files.iter().filter(|name| !gallery.replaces(name));
+    let page = report::page(&results, &gallery.files, kept)?;
+    gallery.files.push((report::FILE.into(), page));
 
-    let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
+    let names: Vec<String> = gallery.files.iter().map(|(name, _)| name.clone()).collect();
     folder.claim(&names)?;
-    folder.remove_where(|name| is_replaced(name) && !names.iter().any(|new| new == name))?;
-    files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
+    folder.remove_where(|name| gallery.replaces(name) && !names.iter().any(|new| new == name))?;
+    gallery.files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
     Ok(names)
 }

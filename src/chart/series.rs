@@ -19,13 +19,15 @@ pub(super) struct Rounds<T> {
     seen: usize,
 }
 
+impl<T> Default for Rounds<T> {
+    fn default() -> Rounds<T> {
+        Rounds::at_most(MOST_ROUNDS)
+    }
+}
+
 impl<T> Rounds<T> {
     pub fn at_most(most: usize) -> Rounds<T> {
         Rounds { kept: Vec::new(), most, stride: 1, seen: 0 }
-    }
-
-    pub fn new() -> Rounds<T> {
-        Rounds::at_most(MOST_ROUNDS)
     }
 
     /// Adds `row` to the round that the table's current row is in.
@@ -66,7 +68,7 @@ impl<const N: usize> Series<N> {
     pub fn read(results: &Results, file: &str, point: u32, names: [&str; N]) -> Result<Option<Series<N>>> {
         let Some(mut table) = results.table(file)? else { return Ok(None) };
         let ([round, strategy], columns) = (table.columns(["round", "strategy"])?, table.columns(names)?);
-        let mut series = Series::new();
+        let mut series = Series::default();
         while results.advance_within(&mut table, point)? {
             series.add(&table, round, (results.strategy(&table, strategy)?, numbers(&table, columns)?))?;
         }

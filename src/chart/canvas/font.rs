@@ -36,6 +36,10 @@ impl Type {
         Type { bold: true, ..self }
     }
 
+    pub const fn coloured(self, colour: RGBColor) -> Type {
+        Type { colour, ..self }
+    }
+
     pub const fn centred(self) -> Type {
         Type { align: HPos::Center, ..self }
     }

@@ -1,35 +1,24 @@
 //! Mean shares over rounds, stacked.
 
-use super::rounds_up_to;
+use super::{Titled, rounds_up_to};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::series::Series;
-use crate::chart::theme::BLANK;
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::legend::{Key, Legend};
-use crate::chart::theme::palette::Group;
+use crate::chart::theme::palette::{Group, ink_on};
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::plot::Plot;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::theme::{BLANK, HEADING};
 use crate::error::Result;
 
-pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
-    draw_panels(results, &[(point, String::new())], "dominance", gallery)
-}
-
-/// A panel for each of these points, under its title.
-pub(in crate::chart) fn draw_panels(
-    results: &Results,
-    points: &[(u32, String)],
-    stem: &'static str,
-    gallery: &mut Gallery,
-) -> Result<()> {
+pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
     let (titles, shares) = Series::read_each(results, "timeline.csv", points, ["share_mean"])?;
     let Some(last) = shares.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
     let groups = results.palette.groups(shares.iter().flat_map(Series::strategies));
     let mut keys: Vec<Key> = groups.iter().map(|group| group.key.clone()).collect();
-    let mut totals = shares.iter().flat_map(|shares| &shares.kept).map(|(_, rows)| total(rows, |_| true));
-    if totals.any(|total| total < 0.999) {
+    if shares.iter().flat_map(|shares| &shares.kept).any(|(_, rows)| total(rows, |_| true) < 0.999) {
         keys.push(Key::new("nobody alive", BLANK));
     }
     let panels = Panels::alike(titles, &rounds_up_to(last), &Scale::percent("Mean share of the population"));
@@ -42,35 +31,60 @@ pub(in crate::chart) fn draw_panels(
         legend: Legend::Keys(keys),
         height: panels.height(),
     };
-    gallery.add(stem, figure, |canvas, body| {
+    gallery.add("dominance", figure, |canvas, body| {
         panels.draw(canvas, body, |panel, plot| stack(plot, &groups, &shares[panel], last));
     })
 }
 
 fn total(rows: &[(usize, [f64; 1])], counts: impl Fn(usize) -> bool) -> f64 {
-    rows.iter()
-        .filter(|(strategy, [share])| counts(*strategy) && share.is_finite())
-        .map(|(_, [share])| share)
-        .sum()
+    let counted = rows.iter().filter(|(strategy, [share])| counts(*strategy) && share.is_finite());
+    counted.map(|(_, [share])| share).sum()
 }
 
 /// Paints each running total over the one before, which leaves no seams. The first group is on top.
 fn stack(plot: &mut Plot, groups: &[Group], shares: &Series<1>, last: f64) {
     let (first, last) = if last > 0.0 { (0.0, last) } else { (-0.5, 0.5) };
+    let mut rounds: Vec<_> = shares.kept.iter().map(|(round, rows)| (*round as f64, rows)).collect();
+    rounds.insert(0, (first, rounds[0].1));
+    rounds.push((last, rounds[rounds.len() - 1].1));
+
     plot.block([(first, 1.0), (last, 0.0)], BLANK);
-    let mut tops: Vec<(f64, f64)> =
-        shares.kept.iter().map(|(round, rows)| (*round as f64, total(rows, |_| true))).collect();
+    let mut upper: Vec<(f64, f64)> =
+        rounds.iter().map(|(round, rows)| (*round, total(rows, |_| true))).collect();
     for group in groups {
-        let ends = [(first, tops[0].1), (last, tops[tops.len() - 1].1)];
-        let outline = [&ends[..1], &tops, &ends[1..]].concat();
-        let mut is_present = false;
-        for ((_, top), (_, rows)) in tops.iter_mut().zip(&shares.kept) {
-            let share = total(rows, |strategy| group.members.contains(&strategy));
-            is_present |= share > 0.0;
-            *top -= share;
+        let share = |rows| total(rows, |strategy| group.members.contains(&strategy));
+        let lower: Vec<(f64, f64)> =
+            upper.iter().zip(&rounds).map(|((round, top), (_, rows))| (*round, top - share(rows))).collect();
+        if lower != upper {
+            plot.area(upper.clone(), group.key.colour);
+            name_layer(plot, &group.key, &upper, &lower);
         }
-        if is_present {
-            plot.area(outline, group.key.colour);
-        }
+        upper = lower;
+    }
+}
+
+/// Writes a name where its layer is thickest, if it fits, so the chart also reads in grey.
+fn name_layer(plot: &Plot, key: &Key, upper: &[(f64, f64)], lower: &[(f64, f64)]) {
+    const PLACES: u8 = 24;
+    let style = HEADING.centred().coloured(ink_on(key.colour));
+    let reach = style.width(&key.name) / 2.0 + 12.0;
+    if 4.0 * reach > plot.rect.width {
+        return;
+    }
+    let [upper, lower] = [upper, lower].map(|edge| edge.iter().map(|at| plot.spot(*at)).collect::<Vec<_>>());
+    let room_at = |place: u8| {
+        let x =
+            plot.rect.left + reach + (plot.rect.width - 2.0 * reach) * f64::from(place) / f64::from(PLACES);
+        let before = upper.partition_point(|spot| spot.0 <= x - reach).saturating_sub(1);
+        let after = upper.partition_point(|spot| spot.0 < x + reach).min(upper.len() - 1);
+        let [(_, top), (bottom, _)] =
+            [&upper, &lower].map(|edge| extent(edge[before..=after].iter().map(|spot| spot.1)));
+        (bottom - top, (x, (top + bottom) / 2.0))
+    };
+    // Any room past three lines is as good, so that the names of thick layers line up on the right.
+    let comfort = |room: f64| room.min(3.0 * style.line_height());
+    let best = (0..=PLACES).map(room_at).max_by(|a, b| comfort(a.0).total_cmp(&comfort(b.0)));
+    if let Some((_, at)) = best.filter(|(room, _)| *room > style.line_height() + 4.0) {
+        plot.canvas.text(&key.name, at, style);
     }
 }

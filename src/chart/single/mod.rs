@@ -1,8 +1,17 @@
-//! The charts of one point.
+//! The charts of one point, some of which can also show a few points side by side.
 
-pub(super) mod dominance;
+mod animation;
+mod behaviour;
+mod deaths;
+mod dominance;
+mod exchanges;
+mod extinction;
 mod growth;
+mod honesty;
+mod lattice;
+mod snapshots;
 mod tournaments;
+mod traits;
 mod win_rates;
 
 use super::gallery::Gallery;
@@ -10,12 +19,28 @@ use super::results::Results;
 use super::theme::scale::Scale;
 use crate::error::Result;
 
+/// A point, and the title of its panel.
+pub(super) type Titled = (u32, String);
+
 pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
-    let charts = [dominance::draw, growth::draw, win_rates::draw, tournaments::draw];
+    win_rates::draw(results, point, gallery)?;
+    draw_side_by_side(results, &[(point, String::new())], gallery)?;
+    let charts =
+        [tournaments::draw, extinction::draw, behaviour::draw, honesty::draw, exchanges::draw, deaths::draw];
     charts.iter().try_for_each(|chart| chart(results, point, gallery))
 }
 
+pub(super) fn draw_side_by_side(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    let charts = [dominance::draw, growth::draw, snapshots::draw, animation::draw, traits::draw];
+    charts.iter().try_for_each(|chart| chart(results, points, gallery))
+}
+
 /// The horizontal axis of a time series.
-pub(super) fn rounds_up_to(last: f64) -> Scale {
+fn rounds_up_to(last: f64) -> Scale {
     if last > 0.0 { Scale::counts("Round", [last]) } else { Scale::names("Round", ["0"]) }
+}
+
+/// Joins the parts of a panel's title that are there.
+fn title_of(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }

@@ -3,10 +3,10 @@
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, MOST_ROWS, Measure, note_on_cut};
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::number::percent;
-use crate::chart::theme::scale::Scale;
+
 use crate::error::Result;
 
 pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
@@ -24,15 +24,9 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
     if unwon > 0.0005 {
         caption += &format!(" Nobody wins the {} of tournaments in which everyone died.", percent(unwon));
     }
-    caption += &note_on_cut(rows.len());
-    rows.truncate(MOST_ROWS);
-    let rates = Measure {
-        title: String::new(),
-        scale: Scale::percent("Tournaments won"),
-        estimates: rows.iter().map(|(_, [rate, _, low, high])| [*rate, *low, *high].into()).collect(),
-        reference: None,
-        write: percent,
-    };
+    caption += &cut_rows(&mut rows);
+    let rates = rows.iter().map(|(_, [rate, _, low, high])| [*rate, *low, *high].into());
+    let rates = Measure::percent("Tournaments won", rates.collect());
     let forest =
         Forest::new(rows.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect(), vec![rates]);
     let figure = Figure { title: "Win rates".into(), caption, legend: Legend::NONE, height: forest.height() };

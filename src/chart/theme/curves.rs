@@ -1,21 +1,27 @@
 //! A line for each strategy, with its interval.
 
-use plotters::style::{RGBColor, WHITE};
-
 use super::Estimate;
+use super::figure::Figure;
 use super::legend::Legend;
 use super::palette::Palette;
-use super::panels::Panels;
+use super::panels::{Panel, Panels};
 use super::plot::Plot;
 use super::scale::Scale;
 use crate::chart::canvas::{Canvas, Rect};
 
 /// More bands than this in one panel hide each other.
-pub(in crate::chart) const MOST_BANDS: usize = 6;
+const MOST_BANDS: usize = 6;
 
+#[derive(Clone)]
 pub(in crate::chart) struct Curve {
     pub strategy: usize,
     pub path: Vec<(f64, Estimate)>,
+}
+
+impl Curve {
+    fn values(&self) -> Vec<(f64, f64)> {
+        self.path.iter().map(|(x, estimate)| (*x, estimate.value)).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,105 +34,135 @@ pub(in crate::chart) enum Marks {
     Dots,
 }
 
-/// Draws one line in its band.
-pub(in crate::chart) fn draw_banded(plot: &mut Plot, path: &[(f64, Estimate)], colour: RGBColor) {
-    draw_interval(plot, path, colour);
-    plot.line(&values(path), colour, line_width(plot));
-}
-
-/// Draws curves in one panel: the leaders over the rest, with intervals if there are few.
-pub(in crate::chart) fn overlay(plot: &mut Plot, palette: &Palette, curves: &[&Curve], marks: Marks) {
-    let (leaders, rest): (Vec<&Curve>, _) =
-        curves.iter().partition(|curve| palette.is_leader(curve.strategy));
-    if marks == Marks::Dots {
-        return side_by_side(plot, palette, &[leaders, rest].concat());
-    }
-    for curve in rest {
-        plot.line(&values(&curve.path), palette.colour(curve.strategy), 1.0);
-    }
-    if curves.len() <= MOST_BANDS {
-        leaders.iter().for_each(|curve| draw_interval(plot, &curve.path, palette.colour(curve.strategy)));
-    }
-    let width = line_width(plot);
-    for curve in leaders {
-        let (path, colour) = (values(&curve.path), palette.colour(curve.strategy));
-        plot.line(&path, colour, width);
-        if marks == Marks::DottedLine && plot.rect.width > 12.0 * path.len() as f64 {
-            path.iter().filter(|(_, y)| y.is_finite()).for_each(|at| plot.dot(*at, width * 1.6, colour));
-        }
-    }
-}
-
-fn side_by_side(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
-    let slot = plot.spot((1.0, 0.0)).0 - plot.spot((0.0, 0.0)).0;
-    let step = (0.7 / curves.len() as f64).min(18.0 / slot);
-    let radius = (step * slot * 0.5).clamp(2.0, 5.0);
-    for (place, curve) in curves.iter().enumerate() {
-        let (shift, colour) =
-            ((place as f64 - (curves.len() - 1) as f64 / 2.0) * step, palette.colour(curve.strategy));
-        for (x, estimate) in curve.path.iter().filter(|(_, estimate)| estimate.value.is_finite()) {
-            draw_interval(plot, &[(x + shift, *estimate)], colour);
-            plot.dot((x + shift, estimate.value), radius + 1.0, WHITE);
-            plot.dot((x + shift, estimate.value), radius, colour);
-        }
-    }
-}
-
-fn draw_interval(plot: &mut Plot, path: &[(f64, Estimate)], colour: RGBColor) {
-    match path {
-        [(x, only)] if only.has_interval() => plot.line(&[(*x, only.low), (*x, only.high)], colour, 2.0),
-        _ => plot.band(&path.iter().map(|(x, y)| (*x, y.low, y.high)).collect::<Vec<_>>(), colour),
-    }
-}
-
-fn values(path: &[(f64, Estimate)]) -> Vec<(f64, f64)> {
-    path.iter().map(|(x, estimate)| (*x, estimate.value)).collect()
-}
-
-fn line_width(plot: &Plot) -> f64 {
-    if plot.rect.width > 300.0 { 2.2 } else { 1.6 }
-}
-
-/// Curves in one panel or, if their bands would hide each other, in a panel for each strategy.
 pub(in crate::chart) struct Curves<'a> {
     palette: &'a Palette,
     panels: Panels,
-    contents: Vec<Vec<&'a Curve>>,
-    marks: Marks,
+    contents: Vec<(Vec<Curve>, Marks)>,
+    has_panel_for_each_strategy: bool,
 }
 
 impl<'a> Curves<'a> {
-    pub fn new(palette: &'a Palette, curves: &'a [Curve], x: Scale, y: Scale, marks: Marks) -> Curves<'a> {
-        if curves.len() <= MOST_BANDS {
-            return Curves {
-                palette,
-                panels: Panels::single(x, y),
-                contents: vec![curves.iter().collect()],
-                marks,
-            };
+    /// Curves in the given panels. One panel becomes one for each strategy if its curves would hide
+    /// each other.
+    pub fn new(palette: &'a Palette, mut parts: Vec<(Panel, Vec<Curve>, Marks)>) -> Curves<'a> {
+        let mut has_panel_for_each_strategy = false;
+        if let [(Panel { x, y, .. }, curves, marks)] = &parts[..]
+            && is_crowded(curves, y, *marks)
+        {
+            let groups = palette.groups(curves.iter().map(|curve| curve.strategy)).into_iter();
+            let split = groups.map(|group| {
+                let members = curves.iter().filter(|curve| group.members.contains(&curve.strategy));
+                (
+                    Panel { title: group.key.name.clone(), x: x.clone(), y: y.clone() },
+                    members.cloned().collect(),
+                    *marks,
+                )
+            });
+            (parts, has_panel_for_each_strategy) = (split.collect(), true);
         }
-        let groups = palette.groups(curves.iter().map(|curve| curve.strategy));
-        let among =
-            |members: &[usize]| curves.iter().filter(|curve| members.contains(&curve.strategy)).collect();
-        let contents = groups.iter().map(|group| among(&group.members)).collect();
-        let panels = Panels::alike(groups.into_iter().map(|group| group.key.name), &x, &y);
-        Curves { palette, panels, contents, marks }
+        let (panels, contents) = (parts.into_iter())
+            .map(|(panel, curves, marks)| (Panel { y: panel.y.with_headroom(), ..panel }, (curves, marks)))
+            .unzip();
+        Curves { palette, panels: Panels::new(panels), contents, has_panel_for_each_strategy }
     }
 
-    /// Panels that are named after their strategies need none.
-    pub fn legend(&self) -> Legend {
-        match &self.contents[..] {
-            [curves] => Legend::Keys(self.palette.keys(curves.iter().map(|curve| curve.strategy))),
-            _ => Legend::NONE,
-        }
+    /// Curves in titled panels that have the same axes.
+    pub fn alike(
+        palette: &'a Palette,
+        parts: impl IntoIterator<Item = (impl Into<String>, Vec<Curve>)>,
+        x: &Scale,
+        y: &Scale,
+        marks: Marks,
+    ) -> Curves<'a> {
+        let panel = |title: String| Panel { title, x: x.clone(), y: y.clone() };
+        Curves::new(
+            palette,
+            parts.into_iter().map(|(title, curves)| (panel(title.into()), curves, marks)).collect(),
+        )
     }
 
-    pub fn height(&self) -> f64 {
-        self.panels.height()
+    /// The caption goes on to say what the `intervals` are, if any are drawn.
+    pub fn figure(&self, title: &str, caption: &str, intervals: &str) -> Figure {
+        let curves = || self.contents.iter().flat_map(|(curves, _)| curves);
+        let is_drawn = |as_bars: bool| {
+            let panels = self.contents.iter().filter(|(_, marks)| (*marks == Marks::Dots) == as_bars);
+            let shown = panels.filter(|(curves, _)| as_bars || curves.len() <= MOST_BANDS);
+            shown.flat_map(|(curves, _)| curves).flat_map(|curve| &curve.path).any(|(_, y)| y.low < y.high)
+        };
+        let caption = match (is_drawn(false), is_drawn(true)) {
+            (false, false) => caption.into(),
+            (true, false) => format!("{caption} Bands span {intervals}."),
+            (false, true) => format!("{caption} Bars span {intervals}."),
+            (true, true) => format!("{caption} Bands and bars span {intervals}."),
+        };
+        let named = curves().map(|curve| curve.strategy).filter(|_| !self.has_panel_for_each_strategy);
+        Figure {
+            title: title.into(),
+            caption,
+            legend: Legend::Keys(self.palette.keys(named)),
+            height: self.panels.height(),
+        }
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
-        self.panels
-            .draw(canvas, body, |panel, plot| overlay(plot, self.palette, &self.contents[panel], self.marks));
+        self.panels.draw(canvas, body, |panel, plot| {
+            let (curves, marks) = &self.contents[panel];
+            // The grey of the strategies without a colour goes underneath.
+            let (leaders, rest): (Vec<&Curve>, _) =
+                curves.iter().partition(|curve| self.palette.is_leader(curve.strategy));
+            match marks {
+                Marks::Dots => self.draw_dots(plot, &[leaders, rest].concat()),
+                _ => self.draw_lines(plot, &[rest, leaders].concat(), *marks),
+            }
+        });
     }
+
+    fn draw_lines(&self, plot: &mut Plot, curves: &[&Curve], marks: Marks) {
+        for curve in curves.iter().filter(|_| curves.len() <= MOST_BANDS) {
+            let spans: Vec<_> = curve.path.iter().map(|(x, y)| (*x, y.low, y.high)).collect();
+            plot.band(&spans, self.palette.colour(curve.strategy));
+        }
+        for curve in curves {
+            let (path, colour) = (curve.values(), self.palette.colour(curve.strategy));
+            if !self.palette.is_leader(curve.strategy) {
+                plot.line(&path, colour, 1.0);
+                continue;
+            }
+            plot.curve(&path, colour);
+            if marks == Marks::DottedLine && plot.rect.width > 14.0 * path.len() as f64 {
+                let radius = 1.7 * plot.curve_width();
+                path.iter().filter(|(_, y)| y.is_finite()).for_each(|at| plot.dot(*at, radius, colour));
+            }
+        }
+    }
+
+    fn draw_dots(&self, plot: &mut Plot, curves: &[&Curve]) {
+        let slot = plot.rect.width / curves.first().map_or(1, |curve| curve.path.len()) as f64;
+        let step = (0.7 / curves.len() as f64).min(22.0 / slot);
+        let radius = (step * slot * 0.5).clamp(2.5, 5.5);
+        for (place, curve) in curves.iter().enumerate() {
+            let shift = (place as f64 - (curves.len() - 1) as f64 / 2.0) * step;
+            let colour = self.palette.colour(curve.strategy);
+            for (x, Estimate { value, low, high }) in curve.path.iter().map(|(x, y)| (x + shift, *y)) {
+                plot.dot_on_bar((x, value), [(x, low), (x, high)], radius, colour);
+            }
+        }
+    }
+}
+
+/// Whether there are too many curves, or bands that would be mud, or a line wholly under another.
+fn is_crowded(curves: &[Curve], y: &Scale, marks: Marks) -> bool {
+    let mean_band = |curve: &Curve| {
+        let bands = curve.path.iter().filter(|(_, estimate)| estimate.has_interval());
+        bands.map(|(_, estimate)| y.fraction(estimate.high) - y.fraction(estimate.low)).sum::<f64>()
+            / curve.path.len() as f64
+    };
+    let hides = |over: &Curve, under: &Curve| {
+        let gap = |a: &Estimate, b: &Estimate| (y.fraction(a.value) - y.fraction(b.value)).abs();
+        over.path.iter().zip(&under.path).all(|((_, a), (_, b))| gap(a, b) < 0.005)
+    };
+    let is_hidden = |under: usize| curves[under + 1..].iter().any(|over| hides(over, &curves[under]));
+    curves.len() > MOST_BANDS
+        || marks != Marks::Dots
+            && (curves.iter().map(mean_band).sum::<f64>() > 1.0 || (0..curves.len()).any(is_hidden))
 }

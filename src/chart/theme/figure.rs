@@ -27,8 +27,10 @@ impl Figure {
     ///
     /// A chosen `size` scales the figure until it fits, and the data takes up the spare room.
     pub fn frame(&self, source: &str, size: Option<(u32, u32)>) -> (Canvas, Rect) {
-        let caption = format!("{} {source}", self.caption);
-        let text = |width: f64| (TITLE.wrap(&self.title, width, 2), NOTE.wrap(caption.trim(), width, 8));
+        let text = |width: f64| {
+            let caption = [NOTE.wrap(&self.caption, width, 8), NOTE.wrap(source, width, 3)].concat();
+            (TITLE.wrap(&self.title, width, 2), caption)
+        };
         let heights = |width: f64| {
             let (title, caption) = text(width);
             let title = title.len() as f64 * TITLE.line_height();

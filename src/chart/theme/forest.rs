@@ -1,15 +1,16 @@
 //! Forest plots: a row for each name, with a dot, an interval and their values.
 
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::RGBColor;
 
 use super::legend::Key;
+use super::number::percent;
 use super::panels::{Panel, Panels};
 use super::scale::Scale;
 use super::{Estimate, GRID, NOTE, SOFT_INK, TICK};
 use crate::chart::canvas::{Canvas, Rect};
 
 /// Charts with more rows than this show the first ones, and say so.
-pub(in crate::chart) const MOST_ROWS: usize = 40;
+const MOST_ROWS: usize = 40;
 
 const GAP: f64 = 8.0;
 
@@ -25,6 +26,17 @@ pub(in crate::chart) struct Measure {
 }
 
 impl Measure {
+    /// Shares, on an axis from 0 to 100%.
+    pub fn percent(label: &str, estimates: Vec<Estimate>) -> Measure {
+        Measure {
+            title: String::new(),
+            scale: Scale::percent(label),
+            estimates,
+            reference: None,
+            write: percent,
+        }
+    }
+
     fn texts(&self, estimate: Estimate) -> (String, String) {
         let value = if estimate.value.is_finite() { (self.write)(estimate.value) } else { "–".into() };
         let [low, high] = [estimate.low, estimate.high].map(|end| (self.write)(end).replace('%', ""));
@@ -79,13 +91,12 @@ impl Forest {
                 let (row, (value, interval)) = (row as f64, measure.texts(*estimate));
                 let y = plot.spot((0.0, row)).1;
                 canvas.line([(rect.left, y), (rect.right(), y)], GRID, 0.5);
-                if estimate.has_interval() {
-                    plot.line(&[(estimate.low, row), (estimate.high, row)], *colour, 3.0);
-                }
-                if estimate.value.is_finite() {
-                    plot.dot((estimate.value, row), 7.0, WHITE);
-                    plot.dot((estimate.value, row), 6.0, *colour);
-                }
+                plot.dot_on_bar(
+                    (estimate.value, row),
+                    [(estimate.low, row), (estimate.high, row)],
+                    6.0,
+                    *colour,
+                );
                 canvas.text(&value, (values_end, y), TICK.right());
                 if self.measures.len() == 1 {
                     canvas.text(&interval, (values_end + GAP, y), NOTE);
@@ -100,7 +111,9 @@ pub(in crate::chart) fn height_of_rows(rows: usize) -> f64 {
     rows as f64 * (520.0 / rows.max(1) as f64).clamp(23.0, 50.0)
 }
 
-/// What a caption says when only the first [`MOST_ROWS`] of `rows` are drawn.
-pub(in crate::chart) fn note_on_cut(rows: usize) -> String {
-    if rows > MOST_ROWS { format!(" The first {MOST_ROWS} of {rows} are shown.") } else { String::new() }
+/// Keeps as many rows as a chart has room for, and returns what its caption must say about that.
+pub(in crate::chart) fn cut_rows<T>(rows: &mut Vec<T>) -> String {
+    let all = rows.len();
+    rows.truncate(MOST_ROWS);
+    if all > MOST_ROWS { format!(" The first {MOST_ROWS} of {all} are shown.") } else { String::new() }
 }

@@ -1,12 +1,12 @@
 //! Heatmaps, with values in the cells where they fit.
 
-use plotters::style::{RGBColor, WHITE};
+use super::palette::ink_on;
 
 use super::panels::Panels;
 use super::plot::Plot;
 use super::ramp::Ramp;
 use super::scale::Scale;
-use super::{BLANK, INK, TICK};
+use super::{BLANK, TICK};
 use crate::chart::canvas::font::Type;
 use crate::chart::canvas::{Bitmap, Rect};
 
@@ -34,11 +34,17 @@ pub(in crate::chart) fn draw_values(
 ) {
     let colour = |value: &f64| if value.is_finite() { ramp.colour(*value) } else { BLANK };
     let text = |cell: usize| if values[cell].is_finite() { write(values[cell]) } else { String::new() };
-    draw_cells(plot, Bitmap { columns, cells: values.iter().map(colour).collect() }, text);
+    draw_cells(plot, Bitmap { columns, cells: values.iter().map(colour).collect() }, text, |_, _| {});
 }
 
-/// Fills a plot with equal cells. They get their texts only if every one fits.
-pub(in crate::chart) fn draw_cells(plot: &Plot, bitmap: Bitmap, text: impl Fn(usize) -> String) {
+/// Fills a plot with equal cells. They get their texts only if every one fits, and `mark` can draw on each
+/// that is large enough to see.
+pub(in crate::chart) fn draw_cells(
+    plot: &Plot,
+    bitmap: Bitmap,
+    text: impl Fn(usize) -> String,
+    mark: impl Fn(usize, Rect),
+) {
     let (canvas, columns) = (plot.canvas, bitmap.columns);
     let (width, height) = (plot.rect.width / columns as f64, plot.rect.height / bitmap.rows() as f64);
     if width.min(height) < SMALLEST_BLOCK {
@@ -52,14 +58,9 @@ pub(in crate::chart) fn draw_cells(plot: &Plot, bitmap: Bitmap, text: impl Fn(us
         let top = plot.rect.top + (cell / columns) as f64 * height;
         let rect = Rect::between((left + gap, top + gap), (left + width - gap, top + height - gap));
         canvas.block(rect, *colour);
+        mark(cell, rect);
         if size >= SMALLEST_TYPE {
             canvas.text(text, rect.centre(), Type::new(size, ink_on(*colour)).centred());
         }
     }
-}
-
-/// Black or white, whichever is easier to read on this colour.
-pub(in crate::chart) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
-    let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
-    if brightness < 135.0 { WHITE } else { INK }
 }

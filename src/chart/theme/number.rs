@@ -31,6 +31,10 @@ pub(in crate::chart) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
+pub(in crate::chart) fn whole_percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
 /// A number as in `2.5×10⁻⁶`.
 pub(super) fn power_of_ten(size: f64) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];

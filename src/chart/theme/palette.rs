@@ -2,9 +2,11 @@
 
 use plotters::style::{RGBColor, WHITE};
 
+use super::INK;
 use super::legend::Key;
 
-/// Okabe and Ito's colours, then some of Paul Tol's: both sets are made for colour-blind readers.
+/// Six of Okabe and Ito's colours and two of Paul Tol's, which are made for colour-blind readers, and
+/// four that keep their distance from those and are dark enough for a line.
 pub(in crate::chart) const COLOURS: [RGBColor; 12] = [
     RGBColor(0x00, 0x72, 0xb2),
     RGBColor(0xd5, 0x5e, 0x00),
@@ -14,14 +16,18 @@ pub(in crate::chart) const COLOURS: [RGBColor; 12] = [
     RGBColor(0xcc, 0x79, 0xa7),
     RGBColor(0x33, 0x22, 0x88),
     RGBColor(0x88, 0x22, 0x55),
-    RGBColor(0xf0, 0xe4, 0x42),
-    RGBColor(0x22, 0x55, 0x22),
-    RGBColor(0x99, 0xdd, 0xff),
-    RGBColor(0x22, 0x22, 0x22),
+    RGBColor(0x1a, 0x11, 0x11),
+    RGBColor(0x66, 0x55, 0x00),
+    RGBColor(0x99, 0x77, 0xff),
+    RGBColor(0xd9, 0xd0, 0x2b),
 ];
 
 /// The colour of every strategy that has none of its own.
 pub(in crate::chart) const OTHERS: RGBColor = RGBColor(0xb8, 0xbb, 0xc0);
+
+/// For what is not a strategy, such as a move or a cause of death.
+pub(in crate::chart) const ACCENTS: [RGBColor; 3] =
+    [RGBColor(0x35, 0x97, 0x8f), RGBColor(0x62, 0x1a, 0x70), RGBColor(0xd4, 0xa7, 0x4f)];
 
 /// The colour that lies `share` of the way from one to another.
 pub(in crate::chart) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
@@ -30,8 +36,10 @@ pub(in crate::chart) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBCo
     RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
 }
 
-pub(in crate::chart) fn paler(colour: RGBColor) -> RGBColor {
-    blend(colour, WHITE, 0.6)
+/// Black or white, whichever is easier to read on this colour.
+pub(in crate::chart) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+    let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
+    if brightness < 135.0 { WHITE } else { INK }
 }
 
 /// Strategies are numbered by their place in the manifest.

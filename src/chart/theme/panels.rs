@@ -46,7 +46,7 @@ impl Panels {
         let columns = match panels.len() {
             0 | 1 => 1,
             2 | 4 => 2,
-            3 | 5 | 6 | 9 => 3,
+            3 | 5..=9 => 3,
             _ => 4,
         };
         Panels { panels, columns, panel_height: 0.0, aspect: None, gutter: 0.0 }.columns(columns)
@@ -76,6 +76,10 @@ impl Panels {
 
     pub fn panel_height(self, panel_height: f64) -> Panels {
         Panels { panel_height, ..self }
+    }
+
+    pub fn taller(self, factor: f64) -> Panels {
+        Panels { panel_height: self.panel_height * factor, ..self }
     }
 
     pub fn aspect(self, height_over_width: f64) -> Panels {

@@ -31,9 +31,30 @@ impl<'a> Plot<'a> {
                 [] => {}
                 [alone] => self.dot(*alone, width * 1.6, colour),
                 _ => {
-                    drop(recorded(self.chart.draw_series(LineSeries::new(run.to_vec(), pen(colour, width)))))
+                    recorded(self.chart.draw_series(LineSeries::new(run.to_vec(), pen(colour, width))));
                 }
             }
+        }
+    }
+
+    /// A line of data, as thick as suits the panel.
+    pub fn curve(&mut self, path: &[(f64, f64)], colour: RGBColor) {
+        self.line(path, colour, self.curve_width());
+    }
+
+    pub fn curve_width(&self) -> f64 {
+        if self.rect.width > 300.0 { 2.2 } else { 1.7 }
+    }
+
+    /// An estimate on its error bar. Either may be missing.
+    pub fn dot_on_bar(&mut self, centre: (f64, f64), ends: [(f64, f64); 2], radius: f64, colour: RGBColor) {
+        let is_known = |(x, y): (f64, f64)| (x + y).is_finite();
+        if ends.into_iter().all(is_known) {
+            self.line(&ends, colour, radius / 2.0);
+        }
+        if is_known(centre) {
+            self.dot(centre, radius + 1.0, WHITE);
+            self.dot(centre, radius, colour);
         }
     }
 

@@ -85,6 +85,11 @@ impl Scale {
         Scale { start: self.value_at(-before), end: self.value_at(1.0 + after), ..self }
     }
 
+    /// Keeps lines at the very ends clear of the axis and the edge.
+    pub fn with_headroom(self) -> Scale {
+        self.padded(0.025, 0.03)
+    }
+
     pub fn value_at(&self, fraction: f64) -> f64 {
         match self.kind {
             Kind::Log => self.start * (self.end / self.start).powf(fraction),
@@ -144,7 +149,7 @@ impl Scale {
         // The slack keeps a tick at the very end from being lost to rounding.
         let slack = (high - low) * 1e-6;
         let range = RangedCoordf64::from(low - slack..high + slack);
-        let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 1);
+        let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 2);
         let tidy = |value: f64| {
             if value.abs() < slack { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
         };

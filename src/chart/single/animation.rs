@@ -1,0 +1,83 @@
+//! A lattice's snapshots as an animated GIF.
+
+use std::collections::BTreeSet;
+
+use plotters::style::{RGBColor, WHITE};
+use rustc_hash::FxHashMap;
+
+use super::Titled;
+use super::lattice::{Board, Lattice};
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::palette::{COLOURS, OTHERS, blend};
+use crate::chart::theme::{BLANK, INK};
+use crate::error::{Error, Result};
+
+const MOST_FRAMES: usize = 256;
+const SIZE: (u32, u32) = (1000, 1100);
+const SIZE_SIDE_BY_SIDE: (u32, u32) = (1400, 900);
+
+/// In hundredths of a second.
+const FRAME_TIME: u16 = 12;
+const LAST_FRAME_TIME: u16 = 200;
+
+pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    if !gallery.options.gif {
+        return Ok(());
+    }
+    let lattices = Lattice::read_each(results, points, MOST_FRAMES / points.len().next_power_of_two())?;
+    let rounds: BTreeSet<u64> =
+        lattices.iter().flat_map(|lattice| &lattice.rounds.kept).map(|(round, _)| *round).collect();
+    let Some(last) = rounds.last() else { return Ok(()) };
+    let size = gallery.size.unwrap_or(if lattices.len() == 1 { SIZE } else { SIZE_SIDE_BY_SIDE });
+    let (width, height) = (size.0 as u16, size.1 as u16);
+
+    let failed = |cause| Error::failed(format!("cannot encode the animation: {cause}"));
+    let mut inks = Inks::new();
+    let mut encoder =
+        gif::Encoder::new(Vec::new(), width, height, inks.colours.as_flattened()).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    for round in &rounds {
+        results.cancel.check()?;
+        let board =
+            Board::new(&results.palette, lattices.iter().map(|lattice| lattice.at(*round)).collect(), None);
+        let (canvas, body) = board.figure().frame(&gallery.source, Some(size));
+        board.draw(&canvas, body);
+        let pixels: Vec<u8> =
+            canvas.rgb()?.as_chunks().0.iter().map(|colour| inks.nearest(*colour)).collect();
+        let delay = if round == last { LAST_FRAME_TIME } else { FRAME_TIME };
+        let frame = gif::Frame { delay, ..gif::Frame::from_indexed_pixels(width, height, pixels, None) };
+        encoder.write_frame(&frame).map_err(failed)?;
+    }
+    gallery.keep("snapshots", "gif", encoder.into_inner().map_err(failed)?);
+    Ok(())
+}
+
+/// One fixed set of colours for all frames, so that strategies keep theirs exactly and nothing flickers.
+struct Inks {
+    colours: Vec<[u8; 3]>,
+    found: FxHashMap<[u8; 3], u8>,
+}
+
+impl Inks {
+    /// The colours of cells, their mixtures where cells are smaller than pixels, and the greys of text.
+    fn new() -> Inks {
+        let cells = [&COLOURS[..], &[OTHERS, BLANK]].concat();
+        let mixtures = (0..cells.len()).flat_map(|a| cells[a..].iter().map(move |b| (a, *b)));
+        let greys = (0..=31).map(|step| blend(INK, WHITE, f64::from(step) / 31.0));
+        let colours = mixtures.map(|(a, b)| blend(cells[a], b, 0.5)).chain(greys);
+        Inks {
+            colours: colours.map(|RGBColor(red, green, blue)| [red, green, blue]).collect(),
+            found: FxHashMap::default(),
+        }
+    }
+
+    fn nearest(&mut self, colour: [u8; 3]) -> u8 {
+        *self.found.entry(colour).or_insert_with(|| {
+            let distance = |ink: [u8; 3]| -> u32 {
+                ink.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+            };
+            (0..self.colours.len()).min_by_key(|ink| distance(self.colours[*ink])).unwrap_or(0) as u8
+        })
+    }
+}

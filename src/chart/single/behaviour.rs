@@ -1,0 +1,40 @@
+//! How often each strategy lies, and how often it trusts.
+
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::Legend;
+use crate::error::Result;
+
+pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
+    let columns = ["lie_rate", "lie_low", "lie_high", "trust_rate", "trust_low", "trust_high"];
+    let mut rows = results.by_strategy("behaviour.csv", point, columns)?;
+    rows.retain(|(_, [lies, _, _, trusts, ..])| lies.is_finite() || trusts.is_finite());
+    if rows.is_empty() {
+        return Ok(());
+    }
+    rows.sort_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]).then(b[3].total_cmp(&a[3])));
+    let note = cut_rows(&mut rows);
+    let measure = |title: &str, label: &str, first: usize| {
+        let estimates = rows.iter().map(|(_, row)| [row[first], row[first + 1], row[first + 2]].into());
+        Measure { title: title.into(), ..Measure::percent(label, estimates.collect()) }
+    };
+    let forest = Forest::new(
+        rows.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect(),
+        vec![
+            measure("Lie rate", "Share of its attacks", 0),
+            measure("Trust rate", "Share of its defences", 3),
+        ],
+    );
+    let figure = Figure {
+        title: "Lies and trust".into(),
+        caption: format!(
+            "An attacker lies, and a defender distrusts, by playing any item but the promised one. Bars are 95% \
+             intervals, and may be narrower than their dots.{note}"
+        ),
+        legend: Legend::NONE,
+        height: forest.height(),
+    };
+    gallery.add("behaviour", figure, |canvas, body| forest.draw(canvas, body))
+}

@@ -1,0 +1,76 @@
+//! What each strategy's agents die of, and how many of their births are blocked.
+
+use std::ops::Range;
+
+use plotters::style::RGBColor;
+
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{cut_rows, height_of_rows};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::number::rounded;
+use crate::chart::theme::palette::{ACCENTS, OTHERS};
+use crate::chart::theme::panels::{Panel, Panels};
+use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{NOTE, SOFT_INK};
+use crate::error::Result;
+
+/// Each part of a bar: its column, its name and its colour.
+const PARTS: [(&str, &str, RGBColor); 6] = [
+    ("deaths_points", "ran out of points", ACCENTS[1]),
+    ("deaths_age", "old age", RGBColor(0xc2, 0xa5, 0xcf)),
+    ("deaths_displaced", "displaced", ACCENTS[2]),
+    ("deaths_fault", "fault", RGBColor(0, 0, 0)),
+    ("births", "born", SOFT_INK),
+    ("births_blocked", "birth blocked", OTHERS),
+];
+const BARS: [(&str, Range<usize>); 2] = [("Deaths", 0..4), ("Births", 4..6)];
+
+pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
+    let replicates = f64::from(results.manifest.shape.replicates.max(1));
+    let mut rows = results.by_strategy("behaviour.csv", point, PARTS.map(|(column, ..)| column))?;
+    for (_, counts) in &mut rows {
+        *counts = counts.map(|count| count.max(0.0) / replicates);
+    }
+    rows.sort_by(|(_, a), (_, b)| b.iter().sum::<f64>().total_cmp(&a.iter().sum()));
+    let note = cut_rows(&mut rows);
+    let occurs = |part: &usize| rows.iter().any(|(_, means)| means[*part] > 0.0);
+    let keys: Vec<Key> =
+        (0..PARTS.len()).filter(occurs).map(|part| Key::new(PARTS[part].1, PARTS[part].2)).collect();
+    if keys.is_empty() {
+        return Ok(());
+    }
+    let names = Scale::names("", rows.iter().map(|(strategy, _)| results.palette.name(*strategy))).reversed();
+    let panels = BARS.map(|(title, parts)| {
+        let totals = rows.iter().map(|(_, means)| means[parts.clone()].iter().sum());
+        Panel {
+            title: title.into(),
+            x: Scale::counts("Mean number in a tournament", totals).padded(0.0, 0.28),
+            y: names.clone(),
+        }
+    });
+    let panels = Panels::new(panels.into()).panel_height(height_of_rows(rows.len()));
+    let figure = Figure {
+        title: "Deaths and births".into(),
+        caption: format!(
+            "A displaced agent made room for a newborn. A birth is blocked each time an agent could spawn but finds \
+             no room.{note}"
+        ),
+        legend: Legend::Keys(keys),
+        height: panels.height(),
+    };
+    gallery.add("deaths", figure, |canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            for (row, (_, means)) in rows.iter().enumerate() {
+                let (row, mut total) = (row as f64, 0.0);
+                for part in BARS[panel].1.clone().filter(|part| means[*part] > 0.0) {
+                    plot.block([(total, row - 0.32), (total + means[part], row + 0.32)], PARTS[part].2);
+                    total += means[part];
+                }
+                let (x, y) = plot.spot((total, row));
+                canvas.text(&rounded(total, 3), (x + 6.0, y), NOTE);
+            }
+        });
+    })
+}

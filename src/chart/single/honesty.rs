@@ -1,0 +1,55 @@
+//! Each strategy's lie rate and trust rate over rounds.
+
+use super::rounds_up_to;
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::series::Series;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::ACCENTS;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+
+pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
+    let columns = ["lies", "attacks", "trusts", "defences"];
+    let Some(counts) = Series::read(results, "honesty.csv", point, columns)? else { return Ok(()) };
+    let fighters = counts.rows().filter(|(_, [_, attacks, _, defences])| attacks + defences > 0.0);
+    let groups = results.palette.groups(fighters.map(|(strategy, _)| *strategy));
+    let mut shown: Vec<(String, Vec<usize>)> =
+        groups.into_iter().map(|group| (group.key.name, group.members)).collect();
+    match shown.len() {
+        0 => return Ok(()),
+        1 => {}
+        _ => shown.insert(
+            0,
+            ("Whole population".into(), shown.iter().flat_map(|(_, members)| members.clone()).collect()),
+        ),
+    }
+    let keys = [
+        Key::new("lies, as a share of attacks", ACCENTS[1]),
+        Key::new("trust, as a share of defences", ACCENTS[0]),
+    ];
+    let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
+    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);
+    let figure = Figure {
+        title: "Honesty over time".into(),
+        caption:
+            "The fights of all tournaments still running are pooled. A line stops where no agent fought."
+                .into(),
+        legend: Legend::Keys(keys.to_vec()),
+        height: panels.height(),
+    };
+    gallery.add("honesty", figure, |canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            for (key, [part, whole]) in keys.iter().zip([[0, 1], [2, 3]]) {
+                let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
+                    let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
+                    let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
+                    (*round as f64, total(part) / total(whole))
+                };
+                plot.curve(&counts.kept.iter().map(rate).collect::<Vec<_>>(), key.colour);
+            }
+        });
+    })
+}

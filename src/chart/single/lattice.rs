@@ -1,0 +1,143 @@
+//! The recorded states of a lattice, and a figure that shows some of them.
+
+use std::collections::BTreeSet;
+
+use plotters::style::RGBColor;
+
+use super::{Titled, title_of};
+use crate::chart::canvas::{Bitmap, Canvas, Rect};
+use crate::chart::results::Results;
+use crate::chart::series::Rounds;
+use crate::chart::theme::BLANK;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::Palette;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+use crate::text::grouped;
+
+const EMPTY: char = '.';
+
+/// The first recorded tournament of one point.
+pub(super) struct Lattice<'a> {
+    title: &'a str,
+    replicate: u64,
+    width: usize,
+    /// The point's strategies, in the order of their letters.
+    strategies: Vec<usize>,
+    /// Never empty. Each round has the lattice's rows.
+    pub rounds: Rounds<String>,
+}
+
+impl<'a> Lattice<'a> {
+    /// The lattices of those points that have one, with at most `most` rounds each.
+    pub fn read_each(results: &Results, points: &'a [Titled], most: usize) -> Result<Vec<Lattice<'a>>> {
+        points.iter().filter_map(|point| Lattice::read(results, point, most).transpose()).collect()
+    }
+
+    fn read(results: &Results, (point, title): &'a Titled, most: usize) -> Result<Option<Lattice<'a>>> {
+        let Some(mut table) = results.table("snapshots.csv")? else { return Ok(None) };
+        let [replicate, round, cells] = table.columns(["replicate", "round", "cells"])?;
+        if !results.advance_within(&mut table, *point)? {
+            return Ok(None);
+        }
+        let mut lattice = Lattice {
+            title,
+            replicate: table.count(replicate)?,
+            width: table.text(cells).chars().count().max(1),
+            strategies: results.by_strategy("summary.csv", *point, [])?.iter().map(|row| row.0).collect(),
+            rounds: Rounds::at_most(most),
+        };
+        loop {
+            let row = table.text(cells);
+            let is_known = |cell: char| cell == EMPTY || lattice.strategy(cell).is_some();
+            if row.chars().count() != lattice.width || !row.chars().all(is_known) {
+                return Err(table.error(cells, &format!("{} of the point's letters and dots", lattice.width)));
+            }
+            lattice.rounds.add(&table, round, row.into())?;
+            if !results.advance_within(&mut table, *point)? || table.count(replicate)? != lattice.replicate {
+                return Ok(Some(lattice));
+            }
+        }
+    }
+
+    fn strategy(&self, cell: char) -> Option<usize> {
+        let place = match cell {
+            'a'..='z' => cell as usize - 'a' as usize,
+            _ => (cell as usize).checked_sub(0x100)? + 26,
+        };
+        self.strategies.get(place).copied()
+    }
+
+    /// The last snapshot up to `round`, or else the first.
+    pub fn at(&self, round: u64) -> Snapshot<'_> {
+        let later = self.rounds.kept.partition_point(|(recorded, _)| *recorded <= round);
+        let (round, rows) = &self.rounds.kept[later.saturating_sub(1)];
+        Snapshot { lattice: self, round: *round, rows }
+    }
+}
+
+pub(super) struct Snapshot<'a> {
+    lattice: &'a Lattice<'a>,
+    round: u64,
+    rows: &'a [String],
+}
+
+impl Snapshot<'_> {
+    fn bitmap(&self, palette: &Palette) -> Bitmap {
+        let colour =
+            |cell| -> RGBColor { self.lattice.strategy(cell).map_or(BLANK, |one| palette.colour(one)) };
+        Bitmap {
+            columns: self.lattice.width,
+            cells: self.rows.iter().flat_map(|row| row.chars()).map(colour).collect(),
+        }
+    }
+}
+
+/// Snapshots in panels.
+pub(super) struct Board<'a> {
+    palette: &'a Palette,
+    snapshots: Vec<Snapshot<'a>>,
+    panels: Panels,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(palette: &'a Palette, snapshots: Vec<Snapshot<'a>>, columns: Option<usize>) -> Board<'a> {
+        let titles = snapshots
+            .iter()
+            .map(|one| title_of(&[one.lattice.title, &format!("round {}", grouped(one.round))]));
+        let tallest =
+            snapshots.iter().map(|one| one.rows.len() as f64 / one.lattice.width as f64).fold(0.05, f64::max);
+        let panels = Panels::alike(titles, &Scale::hidden(), &Scale::hidden()).aspect(tallest.min(4.0));
+        let panels = if let Some(columns) = columns { panels.columns(columns) } else { panels };
+        Board { palette, snapshots, panels }
+    }
+
+    pub fn figure(&self) -> Figure {
+        let lattices = || self.snapshots.iter().map(|snapshot| snapshot.lattice);
+        let mut keys = self.palette.keys(lattices().flat_map(|lattice| lattice.strategies.iter().copied()));
+        keys.push(Key::new("empty", BLANK));
+        let size = |one: &Snapshot| format!("{} × {}", one.lattice.width, one.rows.len());
+        let listed = |texts: BTreeSet<String>| Vec::from_iter(texts).join(", ");
+        Figure {
+            title: "The lattice".into(),
+            caption: format!(
+                "One tournament, replicate {}, on {} cells. The edges wrap around.",
+                listed(lattices().map(|lattice| lattice.replicate.to_string()).collect()),
+                listed(self.snapshots.iter().map(size).collect()),
+            ),
+            legend: Legend::Keys(keys),
+            height: self.panels.height(),
+        }
+    }
+
+    pub fn draw(&self, canvas: &Canvas, body: Rect) {
+        self.panels.draw(canvas, body, |panel, plot| {
+            let bitmap = self.snapshots[panel].bitmap(self.palette);
+            let (columns, rows) = (bitmap.columns as f64, bitmap.rows() as f64);
+            let cell = (plot.rect.width / columns).min(plot.rect.height / rows);
+            canvas.image(Rect { width: cell * columns, height: cell * rows, ..plot.rect }, bitmap);
+        });
+    }
+}

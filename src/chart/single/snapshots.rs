@@ -1,0 +1,28 @@
+//! A lattice at a few rounds, from the first to the last.
+
+use super::Titled;
+use super::lattice::{Board, Lattice, Snapshot};
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::error::Result;
+
+pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    let each = match points.len() {
+        1 => 6,
+        2..=4 => 4,
+        _ => 1,
+    };
+    let lattices = Lattice::read_each(results, points, 8 * each)?;
+    let Some(fewest) = lattices.iter().map(|lattice| lattice.rounds.kept.len()).min() else { return Ok(()) };
+    let each = each.min(fewest);
+    let snapshots = lattices.iter().flat_map(|lattice| spread(lattice, each)).collect();
+    let board = Board::new(&results.palette, snapshots, (lattices.len() > 1 && each > 1).then_some(each));
+    gallery.add("snapshots", board.figure(), |canvas, body| board.draw(canvas, body))
+}
+
+/// `count` evenly spaced snapshots that end with the last.
+fn spread<'a>(lattice: &'a Lattice, count: usize) -> impl Iterator<Item = Snapshot<'a>> {
+    let last = lattice.rounds.kept.len() - 1;
+    let place = move |step: usize| (step * last).checked_div(count - 1).unwrap_or(last);
+    (0..count).map(move |step| lattice.at(lattice.rounds.kept[place(step)].0))
+}

@@ -1,0 +1,98 @@
+//! The odds of evolving strategies over rounds.
+
+use std::collections::BTreeMap;
+
+use super::{Titled, rounds_up_to, title_of};
+use crate::chart::gallery::Gallery;
+use crate::chart::results::{Results, numbers};
+use crate::chart::series::Rounds;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::ACCENTS;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::error::Result;
+
+const ROLES: [(&str, [&str; 3]); 2] =
+    [("attack", ["truth", "stab", "trap"]), ("defence", ["trust", "counter", "parry"])];
+const MOST_STATES: usize = 12;
+
+/// For each role and move: the mean, its interval, and the spread among agents.
+type Odds = [[Rounds<[f64; 4]>; 3]; 2];
+
+pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    let (mut states, mut is_cut): (Vec<(String, Odds)>, _) = (Vec::new(), false);
+    for (point, title) in points {
+        let (found, has_more) = read(results, *point, MOST_STATES - states.len())?;
+        is_cut |= has_more;
+        let known: Vec<usize> = found.keys().map(|(strategy, _)| *strategy).collect();
+        for ((strategy, state), odds) in found {
+            let has_several = known.iter().filter(|other| **other == strategy).count() > 1;
+            let state = if has_several { &state } else { "" };
+            states.push((title_of(&[title, results.palette.name(strategy), state]), odds));
+        }
+    }
+    if states.is_empty() {
+        return Ok(());
+    }
+    let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
+    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| title_of(&[title, role])));
+    let y = Scale::percent("Odds of the move").with_headroom();
+    let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
+    let key = |place: usize| Key::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
+    let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
+    let figure = Figure {
+        title: "Evolving odds".into(),
+        caption: format!(
+            "Lines are the living agents' mean odds; the legend names the attacker's move first. Pale bands reach one \
+             standard deviation among agents, and darker ones are 95% intervals of the mean.{note}"
+        ),
+        legend: Legend::Keys((0..3).map(key).collect()),
+        height: panels.height(),
+    };
+    gallery.add("traits", figure, |canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            let moves = || states[panel / 2].1[panel % 2].iter().zip(ACCENTS);
+            let rounds = |odds: &Rounds<[f64; 4]>| -> Vec<(f64, [f64; 4])> {
+                odds.kept.iter().map(|(round, rows)| (*round as f64, rows[0])).collect()
+            };
+            for (odds, colour) in moves() {
+                let spans = rounds(odds).into_iter().map(|(round, [mean, low, high, sd])| {
+                    ((round, (mean - sd).clamp(0.0, 1.0), (mean + sd).clamp(0.0, 1.0)), (round, low, high))
+                });
+                let (spread, interval): (Vec<_>, Vec<_>) = spans.unzip();
+                plot.band(&spread, colour);
+                plot.band(&interval, colour);
+            }
+            for (odds, colour) in moves() {
+                plot.curve(
+                    &rounds(odds).iter().map(|(round, [mean, ..])| (*round, *mean)).collect::<Vec<_>>(),
+                    colour,
+                );
+            }
+        });
+    })
+}
+
+/// The odds by strategy and state, for at most `most` of them, and whether there are more.
+fn read(results: &Results, point: u32, most: usize) -> Result<(BTreeMap<(usize, String), Odds>, bool)> {
+    let (mut states, mut has_more) = (BTreeMap::<_, Odds>::new(), false);
+    let Some(mut table) = results.table("traits.csv")? else { return Ok((states, has_more)) };
+    let [round, strategy, state, played] = table.columns(["round", "strategy", "state", "move"])?;
+    let columns = table.columns(["mean", "mean_low", "mean_high", "sd"])?;
+    while results.advance_within(&mut table, point)? {
+        let place = ROLES.iter().flat_map(|(_, moves)| moves).position(|name| *name == table.text(played));
+        let place = place.ok_or_else(|| table.error(played, "a move"))?;
+        let key = (results.strategy(&table, strategy)?, table.text(state).to_owned());
+        if states.len() == most && !states.contains_key(&key) {
+            has_more = true;
+            continue;
+        }
+        states.entry(key).or_default().as_flattened_mut()[place].add(
+            &table,
+            round,
+            numbers(&table, columns)?,
+        )?;
+    }
+    Ok((states, has_more))
+}

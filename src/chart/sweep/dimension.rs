@@ -1,0 +1,127 @@
+//! A swept key as the axis of a chart: a slot for each value, or for each range of values.
+
+use std::collections::HashMap;
+
+use super::Sweep;
+use crate::chart::theme::curves::Marks;
+use crate::chart::theme::number::rounded;
+use crate::chart::theme::scale::Scale;
+use crate::text::excerpt;
+
+/// Up to this many numbers can each be written along an axis.
+const FEW_NUMBERS: usize = 12;
+const MOST_WORDS: usize = 60;
+
+pub(super) struct Dimension {
+    pub key: usize,
+    pub name: String,
+    /// One for each slot.
+    pub labels: Vec<String>,
+    /// The number in the middle of each slot, and a scale that covers them. Words have neither.
+    numbers: Option<(Vec<f64>, Scale)>,
+    /// The slot of each value. Without it, the slots are equal parts of the scale.
+    slots: Option<HashMap<String, usize>>,
+    /// What a caption must say about values that were pooled or left out.
+    pub note: String,
+}
+
+impl Dimension {
+    /// Gives a key at most `most` slots. A sample has a value of its own at every point, so its
+    /// numbers are pooled in `sample_bins`.
+    pub fn new(sweep: &Sweep, key: usize, most: usize, sample_bins: usize) -> Dimension {
+        let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
+        let name = excerpt(&swept.name);
+        let Some(ends) = values.range.filter(|_| !swept.is_case()) else {
+            return Dimension::of_words(key, name, &values.distinct, most.min(MOST_WORDS));
+        };
+        let is_log = swept.is_log && ends[0] > 0.0;
+        let scale = if is_log {
+            Scale::log(&format!("{name} (log scale)"), ends)
+        } else {
+            Scale::linear(&name, ends)
+        };
+        let count = values.distinct.len();
+        let is_repeated = count <= most && 4 * count as u64 <= sweep.survey.points;
+        let most = if swept.is_crossed || is_repeated { most } else { most.min(sample_bins) };
+
+        let (numbers, slots, note): (Vec<f64>, _, _) = if count > most {
+            let middles = (0..most).map(|bin| scale.value_at((bin as f64 + 0.5) / most as f64));
+            (middles.collect(), None, format!(" The values of {name} are pooled in {most} equal ranges."))
+        } else {
+            let number = |cell: &String| cell.parse::<f64>().unwrap_or(f64::NAN);
+            let mut cells = values.distinct.clone();
+            cells.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            (cells.iter().map(number).collect(), Some(cells.into_iter().zip(0..).collect()), String::new())
+        };
+        let digits = if is_log || slots.is_none() { 3 } else { 6 };
+        let labels = numbers.iter().map(|number| rounded(*number, digits)).collect();
+        Dimension { key, name, labels, numbers: Some((numbers, scale)), slots, note }
+    }
+
+    fn of_words(key: usize, name: String, words: &[String], most: usize) -> Dimension {
+        let note = if words.len() > most {
+            format!(" The first {most} values of {name} are shown.")
+        } else {
+            String::new()
+        };
+        let words = || words.iter().take(most);
+        let labels =
+            words().map(|word| if word.is_empty() { "not set".into() } else { excerpt(word) }).collect();
+        Dimension { key, name, labels, numbers: None, slots: Some(words().cloned().zip(0..).collect()), note }
+    }
+
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub fn is_binned(&self) -> bool {
+        self.slots.is_none()
+    }
+
+    pub fn slot(&self, cell: &str) -> Option<usize> {
+        if let Some(slots) = &self.slots {
+            return slots.get(cell).copied();
+        }
+        let (_, scale) = self.numbers.as_ref()?;
+        let slot = scale.fraction(cell.parse().ok()?) * self.len() as f64;
+        Some((slot as usize).min(self.len() - 1))
+    }
+
+    /// The gaps between neighbouring numbers, as shares of the axis.
+    fn gaps(&self) -> impl Iterator<Item = f64> {
+        self.numbers.iter().flat_map(|(numbers, scale)| {
+            numbers.windows(2).map(|pair| scale.fraction(pair[1]) - scale.fraction(pair[0]))
+        })
+    }
+
+    fn named(&self) -> Scale {
+        Scale::names(&self.name, &self.labels)
+    }
+
+    /// The axis of a line chart, each slot's place on it, and the marks that suit it.
+    pub fn for_lines(&self) -> (Scale, Vec<f64>, Marks) {
+        // A list such as 0, 0.001, 0.01, 0.1 would be squeezed against one end.
+        let is_squeezed = self.len() <= FEW_NUMBERS && self.gaps().any(|gap| gap < 0.02);
+        let in_slots = |marks| (self.named(), (0..self.len()).map(|slot| slot as f64).collect(), marks);
+        match &self.numbers {
+            Some(_) if self.len() > 2 && is_squeezed => in_slots(Marks::DottedLine),
+            Some((numbers, scale)) if self.len() > 2 => {
+                (scale.clone().with_headroom(), numbers.clone(), Marks::DottedLine)
+            }
+            _ => in_slots(Marks::Dots),
+        }
+    }
+
+    /// An axis on which all slots are equally wide.
+    pub fn for_cells(&self) -> Scale {
+        let step = 1.0 / (self.len() as f64 - 1.0);
+        let is_even = self.gaps().all(|gap| (gap - step).abs() < 0.1 * step);
+        match &self.numbers {
+            Some((_, scale)) if self.is_binned() => scale.clone(),
+            Some((_, scale)) if is_even && self.len() > FEW_NUMBERS => {
+                scale.clone().padded(step / 2.0, step / 2.0)
+            }
+            _ => self.named(),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A sweep's keys, and what `--x`, `--y`, `--where` and `--point` choose among them.
+
+use crate::chart::PlotOptions;
+use crate::error::{Error, Result};
+use crate::store::manifest::{AxisSource, Shape};
+use crate::store::table::{Column, Table};
+use crate::text::{advice, excerpt, fold};
+
+const CASE: &str = "case";
+
+/// A column in which points differ.
+pub(super) struct SweptKey {
+    pub name: String,
+    pub is_log: bool,
+    /// Whether each of its values occurs with every combination of the other keys' values.
+    pub is_crossed: bool,
+}
+
+impl SweptKey {
+    pub fn is_case(&self) -> bool {
+        self.name == CASE
+    }
+}
+
+pub(super) struct Slice {
+    pub key: usize,
+    pub value: String,
+}
+
+impl Slice {
+    /// Compares numbers by value, and other text without regard to case, blanks or quotes.
+    pub fn fits(&self, cell: &str) -> bool {
+        let plain = |text: &str| fold(text).replace([' ', '"'], "");
+        match (self.value.parse::<f64>(), cell.parse::<f64>()) {
+            (Ok(wanted), Ok(found)) if wanted.is_finite() => wanted == found,
+            _ => plain(&self.value) == plain(cell),
+        }
+    }
+}
+
+pub(super) struct Selection {
+    /// `case` comes first, if there are cases.
+    pub keys: Vec<SweptKey>,
+    pub x: Option<usize>,
+    pub y: Option<usize>,
+    pub slices: Vec<Slice>,
+    pub point: Option<u32>,
+}
+
+impl Selection {
+    pub fn new(shape: &Shape, options: &PlotOptions) -> Result<Selection> {
+        let case = (!shape.cases.is_empty()).then(|| SweptKey {
+            name: CASE.into(),
+            is_log: false,
+            is_crossed: true,
+        });
+        let axes = shape.axes.iter().map(|axis| SweptKey {
+            name: axis.key.clone(),
+            is_log: axis.log,
+            is_crossed: axis.source == AxisSource::Sweep,
+        });
+        let keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
+
+        let axis =
+            |flag, typed: &Option<String>| typed.as_ref().map(|typed| find(&keys, flag, typed)).transpose();
+        let (x, y) = (axis("--x", &options.x)?, axis("--y", &options.y)?);
+        if x.is_some() && x == y {
+            return Err(Error::input("--x and --y name the same key"));
+        }
+        let slice = |typed: &String| {
+            let malformed = || Error::input(format!("--where {}: expected KEY=VALUE", excerpt(typed)));
+            let (key, value) = typed.split_once('=').ok_or_else(malformed)?;
+            Ok(Slice { key: find(&keys, "--where", key)?, value: value.trim().into() })
+        };
+        let slices = options.slices.iter().map(slice).collect::<Result<_>>()?;
+        match options.point {
+            Some(point) if point >= shape.points => Err(Error::input(format!(
+                "--point {point}: the points of this folder are numbered from 0 to {}",
+                shape.points.saturating_sub(1)
+            ))),
+            Some(_) if options.names_keys() => {
+                Err(Error::input("--point draws one point, so it does not go with --x, --y or --where"))
+            }
+            point => Ok(Selection { keys, x, y, slices, point }),
+        }
+    }
+
+    pub fn columns(&self, table: &Table) -> Result<Vec<Column>> {
+        self.keys.iter().map(|key| table.column(&key.name)).collect()
+    }
+
+    /// Whether the current row is in every slice. Slices of one key are alternatives.
+    pub fn includes(&self, table: &Table, columns: &[Column]) -> bool {
+        let is_met = |key: usize| {
+            self.slices.iter().any(|slice| slice.key == key && slice.fits(table.text(columns[key])))
+        };
+        self.slices.iter().all(|slice| is_met(slice.key))
+    }
+}
+
+fn find(keys: &[SweptKey], flag: &str, typed: &str) -> Result<usize> {
+    let wanted = fold(typed);
+    keys.iter().position(|key| fold(&key.name) == wanted).ok_or_else(|| {
+        let by_last_part = keys.iter().find(|key| fold(&key.name).ends_with(&format!(".{wanted}")));
+        let cause = match by_last_part {
+            _ if keys.is_empty() => "this folder has no sweep and no cases".into(),
+            Some(key) => format!("no such key is swept; did you mean `{}`?", excerpt(&key.name)),
+            None => format!("no such key is swept; {}", advice(typed, keys.iter().map(|key| &key.name))),
+        };
+        Error::input(format!("{flag} {}: {cause}", excerpt(typed)))
+    })
+}

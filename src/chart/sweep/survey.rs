@@ -1,0 +1,105 @@
+//! A first pass over `summary.csv`, to learn which values the selected points have.
+
+use std::collections::HashSet;
+
+use super::selection::Selection;
+use crate::chart::results::Results;
+use crate::chart::theme::scale::extent;
+use crate::error::{Error, Result};
+use crate::text::{advice, excerpt};
+
+/// Up to this many points, or cases, get a panel each.
+pub(super) const FEW_POINTS: usize = 12;
+
+/// More values of one key than any chart shows one by one.
+const MOST_DISTINCT: usize = 2000;
+
+/// The values of one key.
+pub(super) struct Values {
+    /// In order of appearance, and cut at [`MOST_DISTINCT`].
+    pub distinct: Vec<String>,
+    seen: HashSet<String>,
+    /// The least and the greatest, if all are numbers.
+    pub range: Option<[f64; 2]>,
+}
+
+impl Values {
+    fn new() -> Values {
+        Values { distinct: Vec::new(), seen: HashSet::new(), range: Some([f64::NAN; 2]) }
+    }
+
+    fn add(&mut self, cell: &str) {
+        if self.seen.contains(cell) {
+            return;
+        }
+        let number = cell.parse::<f64>().ok().filter(|number| number.is_finite());
+        self.range =
+            self.range.zip(number).map(|([least, most], number)| extent([least, most, number]).into());
+        if self.distinct.len() < MOST_DISTINCT {
+            self.seen.insert(cell.into());
+            self.distinct.push(cell.into());
+        }
+    }
+}
+
+pub(super) struct Survey {
+    pub points: u64,
+    /// Up to [`FEW_POINTS`] points and at least one, each with its value for every key.
+    pub first_points: Vec<(u32, Vec<String>)>,
+    /// One for each key.
+    pub values: Vec<Values>,
+}
+
+impl Survey {
+    /// `None` if the table has no rows.
+    pub fn take(results: &Results, selection: &Selection) -> Result<Option<Survey>> {
+        let Some(mut table) = results.table("summary.csv")? else { return Ok(None) };
+        let (point, columns) = (table.column("point")?, selection.columns(&table)?);
+        let values = columns.iter().map(|_| Values::new()).collect();
+        let mut survey = Survey { points: 0, first_points: Vec::new(), values };
+        // The slices that nothing fits so far, with the values that would have.
+        let mut unmet: Vec<_> = selection.slices.iter().map(|slice| (slice, Values::new())).collect();
+        let mut previous = None;
+        while results.advance(&mut table)? {
+            let number = u32::try_from(table.count(point)?).ok().filter(|number| Some(*number) >= previous);
+            let number = number.ok_or_else(|| table.error(point, "points in rising order"))?;
+            if previous.replace(number) == Some(number)
+                || selection.point.is_some_and(|wanted| wanted != number)
+            {
+                continue;
+            }
+            unmet.retain(|(slice, _)| !slice.fits(table.text(columns[slice.key])));
+            unmet.iter_mut().for_each(|(slice, others)| others.add(table.text(columns[slice.key])));
+            if selection.includes(&table, &columns) {
+                survey.add(number, columns.iter().map(|column| table.text(*column)));
+            }
+        }
+        match (unmet.first(), selection.point) {
+            _ if previous.is_none() => Ok(None),
+            (Some((slice, others)), _) => Err(Error::input(format!(
+                "--where {}={}: no point has that value; {}",
+                excerpt(&selection.keys[slice.key].name),
+                excerpt(&slice.value),
+                advice(&slice.value, &others.distinct)
+            ))),
+            _ if survey.points > 0 => Ok(Some(survey)),
+            (_, Some(point)) => {
+                Err(Error::input(format!("--point {point}: summary.csv has no rows for that point")))
+            }
+            (_, None) => Err(Error::input("--where: no point has all of these values together")),
+        }
+    }
+
+    fn add<'a>(&mut self, point: u32, cells: impl Iterator<Item = &'a str> + Clone) {
+        self.points += 1;
+        if self.first_points.len() < FEW_POINTS {
+            self.first_points.push((point, cells.clone().map(String::from).collect()));
+        }
+        self.values.iter_mut().zip(cells).for_each(|(values, cell)| values.add(cell));
+    }
+
+    /// The keys that have more than one value.
+    pub fn varying(&self) -> Vec<usize> {
+        (0..self.values.len()).filter(|key| self.values[*key].distinct.len() > 1).collect()
+    }
+}
