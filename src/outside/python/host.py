@@ -111,9 +111,13 @@ class Cast:
         found = getattr(module, class_name, None)
         if not isinstance(found, type):
             others = [key for key, value in vars(module).items() if isinstance(value, type)]
-            raise AgentError("start", f"{file} has no class {class_name}; it has {', '.join(others) or 'none'}")
+            raise AgentError(
+                "start", f"{file} has no class {class_name}; it has {', '.join(others) or 'none'}"
+            )
         if not is_ucc2010 and issubclass(found, sys.modules["uccProgComp"].BaseAgent):
-            raise AgentError("start", f'{class_name} is built on uccProgComp, so it needs dialect = "ucc2010"')
+            raise AgentError(
+                "start", f'{class_name} is built on uccProgComp, so it needs dialect = "ucc2010"'
+            )
         return found
 
     def create(self, kind: int, name: int, points: int) -> Seat:
@@ -151,7 +155,9 @@ def wrong_reply(method: str, expected: str, value: Any, is_ucc2010: bool) -> Age
     items = "Rock (0), Paper (1) or Scissors (2)" if is_ucc2010 else '"Rock", "Paper" or "Scissors"'
     shortener = reprlib.Repr()
     shortener.maxother = 200
-    return AgentError("reply", f"expected {method} to return {expected} {items}, but got {shortener.repr(value)}")
+    return AgentError(
+        "reply", f"expected {method} to return {expected} {items}, but got {shortener.repr(value)}"
+    )
 
 
 def read_attack(value: Any, is_ucc2010: bool) -> tuple[int, int]:

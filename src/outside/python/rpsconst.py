@@ -6,8 +6,8 @@ Rock, Paper, Scissors = range(3)
 Attacker, Defender, Tie, Win, Loss = range(5)
 Bluff, Truth = range(2)
 
-rpsStrings: list[str] = "Rock Paper Scissors".split()
-adtStrings: list[str] = "Attacker Defender Tie".split()
+rpsStrings: list[str] = ["Rock", "Paper", "Scissors"]
+adtStrings: list[str] = ["Attacker", "Defender", "Tie"]
 
 # resultTable[attacker's item][defender's item] is the winner.
 resultTable: list[list[int]] = [

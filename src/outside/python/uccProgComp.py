@@ -32,7 +32,14 @@ class BaseAgent:
         return Rock
 
     def Results(
-        self, foe: int, wasAttacker: bool, winner: int, attItem: int, defItem: int, bluffItem: int, pointDelta: int
+        self,
+        foe: int,
+        wasAttacker: bool,
+        winner: int,
+        attItem: int,
+        defItem: int,
+        bluffItem: int,
+        pointDelta: int,
     ) -> None:
         """Does nothing, since rockbluff keeps the score."""
 
@@ -48,7 +55,14 @@ class LearningAgent(BaseAgent):
         return self.winHistory.get(foe, [])
 
     def Results(
-        self, foe: int, wasAttacker: bool, winner: int, attItem: int, defItem: int, bluffItem: int, pointDelta: int
+        self,
+        foe: int,
+        wasAttacker: bool,
+        winner: int,
+        attItem: int,
+        defItem: int,
+        bluffItem: int,
+        pointDelta: int,
     ) -> None:
         outcome = Tie if winner == Tie else Win if (winner == Attacker) == wasAttacker else Loss
         self.winHistory.setdefault(foe, []).append(outcome)
