@@ -18,11 +18,11 @@ import importlib.machinery
 import inspect
 import json
 import mmap
-import operator
 import os
 import random
 import re
 import reprlib
+import select
 import signal
 import struct
 import sys
@@ -30,15 +30,21 @@ import traceback
 import types
 from typing import Any, NoReturn, Sequence
 
-# operation, promise, own item, foe's item, attacked, spawned, slot, point change, foe, points.
+# operation, promise, own item, foe's item, attacked, spawned, stay awake, slot, point change, foe, points.
 # CREATE has the strategy's index for the point change, and the agent's own name for the foe.
-RECORD = struct.Struct("<4B2?2xIiQq")
+RECORD = struct.Struct("<4B3?xIiQq")
 RESULTS, ATTACK, DEFEND, RESPOND, CREATE, DELETE, ABANDON, END = range(8)
 CALLS_BEGUN, HAS_ENDED = range(2)
 
 ITEMS = ("Rock", "Paper", "Scissors")
-ITEM_NUMBERS = {name: number for number, name in enumerate(ITEMS)}
+NAMED_ITEMS = {name: number for number, name in enumerate(ITEMS)}
 REPLIES = [[[b"%d%d%d\n" % (a, b, c) for c in range(3)] for b in range(3)] for a in range(3)]
+# Nearly every answer is in these tables. The rest take the slow way, which can explain itself.
+NUMBERED_ATTACKS = {(item, promise): (item, promise) for item in range(3) for promise in range(3)}
+NAMED_ATTACKS = {(ITEMS[item], ITEMS[promise]): (item, promise) for item, promise in NUMBERED_ATTACKS}
+NUMBERED_ITEMS = {item: item for item in range(3)}
+# How often to look for the next batch before going to sleep, from which waking is slow.
+LOOKS = range(40)
 OWN_FILE = "<rockbluff>"
 LONGEST_FAULT = 3000
 PYTHON_2_SYNTAX = re.compile(
@@ -143,12 +149,10 @@ class Cast:
 
 
 def read_item(value: Any, is_ucc2010: bool) -> int | None:
-    if not is_ucc2010:
-        return ITEM_NUMBERS.get(value.strip().capitalize()) if isinstance(value, str) else None
-    with contextlib.suppress(TypeError):
-        if 0 <= operator.index(value) <= 2:
-            return operator.index(value)
-    return None
+    try:
+        return NUMBERED_ITEMS[value] if is_ucc2010 else NAMED_ITEMS[value.strip().capitalize()]
+    except (AttributeError, KeyError, TypeError):
+        return None
 
 
 def wrong_reply(method: str, expected: str, value: Any, is_ucc2010: bool) -> AgentError:
@@ -201,13 +205,16 @@ def serve(cast: Cast, requests: int, replies: int, progress: memoryview) -> None
     abandoned: list[Seat | None] = []
     winners = sys.modules["rpsconst"].resultTable
     read, write, unpack = os.read, os.write, RECORD.iter_unpack
+    poller = select.poll()
+    poller.register(requests, select.POLLIN)
     calls = item = promised = defence = 0
     while batch := read(requests, 512):
         try:
-            for operation, promise, own, other, attacked, spawned, slot, change, foe, points in unpack(batch):
+            for record in unpack(batch):
+                operation, promise, own, other, attacked, spawned, awake, slot, change, foe, points = record
                 progress[CALLS_BEGUN] = calls = calls + 1
                 if operation > RESPOND:
-                    seat = agent = None
+                    seat = agent = answer = None
                     if operation == CREATE:
                         seats[slot] = cast.create(change, foe, points)
                     elif operation == DELETE:
@@ -220,37 +227,46 @@ def serve(cast: Cast, requests: int, replies: int, progress: memoryview) -> None
 
                 seat = seats[slot]
                 agent = seat.agent
-                if operation == RESPOND:
-                    promise = promised
-                if seat.is_ucc2010:
+                is_ucc2010 = seat.is_ucc2010
+                if not is_ucc2010:
                     if operation == RESULTS:
-                        agent._settled_points = points
-                        if not attacked:
-                            own, other = other, own
-                        agent.Results(foe, attacked, winners[own][other], own, other, promise, change)
-                    elif operation == ATTACK:
-                        item, promised = read_attack(agent.Attack(foe), True)
-                    else:
-                        defence = read_defence(agent.Defend(foe, promise), True)
-                    continue
+                        seat.points = points
+                        seat.children += spawned
+                    agent.points, agent.children = seat.points, seat.children
+                    foe = f"agent{foe:05}"
 
                 if operation == RESULTS:
-                    seat.points = points
-                    seat.children += spawned
-                agent.points, agent.children = seat.points, seat.children
-                name = f"agent{foe:05}"
-                if operation == RESULTS:
-                    agent.Results(name, attacked, ITEMS[own], ITEMS[other], ITEMS[promise])
+                    if not is_ucc2010:
+                        agent.Results(foe, attacked, ITEMS[own], ITEMS[other], ITEMS[promise])
+                        continue
+                    agent._settled_points = points
+                    if not attacked:
+                        own, other = other, own
+                    agent.Results(foe, attacked, winners[own][other], own, other, promise, change)
                 elif operation == ATTACK:
-                    item, promised = read_attack(agent.Attack(name), False)
+                    answer = agent.Attack(foe)
+                    try:
+                        item, promised = (NUMBERED_ATTACKS if is_ucc2010 else NAMED_ATTACKS)[answer]
+                    except (KeyError, TypeError):
+                        item, promised = read_attack(answer, is_ucc2010)
                 else:
-                    defence = read_defence(agent.Defend(name, ITEMS[promise]), False)
+                    if operation == RESPOND:
+                        promise = promised
+                    answer = agent.Defend(foe, promise if is_ucc2010 else ITEMS[promise])
+                    try:
+                        defence = (NUMBERED_ITEMS if is_ucc2010 else NAMED_ITEMS)[answer]
+                    except (KeyError, TypeError):
+                        defence = read_defence(answer, is_ucc2010)
         except BaseException as error:
             line = REPLIES[item][promised][defence].rstrip() + json.dumps(describe(error)).encode() + b"\n"
             while line:
                 line = line[write(replies, line) :]
         else:
             write(replies, REPLIES[item][promised][defence])
+            if awake:
+                for _ in LOOKS:
+                    if poller.poll(0):
+                        break
     os._exit(0)
 
 

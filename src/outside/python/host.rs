@@ -13,13 +13,14 @@ use std::time::Duration;
 use rustix::io::{FdFlags, fcntl_setfd};
 use serde_json::json;
 
-use super::call::{Call, Operation};
+use super::call::{Call, Operation, RECORD_BYTES, STAY_AWAKE};
 use crate::error::{Cancel, Error, Result};
 use crate::game::{Item, Points};
 use crate::outside::fault::Kind;
 use crate::outside::outsider::{Code, Dialect, Outsider};
 use crate::outside::system::limits::system_error;
 use crate::outside::system::process::{Deadline, Output, Process, Silence};
+use crate::outside::system::spinner::Spinner;
 use crate::outside::system::warden::Warden;
 use crate::random::Seed;
 use crate::strategy::guests::Fault;
@@ -55,6 +56,7 @@ pub(in crate::outside) struct Host {
     /// That count before the current batch.
     calls_made: u64,
     records: Vec<u8>,
+    spinner: Spinner,
 }
 
 impl Host {
@@ -74,7 +76,15 @@ impl Host {
             ))
         })?;
         let (interpreter, folder) = (interpreter.map(str::to_owned), outsider.folder.clone());
-        Ok(Host { process, interpreter, folder, progress, calls_made: 0, records: Vec::new() })
+        Ok(Host {
+            process,
+            interpreter,
+            folder,
+            progress,
+            calls_made: 0,
+            records: Vec::new(),
+            spinner: Spinner::default(),
+        })
     }
 
     pub(super) fn serves(&self, outsider: &Outsider) -> bool {
@@ -132,7 +142,9 @@ impl Host {
     pub(super) fn run(&mut self, calls: &[Call], cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<Ran> {
         self.records.clear();
         calls.iter().for_each(|call| self.records.extend_from_slice(&call.record()));
+        self.records[(calls.len() - 1) * RECORD_BYTES + STAY_AWAKE] = self.spinner.is_eager().into();
         self.process.send(&self.records);
+        self.spinner.spin(|| self.process.has_output());
 
         let outsider = |call: &Call| cast[call.seat.kind].expect("only outside agents are called");
         let (progress, calls_made) = (&self.progress, self.calls_made);

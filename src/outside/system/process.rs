@@ -125,6 +125,11 @@ impl Process {
         self.unsent.clear();
     }
 
+    /// Looks for output without waiting, and says whether there is any that `receive` has not given.
+    pub fn has_output(&mut self) -> bool {
+        self.stdout.bytes.len() > self.lent || self.stdout.fill()
+    }
+
     /// Waits for a line of at most `longest` bytes, asking `is_late` whenever there is none yet.
     pub fn receive(
         &mut self,
