@@ -103,30 +103,55 @@ fn table(folder: &Path, name: &str) -> Result<Markup> {
     } else {
         counted(rows.len() as u64, "row")
     };
-    let is_number = |cell: &str| cell.is_empty() || cell.parse::<f64>().is_ok();
-    let is_text: Vec<bool> =
-        (0..header.len()).map(|at| !rows.iter().all(|row| is_number(&row[at]))).collect();
+    let formats: Vec<Format> =
+        (0..header.len()).map(|at| Format::of(rows.iter().map(|row| &row[at]))).collect();
     Ok(html! {
         details open[MAIN_TABLES.contains(&name)] {
             summary { (printable(name)) " " small { (extent) } }
             div.scroll { table {
-                thead { tr { @for (title, text) in header.iter().zip(&is_text) { th.text[*text] { (excerpt(title)) } } } }
-                tbody { @for row in &rows {
-                    tr { @for (cell, text) in row.iter().zip(&is_text) {
-                        @if *text { td.text { (excerpt(cell)) } } @else { td { (short_number(cell)) } }
-                    } }
+                thead { tr {
+                    @for (title, format) in header.iter().zip(&formats) {
+                        th.text[*format == Format::Text] { (excerpt(title)) }
+                    }
                 } }
+                tbody { @for row in &rows { tr {
+                    @for (cell, format) in row.iter().zip(&formats) {
+                        td.text[*format == Format::Text] { (format.show(cell)) }
+                    }
+                } } }
             } }
         }
     })
 }
 
-/// Rounds a long fraction to four decimals, unless little of it would be left.
-fn short_number(cell: &str) -> String {
-    let is_long = cell.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 4);
-    match cell.parse::<f64>() {
-        Ok(number) if is_long && number.abs() >= 0.001 => format!("{number:.4}"),
-        _ => excerpt(cell),
+/// How a column is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Text,
+    /// Numbers that all have this many decimals, so that they line up.
+    Decimals(usize),
+}
+
+impl Format {
+    fn of<'a>(mut cells: impl Iterator<Item = &'a str>) -> Format {
+        const MOST_DECIMALS: usize = 4;
+        let decimals = cells.try_fold(0, |most: usize, cell| {
+            let decimals = cell.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            (cell.is_empty() || cell.parse::<f64>().is_ok()).then_some(most.max(decimals))
+        });
+        decimals.map_or(Format::Text, |decimals| Format::Decimals(decimals.min(MOST_DECIMALS)))
+    }
+
+    /// A very small number keeps its digits, since rounding would leave little of it.
+    fn show(self, cell: &str) -> String {
+        match (self, cell.parse::<f64>()) {
+            (Format::Decimals(decimals @ 1..), Ok(number))
+                if number == 0.0 || (1e-3..1e9).contains(&number.abs()) =>
+            {
+                format!("{number:.decimals$}")
+            }
+            _ => excerpt(cell),
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use crate::error::{Cancel, Result};
 use crate::store::manifest::{Job, Manifest};
 use crate::store::table::{Column, Table};
 
+/// Among few points most strategies end at 0, and only their past can rank them.
+const MOST_POINTS_WEIGHED_OVER_TIME: u32 = 100;
+
 pub(super) struct Results<'a> {
     pub path: &'a Path,
     pub manifest: &'a Manifest,
@@ -25,9 +28,12 @@ impl<'a> Results<'a> {
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
         let mut results = Results { path, manifest, cancel, palette: Palette::new(names, |_| 0.0), numbers };
         if names.len() > COLOURS.len() && manifest.command == Job::Run {
-            let (at_the_end, on_the_way) =
-                (results.peak_shares("summary.csv")?, results.peak_shares("timeline.csv")?);
-            results.palette = Palette::new(names, |strategy| at_the_end[strategy] + on_the_way[strategy]);
+            let mut weights = results.peak_shares("summary.csv")?;
+            if manifest.shape.points <= MOST_POINTS_WEIGHED_OVER_TIME {
+                let on_the_way = results.peak_shares("timeline.csv")?;
+                weights.iter_mut().zip(on_the_way).for_each(|(weight, peak)| *weight += peak);
+            }
+            results.palette = Palette::new(names, |strategy| weights[strategy]);
         }
         Ok(results)
     }
@@ -86,24 +92,42 @@ impl<'a> Results<'a> {
         names: [&str; N],
     ) -> Result<Vec<StrategyRow<N>>> {
         let Some(mut table) = self.table(file)? else { return Ok(Vec::new()) };
-        let (strategy, columns) = (table.column("strategy")?, table.columns(names)?);
+        let (strategy, columns) = (table.column("strategy")?, Numbers::find(&table, names)?);
         let mut rows: Vec<StrategyRow<N>> = Vec::new();
         while self.advance_within(&mut table, point)? {
             let number = self.strategy(&table, strategy)?;
             if rows.iter().any(|(earlier, _)| *earlier == number) {
                 return Err(table.error(strategy, "one row for each strategy"));
             }
-            rows.push((number, numbers(&table, columns)?));
+            rows.push((number, columns.read(&table)?));
         }
         Ok(rows)
     }
 }
 
-/// Cells of the current row, with NaN for an empty one.
-pub(super) fn numbers<const N: usize>(table: &Table, columns: [Column; N]) -> Result<[f64; N]> {
-    let mut numbers = [f64::NAN; N];
-    for (number, column) in numbers.iter_mut().zip(columns) {
-        *number = table.optional(column)?.unwrap_or(f64::NAN);
+/// Columns of numbers that are read together.
+pub(super) struct Numbers<const N: usize> {
+    columns: [Column; N],
+    is_share: [bool; N],
+}
+
+impl<const N: usize> Numbers<N> {
+    pub fn find(table: &Table, names: [&str; N]) -> Result<Numbers<N>> {
+        const SHARES: [&str; 6] = ["share_mean", "win_rate", "survival", "lie_rate", "trust_rate", "mean"];
+        Ok(Numbers { columns: table.columns(names)?, is_share: names.map(|name| SHARES.contains(&name)) })
     }
-    Ok(numbers)
+
+    /// The cells of the current row, with NaN for an empty one.
+    pub fn read(&self, table: &Table) -> Result<[f64; N]> {
+        let mut numbers = [f64::NAN; N];
+        for ((number, column), is_share) in numbers.iter_mut().zip(self.columns).zip(self.is_share) {
+            match table.optional(column)? {
+                Some(found) if is_share && !(-1e-6..=1.0 + 1e-6).contains(&found) => {
+                    return Err(table.error(column, "a number from 0 to 1"));
+                }
+                found => *number = found.unwrap_or(f64::NAN),
+            }
+        }
+        Ok(numbers)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::results::{Results, numbers};
+use super::results::{Numbers, Results};
 use super::theme::Estimate;
 use super::theme::curves::Curve;
 use crate::error::Result;
@@ -67,10 +67,11 @@ impl<const N: usize> Series<N> {
     /// One point's rows of a table with a row for each round and strategy, if it has any.
     pub fn read(results: &Results, file: &str, point: u32, names: [&str; N]) -> Result<Option<Series<N>>> {
         let Some(mut table) = results.table(file)? else { return Ok(None) };
-        let ([round, strategy], columns) = (table.columns(["round", "strategy"])?, table.columns(names)?);
+        let ([round, strategy], columns) =
+            (table.columns(["round", "strategy"])?, Numbers::find(&table, names)?);
         let mut series = Series::default();
         while results.advance_within(&mut table, point)? {
-            series.add(&table, round, (results.strategy(&table, strategy)?, numbers(&table, columns)?))?;
+            series.add(&table, round, (results.strategy(&table, strategy)?, columns.read(&table)?))?;
         }
         Ok(Some(series).filter(|series| !series.kept.is_empty()))
     }

@@ -14,8 +14,9 @@ use crate::chart::theme::{BLANK, INK};
 use crate::error::{Error, Result};
 
 const MOST_FRAMES: usize = 256;
-const SIZE: (u32, u32) = (1000, 1100);
-const SIZE_SIDE_BY_SIDE: (u32, u32) = (1400, 900);
+
+/// Frames are smaller than charts, to keep the file small.
+const PIXELS_PER_UNIT: f64 = 1.25;
 
 /// In hundredths of a second.
 const FRAME_TIME: u16 = 12;
@@ -29,7 +30,13 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
     let rounds: BTreeSet<u64> =
         lattices.iter().flat_map(|lattice| &lattice.rounds.kept).map(|(round, _)| *round).collect();
     let Some(last) = rounds.last() else { return Ok(()) };
-    let size = gallery.size.unwrap_or(if lattices.len() == 1 { SIZE } else { SIZE_SIDE_BY_SIDE });
+    let board_at = |round| {
+        Board::new(&results.palette, lattices.iter().map(|lattice| lattice.at(round)).collect(), None)
+    };
+    let size = gallery.size.unwrap_or_else(|| {
+        let (width, height) = board_at(*last).figure().frame(&gallery.source, None).0.size();
+        ((width * PIXELS_PER_UNIT) as u32, (height * PIXELS_PER_UNIT).ceil() as u32)
+    });
     let (width, height) = (size.0 as u16, size.1 as u16);
 
     let failed = |cause| Error::failed(format!("cannot encode the animation: {cause}"));
@@ -39,8 +46,7 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     for round in &rounds {
         results.cancel.check()?;
-        let board =
-            Board::new(&results.palette, lattices.iter().map(|lattice| lattice.at(*round)).collect(), None);
+        let board = board_at(*round);
         let (canvas, body) = board.figure().frame(&gallery.source, Some(size));
         board.draw(&canvas, body);
         let pixels: Vec<u8> =

@@ -30,8 +30,7 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
     let figure = Figure {
         title: "Lies and trust".into(),
         caption: format!(
-            "An attacker lies, and a defender distrusts, by playing any item but the promised one. Bars are 95% \
-             intervals, and may be narrower than their dots.{note}"
+            "To lie or to distrust is to play any item but the promised one. Bars are 95% intervals; a dot may hide its bar.{note}"
         ),
         legend: Legend::NONE,
         height: forest.height(),

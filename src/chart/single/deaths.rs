@@ -69,7 +69,11 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
                     total += means[part];
                 }
                 let (x, y) = plot.spot((total, row));
-                canvas.text(&rounded(total, 3), (x + 6.0, y), NOTE);
+                canvas.text(
+                    &if total < 100.0 { rounded(total, 3) } else { rounded(total.round(), 12) },
+                    (x + 6.0, y),
+                    NOTE,
+                );
             }
         });
     })

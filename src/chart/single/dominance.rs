@@ -66,9 +66,10 @@ fn stack(plot: &mut Plot, groups: &[Group], shares: &Series<1>, last: f64) {
 /// Writes a name where its layer is thickest, if it fits, so the chart also reads in grey.
 fn name_layer(plot: &Plot, key: &Key, upper: &[(f64, f64)], lower: &[(f64, f64)]) {
     const PLACES: u8 = 24;
+    const NARROWEST_PANEL: f64 = 300.0;
     let style = HEADING.centred().coloured(ink_on(key.colour));
     let reach = style.width(&key.name) / 2.0 + 12.0;
-    if 4.0 * reach > plot.rect.width {
+    if plot.rect.width < NARROWEST_PANEL.max(3.0 * reach) {
         return;
     }
     let [upper, lower] = [upper, lower].map(|edge| edge.iter().map(|at| plot.spot(*at)).collect::<Vec<_>>());

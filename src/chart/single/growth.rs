@@ -19,8 +19,8 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
         Curves::alike(&results.palette, titles.into_iter().zip(curves), &rounds_up_to(last), &y, Marks::Line);
     let figure = chart.figure(
         "Population growth",
-        "Lines are means over tournaments. A tournament that has ended keeps its last counts.",
-        "the 10th to the 90th percentile of tournaments",
+        "Means over tournaments, where one that has ended keeps its last counts.",
+        "the 10th to the 90th percentile",
     );
     gallery.add("population", figure, |canvas, body| chart.draw(canvas, body))
 }

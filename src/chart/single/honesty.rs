@@ -42,13 +42,18 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
     };
     gallery.add("honesty", figure, |canvas, body| {
         panels.draw(canvas, body, |panel, plot| {
-            for (key, [part, whole]) in keys.iter().zip([[0, 1], [2, 3]]) {
+            // The lower line is thicker, so that it shows where the two rates are equal.
+            for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {
                 let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
                     let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
                     let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
                     (*round as f64, total(part) / total(whole))
                 };
-                plot.curve(&counts.kept.iter().map(rate).collect::<Vec<_>>(), key.colour);
+                plot.line(
+                    &counts.kept.iter().map(rate).collect::<Vec<_>>(),
+                    key.colour,
+                    weight * plot.curve_width(),
+                );
             }
         });
     })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use plotters::style::RGBColor;
 
-use super::{Titled, title_of};
+use super::Titled;
 use crate::chart::canvas::{Bitmap, Canvas, Rect};
 use crate::chart::results::Results;
 use crate::chart::series::Rounds;
@@ -104,9 +104,10 @@ pub(super) struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(palette: &'a Palette, snapshots: Vec<Snapshot<'a>>, columns: Option<usize>) -> Board<'a> {
-        let titles = snapshots
-            .iter()
-            .map(|one| title_of(&[one.lattice.title, &format!("round {}", grouped(one.round))]));
+        let titles = snapshots.iter().map(|one| match one.lattice.title {
+            "" => format!("Round {}", grouped(one.round)),
+            title => format!("{title}, round\u{a0}{}", grouped(one.round)),
+        });
         let tallest =
             snapshots.iter().map(|one| one.rows.len() as f64 / one.lattice.width as f64).fold(0.05, f64::max);
         let panels = Panels::alike(titles, &Scale::hidden(), &Scale::hidden()).aspect(tallest.min(4.0));

@@ -39,8 +39,3 @@ pub(super) fn draw_side_by_side(results: &Results, points: &[Titled], gallery: &
 fn rounds_up_to(last: f64) -> Scale {
     if last > 0.0 { Scale::counts("Round", [last]) } else { Scale::names("Round", ["0"]) }
 }
-
-/// Joins the parts of a panel's title that are there.
-fn title_of(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
-}

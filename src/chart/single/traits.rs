@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Titled, rounds_up_to, title_of};
+use super::{Titled, rounds_up_to};
 use crate::chart::gallery::Gallery;
-use crate::chart::results::{Results, numbers};
+use crate::chart::results::{Numbers, Results};
 use crate::chart::series::Rounds;
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::legend::{Key, Legend};
@@ -79,7 +79,7 @@ fn read(results: &Results, point: u32, most: usize) -> Result<(BTreeMap<(usize, 
     let (mut states, mut has_more) = (BTreeMap::<_, Odds>::new(), false);
     let Some(mut table) = results.table("traits.csv")? else { return Ok((states, has_more)) };
     let [round, strategy, state, played] = table.columns(["round", "strategy", "state", "move"])?;
-    let columns = table.columns(["mean", "mean_low", "mean_high", "sd"])?;
+    let columns = Numbers::find(&table, ["mean", "mean_low", "mean_high", "sd"])?;
     while results.advance_within(&mut table, point)? {
         let place = ROLES.iter().flat_map(|(_, moves)| moves).position(|name| *name == table.text(played));
         let place = place.ok_or_else(|| table.error(played, "a move"))?;
@@ -88,11 +88,12 @@ fn read(results: &Results, point: u32, most: usize) -> Result<(BTreeMap<(usize, 
             has_more = true;
             continue;
         }
-        states.entry(key).or_default().as_flattened_mut()[place].add(
-            &table,
-            round,
-            numbers(&table, columns)?,
-        )?;
+        states.entry(key).or_default().as_flattened_mut()[place].add(&table, round, columns.read(&table)?)?;
     }
     Ok((states, has_more))
+}
+
+/// Joins the parts of a panel's title that are there.
+fn title_of(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

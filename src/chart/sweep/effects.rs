@@ -5,7 +5,7 @@ use super::grid::{Grid, SHARE, WINS};
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::curves::Curves;
 use crate::chart::theme::panels::Panel;
-use crate::chart::theme::scale::Scale;
+
 use crate::error::Result;
 
 const MOST_KEYS: usize = 24;
@@ -25,12 +25,14 @@ pub(super) fn draw(sweep: &Sweep, gallery: &mut Gallery) -> Result<()> {
         note += &format!(" The first {MOST_KEYS} of {} parameters are shown.", keys.len());
     }
     for outcome in [&SHARE, &WINS] {
-        let part = |grid: &Grid| {
-            let (x, places, marks) = grid.x.for_lines();
-            let panel = Panel { title: String::new(), x, y: Scale::percent(outcome.label) };
-            (panel, grid.curves(0, outcome, &places), marks)
-        };
-        let chart = Curves::new(&sweep.results.palette, grids.iter().map(part).collect());
+        let axes = || grids.iter().map(|grid| grid.x.for_lines());
+        let curves: Vec<_> =
+            grids.iter().zip(axes()).map(|(grid, (_, places, _))| grid.curves(0, outcome, &places)).collect();
+        let y = outcome.scale(curves.iter().flatten());
+        let parts = axes()
+            .zip(curves)
+            .map(|((x, _, marks), curves)| (Panel { title: String::new(), x, y: y.clone() }, curves, marks));
+        let chart = Curves::new(&sweep.results.palette, parts.collect());
         let title = format!("{}: the effect of each parameter", outcome.title);
         let figure =
             chart.figure(&title, &format!("{} {note}", outcome.meaning), "95% intervals of the average");

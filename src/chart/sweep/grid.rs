@@ -4,7 +4,7 @@ use super::Sweep;
 use super::dimension::Dimension;
 use super::survey::FEW_POINTS;
 use super::tally::Tally;
-use crate::chart::results::numbers;
+use crate::chart::results::Numbers;
 use crate::chart::theme::curves::Curve;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::Scale;
@@ -23,6 +23,14 @@ pub(super) struct Outcome {
     pub label: &'static str,
     pub stem: &'static str,
     pub meaning: &'static str,
+}
+
+impl Outcome {
+    /// An axis that covers these curves and their intervals.
+    pub fn scale<'a>(&self, curves: impl Iterator<Item = &'a Curve>) -> Scale {
+        let estimates = curves.flat_map(|curve| &curve.path);
+        Scale::percent_covering(self.label, estimates.flat_map(|(_, y)| [y.value, y.high]))
+    }
 }
 
 pub(super) const SHARE: Outcome = Outcome {
@@ -107,8 +115,8 @@ impl Grid {
     pub fn fill(Sweep { results, selection, .. }: &Sweep, grids: &mut [Grid]) -> Result<()> {
         let Some(mut table) = results.table("summary.csv")? else { return Ok(()) };
         let ([point, strategy], keys) = (table.columns(["point", "strategy"])?, selection.columns(&table)?);
-        let shares = table.columns(["share_mean", "share_low", "share_high"])?;
-        let wins = table.columns(["win_rate", "win_low", "win_high"])?;
+        let shares = Numbers::find(&table, ["share_mean", "share_low", "share_high"])?;
+        let wins = Numbers::find(&table, ["win_rate", "win_low", "win_high"])?;
         let (mut previous, mut cells) = (None, vec![None; grids.len()]);
         while results.advance(&mut table)? {
             let number = table.count(point)?;
@@ -123,7 +131,7 @@ impl Grid {
                 continue;
             }
             let strategy = results.strategy(&table, strategy)?;
-            let estimates = [numbers(&table, shares)?, numbers(&table, wins)?];
+            let estimates = [shares.read(&table)?, wins.read(&table)?];
             for (grid, cell) in grids.iter_mut().zip(&cells).filter_map(|(grid, cell)| Some((grid, (*cell)?)))
             {
                 let tallies = &mut grid.tallies[cell * grid.strategies + strategy];

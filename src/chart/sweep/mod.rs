@@ -103,14 +103,15 @@ impl Sweep<'_> {
         keys.iter().map(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// The same, except that a case goes by its name alone.
+    /// The same in short: a case goes by its name, and a key by its last part if no other shares it.
     fn panel_title(&self, keys: &[usize], values: &[String]) -> String {
-        let part = |key: &usize| {
-            if self.selection.keys[*key].is_case() {
-                excerpt(&values[*key])
-            } else {
-                self.settings(&[*key], values)
-            }
+        let name = |key: &usize| self.selection.keys[*key].name.as_str();
+        let last_part = |key: &usize| name(key).rsplit('.').next().unwrap_or_default();
+        let part = |key: &usize| match keys.iter().filter(|other| last_part(other) == last_part(key)).count()
+        {
+            _ if self.selection.keys[*key].is_case() => excerpt(&values[*key]),
+            1 => format!("{} = {}", excerpt(last_part(key)), excerpt(&values[*key])),
+            _ => self.settings(&[*key], values),
         };
         keys.iter().map(part).collect::<Vec<_>>().join(", ")
     }

@@ -4,7 +4,7 @@ use super::Sweep;
 use super::grid::{Grid, SHARE, WINS};
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::curves::Curves;
-use crate::chart::theme::scale::Scale;
+
 use crate::error::Result;
 
 pub(super) fn draw(sweep: &Sweep, x: usize, panels: Option<usize>, gallery: &mut Gallery) -> Result<()> {
@@ -12,9 +12,10 @@ pub(super) fn draw(sweep: &Sweep, x: usize, panels: Option<usize>, gallery: &mut
     Grid::fill(sweep, std::slice::from_mut(&mut grid))?;
     let (x, places, marks) = grid.x.for_lines();
     for outcome in [&SHARE, &WINS] {
-        let parts =
-            grid.panel_titles().into_iter().zip((0..).map(|panel| grid.curves(panel, outcome, &places)));
-        let chart = Curves::alike(&sweep.results.palette, parts, &x, &Scale::percent(outcome.label), marks);
+        let titles = grid.panel_titles();
+        let curves: Vec<_> = (0..titles.len()).map(|panel| grid.curves(panel, outcome, &places)).collect();
+        let y = outcome.scale(curves.iter().flatten());
+        let chart = Curves::alike(&sweep.results.palette, titles.into_iter().zip(curves), &x, &y, marks);
         let title = format!("{} by {}", outcome.title, grid.x.name);
         let figure = chart.figure(&title, &format!("{}{}", outcome.meaning, grid.note), "95% intervals");
         gallery.add(&format!("sweep-{}", outcome.stem), figure, |canvas, body| chart.draw(canvas, body))?;

@@ -6,7 +6,7 @@ use super::selection::Selection;
 use crate::chart::results::Results;
 use crate::chart::theme::scale::extent;
 use crate::error::{Error, Result};
-use crate::text::{advice, excerpt};
+use crate::text::{advice, counted, excerpt};
 
 /// Up to this many points, or cases, get a panel each.
 pub(super) const FEW_POINTS: usize = 12;
@@ -74,8 +74,14 @@ impl Survey {
                 survey.add(number, columns.iter().map(|column| table.text(*column)));
             }
         }
+        let (shape, is_whole) = (&results.manifest.shape, results.manifest.shard.is_none());
         match (unmet.first(), selection.point) {
             _ if previous.is_none() => Ok(None),
+            _ if is_whole && previous != shape.points.checked_sub(1) => {
+                let cause =
+                    format!("it does not end with the last of the {}", counted(shape.points, "point"));
+                Err(Error::reading(&results.path.join("summary.csv"), cause))
+            }
             (Some((slice, others)), _) => Err(Error::input(format!(
                 "--where {}={}: no point has that value; {}",
                 excerpt(&selection.keys[slice.key].name),

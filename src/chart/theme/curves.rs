@@ -45,6 +45,11 @@ impl<'a> Curves<'a> {
     /// Curves in the given panels. One panel becomes one for each strategy if its curves would hide
     /// each other.
     pub fn new(palette: &'a Palette, mut parts: Vec<(Panel, Vec<Curve>, Marks)>) -> Curves<'a> {
+        for (panel, _, marks) in &mut parts {
+            if panel.x.slots().is_some_and(|slots| slots.len() == 1) {
+                *marks = Marks::Dots;
+            }
+        }
         let mut has_panel_for_each_strategy = false;
         if let [(Panel { x, y, .. }, curves, marks)] = &parts[..]
             && is_crowded(curves, y, *marks)

@@ -13,6 +13,7 @@ use crate::chart::canvas::{Canvas, Rect};
 const MOST_ROWS: usize = 40;
 
 const GAP: f64 = 8.0;
+const WIDEST_NUMBER: f64 = 90.0;
 
 /// One panel of a forest plot.
 pub(in crate::chart) struct Measure {
@@ -38,8 +39,9 @@ impl Measure {
     }
 
     fn texts(&self, estimate: Estimate) -> (String, String) {
-        let value = if estimate.value.is_finite() { (self.write)(estimate.value) } else { "–".into() };
-        let [low, high] = [estimate.low, estimate.high].map(|end| (self.write)(end).replace('%', ""));
+        let write = |value| TICK.shorten(&(self.write)(value), WIDEST_NUMBER);
+        let value = if estimate.value.is_finite() { write(estimate.value) } else { "–".into() };
+        let [low, high] = [estimate.low, estimate.high].map(|end| write(end).replace('%', ""));
         (value, if estimate.has_interval() { format!("[{low}, {high}]") } else { String::new() })
     }
 

@@ -1,5 +1,6 @@
 //! What every chart is made of: type, colours, the frame, axes and the common kinds of plot.
 
+mod axis;
 pub(super) mod curves;
 pub(super) mod figure;
 pub(super) mod forest;
@@ -20,7 +21,7 @@ pub(super) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub(super) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
 pub(super) const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
 /// Where there is nothing: no agent, no value.
-pub(super) const BLANK: RGBColor = RGBColor(0xf1, 0xf2, 0xf4);
+pub(super) const BLANK: RGBColor = RGBColor(0xea, 0xec, 0xef);
 
 pub(super) const TITLE: Type = Type::new(22.0, INK).bold();
 pub(super) const HEADING: Type = Type::new(15.0, INK).bold();

@@ -8,7 +8,7 @@ pub(in crate::chart) fn rounded(value: f64, digits: usize) -> String {
     let size: f64 = scientific.parse().unwrap_or(f64::NAN);
     let text = if size != 0.0 && !(1e-4..1e12).contains(&size) {
         power_of_ten(size)
-    } else if size >= 10_000.0 && size.fract() == 0.0 {
+    } else if size >= 1000.0 && size.fract() == 0.0 {
         grouped(size as u64)
     } else {
         size.to_string()
@@ -52,7 +52,7 @@ mod tests {
     #[test]
     fn numbers_are_short_and_typeset() {
         let shown = [0.1 + 0.2, -2.5, 0.0, 1500.0, 250_000.0, 1e-6, 2.5e-7].map(|value| rounded(value, 6));
-        assert_eq!(shown, ["0.3", "−2.5", "0", "1500", "250,000", "10⁻⁶", "2.5×10⁻⁷"]);
+        assert_eq!(shown, ["0.3", "−2.5", "0", "1,500", "250,000", "10⁻⁶", "2.5×10⁻⁷"]);
         assert_eq!([1.234, -0.5, -0.001].map(|value| signed(value, 2)), ["+1.23", "−0.50", "0.00"]);
     }
 }

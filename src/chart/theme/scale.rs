@@ -57,6 +57,13 @@ impl Scale {
         Scale::new(label, Kind::Percent, [0.0, 1.0])
     }
 
+    /// Shares from 0 to the round percentage that covers them.
+    pub fn percent_covering(label: &str, shares: impl IntoIterator<Item = f64>) -> Scale {
+        let greatest = extent(shares).1;
+        let end = [0.1, 0.2, 0.3, 0.4, 0.6, 0.8].into_iter().find(|end| greatest > 0.0 && greatest <= *end);
+        Scale::new(label, Kind::Percent, [0.0, end.unwrap_or(1.0)])
+    }
+
     /// Just covers the positive values.
     pub fn log(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         let scale = Scale::new(label, Kind::Log, values.into_iter().filter(|value| *value > 0.0));
