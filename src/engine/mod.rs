@@ -1,5 +1,22 @@
-//! The life cycle.
+//! Agents, schedules, births and deaths. No I/O, no threads and no concrete strategy.
+//!
+//! The life cycle is stated once, in [`World`]. It is generic over who decides (a [`Cast`]) and over
+//! where agents live (a [`Habitat`]), so a well-mixed run of machines pays for nothing else.
 
-/// Unwinds a tournament that must not go on. Whoever raised it keeps the reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Halt;
+mod cast;
+mod census;
+mod crowd;
+mod ending;
+mod graph;
+mod rules;
+mod space;
+mod world;
+
+pub(crate) use cast::{Body, Cast, Cause, Decision, Event, Fight, Halt};
+pub(crate) use census::Census;
+pub(crate) use crowd::Crowd;
+pub(crate) use ending::{End, Stable, Stop};
+pub(crate) use graph::Graph;
+pub(crate) use rules::{Rules, Schedule, WhenFull};
+pub(crate) use space::Space;
+pub(crate) use world::{Habitat, World};

@@ -24,4 +24,4 @@ pub(crate) use protocol::Direction;
 use crate::strategy::custom::Name;
 
 /// Hears each line to or from an agent, printable and without its ending.
-type Wire<'a> = &'a mut dyn FnMut(Name, Direction, &str);
+pub(crate) type Wire<'a> = &'a mut dyn FnMut(Name, Direction, &str);

@@ -28,7 +28,7 @@ pub(crate) fn differences(there: &Manifest, here: &Manifest) -> Vec<String> {
 }
 
 /// Refuses to continue the folder at `path` with anything but its own experiment, or more of it.
-pub(super) fn require_same(path: &Path, there: &Manifest, here: &Manifest) -> Result<()> {
+pub(crate) fn require_same(path: &Path, there: &Manifest, here: &Manifest) -> Result<()> {
     let mut lines = differences(there, here);
     if there.shard != here.shard {
         let [there, here] = [there, here].map(|m| m.shard.map_or("none".into(), |shard| shard.to_string()));

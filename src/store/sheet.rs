@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::WholeFile;
 use crate::error::{Error, Result};
+use crate::stats::interval::Estimate;
 
 /// Whether a spreadsheet would take `text`, less any leading apostrophes, for a formula.
 pub(super) fn looks_like_formula(text: &str) -> bool {
@@ -50,6 +51,14 @@ impl Row {
         self
     }
 
+    pub fn ints(&mut self, values: &[impl itoa::Integer]) -> &mut Row {
+        values.iter().fold(self, |row, &value| row.int(value))
+    }
+
+    pub fn reals(&mut self, values: &[f64]) -> &mut Row {
+        values.iter().fold(self, |row, &value| row.real(value))
+    }
+
     /// Adds a number rounded to nine decimals, or an empty cell for NaN.
     pub fn real(&mut self, value: f64) -> &mut Row {
         const SCALE: u64 = 1_000_000_000;
@@ -67,6 +76,11 @@ impl Row {
         }
         self.cells.push_field(self.scratch.as_bytes());
         self
+    }
+
+    /// Adds three cells: the value, and its interval's low and high ends.
+    pub fn estimate(&mut self, estimate: Estimate) -> &mut Row {
+        self.real(estimate.value).real(estimate.low).real(estimate.high)
     }
 
     /// Adds a number with all its digits, or an empty cell if it is not finite.

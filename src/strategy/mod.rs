@@ -1,4 +1,11 @@
-//! Strategies.
+//! Strategies: machines declared as data, agents written in Rust, and the casts that play them.
 
 pub(crate) mod custom;
+pub(crate) mod genes;
 pub(crate) mod guests;
+pub(crate) mod learners;
+pub(crate) mod machine;
+pub(crate) mod machines;
+mod memory;
+pub(crate) mod mixed;
+pub(crate) mod wiring;

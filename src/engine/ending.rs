@@ -1,0 +1,123 @@
+//! When a tournament ends.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::census::Census;
+
+/// Checkpoints store the variant's position: add new ones at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum End {
+    Extinct,
+    Fixation,
+    Stable,
+    Rounds,
+}
+
+impl End {
+    pub fn name(self) -> &'static str {
+        ["extinct", "fixation", "stable", "rounds"][self as usize]
+    }
+}
+
+/// No share has moved more than `within` over `rounds` rounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stable {
+    pub within: f64,
+    pub rounds: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stop {
+    pub rounds: u32,
+    pub fixation: bool,
+    pub stable: Option<Stable>,
+}
+
+/// Applies a [`Stop`] to the census of each round.
+pub(super) struct Referee {
+    stop: Stop,
+    /// For each strategy, the peaks of its share and of its negated share.
+    peaks: Vec<[SlidingPeak; 2]>,
+}
+
+impl Referee {
+    pub fn new(mut stop: Stop, census: &Census, mutates: bool) -> Referee {
+        stop.fixation &= !mutates && census.counts().filter(|&count| count > 0).count() >= 2;
+        let watched = if stop.stable.is_some() { census.ledgers.len() } else { 0 };
+        let mut referee = Referee { stop, peaks: vec![Default::default(); watched] };
+        referee.is_stable(0, census);
+        referee
+    }
+
+    pub fn verdict(&mut self, round: u32, census: &Census) -> Option<End> {
+        match census.counts().filter(|&count| count > 0).count() {
+            0 => Some(End::Extinct),
+            1 if self.stop.fixation => Some(End::Fixation),
+            _ if self.is_stable(round, census) => Some(End::Stable),
+            _ => (round >= self.stop.rounds).then_some(End::Rounds),
+        }
+    }
+
+    fn is_stable(&mut self, round: u32, census: &Census) -> bool {
+        // Shares are rounded, and a move of exactly `within` must not count as more.
+        const ROUNDING: f64 = 1e-15;
+        let Some(stable) = self.stop.stable else { return false };
+        let total = f64::from(census.counts().sum::<u32>());
+        let oldest = round.saturating_sub(stable.rounds);
+        let mut widest: f64 = 0.0;
+        for ([high, low], count) in self.peaks.iter_mut().zip(census.counts()) {
+            let share = f64::from(count) / total;
+            widest = widest.max(high.push(round, share, oldest) + low.push(round, -share, oldest));
+        }
+        round >= stable.rounds && widest <= stable.within + ROUNDING
+    }
+}
+
+/// The greatest value in a moving window of rounds.
+#[derive(Clone, Default)]
+struct SlidingPeak(VecDeque<(u32, f64)>);
+
+impl SlidingPeak {
+    fn push(&mut self, round: u32, value: f64, oldest: u32) -> f64 {
+        while self.0.back().is_some_and(|&(_, earlier)| earlier <= value) {
+            self.0.pop_back();
+        }
+        self.0.push_back((round, value));
+        while self.0[0].0 < oldest {
+            self.0.pop_front();
+        }
+        self.0[0].1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The round and manner in which a tournament with these counts of one strategy, out of 100, ends.
+    fn ending(counts: &[u32], within: f64, rounds: u32) -> Option<(u32, End)> {
+        let census = |count: u32| Census::new([count, 100 - count], false);
+        let stop = Stop { rounds: 1000, fixation: true, stable: Some(Stable { within, rounds }) };
+        let mut referee = Referee::new(stop, &census(counts[0]), false);
+        (1..).zip(&counts[1..]).find_map(|(round, &n)| Some((round, referee.verdict(round, &census(n))?)))
+    }
+
+    #[test]
+    fn stability_needs_a_whole_quiet_window() {
+        assert_eq!(ending(&[50, 50, 50, 50], 0.05, 3), Some((3, End::Stable)));
+        assert_eq!(ending(&[10, 50, 52, 55, 51, 50], 0.05, 3), Some((4, End::Stable)));
+    }
+
+    #[test]
+    fn a_swing_that_comes_back_or_a_slow_drift_is_not_stable() {
+        assert_eq!(ending(&[50, 60, 50, 50, 60, 50, 50], 0.05, 3), None);
+        assert_eq!(ending(&[50, 52, 54, 56, 58, 60], 0.05, 3), None);
+    }
+
+    #[test]
+    fn fixation_comes_before_stability() {
+        assert_eq!(ending(&[99, 100], 0.05, 1), Some((1, End::Fixation)));
+    }
+}

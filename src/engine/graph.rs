@@ -1,0 +1,144 @@
+//! Undirected graphs of cells, and their generators.
+
+use rustc_hash::FxHashSet;
+
+use crate::random::{Chance, Dice};
+
+/// Each cell's neighbours, sorted, without loops or repeats.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Graph {
+    starts: Vec<u32>,
+    neighbours: Vec<u32>,
+}
+
+impl Graph {
+    pub const MOST_EDGES: u64 = 40_000_000;
+
+    pub fn cells(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, cell: u32) -> &[u32] {
+        &self.neighbours[self.starts[cell as usize] as usize..self.starts[cell as usize + 1] as usize]
+    }
+
+    /// Builds the graph from a function that lists a cell's neighbours in any order.
+    fn from_lists(cells: u32, mut list: impl FnMut(u32, &mut Vec<u32>)) -> Graph {
+        let mut graph = Graph { starts: vec![0], neighbours: Vec::new() };
+        let mut around = Vec::new();
+        for cell in 0..cells {
+            list(cell, &mut around);
+            around.sort_unstable();
+            around.dedup();
+            graph.neighbours.extend(around.drain(..).filter(|&other| other != cell));
+            graph.starts.push(graph.neighbours.len() as u32);
+        }
+        graph
+    }
+
+    pub fn from_edges(cells: u32, edges: impl IntoIterator<Item = [u32; 2]>) -> Graph {
+        let mut arcs: Vec<[u32; 2]> = edges.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+        arcs.sort_unstable_by_key(|&[from, _]| from);
+        let mut arcs = arcs.into_iter().peekable();
+        Graph::from_lists(cells, |cell, around| {
+            around.extend(std::iter::from_fn(|| arcs.next_if(|&[from, _]| from == cell)).map(|[_, to]| to));
+        })
+    }
+
+    /// A torus whose cells are numbered row by row. `neighbours` is 4 or 8.
+    pub fn lattice(width: u32, height: u32, neighbours: u32) -> Graph {
+        // Steps of -1, 0 and 1, plus one.
+        const STEPS: [[u32; 2]; 8] = [[0, 1], [2, 1], [1, 0], [1, 2], [0, 0], [0, 2], [2, 0], [2, 2]];
+        Graph::from_lists(width * height, |cell, around| {
+            let (x, y) = (cell % width + width - 1, cell / width + height - 1);
+            let steps = STEPS[..neighbours as usize].iter();
+            around.extend(steps.map(|[dx, dy]| (y + dy) % height * width + (x + dx) % width));
+        })
+    }
+
+    /// Watts and Strogatz: a circle on which each cell is joined to its `degree` nearest, and then each
+    /// edge has its far end moved to a random cell with chance `rewiring`.
+    pub fn small_world(cells: u32, degree: u32, rewiring: f64, dice: &mut Dice) -> Graph {
+        let edge = |a: u32, b: u32| [a.min(b), a.max(b)];
+        let circle = (1..=degree / 2).flat_map(|reach| (0..cells).map(move |a| (a, (a + reach) % cells)));
+        let mut edges: FxHashSet<[u32; 2]> = circle.clone().map(|(a, b)| edge(a, b)).collect();
+        let mut degrees = vec![degree; cells as usize];
+        let rewiring = Chance::new(rewiring);
+        for (near, far) in circle {
+            if !dice.happens(rewiring) || degrees[near as usize] == cells - 1 {
+                continue;
+            }
+            let mut other = far;
+            while !edges.insert(edge(near, other)) {
+                other = dice.other_than(near, cells);
+            }
+            edges.remove(&edge(near, far));
+            degrees[far as usize] -= 1;
+            degrees[other as usize] += 1;
+        }
+        Graph::from_edges(cells, edges)
+    }
+
+    /// Barabási and Albert: from a star, each new cell joins `links` older ones, chosen by their degree.
+    pub fn scale_free(cells: u32, links: u32, dice: &mut Dice) -> Graph {
+        let mut edges: Vec<[u32; 2]> = (1..=links).map(|leaf| [0, leaf]).collect();
+        let mut last_joined_by = vec![0; cells as usize];
+        for cell in links + 1..cells {
+            let older_edges = edges.len();
+            while edges.len() < older_edges + links as usize {
+                let target = edges.as_flattened()[dice.below(2 * older_edges as u32) as usize];
+                if std::mem::replace(&mut last_joined_by[target as usize], cell) != cell {
+                    edges.push([cell, target]);
+                }
+            }
+        }
+        Graph::from_edges(cells, edges)
+    }
+
+    /// A hash of the cells and edges.
+    pub fn fingerprint(&self) -> String {
+        let numbers = self.starts.iter().chain(&self.neighbours);
+        blake3::hash(&numbers.flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>()).to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn degrees(graph: &Graph) -> Vec<usize> {
+        (0..graph.cells()).map(|cell| graph.neighbours(cell).len()).collect()
+    }
+
+    #[test]
+    fn a_lattice_wraps_around() {
+        assert_eq!(Graph::lattice(4, 3, 4).neighbours(0), [1, 3, 4, 8]);
+        assert_eq!(Graph::lattice(4, 3, 8).neighbours(0), [1, 3, 4, 5, 7, 8, 9, 11]);
+        assert_eq!(Graph::lattice(2, 1, 8).neighbours(0), [1]);
+    }
+
+    #[test]
+    fn rewiring_keeps_the_number_of_edges_and_moves_its_share_of_them() {
+        let circle = Graph::small_world(2000, 6, 0.0, &mut Dice::new(1));
+        assert_eq!(circle.neighbours(0), [1, 2, 3, 1997, 1998, 1999]);
+        let rewired = Graph::small_world(2000, 6, 0.2, &mut Dice::new(1));
+        assert_eq!(degrees(&rewired).iter().sum::<usize>(), 12_000);
+        let moved =
+            |cell| rewired.neighbours(cell).iter().filter(|n| !circle.neighbours(cell).contains(n)).count();
+        let moved = (0..2000).map(moved).sum::<usize>() as f64 / 2.0;
+        assert!((moved - 1200.0).abs() < 4.0 * (6000.0f64 * 0.2 * 0.8).sqrt(), "{moved}");
+        assert_eq!(degrees(&Graph::small_world(5, 4, 1.0, &mut Dice::new(1))), [4; 5]);
+    }
+
+    #[test]
+    fn a_scale_free_graph_has_the_degrees_that_theory_gives() {
+        let degrees = degrees(&Graph::scale_free(20_000, 2, &mut Dice::new(1)));
+        assert_eq!(degrees.iter().sum::<usize>(), 2 * 2 * (20_000 - 2));
+        for degree in [2, 3, 4, 10] {
+            let expected = 20_000.0 * 12.0 / (degree * (degree + 1) * (degree + 2)) as f64;
+            let found = degrees.iter().filter(|&&d| d == degree).count() as f64;
+            assert!((found - expected).abs() < 4.0 * expected.sqrt(), "degree {degree}: {found}");
+        }
+    }
+}

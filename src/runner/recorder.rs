@@ -1,0 +1,143 @@
+//! Watching a tournament round by round, and keeping what its `[record]` asks for.
+
+use super::arena::{Arena, Driver, Taps, Worker};
+use crate::engine::{Census, End, Habitat, Halt, World};
+use crate::error::Result;
+use crate::scenario::setup::Setup;
+use crate::stats::ratio::Ratio;
+use crate::store::played::{Chunk, Conduct, Played, Standing};
+use crate::strategy::machines::HasMachines;
+
+/// Plays a replicate and adds it to `chunk`. Returns roughly the bytes that this added.
+pub(super) fn record(arena: &Arena, replicate: u32, worker: &mut Worker, chunk: &mut Chunk) -> Result<usize> {
+    let mut recorder = Recorder { setup: &arena.setup, replicate };
+    let ((mut played, conduct), faults) = arena.play(replicate, worker, Taps::default(), &mut recorder)?;
+    played.faults = faults;
+    let size = played.size();
+    chunk.conduct.merge(&conduct);
+    chunk.tournaments.push(played);
+    Ok(size)
+}
+
+struct Recorder<'a> {
+    setup: &'a Setup,
+    replicate: u32,
+}
+
+impl Driver for Recorder<'_> {
+    type Output = (Played, Conduct);
+
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<Self::Output, Halt> {
+        let (record, strategies) = (self.setup.record, self.setup.population.len());
+        // Room for a short tournament's samples, so that many small ones do not spend their time growing it.
+        let room = strategies * self.setup.stop.rounds.min(32) as usize;
+        let mut standings = vec![Standing::default(); strategies];
+        let (mut counts, mut history, mut traits) = (Vec::with_capacity(room), Vec::new(), Vec::new());
+        let mut honesty = Vec::with_capacity(if record.behaviour { room } else { 0 });
+        let mut snapshots = Snapshots::new(if self.replicate == 0 { record.snapshots } else { 0 });
+        let (mut next_pooled, mut next_single) = (0, 0);
+        let end = world.play(self.setup.stop, |world, end: Option<End>| {
+            let (round, census, is_last) = (world.round, &world.census, end.is_some());
+            for (standing, ledger) in standings.iter_mut().zip(&census.ledgers) {
+                // A strategy that ends at 0 died out with its last death.
+                if standing.deaths != ledger.all_deaths() {
+                    (standing.deaths, standing.extinct_round) = (ledger.all_deaths(), round);
+                }
+            }
+            if round == next_pooled || is_last {
+                next_pooled = record.pooled.after(round);
+                if round > 0 && !is_last {
+                    counts.extend(census.counts());
+                }
+                if round > 0 && record.behaviour {
+                    add_honesty(census, &mut honesty);
+                }
+                traits.extend(
+                    world.cast.machines().traits(&world.bodies).iter().map(|x| x.mean_and_deviation()),
+                );
+            }
+            if self.replicate < record.replicates && (round == next_single || is_last) {
+                next_single = record.single.after(round);
+                history.extend(
+                    census.ledgers.iter().map(|own| [own.count().into(), own.births, own.all_deaths()]),
+                );
+            }
+            snapshots.offer(round, is_last, || {
+                world.habitat.cells().map(|slot| slot.map_or(0, |slot| world.kind(slot) as u8 + 1)).collect()
+            });
+        })?;
+
+        // Counted afresh, so that the books can be checked against the agents themselves.
+        for body in world.bodies.iter().filter(|body| body.is_alive()) {
+            standings[C::kind(&body.mind)].count += 1;
+        }
+        standings
+            .iter_mut()
+            .zip(&world.census.ledgers)
+            .for_each(|(standing, ledger)| standing.births = ledger.births);
+        let (rounds, fights, snapshots) = (world.round, world.census.fights, snapshots.taken);
+        let played =
+            Played { rounds, fights, end, standings, counts, history, traits, snapshots, faults: Vec::new() };
+        Ok((played, if record.behaviour { conduct(&mut world.census, honesty) } else { Conduct::default() }))
+    }
+}
+
+/// Adds each strategy's attacks, lies, defences and trusts since round 0.
+fn add_honesty(census: &Census, honesty: &mut Vec<[u64; 4]>) {
+    let (first, strategies) = (honesty.len(), census.ledgers.len());
+    honesty.resize(first + strategies, [0; 4]);
+    let totals = &mut honesty[first..];
+    for (attacker, by_defender) in census.tally.as_chunks::<9>().0.chunks_exact(strategies).enumerate() {
+        let (mut attacks, mut truths) = (0, 0);
+        for (totals, moves) in totals.iter_mut().zip(by_defender) {
+            let fights: u64 = moves.iter().sum();
+            attacks += fights;
+            truths += moves[0] + moves[1] + moves[2];
+            totals[2] += fights;
+            totals[3] += moves[0] + moves[3] + moves[6];
+        }
+        (totals[attacker][0], totals[attacker][1]) = (attacks, attacks - truths);
+    }
+}
+
+fn conduct(census: &mut Census, mut honesty: Vec<[u64; 4]>) -> Conduct {
+    let strategies = census.ledgers.len();
+    let rates = honesty[honesty.len() - strategies..].iter();
+    let rates = rates
+        .map(|&[attacks, lies, defences, trusts]| [Ratio::of(lies, attacks), Ratio::of(trusts, defences)])
+        .collect();
+    for index in (strategies..honesty.len()).rev() {
+        honesty[index] =
+            std::array::from_fn(|column| honesty[index][column] - honesty[index - strategies][column]);
+    }
+    let fates = census.ledgers.iter().map(|ledger| {
+        let [points, age, displaced, fault] = ledger.deaths;
+        [ledger.births, ledger.blocked, points, age, displaced, fault]
+    });
+    Conduct { fates: fates.collect(), tally: std::mem::take(&mut census.tally), rates, honesty }
+}
+
+/// Evenly spaced snapshots, however soon the tournament ends: with too many, every other one goes.
+struct Snapshots {
+    taken: Vec<(u32, Vec<u8>)>,
+    most: usize,
+    stride: u64,
+}
+
+impl Snapshots {
+    fn new(most: u32) -> Snapshots {
+        Snapshots { taken: Vec::new(), most: most as usize, stride: 1 }
+    }
+
+    fn offer(&mut self, round: u32, is_last: bool, cells: impl FnOnce() -> Vec<u8>) {
+        let is_due = |round: u32, stride| u64::from(round).is_multiple_of(stride);
+        // One place is kept for the last round.
+        if self.most > 0 && (is_last || (self.most > 1 && is_due(round, self.stride))) {
+            self.taken.push((round, cells()));
+            if !is_last && self.taken.len() == self.most {
+                self.stride *= 2;
+                self.taken.retain(|(round, _)| is_due(*round, self.stride));
+            }
+        }
+    }
+}

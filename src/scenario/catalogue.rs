@@ -1,0 +1,57 @@
+//! The built-in strategies. Those that are machines are written in the users' own format.
+
+use std::sync::{Arc, LazyLock};
+
+use super::definition::{Definition, Play};
+use super::field::is_spelt;
+use super::machine::read_machine;
+use super::tree::{Node, Source};
+use crate::strategy::learners::LEARNERS;
+
+const TEXT: &str = include_str!("catalogue.toml");
+
+const ALIASES: [(&str, &str); 1] = [("frenchie", "wash")];
+
+static DECLARATIONS: LazyLock<Vec<Node>> = LazyLock::new(|| {
+    let root = Node::parse(Source { name: "the built-in catalogue".into(), text: TEXT.into() });
+    let declarations =
+        root.and_then(|root| Ok(root.needs(root.get("strategies"), "strategies")?.entries()?.to_vec()));
+    declarations.expect("the catalogue is valid TOML")
+});
+
+static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
+    let machines = DECLARATIONS.iter().map(|table| {
+        let description = table.get("description").map(Node::show).unwrap_or_default();
+        let machine = read_machine(table).expect("the catalogue's machines are valid");
+        Definition::provided(&table.label.name, &description, Play::Machine(machine))
+    });
+    let learners = LEARNERS
+        .map(|(name, about, learning)| Definition::provided(name, about, Play::Rust(Arc::new(learning))));
+    let mut all: Vec<_> = machines.chain(learners).collect();
+    all.sort_by(|a, b| a.name.cmp(&b.name));
+    all
+});
+
+/// Sorted by name.
+pub(crate) fn built_ins() -> &'static [Arc<Definition>] {
+    &BUILT_INS
+}
+
+pub(crate) fn built_in(name: &str) -> Option<&'static Arc<Definition>> {
+    let name = ALIASES.iter().find(|(alias, _)| is_spelt(name, alias)).map_or(name, |(_, name)| name);
+    let exact = BUILT_INS.binary_search_by(|definition| definition.name.as_str().cmp(name));
+    exact
+        .ok()
+        .map(|index| &BUILT_INS[index])
+        .or_else(|| BUILT_INS.iter().find(|other| is_spelt(name, &other.name)))
+}
+
+pub(super) fn declaration(name: &str) -> Option<&'static Node> {
+    let name = &built_in(name)?.name;
+    DECLARATIONS.iter().find(|table| table.label.name == *name)
+}
+
+/// A built-in machine as TOML to copy.
+pub(crate) fn source(name: &str) -> Option<&'static str> {
+    TEXT.split("\n\n").find(|block| block.starts_with(&format!("[strategies.{name}]"))).map(str::trim)
+}

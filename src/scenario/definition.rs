@@ -1,0 +1,137 @@
+//! A named strategy of any sort, and reading one from `[strategies]`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::field::or_default;
+use super::inputs::Inputs;
+use super::machine::read_machine;
+use super::tree::{Node, Value};
+use crate::error::Result;
+use crate::outside::outsider::{Code, Dialect, Outsider};
+use crate::strategy::custom::Strategy;
+use crate::strategy::machine::Machine;
+use crate::text::{excerpt, fold};
+
+pub(crate) enum Play {
+    Machine(Machine),
+    Rust(Arc<dyn Strategy>),
+    Outside(Outsider),
+}
+
+pub(crate) struct Definition {
+    pub name: String,
+    pub folded: String,
+    pub description: String,
+    pub play: Play,
+    /// Whether the scenario declares it. Only then is a machine's definition part of the seed.
+    pub is_declared: bool,
+}
+
+impl Definition {
+    /// A strategy that no scenario declares.
+    pub fn provided(name: &str, description: &str, play: Play) -> Arc<Definition> {
+        Arc::new(Definition {
+            name: name.into(),
+            folded: fold(name),
+            description: description.into(),
+            play,
+            is_declared: false,
+        })
+    }
+
+    pub(super) fn read(table: &Node, inputs: &Inputs) -> Result<Arc<Definition>> {
+        let is_outside = table.get("command").or(table.get("python")).is_some();
+        Ok(Arc::new(Definition {
+            name: table.name()?.into(),
+            folded: table.label.folded.clone(),
+            description: table.get("description").map_or(Ok(""), Node::text)?.into(),
+            play: if is_outside {
+                Play::Outside(read_outsider(table, inputs)?)
+            } else {
+                Play::Machine(read_machine(table)?)
+            },
+            is_declared: true,
+        }))
+    }
+
+    pub fn machine(&self) -> Option<&Machine> {
+        match &self.play {
+            Play::Machine(machine) => Some(machine),
+            _ => None,
+        }
+    }
+
+    pub fn outsider(&self) -> Option<&Outsider> {
+        match &self.play {
+            Play::Outside(outsider) => Some(outsider),
+            _ => None,
+        }
+    }
+}
+
+fn read_outsider(table: &Node, inputs: &Inputs) -> Result<Outsider> {
+    let [command, python, interpreter, dialect, timeout, startup_timeout, files, _] = table.fields([
+        "command",
+        "python",
+        "interpreter",
+        "dialect",
+        "timeout",
+        "startup_timeout",
+        "files",
+        "description",
+    ])?;
+    let code = match (command, python.or(interpreter)) {
+        (Some(_), Some(stray)) => return Err(stray.error("does not go with `command`")),
+        (Some(command), None) => read_command(command, inputs)?,
+        (None, _) => read_class(table.needs(python, "python")?, interpreter, inputs)?,
+    };
+    for file in files.map_or(&[][..], Node::items) {
+        if !inputs.watch(file.path()?)? {
+            return Err(
+                file.error(format!("there is no file {}", inputs.folder.join(file.path()?).display()))
+            );
+        }
+    }
+    let seconds = |entry, default| or_default(entry, default, |node| node.real(0.001..=86_400.0));
+    let timeout = seconds(timeout, 1.0)?;
+    let dialects = [("classic", Dialect::Classic), ("ucc2010", Dialect::Ucc2010)];
+    Ok(Outsider {
+        name: table.name()?.into(),
+        code,
+        dialect: or_default(dialect, Dialect::Classic, |node| node.choice(&dialects))?,
+        timeout: Duration::from_secs_f64(timeout),
+        startup_timeout: Duration::from_secs_f64(seconds(startup_timeout, timeout + 10.0)?),
+        folder: inputs.folder.clone(),
+    })
+}
+
+fn read_command(node: &Node, inputs: &Inputs) -> Result<Code> {
+    let (program, arguments) = match &*node.value {
+        Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
+        Value::Text(program) if !program.contains(' ') => (node, &[][..]),
+        _ => {
+            return Err(node.expected("a list of the program and its arguments, like [\"./bot\", \"--fast\"]"));
+        }
+    };
+    let mut words = vec![program.path()?.to_owned()];
+    for argument in arguments {
+        words.push(if argument.number().is_some() { argument.show() } else { argument.text()?.into() });
+    }
+    for word in &words {
+        inputs.watch(word)?;
+    }
+    Ok(Code::Program(words))
+}
+
+fn read_class(node: &Node, interpreter: Option<&Node>, inputs: &Inputs) -> Result<Code> {
+    let is_class = |class: &str| !class.is_empty() && class.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let Some((file, class)) = node.path()?.rsplit_once(':').filter(|(_, class)| is_class(class.trim()))
+    else {
+        return Err(node.expected("a file and a class, like \"bot.py:Bot\""));
+    };
+    // That the file is there is checked when the agent starts: merging shards needs no code.
+    inputs.watch(file.trim()).map_err(|error| node.error(excerpt(&error.to_string())))?;
+    let interpreter = interpreter.map(Node::path).transpose()?.map(Into::into);
+    Ok(Code::Python { file: file.trim().into(), class: class.trim().into(), interpreter })
+}

@@ -1,0 +1,218 @@
+//! The points of an experiment: cases crossed with `[sweep]`, `[sample]` and `[table]`.
+
+use super::inputs::Inputs;
+use super::key::{Key, assignments};
+use super::range::{MOST_VALUES, axis_values, is_range, sample_values};
+use super::table::read_table;
+use super::tree::{Label, Node, Value, table_of};
+use crate::error::Result;
+use crate::random::Seed;
+use crate::store::manifest::{Axis, AxisSource};
+use crate::text::grouped;
+
+const MOST_POINTS: u64 = 10_000_000;
+
+/// Keys that vary together, and each row of their values.
+pub(super) struct Factor {
+    pub source: AxisSource,
+    /// With whether each is on a log scale.
+    pub keys: Vec<(Key, bool)>,
+    pub rows: Vec<Vec<Node>>,
+}
+
+struct Case {
+    name: String,
+    overrides: Vec<(Key, Node)>,
+}
+
+/// Points are never listed: a point's number says which case and which row of each factor it has.
+pub(super) struct Design {
+    cases: Vec<Case>,
+    factors: Vec<Factor>,
+    pub points: u32,
+}
+
+/// Rewrites `[sweep]`, `[sample]` and each case with one dotted key for each value.
+pub(super) fn flatten_keys(root: &mut Node) -> Result<()> {
+    let flat = |table: &Node, is_value| -> Result<Node> {
+        let entry =
+            |(key, node): (Key, Node)| Node { label: Label::new(&table.label.key, &key.text()), ..node };
+        let entries = assignments(table, is_value)?.into_iter().map(entry).collect();
+        Ok(Node::new(table.label.clone(), &table.origin, table_of(entries)?))
+    };
+    let written = root.clone();
+    for table in ["sweep", "sample"].into_iter().filter_map(|name| written.get(name)) {
+        root.put(std::slice::from_ref(&table.label), &flat(table, |node| is_range(node) || is_quoted(node))?);
+    }
+    if let Some(cases) = written.get("cases") {
+        for case in cases.entries()? {
+            root.put(&[cases.label.clone(), case.label.clone()], &flat(case, is_quoted)?);
+        }
+    }
+    Ok(())
+}
+
+/// A table under a quoted, dotted key replaces that key's value. Nested tables only spell a longer key.
+fn is_quoted(node: &Node) -> bool {
+    node.label.name.contains('.')
+}
+
+/// Takes `key` out of the design, because it has been set for all points.
+pub(super) fn pin(root: &mut Node, key: &Key) {
+    let unpin = |mut table: Node| {
+        let lies_within = |other: Key| other.overlaps(key) && other.path.len() >= key.path.len();
+        table.rework(|entry| {
+            (!Key::parse(&entry.label.name, &entry.origin).is_ok_and(lies_within)).then_some(entry)
+        });
+        table
+    };
+    root.rework(|mut section| match section.label.folded.as_str() {
+        "sweep" => Some(unpin(section)),
+        "sample" => Some(unpin(section)).filter(|rest| rest.entries().is_ok_and(|keys| keys.len() > 1)),
+        "cases" => {
+            section.rework(|case| Some(unpin(case)));
+            Some(section)
+        }
+        "table" => {
+            let label = Label::new("table", "ignore");
+            let mut ignored = section.get("ignore").map_or(&[][..], Node::items).to_vec();
+            ignored.push(Node::new(label.clone(), &key.origin, Value::Text(key.text())));
+            section.put(
+                std::slice::from_ref(&label),
+                &Node::new(label.clone(), &key.origin, Value::List(ignored)),
+            );
+            Some(section)
+        }
+        _ => Some(section),
+    });
+}
+
+fn varying(table: &Node) -> Result<Vec<(Key, Node)>> {
+    let entries = table.entries()?.iter().filter(|entry| entry.label.key != "sample.points");
+    entries
+        .map(|entry| Ok((Key::parse(&entry.label.name, &entry.origin)?.varying("")?, entry.clone())))
+        .collect()
+}
+
+fn read_sample(table: &Node, seed: Seed) -> Result<Factor> {
+    let points = table.needs(table.get("points"), "points")?.whole(1..=MOST_VALUES as u32)?;
+    let mut factor = Factor { source: AxisSource::Sample, keys: vec![], rows: vec![vec![]; points as usize] };
+    for (key, node) in varying(table)? {
+        let (values, log) = sample_values(&key, &node, points, seed)?;
+        factor.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
+        factor.keys.push((key, log));
+    }
+    if factor.keys.is_empty() {
+        return Err(table.error("has no key to sample"));
+    }
+    Ok(factor)
+}
+
+impl Design {
+    pub fn read(root: &Node, inputs: &Inputs, seed: Seed) -> Result<Design> {
+        let mut design = Design { cases: vec![], factors: vec![], points: 1 };
+        for case in root.get("cases").map_or(Ok(&[][..]), Node::entries)? {
+            design.cases.push(Case { name: case.name()?.into(), overrides: varying(case)? });
+        }
+        let mut points = design.cases.len().max(1) as u64;
+        let mut cross = |factor: Factor| {
+            points *= factor.rows.len() as u64;
+            if points > MOST_POINTS {
+                return Err(factor.keys[0]
+                    .0
+                    .error(format!("takes the sweep past the limit of {} points", grouped(MOST_POINTS))));
+            }
+            design.factors.push(factor);
+            Ok(())
+        };
+        for (key, node) in root.get("sweep").map_or(Ok(vec![]), varying)? {
+            let (values, log) = axis_values(&key, &node)?;
+            let rows = values.into_iter().map(|value| vec![value]).collect();
+            cross(Factor { source: AxisSource::Sweep, keys: vec![(key, log)], rows })?;
+        }
+        if let Some(sample) = root.get("sample") {
+            cross(read_sample(sample, seed)?)?;
+        }
+        if let Some(table) = root.get("table") {
+            read_table(table, inputs)?.map(cross).transpose()?;
+        }
+        design.points = points as u32;
+        design.factors.sort_by_key(|factor| factor.keys[0].0.folded());
+        design.refuse_keys_set_twice()?;
+        Ok(design)
+    }
+
+    fn refuse_keys_set_twice(&self) -> Result<()> {
+        let swept: Vec<&Key> = self.swept_keys().collect();
+        for (index, key) in swept.iter().enumerate() {
+            // A case may give a whole table, of which the sweep then sets one part.
+            let mut in_cases = self.case_keys().filter(|other| other.path.len() >= key.path.len());
+            let twin = swept[..index].iter().copied().find(|other| other.overlaps(key));
+            if let Some(other) = twin.or_else(|| in_cases.find(|other| other.overlaps(key))) {
+                return Err(other.error(format!("is also set by the swept key {}", key.text())));
+            }
+        }
+        Ok(())
+    }
+
+    fn swept_keys(&self) -> impl Iterator<Item = &Key> {
+        self.factors.iter().flat_map(|factor| &factor.keys).map(|(key, _)| key)
+    }
+
+    fn case_keys(&self) -> impl Iterator<Item = &Key> {
+        self.cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key)
+    }
+
+    /// Every key that may differ between points.
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.swept_keys().chain(self.case_keys())
+    }
+
+    pub fn varies(&self, parts: &[&str]) -> bool {
+        self.keys().any(|key| key.path.iter().zip(parts).all(|(label, part)| label.folded == *part))
+    }
+
+    pub fn case_names(&self) -> Vec<String> {
+        self.cases.iter().map(|case| case.name.clone()).collect()
+    }
+
+    pub fn axes(&self) -> Vec<Axis> {
+        let axes = self.factors.iter().flat_map(|factor| {
+            factor.keys.iter().map(|(key, log)| Axis { key: key.text(), source: factor.source, log: *log })
+        });
+        axes.collect()
+    }
+
+    fn case(&self, point: u32) -> Option<&Case> {
+        self.cases.get(point as usize * self.cases.len() / self.points as usize)
+    }
+
+    /// The swept keys and their values at `point`. The last key changes fastest.
+    fn swept(&self, point: u32) -> impl Iterator<Item = (&Key, &Node)> {
+        let mut stride = self.points as usize / self.cases.len().max(1);
+        self.factors.iter().flat_map(move |factor| {
+            stride /= factor.rows.len();
+            factor
+                .keys
+                .iter()
+                .map(|(key, _)| key)
+                .zip(&factor.rows[point as usize / stride % factor.rows.len()])
+        })
+    }
+
+    /// The scenario of one point.
+    pub fn tree(&self, base: &Node, point: u32) -> Node {
+        let mut root = base.clone();
+        for (key, value) in self.case(point).iter().flat_map(|case| &case.overrides) {
+            key.assign(&mut root, value);
+        }
+        self.swept(point).for_each(|(key, value)| key.assign(&mut root, value));
+        root
+    }
+
+    /// The point's case, if there are cases, and its swept values.
+    pub fn cells(&self, point: u32) -> Vec<String> {
+        let case = self.case(point).map(|case| case.name.clone());
+        case.into_iter().chain(self.swept(point).map(|(_, value)| value.show())).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! Reading a node as the type that a key needs, or saying why it is not one.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::tree::{Node, Value};
+use crate::error::{Error, Result};
+use crate::text::{advice, excerpt};
+
+const LONGEST_NAME: usize = 100;
+
+impl Node {
+    pub fn error(&self, cause: impl Display) -> Error {
+        match self.label.key.as_str() {
+            "" => self.origin.error(cause),
+            key => self.origin.error(format!("{}: {cause}", excerpt(key))),
+        }
+    }
+
+    pub fn expected(&self, what: impl Display) -> Error {
+        let found = match &*self.value {
+            Value::Text(text) => format!("the text \"{}\"", excerpt(text)),
+            Value::Table(_) => "a table".into(),
+            _ => excerpt(&self.show()),
+        };
+        self.error(format!("expected {what}, found {found}"))
+    }
+
+    pub fn entries(&self) -> Result<&[Node]> {
+        match &*self.value {
+            Value::Table(entries) => Ok(entries),
+            _ => Err(self.expected("a table")),
+        }
+    }
+
+    /// The entries with these `keys`, from a table that has no others.
+    pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&Node>; N]> {
+        let mut fields = [None; N];
+        for entry in self.entries()? {
+            match keys.iter().position(|key| *key == entry.label.folded) {
+                Some(index) => fields[index] = Some(entry),
+                None => return Err(entry.error(format!("unknown key; {}", self.key_advice(entry, &keys)))),
+            }
+        }
+        Ok(fields)
+    }
+
+    fn key_advice(&self, entry: &Node, keys: &[&str]) -> String {
+        match entry.label.folded.as_str() {
+            "seed" | "replicates" | "rounds" if !self.label.key.is_empty() => {
+                "it belongs at the top of the file, above the first [table]".into()
+            }
+            key if self.label.key.is_empty() && super::rules::KEYS.contains(&key) => {
+                "it belongs under [rules]".into()
+            }
+            key => advice(key, keys),
+        }
+    }
+
+    /// An entry that this table cannot do without.
+    pub fn needs<'a>(&self, entry: Option<&'a Node>, key: &str) -> Result<&'a Node> {
+        entry.ok_or_else(|| self.error(format!("needs `{key}`")))
+    }
+
+    pub fn whole<T: Copy + Display + Into<i128> + TryFrom<i128>>(
+        &self,
+        range: RangeInclusive<T>,
+    ) -> Result<T> {
+        let (least, most) = (*range.start(), *range.end());
+        let whole = match *self.value {
+            Value::Whole(whole) if (least.into()..=most.into()).contains(&whole) => T::try_from(whole).ok(),
+            _ => None,
+        };
+        whole.ok_or_else(|| self.expected(format!("a whole number from {least} to {most}")))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self.value {
+            Value::Whole(whole) => Some(whole as f64),
+            Value::Real(real) => Some(real),
+            _ => None,
+        }
+    }
+
+    pub fn real(&self, range: RangeInclusive<f64>) -> Result<f64> {
+        let number = self.number().filter(|number| range.contains(number));
+        number.ok_or_else(|| self.expected(format!("a number from {} to {}", range.start(), range.end())))
+    }
+
+    pub fn probability(&self) -> Result<f64> {
+        self.real(0.0..=1.0)
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match *self.value {
+            Value::Bool(flag) => Ok(flag),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &*self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected("text in quotes")),
+        }
+    }
+
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(&*self.value, Value::Text(text) if is_spelt(text, word))
+    }
+
+    /// What goes with the one of these words that the value is, in any letter case.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        if let Some((_, chosen)) = choices.iter().find(|(word, _)| self.is_word(word)) {
+            return Ok(*chosen);
+        }
+        let typed = self.show();
+        let advice = advice(&typed, choices.iter().map(|(word, _)| word));
+        Err(self.error(format!("`{}` is not known here; {advice}", excerpt(&typed))))
+    }
+
+    pub fn path(&self) -> Result<&str> {
+        match self.text()? {
+            "" => Err(self.error("is empty")),
+            text if text.contains(char::is_control) => Err(self.error(format!(
+                "\"{}\" has a control character, since a backslash in double quotes is an escape; \
+                 write a path with / or in 'single quotes'",
+                excerpt(text)
+            ))),
+            text => Ok(text),
+        }
+    }
+
+    /// The items of a list, or else the one value.
+    pub fn items(&self) -> &[Node] {
+        match &*self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The entry's key as the name of a strategy, a state or a case.
+    pub fn name(&self) -> Result<&str> {
+        let name = self.label.name.as_str();
+        if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
+            return Err(
+                self.error(format!("a name has 1 to {LONGEST_NAME} characters and no control characters"))
+            );
+        }
+        Ok(name)
+    }
+}
+
+/// Whether `text` is `word`, whatever its letter case and however its parts are joined.
+pub(super) fn is_spelt(text: &str, word: &str) -> bool {
+    let plain = |c: char| if matches!(c, '_' | ' ') { '-' } else { c.to_ascii_lowercase() };
+    text.trim().chars().map(plain).eq(word.chars().map(plain))
+}
+
+/// Reads an entry if it is there.
+pub(super) fn or_default<T>(
+    entry: Option<&Node>,
+    default: T,
+    read: impl FnOnce(&Node) -> Result<T>,
+) -> Result<T> {
+    entry.map_or(Ok(default), read)
+}
+
+/// The entries of a table that may be missing.
+pub(super) fn fields_of<'a, const N: usize>(
+    table: Option<&'a Node>,
+    keys: [&str; N],
+) -> Result<[Option<&'a Node>; N]> {
+    table.map_or(Ok([None; N]), |table| table.fields(keys))
+}

@@ -1,0 +1,97 @@
+//! The files that a scenario names.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::edges::read_edges;
+use super::space::Layout;
+use super::tree::{Node, Source};
+use crate::error::{Error, Result};
+use crate::text::{decode, read_bytes};
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// A file that was read, as it was then.
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub hash: String,
+    /// Kept for data, which a result folder gets a copy of. Agents' code is only hashed.
+    pub source: Option<Arc<str>>,
+}
+
+impl Input {
+    /// The name of a data file's copy in a result folder.
+    pub fn copy_name(hash: &str) -> String {
+        format!("input-{}.txt", hash.chars().filter(char::is_ascii_hexdigit).take(12).collect::<String>())
+    }
+}
+
+#[derive(Default)]
+struct Seen {
+    files: BTreeMap<String, Input>,
+    graphs: BTreeMap<(String, Option<bool>), Layout>,
+}
+
+/// Reads each file once, so that all points see the same one.
+pub(super) struct Inputs {
+    /// Absolute. Relative names start here.
+    pub folder: PathBuf,
+    /// Where a name's copy is, when the scenario comes from a result folder.
+    copies: BTreeMap<String, PathBuf>,
+    seen: Mutex<Seen>,
+}
+
+impl Inputs {
+    pub fn new(folder: PathBuf, copies: BTreeMap<String, PathBuf>) -> Inputs {
+        Inputs { folder, copies, seen: Mutex::default() }
+    }
+
+    fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn files(&self) -> BTreeMap<String, Input> {
+        self.seen().files.clone()
+    }
+
+    /// The text of the data file that `node` names.
+    pub fn source(&self, node: &Node) -> Result<Source> {
+        let name = node.path()?;
+        let path = self.copies.get(name).cloned().unwrap_or_else(|| self.folder.join(name));
+        let text =
+            decode(&read_bytes(&path, LARGEST_FILE).map_err(|error| node.error(error))?, Path::new(name))?;
+        let input =
+            Input { hash: blake3::hash(text.as_bytes()).to_string(), source: Some(text.as_str().into()) };
+        self.seen().files.insert(name.into(), input);
+        Ok(Source { name: name.into(), text })
+    }
+
+    pub fn graph(&self, node: &Node, header: Option<bool>) -> Result<Layout> {
+        let key = (node.path()?.to_owned(), header);
+        if let Some(layout) = self.seen().graphs.get(&key) {
+            return Ok(layout.clone());
+        }
+        let graph = read_edges(self.source(node)?, header)?;
+        let layout = Layout::Listed { fingerprint: graph.fingerprint().into(), graph: Arc::new(graph) };
+        self.seen().graphs.insert(key, layout.clone());
+        Ok(layout)
+    }
+
+    /// Notes the hash of an agent's file, if `name` is one, so that a change to it is noticed.
+    pub fn watch(&self, name: &str) -> Result<bool> {
+        let path = self.folder.join(name);
+        if !path.is_file() {
+            return Ok(false);
+        }
+        if !self.seen().files.contains_key(name) {
+            let mut hasher = blake3::Hasher::new();
+            let hashed = std::fs::File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
+            hashed.map_err(|cause| Error::reading(&path, cause))?;
+            self.seen()
+                .files
+                .insert(name.into(), Input { hash: hasher.finalize().to_string(), source: None });
+        }
+        Ok(true)
+    }
+}

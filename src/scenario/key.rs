@@ -1,0 +1,131 @@
+//! Dotted keys such as `rules.noise`, which sweeps, cases and `--set` assign to.
+
+use std::sync::Arc;
+
+use super::tree::{Label, Node, Origin};
+use crate::error::{Error, Result};
+use crate::text::{advice, excerpt, fold};
+
+/// The top-level keys that a point may change.
+const VARYING: [&str; 8] =
+    ["rounds", "rules", "points", "population", "strategies", "space", "stop", "record"];
+
+/// No key of a scenario is nearly this deep.
+const DEEPEST: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Key {
+    /// Never empty.
+    pub path: Vec<Arc<Label>>,
+    pub origin: Origin,
+}
+
+impl Key {
+    /// Splits at dots that are not in quotes.
+    pub fn parse(text: &str, origin: &Origin) -> Result<Key> {
+        let mut quoted = false;
+        let splits = |c| {
+            quoted ^= c == '"';
+            c == '.' && !quoted
+        };
+        let key =
+            Key::of(text.split(splits).take(DEEPEST + 1).map(|part| part.trim().trim_matches('"')), origin);
+        if key.path.len() > DEEPEST || key.path.iter().any(|label| label.name.is_empty()) {
+            return Err(origin.error(format!("`{}` is not a key like rules.noise", excerpt(text))));
+        }
+        Ok(key)
+    }
+
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a str>, origin: &Origin) -> Key {
+        let mut path: Vec<Arc<Label>> = Vec::new();
+        for part in parts {
+            path.push(Label::new(path.last().map_or("", |parent| &parent.key), part));
+        }
+        Key { path, origin: origin.clone() }
+    }
+
+    /// Whether a column title looks like a key, perhaps with a slip in its first part.
+    pub fn could_be(text: &str) -> bool {
+        let text = fold(text);
+        let is_near =
+            |(first, _): (&str, &str)| VARYING.iter().any(|key| strsim::levenshtein(first, key) <= 1);
+        text == "rounds" || text.split_once('.').is_some_and(is_near)
+    }
+
+    /// Refuses a key that cannot differ between points.
+    pub fn varying(self, more_advice: &str) -> Result<Key> {
+        match self.part(0) {
+            first if VARYING.contains(&first) => Ok(self),
+            "seed" | "replicates" => Err(self.error(format!("is the same for all points{more_advice}"))),
+            first if super::rules::KEYS.contains(&first) => {
+                Err(self.error(format!("unknown key; did you mean `rules.{first}`?")))
+            }
+            first => Err(self.error(format!("unknown key; {}{more_advice}", advice(first, VARYING)))),
+        }
+    }
+
+    /// The folded part at `index`, or nothing.
+    pub fn part(&self, index: usize) -> &str {
+        self.path.get(index).map_or("", |label| &label.folded)
+    }
+
+    pub fn label(&self) -> Arc<Label> {
+        self.path[self.path.len() - 1].clone()
+    }
+
+    /// The key as typed, in a form that `parse` reads back.
+    pub fn text(&self) -> String {
+        let quoted = |label: &Arc<Label>| match &label.name {
+            name if name.contains('.') => format!("\"{name}\""),
+            name => name.clone(),
+        };
+        self.path.iter().map(quoted).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn folded(&self) -> String {
+        fold(&self.text())
+    }
+
+    /// Whether one key is the other, or lies inside it.
+    pub fn overlaps(&self, other: &Key) -> bool {
+        self.path.iter().zip(&other.path).all(|(own, other)| own.folded == other.folded)
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        self.origin.error(format!("{}: {cause}", excerpt(&self.text())))
+    }
+
+    /// Sets this key in a scenario. Changing part of a built-in machine starts from its definition.
+    pub fn assign(&self, root: &mut Node, value: &Node) {
+        if self.part(0) == "strategies"
+            && self.path.len() > 2
+            && root.get("strategies").and_then(|declared| declared.get(self.part(1))).is_none()
+            && let Some(built_in) = super::catalogue::declaration(self.part(1))
+        {
+            root.put(&self.path[..2], built_in);
+        }
+        root.put(&self.path, value);
+    }
+}
+
+/// The keys and values in a table of overrides, whether the keys are quoted or written as nested tables.
+/// `is_value` says which tables are values.
+pub(super) fn assignments(table: &Node, is_value: fn(&Node) -> bool) -> Result<Vec<(Key, Node)>> {
+    fn descend(key: Key, node: &Node, is_value: fn(&Node) -> bool, found: &mut Vec<(Key, Node)>) {
+        match node.entries() {
+            Ok(entries) if !entries.is_empty() && !is_value(node) => {
+                for entry in entries {
+                    let parts = key.path.iter().chain([&entry.label]).map(|label| label.name.as_str());
+                    descend(Key::of(parts, &entry.origin), entry, is_value, found);
+                }
+            }
+            _ => found.push((key, node.clone())),
+        }
+    }
+    let mut found = Vec::new();
+    for entry in table.entries()? {
+        descend(Key::parse(&entry.label.name, &entry.origin)?, entry, is_value, &mut found);
+    }
+    found.sort_by_key(|(key, _)| key.folded());
+    Ok(found)
+}

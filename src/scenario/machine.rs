@@ -1,0 +1,173 @@
+//! Reading a strategy that is declared as a machine.
+
+use super::field::or_default;
+use super::tree::{Node, Value};
+use crate::error::Result;
+use crate::game::{MOVES, Outcome};
+use crate::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::text::{advice, excerpt, fold};
+
+/// The name of the state of a machine that declares none.
+const ONLY_STATE: &str = "always";
+
+pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
+
+pub(super) fn read_machine(table: &Node) -> Result<Machine> {
+    let [attack, defend, promise, states, start, memory, evolve, ..] = table.fields([
+        "attack",
+        "defend",
+        "promise",
+        "states",
+        "start",
+        "memory",
+        "evolve",
+        "description",
+        // These never come here, but a slip in one of them does.
+        "command",
+        "python",
+    ])?;
+    let names: Vec<&str> = match states {
+        None => vec![ONLY_STATE],
+        Some(states) => states.entries()?.iter().map(Node::name).collect::<Result<_>>()?,
+    };
+    let names = Names::new(names);
+    let states = match (states, attack.or(defend).or(promise)) {
+        (None, _) => vec![read_state(ONLY_STATE, [attack, defend, promise, None], &names)?],
+        (Some(_), Some(stray)) => return Err(stray.error("belongs in one of the strategy's states")),
+        (Some(states), None) if !(1..=Machine::MOST_STATES).contains(&names.typed.len()) => {
+            return Err(states.error(format!("a strategy has 1 to {} states", Machine::MOST_STATES)));
+        }
+        (Some(states), None) => {
+            let state = |node: &Node| {
+                read_state(node.name()?, node.fields(["attack", "defend", "promise", "on"])?, &names)
+            };
+            states.entries()?.iter().map(state).collect::<Result<_>>()?
+        }
+    };
+    let start = match start {
+        None if states.len() == 1 => 0,
+        start => table.needs(start, "start").and_then(|start| names.find(start, start.text()?))?,
+    };
+    let shared = or_default(memory, false, |node| node.choice(&[("per-foe", false), ("shared", true)]))?;
+    Ok(Machine { states, start, shared, step: or_default(evolve, None, read_evolve)? })
+}
+
+struct Names<'a> {
+    typed: Vec<&'a str>,
+    folded: Vec<String>,
+}
+
+impl<'a> Names<'a> {
+    fn new(typed: Vec<&'a str>) -> Names<'a> {
+        Names { folded: typed.iter().map(|name| fold(name)).collect(), typed }
+    }
+
+    fn find(&self, node: &Node, name: &str) -> Result<u16> {
+        let missing =
+            |_| node.error(format!("there is no state `{}`; {}", excerpt(name), advice(name, &self.typed)));
+        self.folded.binary_search(&fold(name)).map(|index| index as u16).map_err(missing)
+    }
+}
+
+fn read_evolve(node: &Node) -> Result<Option<u32>> {
+    let [step] = match *node.value {
+        Value::Bool(false) => return Ok(None),
+        Value::Bool(true) => [None],
+        Value::Table(_) => node.fields(["step"])?,
+        _ => return Err(node.expected("true, false or a table like { step = 0.05 }")),
+    };
+    Ok(Some(billionths(or_default(step, 0.05, Node::probability)?)))
+}
+
+fn read_state(name: &str, [attack, defend, promise, on]: [Option<&Node>; 4], names: &Names) -> Result<State> {
+    let moves =
+        |entry, role: usize| or_default(entry, Odds::FIRST, |node| read_odds(node, MOVES[role], Odds::FIRST));
+    Ok(State {
+        name: name.into(),
+        moves: [moves(attack, 0)?, moves(defend, 1)?],
+        promise: or_default(promise, Odds::UNIFORM, |node| read_odds(node, ITEMS, Odds::UNIFORM))?,
+        next: or_default(on, Default::default(), |on| read_transitions(on, names))?,
+    })
+}
+
+fn billionths(probability: f64) -> u32 {
+    (probability * f64::from(CERTAIN)).round() as u32
+}
+
+/// The odds in these entries of `table`, and what is left over.
+fn read_shares<'a>(
+    table: &Node,
+    entries: impl IntoIterator<Item = Option<&'a Node>>,
+) -> Result<(Vec<u32>, u32)> {
+    let shares: Vec<f64> =
+        entries.into_iter().map(|entry| or_default(entry, 0.0, Node::probability)).collect::<Result<_>>()?;
+    let total: f64 = shares.iter().sum();
+    if total > 1.0 + 2e-9 {
+        return Err(
+            table.error(format!("the odds add up to {}, which is more than 1", (total * 1e9).round() / 1e9))
+        );
+    }
+    let mut left = CERTAIN;
+    let take = |share: f64| {
+        let taken = billionths(share).min(left);
+        left -= taken;
+        taken
+    };
+    Ok((shares.into_iter().map(take).collect(), left))
+}
+
+/// `spare` says where the odds that are left over go.
+fn read_odds(node: &Node, words: [&str; 3], spare: Odds) -> Result<Odds> {
+    if !matches!(*node.value, Value::Table(_)) {
+        let certain = |index: usize| {
+            (words[index], Odds(std::array::from_fn(|other| CERTAIN * u32::from(other == index))))
+        };
+        return node.choice(&[certain(0), certain(1), certain(2), ("uniform", Odds::UNIFORM)]);
+    }
+    let (shares, left) = read_shares(node, node.fields(words)?)?;
+    let [second, third] =
+        [1, 2].map(|i| shares[i] + (u64::from(left) * u64::from(spare.0[i]) / u64::from(CERTAIN)) as u32);
+    Ok(Odds([CERTAIN - second - third, second, third]))
+}
+
+/// The keys of `on` that fit a fight, the most specific first.
+pub(super) fn fitting_keys(role: usize, moves: usize) -> [String; 4] {
+    let played = [moves / 3, moves % 3];
+    let (own, foe) = (played[role], played[1 - role]);
+    let foe_move = MOVES[1 - role][foe];
+    let outcome = Outcome::of(own as u8, foe as u8).name();
+    [format!("{}/{foe_move}", MOVES[role][own]), foe_move.into(), outcome.into(), "else".into()]
+}
+
+fn read_transitions(on: &Node, names: &Names) -> Result<[[Transition; 9]; 2]> {
+    let fitting: Vec<[String; 4]> = (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect();
+    let mut rules = std::collections::BTreeMap::new();
+    for entry in on.entries()? {
+        let key = entry.label.folded.replace(' ', "");
+        if !fitting.as_flattened().contains(&key) {
+            let keys: std::collections::BTreeSet<&String> = fitting.as_flattened().iter().collect();
+            return Err(entry.error(format!("no fight fits this key; {}", advice(&key, keys))));
+        }
+        if rules.insert(key, read_transition(entry, names)?).is_some() {
+            return Err(entry.error("is given twice"));
+        }
+    }
+    let decide =
+        |fight: usize| fitting[fight].iter().find_map(|key| rules.get(key)).cloned().unwrap_or_default();
+    Ok([0, 9].map(|role| std::array::from_fn(|moves| decide(role + moves))))
+}
+
+fn read_transition(node: &Node, names: &Names) -> Result<Transition> {
+    match &*node.value {
+        Value::Text(state) => Ok(vec![(names.find(node, state)?, CERTAIN)]),
+        Value::Table(entries) => {
+            let (odds, _) = read_shares(node, entries.iter().map(Some))?;
+            entries
+                .iter()
+                .zip(odds)
+                .map(|(entry, odds)| Ok((names.find(entry, &entry.label.name)?, odds)))
+                .collect()
+        }
+        _ => Err(node.expected("a state, or a table of states and odds")),
+    }
+}

@@ -1,0 +1,150 @@
+//! The values of a swept key: a list, a range, or a Latin hypercube's column.
+
+use rust_decimal::Decimal;
+
+use super::field::or_default;
+use super::key::Key;
+use super::tree::{Node, Value};
+use crate::error::Result;
+use crate::random::Seed;
+use crate::text::{excerpt, grouped};
+
+pub(super) const MOST_VALUES: usize = 100_000;
+
+pub(super) fn is_range(node: &Node) -> bool {
+    node.get("from").or(node.get("to")).is_some()
+}
+
+/// The span that a range or a sample covers.
+struct Span {
+    from: f64,
+    to: f64,
+    log: bool,
+    /// The key takes only whole numbers.
+    whole: bool,
+}
+
+impl Span {
+    fn read(key: &Key, node: &Node, [from, to, scale]: [Option<&Node>; 3]) -> Result<Span> {
+        let end = |entry, name| node.needs(entry, name)?.real(-1e15..=1e15);
+        let log = or_default(scale, false, |scale| scale.choice(&[("linear", false), ("log", true)]))?;
+        let span =
+            Span { from: end(from, "from")?, to: end(to, "to")?, log, whole: takes_whole_numbers(key) };
+        if log && span.from.min(span.to) <= 0.0 {
+            return Err(node.error("a log range needs `from` and `to` above 0"));
+        }
+        Ok(span)
+    }
+
+    /// The value a `fraction` of the way along, to as many digits as every platform agrees on.
+    fn at(&self, fraction: f64) -> f64 {
+        let (value, digits) = match self.log {
+            true => (self.from * (self.to / self.from).powf(fraction), 5),
+            false => (self.from * (1.0 - fraction) + self.to * fraction, 11),
+        };
+        // A sum that should be 0 leaves a speck, which has digits of its own.
+        let is_speck = !self.log && value.abs() < 1e-13 * (self.to - self.from).abs();
+        let rounded = if is_speck { 0.0 } else { format!("{value:.digits$e}").parse().unwrap_or(value) };
+        rounded.clamp(self.from.min(self.to), self.from.max(self.to))
+    }
+}
+
+fn takes_whole_numbers(key: &Key) -> bool {
+    let fractional = ["noise", "mutation", "within", "migration", "rewiring"];
+    key.part(0) != "strategies"
+        && (key.part(0) == "population" || !fractional.contains(&key.label().folded.as_str()))
+}
+
+fn nodes(node: &Node, numbers: impl IntoIterator<Item = f64>) -> Vec<Node> {
+    numbers
+        .into_iter()
+        .map(|number| Node::new(node.label.clone(), &node.origin, Value::number(number)))
+        .collect()
+}
+
+/// An axis's values, and whether they are on a log scale.
+pub(super) fn axis_values(key: &Key, node: &Node) -> Result<(Vec<Node>, bool)> {
+    let (values, log) = match &*node.value {
+        Value::List(values) => (values.clone(), false),
+        Value::Table(_) => range_values(key, node)?,
+        _ => return Err(node.expected("a list of values, or a range like { from = 0, to = 1, step = 0.1 }")),
+    };
+    if values.is_empty() || values.len() > MOST_VALUES {
+        return Err(node.error(format!(
+            "an axis has 1 to {} values, not {}",
+            grouped(MOST_VALUES as u64),
+            values.len()
+        )));
+    }
+    let mut seen = std::collections::HashSet::new();
+    match values.iter().find(|value| !seen.insert(value.show())) {
+        Some(repeated) => Err(repeated.error(format!("has the value {} twice", excerpt(&repeated.show())))),
+        None => Ok((values, log)),
+    }
+}
+
+fn range_values(key: &Key, node: &Node) -> Result<(Vec<Node>, bool)> {
+    let [from, to, scale, step, count] = node.fields(["from", "to", "scale", "step", "count"])?;
+    let span = Span::read(key, node, [from, to, scale])?;
+    let numbers = match (step, count) {
+        (Some(step), None) if !span.log => stepped(&span, step)?,
+        (None, Some(count)) => {
+            let last = count.whole(2..=MOST_VALUES as u32)? - 1;
+            let value = |index| span.at(f64::from(index) / f64::from(last));
+            let mut numbers: Vec<f64> =
+                (0..=last).map(value).map(|x| if span.whole { x.round() } else { x }).collect();
+            (numbers[0], numbers[last as usize]) = (span.from, span.to);
+            numbers.dedup();
+            numbers
+        }
+        _ if span.log => return Err(node.error("a log range needs `count`, and no `step`")),
+        _ => return Err(node.error("a range needs either `step` or `count`")),
+    };
+    Ok((nodes(node, numbers), span.log))
+}
+
+/// Steps in decimal arithmetic, so that 0.2 to 0.3 by 0.025 ends on 0.3.
+fn stepped(span: &Span, step_node: &Node) -> Result<Vec<f64>> {
+    let size = step_node.real(-1e15..=1e15)?;
+    let steps = (span.to - span.from) / size;
+    if !(0.0..MOST_VALUES as f64).contains(&steps) {
+        let most = grouped(MOST_VALUES as u64);
+        return Err(
+            step_node.error(format!("must lead from {} to {} in under {most} steps", span.from, span.to))
+        );
+    }
+    let decimal = |number: f64| {
+        Decimal::from_str_exact(&number.to_string()).map_err(|_| step_node.error("has too many decimals"))
+    };
+    let (from, to, step) = (decimal(span.from)?, decimal(span.to)?, decimal(size)?);
+    let values = (0..=steps as u32 + 1).map(|index| from + step * Decimal::from(index));
+    let within = values.filter(|value| (from.min(to)..=from.max(to)).contains(value));
+    Ok(within.filter_map(|value| value.to_string().parse().ok()).collect())
+}
+
+/// One value from each of `points` equal strata, in an order that depends only on `seed` and the key.
+pub(super) fn sample_values(key: &Key, node: &Node, points: u32, seed: Seed) -> Result<(Vec<Node>, bool)> {
+    let mut dice = seed.label("sample").label(key.folded()).dice();
+    let mut strata: Vec<u32> = (0..points).collect();
+    dice.shuffle(&mut strata);
+    let fractions =
+        strata.into_iter().map(|stratum| (f64::from(stratum) + dice.fraction()) / f64::from(points));
+    if let Value::List(choices) = &*node.value
+        && !choices.is_empty()
+    {
+        let choice = |fraction: f64| {
+            choices[((fraction * choices.len() as f64) as usize).min(choices.len() - 1)].clone()
+        };
+        return Ok((fractions.map(choice).collect(), false));
+    }
+    if !is_range(node) {
+        return Err(node.expected("a list of values, or a range like { from = 0, to = 1 }"));
+    }
+    let span = Span::read(key, node, node.fields(["from", "to", "scale"])?)?;
+    let (least, most) = (span.from.min(span.to), span.from.max(span.to));
+    // Reaching one further and rounding down gives the ends their full share.
+    let widened = Span { from: least, to: most + 1.0, ..span };
+    let value =
+        |fraction| if span.whole { widened.at(fraction).floor().min(most) } else { span.at(fraction) };
+    Ok((nodes(node, fractions.map(value)), span.log))
+}

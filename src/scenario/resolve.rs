@@ -1,0 +1,146 @@
+//! Turning one point's tree into a validated [`Setup`].
+
+use std::sync::Arc;
+
+use super::catalogue::{built_in, built_ins};
+use super::definition::Definition;
+use super::inputs::Inputs;
+use super::record::{Scale, read_record};
+use super::rules::{read_rules, read_stop};
+use super::setup::{Member, Setup};
+use super::space::read_space;
+use super::tree::Node;
+use crate::engine::Rules;
+use crate::error::Result;
+use crate::strategy::genes::MOST_GENES;
+use crate::text::{advice, grouped};
+
+/// Kinds fit a byte, and with the most states each, nodes fit 16 bits.
+const MOST_STRATEGIES: usize = 250;
+
+pub(super) struct Resolver {
+    pub inputs: Inputs,
+    /// Strategies that the program using the library has added.
+    pub provided: Vec<Arc<Definition>>,
+    /// The base scenario's declarations, which most points share and need not read again.
+    pub declared: Vec<(Node, Arc<Definition>)>,
+    pub points: u32,
+    pub space_varies: bool,
+}
+
+impl Resolver {
+    pub fn read_declarations(&self, root: &Node) -> Result<Vec<(Node, Arc<Definition>)>> {
+        let tables = root.get("strategies").map_or(Ok(&[][..]), Node::entries)?;
+        tables.iter().map(|table| Ok((table.clone(), self.define(table)?))).collect()
+    }
+
+    fn define(&self, table: &Node) -> Result<Arc<Definition>> {
+        let known = self.declared.binary_search_by(|(known, _)| known.label.folded.cmp(&table.label.folded));
+        match known.map(|index| &self.declared[index]) {
+            Ok((known, definition)) if Arc::ptr_eq(&known.value, &table.value) => Ok(definition.clone()),
+            _ => Definition::read(table, &self.inputs),
+        }
+    }
+
+    pub fn resolve(&self, root: &Node) -> Result<Setup> {
+        let [rounds, rules_table, points, population, strategies, space, stop, record, ..] =
+            root.fields(super::KEYS)?;
+        let terrain =
+            space.map(|table| read_space(table, &self.inputs, self.space_varies)).transpose()?.flatten();
+        let rules = read_rules(rules_table, points, terrain.as_ref().map(|terrain| terrain.cells()))?;
+        if let Some(table) = rules_table.filter(|_| terrain.is_some() && !self.space_varies) {
+            refuse_rules_of_a_crowd(table, rules.capacity)?;
+        }
+        let stop = read_stop(rounds, stop)?;
+        let table = population
+            .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
+        let population = self.read_population(table, strategies)?;
+        check_size(table, &population, &rules, terrain.is_some())?;
+        let lattice = terrain.as_ref().filter(|terrain| terrain.lattice_width().is_some());
+        let scale = Scale {
+            points: self.points,
+            rounds: stop.rounds,
+            strategies: population.len(),
+            lattice_cells: lattice.map_or(0, |terrain| terrain.cells()),
+        };
+        Ok(Setup { rules, stop, record: read_record(record, scale)?, terrain, population })
+    }
+
+    fn read_population(&self, table: &Node, strategies: Option<&Node>) -> Result<Vec<Member>> {
+        let entries = table.entries()?;
+        if entries.len() > MOST_STRATEGIES {
+            return Err(
+                table.error(format!("has {} strategies; the limit is {MOST_STRATEGIES}", entries.len()))
+            );
+        }
+        let mut population = Vec::with_capacity(entries.len());
+        for entry in entries {
+            let strategy = self.find(entry, strategies)?;
+            if population.iter().any(|other: &Member| other.strategy.folded == strategy.folded) {
+                return Err(
+                    entry.error(format!("is another name for `{}`, which is listed too", strategy.name))
+                );
+            }
+            population.push(Member { strategy, count: entry.whole(0..=Rules::MOST_AGENTS)? });
+        }
+        population.sort_by(|a, b| a.strategy.folded.cmp(&b.strategy.folded));
+        Ok(population)
+    }
+
+    /// A scenario's own strategy hides a built-in, so that a new built-in never breaks an old scenario.
+    fn find(&self, entry: &Node, strategies: Option<&Node>) -> Result<Arc<Definition>> {
+        let name = &entry.label.folded;
+        if let Some(table) = strategies.and_then(|tables| tables.get(name)) {
+            return self.define(table);
+        }
+        let provided = self.provided.iter().find(|definition| definition.folded == *name);
+        provided.or_else(|| built_in(name)).cloned().ok_or_else(|| {
+            let declared = strategies.and_then(|tables| tables.entries().ok()).unwrap_or_default();
+            let others = self.provided.iter().chain(built_ins()).map(|definition| &definition.name);
+            let names = declared.iter().map(|table| &table.label.name).chain(others);
+            entry.error(format!("unknown strategy; {}", advice(name, names)))
+        })
+    }
+}
+
+fn refuse_rules_of_a_crowd(rules: &Node, cells: u32) -> Result<()> {
+    if let Some(schedule) = rules.get("schedule") {
+        return Err(
+            schedule.error("does not apply in a [space], where agents attack their neighbours; remove it")
+        );
+    }
+    match rules.get("capacity").filter(|capacity| capacity.whole(cells..=cells).is_err()) {
+        Some(capacity) => {
+            Err(capacity.error(format!("the {cells} cells of the [space] are the capacity; remove it")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_size(table: &Node, population: &[Member], rules: &Rules, is_spatial: bool) -> Result<()> {
+    let agents: u64 = population.iter().map(|member| u64::from(member.count)).sum();
+    if agents == 0 {
+        return Err(table.error("has no agents"));
+    }
+    if agents > rules.capacity.into() {
+        let (agents, room) = (grouped(agents), grouped(rules.capacity));
+        let limit = if is_spatial {
+            format!("the capacity of {room} cells")
+        } else {
+            format!("rules.capacity, which is {room}")
+        };
+        return Err(table.error(format!("{agents} agents are more than {limit}")));
+    }
+    let evolving = population
+        .iter()
+        .filter_map(|member| member.strategy.machine())
+        .filter(|machine| machine.step.is_some());
+    let states = evolving.map(|machine| machine.states.len() as u64).max().unwrap_or(0);
+    if states * u64::from(rules.capacity) > MOST_GENES {
+        let most = grouped(MOST_GENES);
+        return Err(
+            table.error(format!("the capacity times an evolving strategy's states must not pass {most}"))
+        );
+    }
+    Ok(())
+}

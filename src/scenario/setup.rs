@@ -1,0 +1,133 @@
+//! One point of an experiment, resolved: all that a tournament needs but its replicate number.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::definition::Definition;
+use super::record::Record;
+use super::rules::{SCHEDULES, WHEN_FULL};
+use super::space::{Layout, Terrain};
+use crate::engine::{Rules, Stop};
+use crate::game::Points;
+use crate::random::Seed;
+
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub strategy: Arc<Definition>,
+    pub count: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub rules: Rules,
+    pub stop: Stop,
+    pub record: Record,
+    pub terrain: Option<Terrain>,
+    /// Sorted by folded name. A strategy's place here is its kind.
+    pub population: Vec<Member>,
+}
+
+type Settings = BTreeMap<String, Value>;
+
+fn word<T: PartialEq>(choices: &[(&'static str, T)], chosen: T) -> Value {
+    choices.iter().find(|(_, choice)| *choice == chosen).map(|(word, _)| *word).into()
+}
+
+impl Setup {
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.population.iter().map(|member| member.strategy.name.as_str())
+    }
+
+    /// The seed from which this point's replicates get theirs.
+    pub fn seed(&self, scenario_seed: u64) -> Seed {
+        // Numbers go in as bits, since the way they print could change with a dependency.
+        fn spell(value: &Value) -> String {
+            match value {
+                Value::Number(number) if number.is_f64() => {
+                    format!("{:x}", number.as_f64().unwrap_or(0.0).to_bits())
+                }
+                value => value.to_string(),
+            }
+        }
+        let lines: String =
+            self.game().iter().map(|(key, value)| format!("{key}={}\n", spell(value))).collect();
+        Seed::new(scenario_seed).label(lines)
+    }
+
+    /// Every setting that can change a result, by its dotted key.
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.game();
+        settings.insert("rounds".into(), self.stop.rounds.into());
+        settings.insert("stop.fixation".into(), self.stop.fixation.into());
+        if let Some(stable) = self.stop.stable {
+            settings
+                .insert("stop.stable".into(), json!({ "within": stable.within, "rounds": stable.rounds }));
+        }
+        settings
+    }
+
+    /// The settings that seeds depend on. One added later must be left out while it is at its default.
+    fn game(&self) -> Settings {
+        let (rules, mut settings) = (&self.rules, Settings::new());
+        let mut set = |table: &str, key: &str, value: Value| settings.insert(format!("{table}.{key}"), value);
+        set("rules", "start_points", rules.start_points.into());
+        set("rules", "spawn_points", rules.spawn_points.into());
+        set("rules", "max_age", rules.max_age.map_or("none".into(), Value::from));
+        set("rules", "when_full", word(&WHEN_FULL, rules.when_full));
+        set("rules", "noise", rules.noise.into());
+        set("rules", "mutation", rules.mutation.into());
+        set("rules", "bouts", rules.bouts.into());
+        match &self.terrain {
+            None => {
+                set("rules", "capacity", rules.capacity.into());
+                set("rules", "schedule", word(&SCHEDULES, rules.schedule));
+            }
+            Some(terrain) => {
+                terrain_settings(terrain).into_iter().for_each(|(key, value)| drop(set("space", key, value)))
+            }
+        }
+        for (key, gains) in Points::KEYS.iter().zip(rules.points.0) {
+            set("points", key, json!(gains));
+        }
+        for Member { strategy, count } in &self.population {
+            set("population", &strategy.folded, (*count).into());
+            if let Some(machine) = strategy.machine().filter(|_| strategy.is_declared) {
+                let hash = blake3::hash(machine.definition().as_bytes()).to_hex();
+                set("strategies", &strategy.folded, format!("machine {}", &hash[..16]).into());
+            }
+        }
+        settings
+    }
+}
+
+fn terrain_settings(terrain: &Terrain) -> Vec<(&'static str, Value)> {
+    let mut settings = match &terrain.layout {
+        Layout::Lattice { width, height, neighbours } => {
+            vec![
+                ("kind", json!("lattice")),
+                ("width", json!(width)),
+                ("height", json!(height)),
+                ("neighbours", json!(neighbours)),
+            ]
+        }
+        Layout::Listed { fingerprint, .. } => {
+            vec![("kind", json!("graph")), ("edges", json!(fingerprint[..16]))]
+        }
+        Layout::SmallWorld { nodes, neighbours, rewiring } => {
+            vec![
+                ("kind", json!("small-world")),
+                ("nodes", json!(nodes)),
+                ("neighbours", json!(neighbours)),
+                ("rewiring", json!(rewiring)),
+            ]
+        }
+        Layout::ScaleFree { nodes, links } => {
+            vec![("kind", json!("scale-free")), ("nodes", json!(nodes)), ("links", json!(links))]
+        }
+    };
+    settings.push(("migration", terrain.migration.into()));
+    settings.extend(terrain.seed.map(|seed| ("seed", seed.into())));
+    settings
+}

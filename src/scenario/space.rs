@@ -1,0 +1,124 @@
+//! Reading `[space]`.
+
+use std::sync::Arc;
+
+use super::field::or_default;
+use super::inputs::Inputs;
+use super::tree::Node;
+use crate::engine::{Graph, Rules};
+use crate::error::Result;
+use crate::text::grouped;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    Lattice { width: u32, height: u32, neighbours: u32 },
+    Listed { graph: Arc<Graph>, fingerprint: Arc<str> },
+    SmallWorld { nodes: u32, neighbours: u32, rewiring: f64 },
+    ScaleFree { nodes: u32, links: u32 },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain {
+    pub layout: Layout,
+    pub migration: f64,
+    /// Makes every tournament generate the same graph.
+    pub seed: Option<u64>,
+}
+
+impl Terrain {
+    pub fn cells(&self) -> u32 {
+        match &self.layout {
+            Layout::Lattice { width, height, .. } => width * height,
+            Layout::Listed { graph, .. } => graph.cells(),
+            Layout::SmallWorld { nodes, .. } | Layout::ScaleFree { nodes, .. } => *nodes,
+        }
+    }
+
+    pub fn lattice_width(&self) -> Option<u32> {
+        match self.layout {
+            Layout::Lattice { width, .. } => Some(width),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    WellMixed,
+    Lattice,
+    Graph,
+    SmallWorld,
+    ScaleFree,
+}
+
+const KINDS: [(&str, (Kind, &[&str])); 5] = [
+    ("well-mixed", (Kind::WellMixed, &[])),
+    ("lattice", (Kind::Lattice, &["width", "height", "neighbours", "migration"])),
+    ("graph", (Kind::Graph, &["edges", "header", "migration"])),
+    ("small-world", (Kind::SmallWorld, &["nodes", "neighbours", "rewiring", "seed", "migration"])),
+    ("scale-free", (Kind::ScaleFree, &["nodes", "links", "seed", "migration"])),
+];
+
+/// Where `kind_varies` between points, keys for the other kinds are no mistake.
+pub(super) fn read_space(table: &Node, inputs: &Inputs, kind_varies: bool) -> Result<Option<Terrain>> {
+    let [kind, width, height, neighbours, edges, header, nodes, rewiring, links, seed, migration] = table
+        .fields([
+            "kind",
+            "width",
+            "height",
+            "neighbours",
+            "edges",
+            "header",
+            "nodes",
+            "rewiring",
+            "links",
+            "seed",
+            "migration",
+        ])?;
+    let (kind, keys) = table.needs(kind, "kind")?.choice(&KINDS)?;
+    let is_idle =
+        |entry: &&Node| entry.label.folded != "kind" && !keys.contains(&entry.label.folded.as_str());
+    if let Some(idle) = table.entries()?.iter().find(is_idle).filter(|_| !kind_varies) {
+        return Err(idle.error("does not apply to this kind of space"));
+    }
+    let size = |entry, key, least| table.needs(entry, key)?.whole(least..=Rules::MOST_AGENTS);
+    let at_most = |what: &str, count: u64, most: u64| match count <= most {
+        true => Ok(()),
+        false => Err(table.error(format!(
+            "{} {what} are more than the limit of {}",
+            grouped(count),
+            grouped(most)
+        ))),
+    };
+    let layout = match kind {
+        Kind::WellMixed => return Ok(None),
+        Kind::Lattice => {
+            let (width, height) = (size(width, "width", 1)?, size(height, "height", 1)?);
+            at_most("cells", u64::from(width) * u64::from(height), Rules::MOST_AGENTS.into())?;
+            let read =
+                |node: &Node| node.whole(4..=4).or(node.whole(8..=8)).map_err(|_| node.expected("4 or 8"));
+            Layout::Lattice { width, height, neighbours: or_default(neighbours, 4, read)? }
+        }
+        Kind::Graph => inputs.graph(table.needs(edges, "edges")?, header.map(Node::flag).transpose()?)?,
+        Kind::SmallWorld => {
+            let nodes = size(nodes, "nodes", 5)?;
+            let neighbours = or_default(neighbours, 4, |node| match node.whole(2..=nodes - 1)? {
+                even if even % 2 == 0 => Ok(even),
+                _ => Err(node.expected("an even number")),
+            })?;
+            at_most("edges", u64::from(nodes) * u64::from(neighbours / 2), Graph::MOST_EDGES)?;
+            Layout::SmallWorld { nodes, neighbours, rewiring: or_default(rewiring, 0.1, Node::probability)? }
+        }
+        Kind::ScaleFree => {
+            let nodes = size(nodes, "nodes", 3)?;
+            let links = or_default(links, 2, |node| node.whole(1..=(nodes - 1).min(1000)))?;
+            at_most("edges", u64::from(nodes) * u64::from(links), Graph::MOST_EDGES)?;
+            Layout::ScaleFree { nodes, links }
+        }
+    };
+    Ok(Some(Terrain {
+        layout,
+        migration: or_default(migration, 0.0, Node::probability)?,
+        seed: seed.filter(|_| keys.contains(&"seed")).map(|node| node.whole(0..=u64::MAX)).transpose()?,
+    }))
+}

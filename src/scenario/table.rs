@@ -1,0 +1,98 @@
+//! Reading `[table]`: points from a CSV file, as spreadsheets save it.
+
+use std::sync::Arc;
+
+use super::design::Factor;
+use super::inputs::Inputs;
+use super::key::Key;
+use super::range::MOST_VALUES;
+use super::spreadsheet::{Line, lines};
+use super::tree::{Label, Node, Origin, Value};
+use crate::error::Result;
+use crate::store::manifest::AxisSource;
+use crate::text::{excerpt, fold, grouped};
+
+/// The table's columns as a factor, unless all are ignored.
+pub(super) fn read_table(table: &Node, inputs: &Inputs) -> Result<Option<Factor>> {
+    let [file, ignore] = table.fields(["file", "ignore"])?;
+    let file = table.needs(file, "file")?;
+    let ignored: Vec<String> = ignore
+        .map_or(&[][..], Node::items)
+        .iter()
+        .map(|node| node.text().map(fold))
+        .collect::<Result<_>>()?;
+    let source = Arc::new(inputs.source(file)?);
+    let at = |line: &Line| Origin::At(source.clone(), line.offset);
+    let Some((delimiter, header)) = find_header(&source.text) else {
+        return Err(
+            file.error(format!("{} has no header row of keys, such as rules.noise", excerpt(&source.name)))
+        );
+    };
+
+    let mut columns: Vec<(usize, Key)> = Vec::new();
+    for (index, title) in header.cells.iter().enumerate() {
+        // Row numbers from pandas or R have no title.
+        if !title.is_empty() && !ignored.contains(&fold(title)) {
+            let advice = "; to skip the column, list it under `table.ignore`";
+            columns.push((index, Key::parse(title, &at(&header))?.varying(advice)?));
+        }
+    }
+    columns.sort_by_key(|(_, key)| key.folded());
+    let mut rows = Vec::new();
+    for line in lines(&source.text, delimiter).filter(|line| line.offset > header.offset) {
+        if line.cells.len() > header.cells.len() {
+            let (found, titles) = (line.cells.len(), header.cells.len());
+            return Err(at(&line).error(format!(
+                "has {found} cells under {titles} titles; decimal commas need semicolons between the cells"
+            )));
+        }
+        if rows.len() == MOST_VALUES {
+            return Err(at(&line).error(format!("is past the limit of {} rows", grouped(MOST_VALUES as u64))));
+        }
+        let cell = |(index, key): &(usize, Key)| {
+            read_cell(line.cells.get(*index).map_or("", String::as_str), key.label(), &at(&line), delimiter)
+        };
+        rows.push(columns.iter().map(cell).collect::<Result<_>>()?);
+    }
+    if rows.is_empty() {
+        return Err(at(&header).error("has no rows below it"));
+    }
+    let keys: Vec<(Key, bool)> = columns.into_iter().map(|(_, key)| (key, false)).collect();
+    Ok((!keys.is_empty()).then_some(Factor { source: AxisSource::Table, keys, rows }))
+}
+
+/// The delimiter and the row that give most keys. Titles above that row are passed over.
+fn find_header(text: &str) -> Option<(u8, Line)> {
+    let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && Key::could_be(cell);
+    // With one column, semicolons leave decimal commas whole.
+    let candidates = [b';', b'\t', b','].into_iter().flat_map(|delimiter| {
+        lines(text, delimiter)
+            .take(30)
+            .map(move |line| (line.cells.iter().filter(is_key).count(), delimiter, line))
+    });
+    let best = candidates.filter(|(keys, ..)| *keys > 0).min_by_key(|(keys, ..)| std::cmp::Reverse(*keys));
+    best.map(|(_, delimiter, line)| (delimiter, line))
+}
+
+fn read_cell(cell: &str, label: Arc<Label>, origin: &Origin, delimiter: u8) -> Result<Node> {
+    let refuse = |cause: String| Err(origin.error(format!("{}: {cause}", excerpt(&label.key))));
+    if cell.is_empty() {
+        return refuse("the cell is empty".into());
+    }
+    let bare = cell.replace(['\u{a0}', '\u{202f}', ' '], "").replace('−', "-");
+    let (digits, exponent) = bare.strip_suffix('%').map_or((bare.as_str(), ""), |digits| (digits, "e-2"));
+    let marks: &[char] = if delimiter == b';' { &[',', '.'] } else { &[','] };
+    if let Some((whole, rest)) = digits.trim_start_matches('-').split_once(marks)
+        && whole.parse::<u16>().is_ok_and(|whole| (1..1000).contains(&whole))
+        && rest.len() == 3
+        && rest.parse::<u16>().is_ok()
+    {
+        return refuse(format!(
+            "`{cell}` may be {whole}{rest} or a decimal; write it without a thousands separator or spare zeros"
+        ));
+    }
+    match format!("{}{exponent}", digits.replacen(',', ".", 1)).parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Node::new(label, origin, Value::number(number))),
+        _ => Node::parse_value(label, origin, cell),
+    }
+}

@@ -1,0 +1,292 @@
+//! A scenario as typed: values that remember where they were written.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Result};
+use crate::text::{excerpt, fold};
+
+/// A text that values come from.
+#[derive(Debug)]
+pub(super) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Origin {
+    /// A byte offset in a file.
+    At(Arc<Source>, usize),
+    /// A flag, or a file as a whole.
+    Named(Arc<str>),
+}
+
+impl Origin {
+    pub fn error(&self, cause: impl Display) -> Error {
+        match self {
+            Origin::Named(name) => Error::input(format!("{name}: {cause}")),
+            Origin::At(source, offset) => {
+                let before = source.text.as_bytes().iter().take(*offset);
+                let line = before.filter(|&&byte| byte == b'\n').count();
+                let quoted = excerpt(source.text.lines().nth(line).unwrap_or("").trim());
+                Error::input(format!("{}:{}: {cause}\n  | {quoted}", source.name, line + 1))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Bool(bool),
+    /// Also a number that was written like `30.0`.
+    Whole(i128),
+    Real(f64),
+    Text(String),
+    List(Vec<Node>),
+    /// Sorted by folded name.
+    Table(Vec<Node>),
+}
+
+impl Value {
+    pub fn number(number: f64) -> Value {
+        let is_whole = number.fract() == 0.0 && number.abs() < 2f64.powi(53);
+        if is_whole { Value::Whole(number as i128) } else { Value::Real(number) }
+    }
+}
+
+/// What a value is called.
+#[derive(Debug)]
+pub(super) struct Label {
+    /// The last part of its key, as typed.
+    pub name: String,
+    pub folded: String,
+    /// Its whole key, for messages.
+    pub key: String,
+}
+
+impl Label {
+    pub fn new(parent_key: &str, name: &str) -> Arc<Label> {
+        let dot = if parent_key.is_empty() || name.is_empty() { "" } else { "." };
+        Arc::new(Label {
+            name: name.trim().into(),
+            folded: fold(name),
+            key: format!("{parent_key}{dot}{name}"),
+        })
+    }
+}
+
+/// Clones are cheap and share their values, so every point of a sweep can have a tree of its own.
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub label: Arc<Label>,
+    pub origin: Origin,
+    pub value: Arc<Value>,
+}
+
+impl Node {
+    pub fn new(label: Arc<Label>, origin: &Origin, value: Value) -> Node {
+        Node { label, origin: origin.clone(), value: Arc::new(value) }
+    }
+
+    pub fn parse(source: Source) -> Result<Node> {
+        let source = Arc::new(source);
+        let at = |offset| Origin::At(source.clone(), offset);
+        let table = DeTable::parse(&source.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            at(offset).error(format!(
+                "not valid TOML: {}{}",
+                error.message(),
+                syntax_hint(&source.text, offset)
+            ))
+        })?;
+        let origin = Origin::Named(source.name.as_str().into());
+        Node::from_toml(Label::new("", ""), origin, &DeValue::Table(table.into_inner()), &at)
+    }
+
+    /// Reads a value from a flag or a cell: as TOML if it is that, or else as a bare word.
+    pub fn parse_value(label: Arc<Label>, origin: &Origin, text: &str) -> Result<Node> {
+        let text = text.trim();
+        match DeValue::parse(text) {
+            Ok(value) => Node::from_toml(label, origin.clone(), value.get_ref(), &|_| origin.clone()),
+            Err(_) => {
+                let value = match (text.parse::<f64>(), fold(text).parse::<bool>()) {
+                    (Ok(number), _) if number.is_finite() => Value::number(number),
+                    (_, Ok(flag)) => Value::Bool(flag),
+                    _ => Value::Text(text.into()),
+                };
+                Ok(Node::new(label, origin, value))
+            }
+        }
+    }
+
+    fn from_toml(
+        label: Arc<Label>,
+        origin: Origin,
+        value: &DeValue,
+        at: &dyn Fn(usize) -> Origin,
+    ) -> Result<Node> {
+        let refuse = |cause: &str| origin.error(format!("{}: {cause}", excerpt(&label.key)));
+        let value = match value {
+            DeValue::Boolean(flag) => Value::Bool(*flag),
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(number) => Value::Whole(
+                i128::from_str_radix(number.as_str(), number.radix())
+                    .map_err(|_| refuse("too large a number"))?,
+            ),
+            DeValue::Float(number) => match number.as_str().parse::<f64>() {
+                Ok(number) if number.is_finite() => Value::number(number),
+                _ => return Err(refuse(&format!("{} is not a finite number", excerpt(number.as_str())))),
+            },
+            DeValue::Datetime(_) => return Err(refuse("a date or time means nothing here")),
+            DeValue::Array(items) => {
+                let item = |item: &toml::Spanned<DeValue>| {
+                    Node::from_toml(label.clone(), at(item.span().start), item.get_ref(), at)
+                };
+                Value::List(items.iter().map(item).collect::<Result<_>>()?)
+            }
+            DeValue::Table(table) => {
+                let entries = table.iter().map(|(name, value)| {
+                    Node::from_toml(
+                        Label::new(&label.key, name.get_ref()),
+                        at(name.span().start),
+                        value.get_ref(),
+                        at,
+                    )
+                });
+                table_of(entries.collect::<Result<_>>()?)?
+            }
+        };
+        Ok(Node::new(label, &origin, value))
+    }
+
+    pub fn from_json(label: Arc<Label>, origin: &Origin, json: &serde_json::Value) -> Result<Node> {
+        use serde_json::Value as Json;
+        let value = match json {
+            Json::Null => return Err(origin.error(format!("{}: has no value", excerpt(&label.key)))),
+            Json::Bool(flag) => Value::Bool(*flag),
+            Json::String(text) => Value::Text(text.clone()),
+            Json::Number(number) => match number.as_i128() {
+                Some(whole) => Value::Whole(whole),
+                None => Value::number(number.as_f64().unwrap_or(f64::MAX)),
+            },
+            Json::Array(items) => Value::List(
+                items
+                    .iter()
+                    .map(|item| Node::from_json(label.clone(), origin, item))
+                    .collect::<Result<_>>()?,
+            ),
+            Json::Object(table) => {
+                let entries = table
+                    .iter()
+                    .map(|(name, item)| Node::from_json(Label::new(&label.key, name), origin, item));
+                table_of(entries.collect::<Result<_>>()?)?
+            }
+        };
+        Ok(Node::new(label, origin, value))
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match &*self.value {
+            Value::Bool(flag) => (*flag).into(),
+            Value::Whole(number) => {
+                serde_json::Number::from_i128(*number).map_or((*number as f64).into(), Into::into)
+            }
+            Value::Real(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Table(entries) => {
+                entries.iter().map(|entry| (entry.label.name.clone(), entry.to_json())).collect()
+            }
+        }
+    }
+
+    /// The value on one line, as a CSV cell shows it.
+    pub fn show(&self) -> String {
+        match &*self.value {
+            Value::Bool(flag) => flag.to_string(),
+            Value::Whole(number) => number.to_string(),
+            Value::Real(number) => number.to_string(),
+            Value::Text(text) => text.clone(),
+            Value::List(items) => {
+                format!("[{}]", items.iter().map(Node::show).collect::<Vec<_>>().join(", "))
+            }
+            Value::Table(entries) => {
+                let entries = entries.iter().map(|entry| format!("{} = {}", entry.label.name, entry.show()));
+                format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    /// The entry of a table with this folded name.
+    pub fn get(&self, folded: &str) -> Option<&Node> {
+        let Value::Table(entries) = &*self.value else { return None };
+        entries.iter().find(|entry| entry.label.folded == folded)
+    }
+
+    /// Puts `node` at `path`, making tables on the way.
+    pub fn put(&mut self, path: &[Arc<Label>], node: &Node) {
+        let Some((label, rest)) = path.split_first() else {
+            (self.origin, self.value) = (node.origin.clone(), node.value.clone());
+            return;
+        };
+        if !matches!(*self.value, Value::Table(_)) {
+            self.value = Arc::new(Value::Table(self.sides()));
+        }
+        let Value::Table(entries) = Arc::make_mut(&mut self.value) else { return };
+        let index =
+            entries.binary_search_by(|entry| entry.label.folded.cmp(&label.folded)).unwrap_or_else(|index| {
+                entries.insert(index, Node::new(label.clone(), &node.origin, Value::Table(Vec::new())));
+                index
+            });
+        entries[index].put(rest, node);
+    }
+
+    /// A pair of points as a table, so that one side of it can be set. Anything else gives no entries.
+    fn sides(&self) -> Vec<Node> {
+        let named = |name, side: &Node| Node { label: Label::new(&self.label.key, name), ..side.clone() };
+        match &*self.value {
+            Value::List(pair) if pair.len() == 2 => {
+                vec![named("attacker", &pair[0]), named("defender", &pair[1])]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Replaces each entry of a table by what `change` makes of it.
+    pub fn rework(&mut self, change: impl FnMut(Node) -> Option<Node>) {
+        if let Value::Table(entries) = Arc::make_mut(&mut self.value) {
+            *entries = std::mem::take(entries).into_iter().filter_map(change).collect();
+        }
+    }
+}
+
+/// A table of these entries, unless two differ only in letter case.
+pub(super) fn table_of(mut entries: Vec<Node>) -> Result<Value> {
+    entries.sort_by(|a, b| a.label.folded.cmp(&b.label.folded));
+    match entries.windows(2).find(|pair| pair[0].label.folded == pair[1].label.folded) {
+        Some(pair) => Err(pair[1].error(format!("repeats `{}`", excerpt(&pair[0].label.name)))),
+        None => Ok(Value::Table(entries)),
+    }
+}
+
+/// What people most often meant when a line is not TOML.
+fn syntax_hint(text: &str, offset: usize) -> &'static str {
+    let start = text.as_bytes().iter().take(offset).rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or("");
+    let (key, value) = line.split_once('=').unwrap_or((line, ""));
+    if line.contains(['“', '”', '‘', '’']) {
+        "; use straight quotes"
+    } else if line.contains('\u{a0}') {
+        "; the line has a no-break space"
+    } else if line.contains('\\') {
+        "; write a path with / or in 'single quotes'"
+    } else if !key.is_ascii() {
+        "; a name with accents needs quotes around it"
+    } else if value.trim().replacen(',', ".", 1).parse::<f64>().is_ok() && value.contains(',') {
+        "; write numbers with a decimal point and no commas"
+    } else {
+        ""
+    }
+}

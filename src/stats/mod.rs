@@ -1,0 +1,7 @@
+//! Pure estimators. `docs/statistics.md` states each one's method.
+
+pub(crate) mod interval;
+pub(crate) mod moments;
+pub(crate) mod ratio;
+pub(crate) mod spread;
+pub(crate) mod survival;

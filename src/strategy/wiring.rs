@@ -1,0 +1,101 @@
+//! A population's machines compiled into one table of states.
+
+use super::machine::{CERTAIN, Machine, Odds, Transition};
+use crate::game::Move;
+
+/// What a fight needs to know about a state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    /// By role, where all of the population's moves are certain.
+    pub certain: [Move; 2],
+    /// By role, a bit for each pair of moves after which the state may change.
+    pub stirs: [u16; 2],
+    pub shared: bool,
+    /// Its place in the agent's genes, if its odds are heritable.
+    pub gene: Option<u8>,
+    pub odds: [Odds; 2],
+    pub promise: Odds,
+}
+
+/// States are numbered across machines, and `u16` holds the most strategies times the most states.
+pub(crate) struct Wiring {
+    pub(super) nodes: Vec<Node>,
+    /// By node, role and pair of moves.
+    pub(super) transitions: Vec<[[Transition; 9]; 2]>,
+    pub(super) kinds: Vec<Kind>,
+    /// Whether any move takes a draw.
+    pub(super) is_chancy: bool,
+}
+
+/// One strategy's part of the table.
+#[derive(Clone, Debug)]
+pub(super) struct Kind {
+    pub nodes: std::ops::Range<usize>,
+    pub start: u16,
+    pub step: Option<u32>,
+}
+
+impl Wiring {
+    /// A strategy that is no machine gets a state that never changes and is never asked for a move.
+    pub fn new<'a>(machines: impl IntoIterator<Item = Option<&'a Machine>>) -> Wiring {
+        let mut wiring = Wiring { nodes: vec![], transitions: vec![], kinds: vec![], is_chancy: false };
+        let idle = Machine {
+            states: vec![super::machine::State {
+                name: String::new(),
+                moves: [Odds::FIRST; 2],
+                promise: Odds::UNIFORM,
+                next: Default::default(),
+            }],
+            start: 0,
+            shared: false,
+            step: None,
+        };
+        machines.into_iter().for_each(|machine| wiring.add(machine.unwrap_or(&idle)));
+        wiring
+    }
+
+    fn add(&mut self, machine: &Machine) {
+        let first = self.nodes.len();
+        for (index, state) in machine.states.iter().enumerate() {
+            let mut next = state.next.clone();
+            let mut stirs = [0; 2];
+            for (stirs, transitions) in stirs.iter_mut().zip(&mut next) {
+                for (moves, transition) in transitions.iter_mut().enumerate() {
+                    transition.retain(|&(target, odds)| usize::from(target) != index && odds > 0);
+                    transition.iter_mut().for_each(|(target, _)| *target += first as u16);
+                    *stirs |= u16::from(!transition.is_empty()) << moves;
+                }
+            }
+            self.is_chancy |=
+                machine.step.is_some() || state.moves.iter().any(|odds| odds.certain().is_none());
+            self.transitions.push(next);
+            self.nodes.push(Node {
+                certain: state.moves.map(|odds| odds.certain().unwrap_or(0)),
+                stirs,
+                shared: machine.shared,
+                gene: machine.step.map(|_| index as u8),
+                odds: state.moves,
+                promise: state.promise,
+            });
+        }
+        let start = first as u16 + machine.start;
+        self.kinds.push(Kind { nodes: first..self.nodes.len(), start, step: machine.step });
+    }
+
+    /// The state after `node`, given the role it had and the moves played.
+    #[inline]
+    pub(super) fn next(&self, node: u16, role: usize, moves: usize, dice: &mut crate::random::Dice) -> u16 {
+        let transition = &self.transitions[usize::from(node)][role][moves];
+        if let [(target, CERTAIN)] = transition[..] {
+            return target;
+        }
+        let mut roll = dice.below(CERTAIN);
+        for &(target, odds) in transition {
+            if roll < odds {
+                return target;
+            }
+            roll -= odds;
+        }
+        node
+    }
+}
