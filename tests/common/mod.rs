@@ -1,0 +1,161 @@
+//! Running the real command in a scratch folder, and reading what it wrote.
+#![allow(dead_code, reason = "each test binary uses its own part of this")]
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Lab(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Said {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Lab {
+    pub fn new() -> Lab {
+        Lab(tempfile::tempdir().unwrap())
+    }
+
+    /// A lab in which `scenario` has been run into the folder `out`, without charts.
+    pub fn ran(scenario: &str) -> Lab {
+        let lab = Lab::new();
+        lab.write("s.toml", scenario);
+        lab.ok("run s.toml --out out --no-charts");
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rockbluff"));
+        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn call(&self, arguments: &str) -> Said {
+        Said::by(&mut self.command(arguments))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Said {
+        let said = self.call(arguments);
+        assert_eq!(said.status, Some(0), "{arguments}: {}", said.stderr);
+        said
+    }
+
+    /// Expects exit status 2, and each of `words` in the message.
+    #[track_caller]
+    pub fn refused(&self, arguments: &str, words: &[&str]) {
+        let said = self.call(arguments);
+        assert_eq!(said.status, Some(2), "{arguments}: expected {words:?}, got {said:?}");
+        for word in words {
+            assert!(said.stderr.contains(word), "{arguments}: no `{word}` in: {}", said.stderr);
+        }
+    }
+
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        rows(&self.read(name))
+    }
+
+    /// Every CSV file of a folder, by name.
+    pub fn tables(&self, folder: &str) -> BTreeMap<String, String> {
+        let names = std::fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        let names = names.map(|name| name.into_string().unwrap()).filter(|name| name.ends_with(".csv"));
+        names.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_same_tables(&self, first: &str, second: &str) {
+        let (expected, found) = (self.tables(first), self.tables(second));
+        assert!(!expected.is_empty() && expected.keys().eq(found.keys()), "{first} and {second} have other files");
+        for (name, text) in expected {
+            assert!(text == found[&name], "{name} differs between {first} and {second}");
+        }
+    }
+}
+
+impl Said {
+    pub fn by(command: &mut Command) -> Said {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Said { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+/// A file of the repository.
+pub fn project_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// A CSV row. Index it by column for the text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row(std::rc::Rc<csv::StringRecord>, csv::StringRecord);
+
+impl Row {
+    #[track_caller]
+    pub fn number(&self, column: &str) -> f64 {
+        self[column].parse().unwrap_or_else(|_| panic!("{column} is no number in {self:?}"))
+    }
+}
+
+impl std::ops::Index<&str> for Row {
+    type Output = str;
+
+    #[track_caller]
+    fn index(&self, column: &str) -> &str {
+        &self.1[self.0.iter().position(|title| title == column).unwrap_or_else(|| panic!("no column {column}"))]
+    }
+}
+
+pub fn rows(text: &str) -> Vec<Row> {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let header = std::rc::Rc::new(reader.headers().unwrap().clone());
+    reader.into_records().map(|record| Row(header.clone(), record.unwrap())).collect()
+}
+
+/// The rows in which `column` is `value`.
+pub fn having(rows: &[Row], column: &str, value: &str) -> Vec<Row> {
+    rows.iter().filter(|row| &row[column] == value).cloned().collect()
+}
+
+pub fn numbers(rows: &[Row], column: &str) -> Vec<f64> {
+    rows.iter().map(|row| row.number(column)).collect()
+}
+
+/// A sample's mean, standard deviation and size.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub mean: f64,
+    pub sd: f64,
+    pub size: f64,
+}
+
+impl Sample {
+    pub fn of(values: &[f64]) -> Sample {
+        let size = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / size;
+        Sample { mean, sd: (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (size - 1.0)).sqrt(), size }
+    }
+
+    /// The means must be within four standard errors of their difference.
+    #[track_caller]
+    pub fn assert_agrees(self, other: Sample, what: &str) {
+        let error = (self.sd.powi(2) / self.size + other.sd.powi(2) / other.size).sqrt();
+        assert!((self.mean - other.mean).abs() <= 4.0 * error, "{what}: {self:?} against {other:?}");
+    }
+}
