@@ -82,8 +82,9 @@ impl Raster {
 
     fn stroke(&mut self, spots: &[Spot], width: f64, colour: RGBAColor) {
         let width = (width * self.scale) as f32;
-        let stroke =
-            Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+        // Round joins cost twice as much, and cannot be seen between many short segments.
+        let line_join = if spots.len() > 200 { LineJoin::Bevel } else { LineJoin::Round };
+        let stroke = Stroke { width, line_cap: LineCap::Round, line_join, ..Stroke::default() };
         self.fill(self.path(spots).and_then(|path| path.stroke(&stroke, 1.0)), colour);
     }
 
