@@ -17,15 +17,15 @@ use crate::chart::theme::scale::Scale;
 use crate::error::Result;
 use crate::text::grouped;
 
-const EMPTY: char = '.';
-
 /// The first recorded tournament of one point.
 pub(super) struct Lattice<'a> {
     title: &'a str,
     replicate: u64,
     width: usize,
-    /// The point's strategies, in the order of their letters.
+
     strategies: Vec<usize>,
+    /// The colour of each character that a cell can hold, by its code.
+    colours: Vec<Option<RGBColor>>,
     /// Never empty. Each round has the lattice's rows.
     pub rounds: Rounds<String>,
 }
@@ -42,16 +42,19 @@ impl<'a> Lattice<'a> {
         if !results.advance_within(&mut table, *point)? {
             return Ok(None);
         }
+        let strategies: Vec<usize> =
+            results.by_strategy("summary.csv", *point, [])?.iter().map(|row| row.0).collect();
         let mut lattice = Lattice {
             title,
             replicate: table.count(replicate)?,
             width: table.text(cells).chars().count().max(1),
-            strategies: results.by_strategy("summary.csv", *point, [])?.iter().map(|row| row.0).collect(),
+            colours: cell_colours(&results.palette, &strategies),
+            strategies,
             rounds: Rounds::at_most(most),
         };
         loop {
             let row = table.text(cells);
-            let is_known = |cell: char| cell == EMPTY || lattice.strategy(cell).is_some();
+            let is_known = |cell| lattice.colour(cell).is_some();
             if row.chars().count() != lattice.width || !row.chars().all(is_known) {
                 return Err(table.error(cells, &format!("{} of the point's letters and dots", lattice.width)));
             }
@@ -62,12 +65,8 @@ impl<'a> Lattice<'a> {
         }
     }
 
-    fn strategy(&self, cell: char) -> Option<usize> {
-        let place = match cell {
-            'a'..='z' => cell as usize - 'a' as usize,
-            _ => (cell as usize).checked_sub(0x100)? + 26,
-        };
-        self.strategies.get(place).copied()
+    fn colour(&self, cell: char) -> Option<RGBColor> {
+        *self.colours.get(cell as usize)?
     }
 
     /// The last snapshot up to `round`, or else the first.
@@ -78,6 +77,15 @@ impl<'a> Lattice<'a> {
     }
 }
 
+fn cell_colours(palette: &Palette, strategies: &[usize]) -> Vec<Option<RGBColor>> {
+    let mut colours = vec![None; 0x100 + strategies.len()];
+    colours['.' as usize] = Some(BLANK);
+    for (code, strategy) in ('a' as usize..='z' as usize).chain(0x100..).zip(strategies) {
+        colours[code] = Some(palette.colour(*strategy));
+    }
+    colours
+}
+
 pub(super) struct Snapshot<'a> {
     lattice: &'a Lattice<'a>,
     round: u64,
@@ -85,9 +93,8 @@ pub(super) struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    fn bitmap(&self, palette: &Palette) -> Bitmap {
-        let colour =
-            |cell| -> RGBColor { self.lattice.strategy(cell).map_or(BLANK, |one| palette.colour(one)) };
+    fn bitmap(&self) -> Bitmap {
+        let colour = |cell| self.lattice.colour(cell).unwrap_or(BLANK);
         Bitmap {
             columns: self.lattice.width,
             cells: self.rows.iter().flat_map(|row| row.chars()).map(colour).collect(),
@@ -135,7 +142,7 @@ impl<'a> Board<'a> {
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
         self.panels.draw(canvas, body, |panel, plot| {
-            let bitmap = self.snapshots[panel].bitmap(self.palette);
+            let bitmap = self.snapshots[panel].bitmap();
             let (columns, rows) = (bitmap.columns as f64, bitmap.rows() as f64);
             let cell = (plot.rect.width / columns).min(plot.rect.height / rows);
             canvas.image(Rect { width: cell * columns, height: cell * rows, ..plot.rect }, bitmap);

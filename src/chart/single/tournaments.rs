@@ -17,7 +17,7 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
     let counts = tournaments.iter().flat_map(Series::rows).map(|(_, [count])| *count);
     let (x, y) = (rounds_up_to(last), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
-    let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::bare(count)));
+    let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
     let chart = Curves::alike(&results.palette, titles.zip(curves), &x, &y, Marks::Line);
     let caption = "The first recorded tournaments, not a selection. Lines stop where a tournament ended.";
     gallery.add("tournaments", chart.figure("Single tournaments", caption, ""), |canvas, body| {

@@ -20,6 +20,9 @@ const MOST_STATES: usize = 12;
 /// For each role and move: the mean, its interval, and the spread among agents.
 type Odds = [[Rounds<[f64; 4]>; 3]; 2];
 
+/// By strategy and state.
+type States = BTreeMap<(usize, String), Odds>;
+
 pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
     let (mut states, mut is_cut): (Vec<(String, Odds)>, _) = (Vec::new(), false);
     for (point, title) in points {
@@ -74,9 +77,9 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
     })
 }
 
-/// The odds by strategy and state, for at most `most` of them, and whether there are more.
-fn read(results: &Results, point: u32, most: usize) -> Result<(BTreeMap<(usize, String), Odds>, bool)> {
-    let (mut states, mut has_more) = (BTreeMap::<_, Odds>::new(), false);
+/// At most `most` states, and whether there are more.
+fn read(results: &Results, point: u32, most: usize) -> Result<(States, bool)> {
+    let (mut states, mut has_more) = (States::new(), false);
     let Some(mut table) = results.table("traits.csv")? else { return Ok((states, has_more)) };
     let [round, strategy, state, played] = table.columns(["round", "strategy", "state", "move"])?;
     let columns = Numbers::find(&table, ["mean", "mean_low", "mean_high", "sd"])?;

@@ -46,7 +46,7 @@ impl Dimension {
 
         let (numbers, slots, note): (Vec<f64>, _, _) = if count > most {
             let middles = (0..most).map(|bin| scale.value_at((bin as f64 + 0.5) / most as f64));
-            (middles.collect(), None, format!(" The values of {name} are pooled in {most} equal ranges."))
+            (middles.collect(), None, format!(" Pooled in {most} equal ranges of {name}."))
         } else {
             let number = |cell: &String| cell.parse::<f64>().unwrap_or(f64::NAN);
             let mut cells = values.distinct.clone();

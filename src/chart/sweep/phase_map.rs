@@ -51,12 +51,14 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
     let leaders = || leads.iter().flatten().flatten().map(|lead| lead.strategy);
     let mut keys = palette.keys(leaders().flatten());
     keys.extend(leaders().any(|leader| leader.is_none()).then(|| Key::new("nobody: all die", NOBODY)));
+    let gaps = if leads.iter().flatten().any(Option::is_none) { " White cells have no point." } else { "" };
     let panels = grid.map_panels(titles);
     let figure = Figure {
         title: "The dominant strategy".into(),
         caption: format!(
-            "Each cell shows the strategy that wins most often, and its win rate if there is room. In pale, slashed \
-             cells its lead over the runner-up is not significant (sign test, 5% for each cell).{}",
+            "Each cell shows the strategy that wins most often, and its win rate if there is room. Pale cells, slashed \
+             if there is room, mark a lead over the runner-up that is not significant (sign test, 5% for each \
+             cell).{gaps}{}",
             grid.note
         ),
         legend: Legend::Keys(keys),

@@ -1,8 +1,6 @@
 //! One strategy's estimates, pooled over the points that fall in one cell of a chart.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
-use crate::chart::theme::Estimate;
+use crate::stats::interval::{Estimate, student};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
@@ -32,12 +30,11 @@ impl Tally {
     /// none: then the scatter between them gives a t interval.
     pub fn estimate(self, is_sample: bool) -> Estimate {
         let (Tally { points, sum, squares, below, above }, value) = (self, self.mean());
-        let [below, above] = match StudentsT::new(0.0, 1.0, points - 1.0) {
-            Ok(t) if is_sample || below.is_nan() => {
-                let variance = (squares - sum * value).max(0.0) / (points - 1.0);
-                [t.inverse_cdf(0.975) * (variance / points).sqrt(); 2]
-            }
-            _ => [below, above].map(|squares| squares.sqrt() / points),
+        let [below, above] = if points > 1.0 && (is_sample || below.is_nan()) {
+            let variance = (squares - sum * value).max(0.0) / (points - 1.0);
+            [student(points as u64) * (variance / points).sqrt(); 2]
+        } else {
+            [below, above].map(|squares| squares.sqrt() / points)
         };
         Estimate { value, low: (value - below).clamp(0.0, 1.0), high: (value + above).clamp(0.0, 1.0) }
     }

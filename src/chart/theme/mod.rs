@@ -16,6 +16,7 @@ pub(super) mod scale;
 use plotters::style::RGBColor;
 
 use super::canvas::font::Type;
+pub(super) use crate::stats::interval::Estimate;
 
 pub(super) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub(super) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
@@ -29,20 +30,8 @@ pub(super) const LABEL: Type = Type::new(16.0, INK);
 pub(super) const TICK: Type = Type::new(14.5, INK);
 pub(super) const NOTE: Type = Type::new(13.5, SOFT_INK);
 
-/// A value and its interval. NaN stands for what is not known.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
 impl Estimate {
-    pub fn bare(value: f64) -> Estimate {
-        Estimate { value, low: f64::NAN, high: f64::NAN }
-    }
-
-    pub fn has_interval(self) -> bool {
+    fn has_interval(self) -> bool {
         self.low.is_finite() && self.high.is_finite()
     }
 }

@@ -31,7 +31,7 @@ pub(in crate::chart) struct Panels {
 struct Spacing {
     left: f64,
     between_columns: f64,
-    right: f64,
+
     above: f64,
     between_rows: f64,
     below: f64,
@@ -173,6 +173,6 @@ impl Panels {
         let above = 8.0 + title_lines * HEADING.line_height();
         let below = most(&|panel| XAxis::new(&panel.x, width).height());
         let between_rows = above + if shares_x { ROW_GAP } else { below + ROW_GAP };
-        (Spacing { left, between_columns, right, above, between_rows, below }, width)
+        (Spacing { left, between_columns, above, between_rows, below }, width)
     }
 }

@@ -153,12 +153,18 @@ impl Scale {
 
     fn round_values(&self, most: usize) -> Vec<f64> {
         let (low, high) = extent([self.start, self.end]);
+        // plotters loses its way in very small ranges, so it gets this one in units of its own size.
+        let unit = 10_f64.powf((high - low).log10().floor());
         // The slack keeps a tick at the very end from being lost to rounding.
-        let slack = (high - low) * 1e-6;
-        let range = RangedCoordf64::from(low - slack..high + slack);
+        let slack = 1e-6;
+        let range = RangedCoordf64::from(low / unit - slack..high / unit + slack);
         let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 2);
         let tidy = |value: f64| {
-            if value.abs() < slack { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
+            if value.abs() < slack {
+                0.0
+            } else {
+                format!("{:.11e}", value * unit).parse().unwrap_or(f64::NAN)
+            }
         };
         values.unwrap_or_default().into_iter().map(tidy).collect()
     }

@@ -1,0 +1,262 @@
+//! Charts and reports, drawn by the real program from real runs.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const SMALL: &str = "replicates = 8\nrounds = 20\n[rules]\ncapacity = 60\n";
+const THREE: &str = "[population]\nangel = 8\nlucifer = 8\nstreetfighter = 8\n";
+const NOISE: &str = "[sweep]\n\"rules.noise\" = [0, 0.1, 0.2]\n";
+const TWO_AXES: &str = "[sweep]\n\"rules.noise\" = [0, 0.1, 0.2, 0.3]\n\"rules.bouts\" = [1, 2, 3, 4]\n";
+const CASES: &str = "[cases.calm]\n\"population.wash\" = 8\n[cases.hostile]\n\"population.lucifer\" = 20\n";
+const LATTICE: &str = "replicates = 2\nrounds = 10\n[space]\nkind = \"lattice\"\nwidth = 12\nheight = 8\n";
+
+/// The first two strategies' colours.
+const BLUE: [u8; 3] = [0x00, 0x72, 0xb2];
+const VERMILION: [u8; 3] = [0xd5, 0x5e, 0x00];
+
+/// A finished run with no charts yet.
+struct Study {
+    out: PathBuf,
+    _home: TempDir,
+}
+
+impl Study {
+    fn new(parts: &[&str]) -> Study {
+        let home = TempDir::new().unwrap();
+        let (scenario, out) = (home.path().join("study.toml"), home.path().join("out"));
+        fs::write(&scenario, parts.concat()).unwrap();
+        let run = rockbluff("run", &scenario, &["--out", out.to_str().unwrap(), "--no-charts", "--quiet"]);
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+        Study { out, _home: home }
+    }
+
+    fn plot_at_full_size(&self, flags: &[&str]) -> &Study {
+        let plot = rockbluff("plot", &self.out, flags);
+        assert!(plot.status.success(), "{flags:?}: {}", String::from_utf8_lossy(&plot.stderr));
+        self
+    }
+
+    /// Small pictures have the same layout, and keep the tests fast.
+    fn plot(&self, flags: &[&str]) -> &Study {
+        self.plot_at_full_size(&[flags, &["--size", "450x450"]].concat())
+    }
+
+    fn refusal(&self, flags: &[&str]) -> String {
+        let plot = rockbluff("plot", &self.out, flags);
+        let message = String::from_utf8_lossy(&plot.stderr).into_owned();
+        assert_eq!(plot.status.code(), Some(2), "{flags:?}: {message}");
+        message
+    }
+
+    /// The sorted names, less the ending, of the files that have it.
+    fn stems(&self, ending: &str) -> Vec<String> {
+        let names = fs::read_dir(&self.out).unwrap().map(|entry| entry.unwrap().file_name());
+        let mut stems: Vec<String> =
+            names.filter_map(|name| Some(name.to_str()?.strip_suffix(ending)?.to_owned())).collect();
+        stems.sort();
+        stems
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.out.join(name)).unwrap()
+    }
+
+    /// All the text of an SVG file, with a blank between lines.
+    fn words(&self, name: &str) -> String {
+        let svg = self.text(name);
+        let lines = svg.lines().filter_map(|line| line.split_once("</text>")?.0.rsplit('>').next());
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.out.join(name), text).unwrap();
+    }
+
+    fn keep_rows(&self, name: &str, rows: usize) {
+        self.write(name, &self.text(name).split_inclusive('\n').take(1 + rows).collect::<String>());
+    }
+
+    /// The width of a PNG file and its pixels.
+    fn picture(&self, name: &str) -> (usize, Vec<[u8; 3]>) {
+        let bytes = Cursor::new(fs::read(self.out.join(name)).unwrap());
+        let mut reader = png::Decoder::new(bytes).read_info().unwrap();
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+        (reader.next_frame(&mut rgb).unwrap().width as usize, rgb.as_chunks().0.to_vec())
+    }
+}
+
+fn rockbluff(command: &str, path: &Path, flags: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_rockbluff")).arg(command).arg(path).args(flags).output().unwrap()
+}
+
+fn count(pixels: &[[u8; 3]], colour: [u8; 3]) -> f64 {
+    pixels.iter().filter(|pixel| **pixel == colour).count() as f64
+}
+
+#[test]
+fn a_run_gets_wide_charts_and_a_report_that_holds_them() {
+    let study = Study::new(&[SMALL, THREE]);
+    let charts = study.plot_at_full_size(&[]).stems(".png");
+    let expected = "behaviour deaths dominance exchanges extinction honesty population tournaments win-rates";
+    assert_eq!(charts.join(" "), expected);
+    for chart in &charts {
+        assert_eq!(study.picture(&format!("{chart}.png")).0, 1800, "{chart}");
+    }
+    let report = study.text("report.html");
+    assert_eq!(report.matches("src=\"data:image/png;base64,").count(), charts.len());
+    assert!(!report.contains("http") && !report.contains("<script"));
+    assert!(report.contains("capacity = 60") && report.contains("win_rate"));
+    assert!(report.contains("the first 50 rows"), "population.csv is long");
+}
+
+#[test]
+fn areas_are_in_proportion_to_shares_even_with_no_rounds() {
+    let study = Study::new(&["replicates = 1\nrounds = 1\n[population]\nangel = 30\nlucifer = 10\n"]);
+    study.keep_rows("timeline.csv", 2);
+    let (width, pixels) = study.plot(&[]).picture("dominance.png");
+    assert_eq!((width, pixels.len()), (450, 450 * 450));
+    let ratio = count(&pixels, BLUE) / count(&pixels, VERMILION);
+    assert!((ratio - 3.0).abs() < 0.1, "{ratio}");
+}
+
+#[test]
+fn an_extinction_is_explained() {
+    let study = Study::new(&[SMALL, "max_age = 1\n[population]\nlucifer = 6\n"]);
+    assert!(study.plot(&["--svg"]).words("dominance.svg").contains("nobody alive"));
+    assert!(study.words("win-rates.svg").contains("Nobody wins the 100.0%"));
+}
+
+#[test]
+fn many_strategies_are_grouped() {
+    let declared: String =
+        (0..25).map(|n| format!("[strategies.s{n}]\nattack = {{ stab = 0.{n:02} }}\n")).collect();
+    let population: String = (0..25).map(|n| format!("s{n} = 2\n")).collect();
+    let study = Study::new(&[SMALL, &declared, "[population]\n", &population]);
+    assert!(study.plot(&["--svg"]).words("dominance.svg").contains("13 others"));
+    let ranking = study.words("win-rates.svg");
+    assert!((0..25).all(|n| ranking.contains(&format!(" s{n} "))), "{ranking}");
+}
+
+#[test]
+fn markup_in_names_stays_text() {
+    let study = Study::new(&[SMALL, THREE, CASES]);
+    for name in study.stems(".csv").into_iter().map(|stem| stem + ".csv").chain(["manifest.json".into()]) {
+        study.write(&name, &study.text(&name).replace("lucifer", "<i>é&").replace("calm", "</title><b>"));
+    }
+    study.plot(&["--svg"]);
+    for name in ["report.html", "sweep-shares.svg", "dominance.svg"] {
+        let text = study.text(name);
+        assert!(text.contains("&lt;i&gt;é&amp;") && text.contains("&lt;/title&gt;&lt;b&gt;"), "{name}");
+        assert!(!text.contains("<i>") && !text.contains("<b>"), "{name}");
+    }
+}
+
+#[test]
+fn a_sweep_s_shape_chooses_its_charts() {
+    let shapes: [(&[&str], &str); 5] = [
+        (&[NOISE], "dominance population sweep-shares sweep-win-rates"),
+        (&[CASES], "dominance population sweep-shares sweep-win-rates"),
+        (&[TWO_AXES], "phase-map share-maps"),
+        (&[TWO_AXES, CASES], "phase-map share-maps-1 share-maps-2"),
+        (&[TWO_AXES, "\"points.truth_tie\" = [[1, 1], [3, 3]]\n"], "effects-shares effects-win-rates"),
+    ];
+    for (shape, charts) in shapes {
+        let study = Study::new(&[&[SMALL, THREE], shape].concat());
+        assert_eq!(study.plot(&[]).stems(".png").join(" "), charts, "{shape:?}");
+    }
+}
+
+#[test]
+fn slices_replace_the_sweep_s_charts_and_a_point_s_sit_beside_them() {
+    let study = Study::new(&[SMALL, THREE, TWO_AXES]);
+    assert!(
+        study
+            .plot(&["--svg", "--x", "rules.noise"])
+            .words("sweep-shares.svg")
+            .contains("Pooled over rules.bouts")
+    );
+    let slice = study.plot(&["--svg", "--where", "rules.noise=0.10"]).words("sweep-shares.svg");
+    assert!(slice.contains("4 points where rules.noise = 0.1,"), "{slice}");
+
+    let charts = study.plot(&[]).plot(&["--point", "5"]).stems(".png");
+    let (of_point, of_sweep): (Vec<_>, Vec<_>) =
+        charts.iter().partition(|chart| chart.starts_with("point-5-"));
+    assert_eq!((of_point.len(), of_sweep.len()), (9, 2), "{charts:?}");
+    assert!(study.stems(".svg").is_empty());
+    assert_eq!(study.text("report.html").matches("<img").count(), 11);
+}
+
+#[test]
+fn wrong_options_are_refused_with_advice() {
+    let study = Study::new(&[SMALL, THREE, NOISE, CASES]);
+    let mistakes: [(&[&str], &str); 9] = [
+        (&["--x", "rules.nosie"], "did you mean `rules.noise`?"),
+        (&["--y", "noise"], "did you mean `rules.noise`?"),
+        (&["--where", "case=hostil"], "did you mean `hostile`?"),
+        (&["--where", "case"], "expected KEY=VALUE"),
+        (&["--x", "case", "--y", "case"], "the same key"),
+        (&["--point", "6"], "from 0 to 5"),
+        (&["--point", "1", "--x", "case"], "does not go with"),
+        (&["--size", "0x9"], "as in 2400x1500"),
+        (&["--gif", "--size", "300x300"], "no snapshots"),
+    ];
+    for (flags, advice) in mistakes {
+        let message = study.refusal(flags);
+        assert!(message.contains(advice), "{flags:?}: {message}");
+    }
+    assert!(study.stems(".png").is_empty());
+}
+
+#[test]
+fn a_damaged_table_is_named_and_an_empty_one_skipped() {
+    let study = Study::new(&[SMALL, THREE]);
+    let header = "point,round,strategy,count_mean,count_p10,count_p90,share_mean,share_p10,share_p90\n";
+    let damages = [
+        ("0,0,angel,1,1,1,NaN,0,1\n", "timeline.csv:2: share_mean: expected a number"),
+        ("0,0,angel,1,1,1,7,0,1\n", "expected a number from 0 to 1"),
+        ("0,0,stranger,1,1,1,1,0,1\n", "found `stranger`"),
+        (
+            "0,5,angel,1,1,1,1,0,1\n0,4,angel,1,1,1,1,0,1\n",
+            "timeline.csv:3: round: expected rounds in rising order",
+        ),
+        ("0,0,angel,1,1", "timeline.csv"),
+    ];
+    for (rows, cause) in damages {
+        study.write("timeline.csv", &format!("{header}{rows}"));
+        let message = study.refusal(&["--size", "300x300"]);
+        assert!(message.contains(cause), "{rows}: {message}");
+    }
+    for empty in [header, ""] {
+        study.write("timeline.csv", empty);
+        let charts = study.plot(&[]).stems(".png");
+        assert!(charts.contains(&"win-rates".into()) && !charts.contains(&"dominance".into()), "{charts:?}");
+    }
+}
+
+#[test]
+fn a_sweep_s_summary_that_is_cut_off_is_refused() {
+    let study = Study::new(&[SMALL, THREE, NOISE]);
+    study.keep_rows("summary.csv", 6);
+    assert!(study.refusal(&[]).contains("the last of the 3 points"));
+}
+
+#[test]
+fn a_lattice_is_animated_in_its_strategies_colours() {
+    let study = Study::new(&[LATTICE, THREE]);
+    let (_, still) = study.plot(&["--gif"]).picture("snapshots.png");
+    assert!(count(&still, BLUE) > 100.0 && count(&still, VERMILION) > 100.0);
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let animation = options.read_info(fs::File::open(study.out.join("snapshots.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = animation.into_iter().map(Result::unwrap).collect();
+    let rows = study.text("snapshots.csv").lines().skip(1).filter(|row| row.starts_with("0,0,")).count();
+    assert_eq!(frames.len(), rows / 8);
+    let first: Vec<[u8; 3]> = frames[0].buffer.chunks(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect();
+    let ratio = count(&first, BLUE) / count(&first, VERMILION);
+    assert!((ratio - 1.0).abs() < 0.1, "both start with 8 cells: {ratio}");
+}
