@@ -1,11 +1,11 @@
 //! Charts and reports, drawn by the real program from real runs.
 
+mod common;
+
 use std::fs;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 
-use tempfile::TempDir;
+use common::Lab;
 
 const SMALL: &str = "replicates = 8\nrounds = 20\n[rules]\ncapacity = 60\n";
 const THREE: &str = "[population]\nangel = 8\nlucifer = 8\nstreetfighter = 8\n";
@@ -19,42 +19,22 @@ const BLUE: [u8; 3] = [0x00, 0x72, 0xb2];
 const VERMILION: [u8; 3] = [0xd5, 0x5e, 0x00];
 
 /// A finished run with no charts yet.
-struct Study {
-    out: PathBuf,
-    _home: TempDir,
-}
+struct Study(Lab);
 
 impl Study {
     fn new(parts: &[&str]) -> Study {
-        let home = TempDir::new().unwrap();
-        let (scenario, out) = (home.path().join("study.toml"), home.path().join("out"));
-        fs::write(&scenario, parts.concat()).unwrap();
-        let run = rockbluff("run", &scenario, &["--out", out.to_str().unwrap(), "--no-charts", "--quiet"]);
-        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
-        Study { out, _home: home }
-    }
-
-    fn plot_at_full_size(&self, flags: &[&str]) -> &Study {
-        let plot = rockbluff("plot", &self.out, flags);
-        assert!(plot.status.success(), "{flags:?}: {}", String::from_utf8_lossy(&plot.stderr));
-        self
+        Study(Lab::ran(&parts.concat()))
     }
 
     /// Small pictures have the same layout, and keep the tests fast.
-    fn plot(&self, flags: &[&str]) -> &Study {
-        self.plot_at_full_size(&[flags, &["--size", "450x450"]].concat())
-    }
-
-    fn refusal(&self, flags: &[&str]) -> String {
-        let plot = rockbluff("plot", &self.out, flags);
-        let message = String::from_utf8_lossy(&plot.stderr).into_owned();
-        assert_eq!(plot.status.code(), Some(2), "{flags:?}: {message}");
-        message
+    fn plot(&self, flags: &str) -> &Study {
+        self.0.ok(&format!("plot out --size 450x450 {flags}"));
+        self
     }
 
     /// The sorted names, less the ending, of the files that have it.
     fn stems(&self, ending: &str) -> Vec<String> {
-        let names = fs::read_dir(&self.out).unwrap().map(|entry| entry.unwrap().file_name());
+        let names = fs::read_dir(self.0.path("out")).unwrap().map(|entry| entry.unwrap().file_name());
         let mut stems: Vec<String> =
             names.filter_map(|name| Some(name.to_str()?.strip_suffix(ending)?.to_owned())).collect();
         stems.sort();
@@ -62,7 +42,7 @@ impl Study {
     }
 
     fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.out.join(name)).unwrap()
+        self.0.read(&format!("out/{name}"))
     }
 
     /// All the text of an SVG file, with a blank between lines.
@@ -73,7 +53,7 @@ impl Study {
     }
 
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.out.join(name), text).unwrap();
+        self.0.write(&format!("out/{name}"), text);
     }
 
     fn keep_rows(&self, name: &str, rows: usize) {
@@ -82,15 +62,11 @@ impl Study {
 
     /// The width of a PNG file and its pixels.
     fn picture(&self, name: &str) -> (usize, Vec<[u8; 3]>) {
-        let bytes = Cursor::new(fs::read(self.out.join(name)).unwrap());
+        let bytes = Cursor::new(fs::read(self.0.path("out").join(name)).unwrap());
         let mut reader = png::Decoder::new(bytes).read_info().unwrap();
         let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
         (reader.next_frame(&mut rgb).unwrap().width as usize, rgb.as_chunks().0.to_vec())
     }
-}
-
-fn rockbluff(command: &str, path: &Path, flags: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_rockbluff")).arg(command).arg(path).args(flags).output().unwrap()
 }
 
 fn count(pixels: &[[u8; 3]], colour: [u8; 3]) -> f64 {
@@ -100,7 +76,8 @@ fn count(pixels: &[[u8; 3]], colour: [u8; 3]) -> f64 {
 #[test]
 fn a_run_gets_wide_charts_and_a_report_that_holds_them() {
     let study = Study::new(&[SMALL, THREE]);
-    let charts = study.plot_at_full_size(&[]).stems(".png");
+    study.0.ok("plot out");
+    let charts = study.stems(".png");
     let expected = "behaviour deaths dominance exchanges extinction honesty population tournaments win-rates";
     assert_eq!(charts.join(" "), expected);
     for chart in &charts {
@@ -117,7 +94,7 @@ fn a_run_gets_wide_charts_and_a_report_that_holds_them() {
 fn areas_are_in_proportion_to_shares_even_with_no_rounds() {
     let study = Study::new(&["replicates = 1\nrounds = 1\n[population]\nangel = 30\nlucifer = 10\n"]);
     study.keep_rows("timeline.csv", 2);
-    let (width, pixels) = study.plot(&[]).picture("dominance.png");
+    let (width, pixels) = study.plot("").picture("dominance.png");
     assert_eq!((width, pixels.len()), (450, 450 * 450));
     let ratio = count(&pixels, BLUE) / count(&pixels, VERMILION);
     assert!((ratio - 3.0).abs() < 0.1, "{ratio}");
@@ -126,7 +103,7 @@ fn areas_are_in_proportion_to_shares_even_with_no_rounds() {
 #[test]
 fn an_extinction_is_explained() {
     let study = Study::new(&[SMALL, "max_age = 1\n[population]\nlucifer = 6\n"]);
-    assert!(study.plot(&["--svg"]).words("dominance.svg").contains("nobody alive"));
+    assert!(study.plot("--svg").words("dominance.svg").contains("nobody alive"));
     assert!(study.words("win-rates.svg").contains("Nobody wins the 100.0%"));
 }
 
@@ -136,7 +113,7 @@ fn many_strategies_are_grouped() {
         (0..25).map(|n| format!("[strategies.s{n}]\nattack = {{ stab = 0.{n:02} }}\n")).collect();
     let population: String = (0..25).map(|n| format!("s{n} = 2\n")).collect();
     let study = Study::new(&[SMALL, &declared, "[population]\n", &population]);
-    assert!(study.plot(&["--svg"]).words("dominance.svg").contains("13 others"));
+    assert!(study.plot("--svg").words("dominance.svg").contains("13 others"));
     let ranking = study.words("win-rates.svg");
     assert!((0..25).all(|n| ranking.contains(&format!(" s{n} "))), "{ranking}");
 }
@@ -147,7 +124,7 @@ fn markup_in_names_stays_text() {
     for name in study.stems(".csv").into_iter().map(|stem| stem + ".csv").chain(["manifest.json".into()]) {
         study.write(&name, &study.text(&name).replace("lucifer", "<i>é&").replace("calm", "</title><b>"));
     }
-    study.plot(&["--svg"]);
+    study.plot("--svg");
     for name in ["report.html", "sweep-shares.svg", "dominance.svg"] {
         let text = study.text(name);
         assert!(text.contains("&lt;i&gt;é&amp;") && text.contains("&lt;/title&gt;&lt;b&gt;"), "{name}");
@@ -166,7 +143,7 @@ fn a_sweep_s_shape_chooses_its_charts() {
     ];
     for (shape, charts) in shapes {
         let study = Study::new(&[&[SMALL, THREE], shape].concat());
-        assert_eq!(study.plot(&[]).stems(".png").join(" "), charts, "{shape:?}");
+        assert_eq!(study.plot("").stems(".png").join(" "), charts, "{shape:?}");
     }
 }
 
@@ -174,15 +151,12 @@ fn a_sweep_s_shape_chooses_its_charts() {
 fn slices_replace_the_sweep_s_charts_and_a_point_s_sit_beside_them() {
     let study = Study::new(&[SMALL, THREE, TWO_AXES]);
     assert!(
-        study
-            .plot(&["--svg", "--x", "rules.noise"])
-            .words("sweep-shares.svg")
-            .contains("Pooled over rules.bouts")
+        study.plot("--svg --x rules.noise").words("sweep-shares.svg").contains("Pooled over rules.bouts")
     );
-    let slice = study.plot(&["--svg", "--where", "rules.noise=0.10"]).words("sweep-shares.svg");
+    let slice = study.plot("--svg --where rules.noise=0.10").words("sweep-shares.svg");
     assert!(slice.contains("4 points where rules.noise = 0.1,"), "{slice}");
 
-    let charts = study.plot(&[]).plot(&["--point", "5"]).stems(".png");
+    let charts = study.plot("").plot("--point 5").stems(".png");
     let (of_point, of_sweep): (Vec<_>, Vec<_>) =
         charts.iter().partition(|chart| chart.starts_with("point-5-"));
     assert_eq!((of_point.len(), of_sweep.len()), (9, 2), "{charts:?}");
@@ -193,20 +167,19 @@ fn slices_replace_the_sweep_s_charts_and_a_point_s_sit_beside_them() {
 #[test]
 fn wrong_options_are_refused_with_advice() {
     let study = Study::new(&[SMALL, THREE, NOISE, CASES]);
-    let mistakes: [(&[&str], &str); 9] = [
-        (&["--x", "rules.nosie"], "did you mean `rules.noise`?"),
-        (&["--y", "noise"], "did you mean `rules.noise`?"),
-        (&["--where", "case=hostil"], "did you mean `hostile`?"),
-        (&["--where", "case"], "expected KEY=VALUE"),
-        (&["--x", "case", "--y", "case"], "the same key"),
-        (&["--point", "6"], "from 0 to 5"),
-        (&["--point", "1", "--x", "case"], "does not go with"),
-        (&["--size", "0x9"], "as in 2400x1500"),
-        (&["--gif", "--size", "300x300"], "no snapshots"),
+    let mistakes = [
+        ("--x rules.nosie", "did you mean `rules.noise`?"),
+        ("--y noise", "did you mean `rules.noise`?"),
+        ("--where case=hostil", "did you mean `hostile`?"),
+        ("--where case", "expected KEY=VALUE"),
+        ("--x case --y case", "the same key"),
+        ("--point 6", "from 0 to 5"),
+        ("--point 1 --x case", "does not go with"),
+        ("--size 0x9", "as in 2400x1500"),
+        ("--gif --size 300x300", "no snapshots"),
     ];
     for (flags, advice) in mistakes {
-        let message = study.refusal(flags);
-        assert!(message.contains(advice), "{flags:?}: {message}");
+        study.0.refused(&format!("plot out {flags}"), &[advice]);
     }
     assert!(study.stems(".png").is_empty());
 }
@@ -227,12 +200,11 @@ fn a_damaged_table_is_named_and_an_empty_one_skipped() {
     ];
     for (rows, cause) in damages {
         study.write("timeline.csv", &format!("{header}{rows}"));
-        let message = study.refusal(&["--size", "300x300"]);
-        assert!(message.contains(cause), "{rows}: {message}");
+        study.0.refused("plot out --size 300x300", &[cause]);
     }
     for empty in [header, ""] {
         study.write("timeline.csv", empty);
-        let charts = study.plot(&[]).stems(".png");
+        let charts = study.plot("").stems(".png");
         assert!(charts.contains(&"win-rates".into()) && !charts.contains(&"dominance".into()), "{charts:?}");
     }
 }
@@ -241,22 +213,40 @@ fn a_damaged_table_is_named_and_an_empty_one_skipped() {
 fn a_sweep_s_summary_that_is_cut_off_is_refused() {
     let study = Study::new(&[SMALL, THREE, NOISE]);
     study.keep_rows("summary.csv", 6);
-    assert!(study.refusal(&[]).contains("the last of the 3 points"));
+    study.0.refused("plot out", &["the last of the 3 points"]);
 }
 
 #[test]
 fn a_lattice_is_animated_in_its_strategies_colours() {
     let study = Study::new(&[LATTICE, THREE]);
-    let (_, still) = study.plot(&["--gif"]).picture("snapshots.png");
+    let (_, still) = study.plot("--gif").picture("snapshots.png");
     assert!(count(&still, BLUE) > 100.0 && count(&still, VERMILION) > 100.0);
 
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let animation = options.read_info(fs::File::open(study.out.join("snapshots.gif")).unwrap()).unwrap();
+    let animation = options.read_info(fs::File::open(study.0.path("out/snapshots.gif")).unwrap()).unwrap();
     let frames: Vec<_> = animation.into_iter().map(Result::unwrap).collect();
     let rows = study.text("snapshots.csv").lines().skip(1).filter(|row| row.starts_with("0,0,")).count();
     assert_eq!(frames.len(), rows / 8);
     let first: Vec<[u8; 3]> = frames[0].buffer.chunks(4).map(|rgba| [rgba[0], rgba[1], rgba[2]]).collect();
     let ratio = count(&first, BLUE) / count(&first, VERMILION);
     assert!((ratio - 1.0).abs() < 0.1, "both start with 8 cells: {ratio}");
+}
+
+#[test]
+fn a_shard_is_not_drawn_as_if_it_were_the_whole_run() {
+    let Study(lab) = Study::new(&[SMALL, THREE]);
+    lab.ok("run s.toml --out part --shard 1/2");
+    lab.refused("plot part", &["shard 1/2", "merge"]);
+}
+
+#[test]
+fn rounds_are_on_a_log_scale_only_if_all_happens_early() {
+    let axis_is_log = |rounds: u32| {
+        let scenario =
+            format!("replicates = 4\nrounds = {rounds}\nstop.fixation = false\n[rules]\ncapacity = 60\n");
+        let study = Study::new(&[&scenario, "[population]\nangel = 30\nlucifer = 30\n"]);
+        study.plot("--svg").words("dominance.svg").contains("Round (log scale)")
+    };
+    assert_eq!([20, 1000].map(axis_is_log), [false, true]);
 }

@@ -23,6 +23,12 @@ use results::Results;
 ///
 /// They replace the earlier charts of the same subject: the whole folder, or one point of a sweep.
 pub(crate) fn draw(folder: &mut Folder, options: &PlotOptions, cancel: &Cancel) -> Result<Vec<String>> {
+    if let Some(shard) = folder.manifest.shard {
+        let path = folder.path().display();
+        return Err(Error::input(format!(
+            "{path} holds only shard {shard} of a run; merge the shards, and plot that"
+        )));
+    }
     let results = Results::new(folder.path(), &folder.manifest, cancel)?;
     let shape = &folder.manifest.shape;
     let source = format!("{}, seed {}.", counted(shape.replicates, "replicate"), shape.seed);

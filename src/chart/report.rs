@@ -73,7 +73,7 @@ pub(super) fn page<'a>(
 fn outline(manifest: &Manifest) -> String {
     let shape = &manifest.shape;
     let mut facts = vec![format!("rockbluff {:?}", manifest.command).to_lowercase()];
-    facts.extend(manifest.shard.map(|shard| format!("shard {shard}")));
+
     facts.extend((shape.points > 1).then(|| counted(shape.points, "point")));
     if !manifest.scenario.is_null() {
         facts.extend([counted(shape.replicates, "replicate"), format!("seed {}", shape.seed)]);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::results::{Numbers, Results};
 use super::theme::Estimate;
 use super::theme::curves::Curve;
+use super::theme::scale::extent;
 use crate::error::Result;
 use crate::store::table::{Column, Table};
 
@@ -96,6 +97,17 @@ impl<const N: usize> Series<N> {
 
     pub fn strategies(&self) -> impl Iterator<Item = usize> {
         self.rows().map(|(strategy, _)| *strategy)
+    }
+
+    /// The round from which every strategy's first number stays near its last value.
+    pub fn settling_round(&self) -> f64 {
+        let tolerance = 0.05 * extent(self.rows().map(|(_, numbers)| numbers[0])).1;
+        let Some((_, last)) = self.kept.last() else { return 0.0 };
+        let is_near = |rows: &[(usize, [f64; N])]| {
+            rows.iter().zip(last).all(|((_, a), (_, b))| (a[0] - b[0]).abs() <= tolerance)
+        };
+        let settled = self.kept.iter().rev().take_while(|(_, rows)| is_near(rows));
+        settled.last().map_or(self.last_round(), |(round, _)| *round as f64)
     }
 
     pub fn curves(&self, estimate: impl Fn([f64; N]) -> Estimate) -> Vec<Curve> {

@@ -111,6 +111,12 @@ impl Canvas {
         (f64::from(self.pixels.0) / self.pixels_per_unit, f64::from(self.pixels.1) / self.pixels_per_unit)
     }
 
+    /// Moves the edges onto whole pixels, where colours painted over one another leave no fringe.
+    pub fn snapped(&self, rect: Rect) -> Rect {
+        let snap = |edge: f64| (edge * self.pixels_per_unit).round() / self.pixels_per_unit;
+        Rect::between((snap(rect.left), snap(rect.top)), (snap(rect.right()), snap(rect.bottom())))
+    }
+
     /// A part of the sheet, for plotters to build a chart on.
     pub fn area(&self, rect: Rect) -> DrawingArea<Recorder, Shift> {
         self.root.clone().shrink(grid_spot((rect.left, rect.top)), grid_spot((rect.width, rect.height)))

@@ -19,9 +19,9 @@ use crate::error::Result;
 /// Each part of a bar: its column, its name and its colour.
 const PARTS: [(&str, &str, RGBColor); 6] = [
     ("deaths_points", "ran out of points", ACCENTS[1]),
-    ("deaths_age", "old age", RGBColor(0xc2, 0xa5, 0xcf)),
-    ("deaths_displaced", "displaced", ACCENTS[2]),
-    ("deaths_fault", "fault", RGBColor(0, 0, 0)),
+    ("deaths_age", "old age", ACCENTS[0]),
+    ("deaths_displaced", "displaced", RGBColor(0xc2, 0xa5, 0xcf)),
+    ("deaths_fault", "fault", ACCENTS[2]),
     ("births", "born", SOFT_INK),
     ("births_blocked", "birth blocked", OTHERS),
 ];

@@ -1,6 +1,6 @@
 //! Mean shares over rounds, stacked.
 
-use super::{Titled, rounds_up_to};
+use super::{Titled, rounds_for};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::series::Series;
@@ -21,7 +21,7 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
     if shares.iter().flat_map(|shares| &shares.kept).any(|(_, rows)| total(rows, |_| true) < 0.999) {
         keys.push(Key::new("nobody alive", BLANK));
     }
-    let panels = Panels::alike(titles, &rounds_up_to(last), &Scale::percent("Mean share of the population"));
+    let panels = Panels::alike(titles, &rounds_for(&shares), &Scale::percent("Mean share of the population"));
     let figure = Figure {
         title: "Dominance over time".into(),
         caption:

@@ -1,6 +1,6 @@
 //! How long each strategy lasts.
 
-use super::rounds_up_to;
+use super::rounds_for;
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::series::Series;
@@ -17,11 +17,12 @@ pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Resu
         let steps = curve.path.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
         curve.path = curve.path.iter().copied().take(1).chain(steps).collect();
     }
-    let (x, y) = (rounds_up_to(survival.last_round()), Scale::percent("Chance of being alive"));
+    let (x, y) = (rounds_for(&[survival]), Scale::percent("Chance of not yet being extinct"));
     let chart = Curves::alike(&results.palette, [("", curves)], &x, &y, Marks::Line);
     let figure = chart.figure(
         "Survival of each strategy",
-        "Kaplan–Meier estimates. A tournament that ends with the strategy alive counts as censored.",
+        "Kaplan–Meier estimates. Only a strategy's last dying out counts, and a tournament that it ends \
+         alive is censored.",
         "95% intervals",
     );
     gallery.add("extinction", figure, |canvas, body| chart.draw(canvas, body))

@@ -1,6 +1,6 @@
 //! The number of agents of each strategy over rounds.
 
-use super::{Titled, rounds_up_to};
+use super::{Titled, rounds_for};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::series::Series;
@@ -12,14 +12,21 @@ use crate::error::Result;
 pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
     let columns = ["count_mean", "count_p10", "count_p90"];
     let (titles, counts) = Series::read_each(results, "timeline.csv", points, columns)?;
-    let Some(last) = counts.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
+    if counts.is_empty() {
+        return Ok(());
+    }
     let y = Scale::counts("Agents", counts.iter().flat_map(Series::rows).flat_map(|(_, counts)| *counts));
     let curves = counts.iter().map(|counts| counts.curves(Estimate::from));
-    let chart =
-        Curves::alike(&results.palette, titles.into_iter().zip(curves), &rounds_up_to(last), &y, Marks::Line);
+    let chart = Curves::alike(
+        &results.palette,
+        titles.into_iter().zip(curves),
+        &rounds_for(&counts),
+        &y,
+        Marks::Line,
+    );
     let figure = chart.figure(
         "Population growth",
-        "Means over tournaments, where one that has ended keeps its last counts.",
+        "Means over tournaments; one that has ended keeps its last counts until all have.",
         "the 10th to the 90th percentile",
     );
     gallery.add("population", figure, |canvas, body| chart.draw(canvas, body))

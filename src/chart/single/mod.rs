@@ -16,7 +16,8 @@ mod win_rates;
 
 use super::gallery::Gallery;
 use super::results::Results;
-use super::theme::scale::Scale;
+use super::series::Series;
+use super::theme::scale::{Scale, extent};
 use crate::error::Result;
 
 /// A point, and the title of its panel.
@@ -38,4 +39,16 @@ pub(super) fn draw_side_by_side(results: &Results, points: &[Titled], gallery: &
 /// The horizontal axis of a time series.
 fn rounds_up_to(last: f64) -> Scale {
     if last > 0.0 { Scale::counts("Round", [last]) } else { Scale::names("Round", ["0"]) }
+}
+
+/// The same, but logarithmic if these series move and then settle early: a few long tournaments
+/// would otherwise squeeze all that happens against the start.
+fn rounds_for<const N: usize>(series: &[Series<N>]) -> Scale {
+    let [last, settled] =
+        [Series::last_round, Series::settling_round].map(|round| extent(series.iter().map(round)).1);
+    if last >= 50.0 && settled > 0.0 && settled < last / 8.0 {
+        Scale::log_counts("Round (log scale)", last)
+    } else {
+        rounds_up_to(last)
+    }
 }

@@ -1,6 +1,6 @@
 //! Single tournaments side by side, which show the cycles that a mean hides.
 
-use super::rounds_up_to;
+use super::rounds_for;
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::series::Series;
@@ -13,9 +13,11 @@ const MOST_TOURNAMENTS: usize = 9;
 
 pub(super) fn draw(results: &Results, point: u32, gallery: &mut Gallery) -> Result<()> {
     let (replicates, tournaments) = read(results, point)?;
-    let Some(last) = tournaments.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
+    if tournaments.is_empty() {
+        return Ok(());
+    }
     let counts = tournaments.iter().flat_map(Series::rows).map(|(_, [count])| *count);
-    let (x, y) = (rounds_up_to(last), Scale::counts("Agents", counts));
+    let (x, y) = (rounds_for(&tournaments), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
     let chart = Curves::alike(&results.palette, titles.zip(curves), &x, &y, Marks::Line);

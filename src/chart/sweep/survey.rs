@@ -74,10 +74,10 @@ impl Survey {
                 survey.add(number, columns.iter().map(|column| table.text(*column)));
             }
         }
-        let (shape, is_whole) = (&results.manifest.shape, results.manifest.shard.is_none());
+        let shape = &results.manifest.shape;
         match (unmet.first(), selection.point) {
             _ if previous.is_none() => Ok(None),
-            _ if is_whole && previous != shape.points.checked_sub(1) => {
+            _ if previous != shape.points.checked_sub(1) => {
                 let cause =
                     format!("it does not end with the last of the {}", counted(shape.points, "point"));
                 Err(Error::reading(&results.path.join("summary.csv"), cause))

@@ -1,9 +1,11 @@
 //! A line for each strategy, with its interval.
 
+use plotters::style::WHITE;
+
 use super::Estimate;
 use super::figure::Figure;
 use super::legend::Legend;
-use super::palette::Palette;
+use super::palette::{Palette, blend};
 use super::panels::{Panel, Panels};
 use super::plot::Plot;
 use super::scale::Scale;
@@ -30,7 +32,7 @@ pub(in crate::chart) enum Marks {
     Line,
     /// The same, with a dot at each value.
     DottedLine,
-    /// Dots with error bars, side by side in each slot of an axis of names.
+    /// Columns topped by dots with error bars, side by side in each slot of an axis of names.
     Dots,
 }
 
@@ -97,8 +99,8 @@ impl<'a> Curves<'a> {
         let caption = match (is_drawn(false), is_drawn(true)) {
             (false, false) => caption.into(),
             (true, false) => format!("{caption} Bands span {intervals}."),
-            (false, true) => format!("{caption} Bars span {intervals}."),
-            (true, true) => format!("{caption} Bands and bars span {intervals}."),
+            (false, true) => format!("{caption} Error bars span {intervals}."),
+            (true, true) => format!("{caption} Bands and error bars span {intervals}."),
         };
         let named = curves().map(|curve| curve.strategy).filter(|_| !self.has_panel_for_each_strategy);
         Figure {
@@ -143,12 +145,15 @@ impl<'a> Curves<'a> {
 
     fn draw_dots(&self, plot: &mut Plot, curves: &[&Curve]) {
         let slot = plot.rect.width / curves.first().map_or(1, |curve| curve.path.len()) as f64;
-        let step = (0.7 / curves.len() as f64).min(22.0 / slot);
-        let radius = (step * slot * 0.5).clamp(2.5, 5.5);
+        let step = (0.75 / curves.len() as f64).min(56.0 / slot);
+        let radius = (step * slot * 0.3).clamp(2.5, 5.5);
         for (place, curve) in curves.iter().enumerate() {
             let shift = (place as f64 - (curves.len() - 1) as f64 / 2.0) * step;
             let colour = self.palette.colour(curve.strategy);
             for (x, Estimate { value, low, high }) in curve.path.iter().map(|(x, y)| (x + shift, *y)) {
+                if value > 0.0 {
+                    plot.block([(x - 0.45 * step, value), (x + 0.45 * step, 0.0)], blend(colour, WHITE, 0.6));
+                }
                 plot.dot_on_bar((x, value), [(x, low), (x, high)], radius, colour);
             }
         }

@@ -111,7 +111,7 @@ impl Panels {
         };
         let (shares_x, shares_y) = self.shared_axes();
         for (index, Panel { title, x, y }) in self.panels.iter().enumerate() {
-            let rect = place(index % self.columns, index / self.columns);
+            let rect = canvas.snapped(place(index % self.columns, index / self.columns));
             let title = self.title_lines(title, room);
             let title_middle = rect.top - 8.0 - title.len() as f64 * HEADING.line_height() / 2.0;
             canvas.lines(&title, (rect.left, title_middle), HEADING);

@@ -13,6 +13,8 @@ enum Kind {
     Whole,
     Percent,
     Log,
+    /// The logarithm of one more than the value, which has a place for 0.
+    LogFromZero,
     /// The first name is at 0, the next at 1, and so on.
     Names(Vec<String>),
     Hidden,
@@ -70,6 +72,11 @@ impl Scale {
         if scale.start > 0.0 { scale } else { Scale { kind: Kind::Plain, ..scale } }
     }
 
+    /// From 0 to `end`, with more room for the small counts.
+    pub fn log_counts(label: &str, end: f64) -> Scale {
+        Scale { kind: Kind::LogFromZero, ..Scale::counts(label, [end]) }
+    }
+
     /// A slot of width 1 for each name, the first around 0.
     pub fn names(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Scale {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
@@ -100,6 +107,7 @@ impl Scale {
     pub fn value_at(&self, fraction: f64) -> f64 {
         match self.kind {
             Kind::Log => self.start * (self.end / self.start).powf(fraction),
+            Kind::LogFromZero => (self.end.ln_1p() * fraction).exp_m1(),
             _ => self.start + (self.end - self.start) * fraction,
         }
     }
@@ -108,6 +116,7 @@ impl Scale {
     pub fn fraction(&self, value: f64) -> f64 {
         let fraction = match self.kind {
             Kind::Log => (value.max(f64::MIN_POSITIVE) / self.start).ln() / (self.end / self.start).ln(),
+            Kind::LogFromZero => value.max(0.0).ln_1p() / self.end.ln_1p(),
             _ => (value - self.start) / (self.end - self.start),
         };
         fraction.clamp(0.0, 1.0)
@@ -142,6 +151,10 @@ impl Scale {
                 let values = self.log_values(most);
                 let is_tiny = values.first().is_some_and(|least| *least < 0.99e-4);
                 written(values, &|value| if is_tiny { power_of_ten(value) } else { rounded(value, 9) })
+            }
+            Kind::LogFromZero => {
+                let from_one = Scale::log("", [1.0, self.end]).log_values(most - 1);
+                written([vec![0.0], from_one].concat(), &|value| rounded(value, 10))
             }
             Kind::Plain | Kind::Whole => {
                 let mut values = self.round_values(most);
@@ -183,7 +196,7 @@ impl Scale {
         let (fine, decades) = (multiples(&[1, 2, 5]), multiples(&[1]));
         match fine.len() {
             0..3 => self.round_values(most),
-            count if count <= most || decades.len() < 2 => fine,
+            count if count <= most && decades.len() <= 3 || decades.len() < 2 => fine,
             _ => decades.iter().copied().step_by(decades.len().div_ceil(most)).collect(),
         }
     }
@@ -218,6 +231,7 @@ mod tests {
     fn ticks_are_round() {
         assert_eq!(labels(Scale::linear("", [-0.13, 0.3]), 6), ["−0.1", "0", "0.1", "0.2", "0.3"]);
         assert_eq!(labels(Scale::counts("", [2.0]), 9), ["0", "1", "2"]);
+        assert_eq!(labels(Scale::log_counts("", 1500.0), 9), ["0", "1", "10", "100", "1,000"]);
         assert_eq!(labels(Scale::percent(""), 3), ["0%", "50%", "100%"]);
         assert_eq!(labels(Scale::log("", [0.001, 0.1]), 5), ["0.001", "0.01", "0.1"]);
     }
