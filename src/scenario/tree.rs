@@ -264,7 +264,8 @@ impl Node {
 
 /// A table of these entries, unless two differ only in letter case.
 pub(super) fn table_of(mut entries: Vec<Node>) -> Result<Value> {
-    entries.sort_by(|a, b| a.label.folded.cmp(&b.label.folded));
+    let offset = |node: &Node| if let Origin::At(_, offset) = node.origin { offset } else { usize::MAX };
+    entries.sort_by(|a, b| (&a.label.folded, offset(a)).cmp(&(&b.label.folded, offset(b))));
     match entries.windows(2).find(|pair| pair[0].label.folded == pair[1].label.folded) {
         Some(pair) => Err(pair[1].error(format!("repeats `{}`", excerpt(&pair[0].label.name)))),
         None => Ok(Value::Table(entries)),

@@ -3,4 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod audit;
+mod commands;
+mod endings;
+mod evolution;
+mod fights;
+mod input;
+mod mutations;
+mod properties;
 mod reference;
+mod resuming;
+mod space;
+mod strategies;
+mod sweeps;

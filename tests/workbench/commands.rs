@@ -1,0 +1,105 @@
+//! The small commands, and what all of them print.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::common::{Lab, Said};
+
+#[test]
+fn run_without_a_file_writes_every_table_and_chart_and_ranks_the_strategies() {
+    let lab = Lab::new();
+    let said = lab.ok("run --replicates 10 --rounds 40 --quiet");
+    let headers = [
+        ("runs", "point,replicate,strategy,initial,final,share,win,births,deaths,extinct_round,rounds_played,fights,end"),
+        ("summary", "point,strategy,replicates,win_rate,win_low,win_high,share_mean,share_low,share_high,survival"),
+        ("timeline", "point,round,strategy,count_mean,count_p10,count_p90,share_mean,share_p10,share_p90"),
+        ("population", "point,replicate,round,strategy,count,births,deaths"),
+        ("faults", "point,replicate,round,strategy,kind,detail"),
+    ];
+    for (table, header) in headers {
+        assert!(lab.read(&format!("output/default/{table}.csv")).starts_with(header), "{table}");
+    }
+    for chart in ["dominance", "population", "win-rates", "tournaments"] {
+        assert!(std::fs::read(lab.path(&format!("output/default/{chart}.png"))).unwrap().starts_with(b"\x89PNG"));
+    }
+    let rates: Vec<f64> = said.stdout.lines().skip(1).take(4).map(|line| line[13..].split_once('%').unwrap().0.trim().parse().unwrap()).collect();
+    assert!(rates.is_sorted_by(|a, b| a >= b) && said.stdout.contains("output/default") && said.stderr.is_empty(), "{said:?}");
+
+    lab.ok("run --replicates 11 --rounds 40 --no-charts");
+    assert!(!lab.path("output/default/dominance.png").exists() && !lab.path("output/default/report.html").exists());
+}
+
+#[test]
+fn init_writes_a_scenario_whose_comments_are_valid_too_and_never_overwrites() {
+    let lab = Lab::new();
+    lab.ok("init");
+    lab.ok("check scenario.toml");
+    let template = lab.read("scenario.toml");
+    let uncommented = template.lines().map(|line| line.strip_prefix("# ").filter(|rest| rest.contains(" = ") || rest.starts_with('[')).unwrap_or(line));
+    lab.write("scenario.toml", uncommented.collect::<Vec<_>>().join("\n"));
+    assert!(lab.ok("check scenario.toml").stdout.contains("15 points"));
+    lab.refused("init", &["already there"]);
+    assert_ne!(lab.read("scenario.toml"), template);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let lab = Lab::ran("replicates = 1\npopulation.angel = 1000");
+    let mut child = lab.command("replay out").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn names_stay_text_in_tables() {
+    let lab = Lab::ran("rounds = 1\npopulation.'=1+1' = 2\nstrategies.'=1+1' = {}\ncases.'@a,\"b' = {}");
+    assert!(lab.read("out/summary.csv").contains("\n0,\"'@a,\"\"b\",'=1+1,100,"));
+    assert!(lab.ok("replay out").stdout.contains(",'=1+1,"));
+}
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(Lab::new().ok(&format!("completions {shell}")).stdout.contains("replicates"), "{shell}");
+    }
+}
+
+#[test]
+fn threads_default_to_the_slurm_allocation() {
+    let lab = Lab::new();
+    lab.write("s.toml", "rounds = 1\npopulation.angel = 2");
+    Said::by(lab.command("run s.toml --no-charts").env("SLURM_CPUS_PER_TASK", "5").env("SLURM_CPUS_ON_NODE", "9"));
+    assert!(lab.read("output/s/manifest.json").contains("\"threads\": 5.0"));
+}
+
+/// Stands in for sbatch: notes its options, and runs the script on its input once for each task.
+const SBATCH: &str = r#"#!/bin/sh
+[ "$1" = --version ] && exit
+printf '%s\n' "$@" >>options.txt
+script=$(cat)
+case "$*" in *--array=1-2*) tasks='1 2 1' ;; *) tasks=0 ;; esac
+for task in $tasks; do SLURM_ARRAY_TASK_ID=$task sh -c "$script" >&2 || exit; done
+echo '77;cluster'
+"#;
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_keeps_paths_as_text_and_passes_options_on() {
+    use std::os::unix::fs::PermissionsExt;
+    let (lab, name) = (Lab::new(), "it's a \"$(touch ran)\" `touch ran` 5%");
+    lab.write("bin/sbatch", SBATCH);
+    std::fs::set_permissions(lab.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    lab.write(&format!("{name}.toml"), "rounds = 5\npopulation = { angel = 5, lucifer = 5 }");
+    let arguments = format!("{} --no-charts --replicates 9 --set 'points.lie_win=[5, -5]'", shlex::try_quote(&format!("{name}.toml")).unwrap());
+    lab.ok(&format!("run {arguments} --out local"));
+    assert!(lab.ok(&format!("slurm {arguments} --jobs 2 --print")).stdout.starts_with("#!/bin/sh") && !lab.path("output").exists());
+
+    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    let said = Said::by(lab.command(&format!("slurm {arguments} --jobs 2 -- --comment 'a; b'")).env("PATH", path));
+    assert_eq!(said.status, Some(0), "{said:?}");
+    lab.assert_same_tables("local", &format!("output/{name}"));
+    let options = lab.read("options.txt");
+    assert!(options.matches("--comment\na; b\n").count() == 2 && options.contains("afterany:77\n") && options.contains("5%%"), "{options}");
+    assert!(!lab.path("ran").exists());
+}
