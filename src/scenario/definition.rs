@@ -111,7 +111,9 @@ fn read_command(node: &Node, inputs: &Inputs) -> Result<Code> {
         Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
         Value::Text(program) if !program.contains(' ') => (node, &[][..]),
         _ => {
-            return Err(node.expected("a list of the program and its arguments, like [\"./bot\", \"--fast\"]"));
+            return Err(
+                node.expected("a list of the program and its arguments, like [\"./bot\", \"--fast\"]")
+            );
         }
     };
     let mut words = vec![program.path()?.to_owned()];

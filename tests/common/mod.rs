@@ -82,7 +82,10 @@ impl Lab {
     #[track_caller]
     pub fn assert_same_tables(&self, first: &str, second: &str) {
         let (expected, found) = (self.tables(first), self.tables(second));
-        assert!(!expected.is_empty() && expected.keys().eq(found.keys()), "{first} and {second} have other files");
+        assert!(
+            !expected.is_empty() && expected.keys().eq(found.keys()),
+            "{first} and {second} have other files"
+        );
         for (name, text) in expected {
             assert!(text == found[&name], "{name} differs between {first} and {second}");
         }
@@ -118,7 +121,8 @@ impl std::ops::Index<&str> for Row {
 
     #[track_caller]
     fn index(&self, column: &str) -> &str {
-        &self.1[self.0.iter().position(|title| title == column).unwrap_or_else(|| panic!("no column {column}"))]
+        &self.1
+            [self.0.iter().position(|title| title == column).unwrap_or_else(|| panic!("no column {column}"))]
     }
 }
 
@@ -149,7 +153,11 @@ impl Sample {
     pub fn of(values: &[f64]) -> Sample {
         let size = values.len() as f64;
         let mean = values.iter().sum::<f64>() / size;
-        Sample { mean, sd: (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (size - 1.0)).sqrt(), size }
+        Sample {
+            mean,
+            sd: (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (size - 1.0)).sqrt(),
+            size,
+        }
     }
 
     /// The means must be within four standard errors of their difference.

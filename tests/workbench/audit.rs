@@ -42,7 +42,12 @@ impl Rules {
 
     fn audit_side(&self, fight: &Row, side: &str, lives: &mut HashMap<String, Life>) {
         let cell = |column| cell(fight, side, column);
-        let newborn = Life { strategy: cell("strategy").into(), points: self.start_points.into(), age: 0, is_over: false };
+        let newborn = Life {
+            strategy: cell("strategy").into(),
+            points: self.start_points.into(),
+            age: 0,
+            is_over: false,
+        };
         let life = lives.entry(fight[side].into()).or_insert(newborn);
         assert!(!life.is_over && life.strategy == cell("strategy"), "a name is used again: {fight:?}");
         life.points += cell("change").parse::<f64>().unwrap();
@@ -57,7 +62,11 @@ impl Rules {
             assert!(!tried_to_spawn, "a displaced agent was settled: {fight:?}");
         } else {
             assert!(cell("death") == due || (cell("death") == "displaced" && due.is_empty()), "{fight:?}");
-            assert_eq!(tried_to_spawn, due.is_empty() && life.points >= self.spawn_points.into(), "{fight:?}");
+            assert_eq!(
+                tried_to_spawn,
+                due.is_empty() && life.points >= self.spawn_points.into(),
+                "{fight:?}"
+            );
         }
         assert!(if self.displaces { cell("blocked") == "0" } else { cell("displaces").is_empty() });
         if !cell("child").is_empty() {
@@ -70,15 +79,24 @@ impl Rules {
     /// Splits a round into meetings, and checks who may start one.
     fn audit_round(&self, mut round: &[Row]) {
         let is_chain = self.schedule == "chain";
-        let leaves = |fight: &Row, side| !cell(fight, side, "death").is_empty() || (is_chain && !cell(fight, side, "child").is_empty());
+        let leaves = |fight: &Row, side| {
+            !cell(fight, side, "death").is_empty() || (is_chain && !cell(fight, side, "child").is_empty())
+        };
         let (mut started, mut left, mut next_attacker) = (HashSet::new(), HashSet::new(), None);
         while let Some(first) = round.first() {
-            let ends = round.iter().take(self.bouts as usize).position(|fight| SIDES.iter().any(|side| leaves(fight, side)));
+            let ends = round
+                .iter()
+                .take(self.bouts as usize)
+                .position(|fight| SIDES.iter().any(|side| leaves(fight, side)));
             let meeting = round.split_off(..ends.map_or(self.bouts as usize, |index| index + 1)).unwrap();
             for pair in meeting.windows(2) {
-                assert_eq!((&pair[0]["attacker"], &pair[0]["defender"]), (&pair[1]["defender"], &pair[1]["attacker"]));
+                assert_eq!(
+                    (&pair[0]["attacker"], &pair[0]["defender"]),
+                    (&pair[1]["defender"], &pair[1]["attacker"])
+                );
             }
-            let (attacker, defender, last) = (&first["attacker"], &first["defender"], &meeting[meeting.len() - 1]);
+            let (attacker, defender, last) =
+                (&first["attacker"], &first["defender"], &meeting[meeting.len() - 1]);
             assert!(!left.contains(attacker) && !left.contains(defender), "{first:?}");
             assert!(
                 match self.schedule {

@@ -10,8 +10,14 @@ fn run_without_a_file_writes_every_table_and_chart_and_ranks_the_strategies() {
     let lab = Lab::new();
     let said = lab.ok("run --replicates 10 --rounds 40 --quiet");
     let headers = [
-        ("runs", "point,replicate,strategy,initial,final,share,win,births,deaths,extinct_round,rounds_played,fights,end"),
-        ("summary", "point,strategy,replicates,win_rate,win_low,win_high,share_mean,share_low,share_high,survival"),
+        (
+            "runs",
+            "point,replicate,strategy,initial,final,share,win,births,deaths,extinct_round,rounds_played,fights,end",
+        ),
+        (
+            "summary",
+            "point,strategy,replicates,win_rate,win_low,win_high,share_mean,share_low,share_high,survival",
+        ),
         ("timeline", "point,round,strategy,count_mean,count_p10,count_p90,share_mean,share_p10,share_p90"),
         ("population", "point,replicate,round,strategy,count,births,deaths"),
         ("faults", "point,replicate,round,strategy,kind,detail"),
@@ -20,13 +26,27 @@ fn run_without_a_file_writes_every_table_and_chart_and_ranks_the_strategies() {
         assert!(lab.read(&format!("output/default/{table}.csv")).starts_with(header), "{table}");
     }
     for chart in ["dominance", "population", "win-rates", "tournaments"] {
-        assert!(std::fs::read(lab.path(&format!("output/default/{chart}.png"))).unwrap().starts_with(b"\x89PNG"));
+        assert!(
+            std::fs::read(lab.path(&format!("output/default/{chart}.png"))).unwrap().starts_with(b"\x89PNG")
+        );
     }
-    let rates: Vec<f64> = said.stdout.lines().skip(1).take(4).map(|line| line[13..].split_once('%').unwrap().0.trim().parse().unwrap()).collect();
-    assert!(rates.is_sorted_by(|a, b| a >= b) && said.stdout.contains("output/default") && said.stderr.is_empty(), "{said:?}");
+    let rates: Vec<f64> = said
+        .stdout
+        .lines()
+        .skip(1)
+        .take(4)
+        .map(|line| line[13..].split_once('%').unwrap().0.trim().parse().unwrap())
+        .collect();
+    assert!(
+        rates.is_sorted_by(|a, b| a >= b) && said.stdout.contains("output/default") && said.stderr.is_empty(),
+        "{said:?}"
+    );
 
     lab.ok("run --replicates 11 --rounds 40 --no-charts");
-    assert!(!lab.path("output/default/dominance.png").exists() && !lab.path("output/default/report.html").exists());
+    assert!(
+        !lab.path("output/default/dominance.png").exists()
+            && !lab.path("output/default/report.html").exists()
+    );
 }
 
 #[test]
@@ -35,7 +55,9 @@ fn init_writes_a_scenario_whose_comments_are_valid_too_and_never_overwrites() {
     lab.ok("init");
     lab.ok("check scenario.toml");
     let template = lab.read("scenario.toml");
-    let uncommented = template.lines().map(|line| line.strip_prefix("# ").filter(|rest| rest.contains(" = ") || rest.starts_with('[')).unwrap_or(line));
+    let uncommented = template.lines().map(|line| {
+        line.strip_prefix("# ").filter(|rest| rest.contains(" = ") || rest.starts_with('[')).unwrap_or(line)
+    });
     lab.write("scenario.toml", uncommented.collect::<Vec<_>>().join("\n"));
     assert!(lab.ok("check scenario.toml").stdout.contains("15 points"));
     lab.refused("init", &["already there"]);
@@ -69,7 +91,9 @@ fn completions_know_the_commands() {
 fn threads_default_to_the_slurm_allocation() {
     let lab = Lab::new();
     lab.write("s.toml", "rounds = 1\npopulation.angel = 2");
-    Said::by(lab.command("run s.toml --no-charts").env("SLURM_CPUS_PER_TASK", "5").env("SLURM_CPUS_ON_NODE", "9"));
+    Said::by(
+        lab.command("run s.toml --no-charts").env("SLURM_CPUS_PER_TASK", "5").env("SLURM_CPUS_ON_NODE", "9"),
+    );
     assert!(lab.read("output/s/manifest.json").contains("\"threads\": 5.0"));
 }
 
@@ -91,15 +115,27 @@ fn the_slurm_script_keeps_paths_as_text_and_passes_options_on() {
     lab.write("bin/sbatch", SBATCH);
     std::fs::set_permissions(lab.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755)).unwrap();
     lab.write(&format!("{name}.toml"), "rounds = 5\npopulation = { angel = 5, lucifer = 5 }");
-    let arguments = format!("{} --no-charts --replicates 9 --set 'points.lie_win=[5, -5]'", shlex::try_quote(&format!("{name}.toml")).unwrap());
+    let arguments = format!(
+        "{} --no-charts --replicates 9 --set 'points.lie_win=[5, -5]'",
+        shlex::try_quote(&format!("{name}.toml")).unwrap()
+    );
     lab.ok(&format!("run {arguments} --out local"));
-    assert!(lab.ok(&format!("slurm {arguments} --jobs 2 --print")).stdout.starts_with("#!/bin/sh") && !lab.path("output").exists());
+    assert!(
+        lab.ok(&format!("slurm {arguments} --jobs 2 --print")).stdout.starts_with("#!/bin/sh")
+            && !lab.path("output").exists()
+    );
 
     let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
-    let said = Said::by(lab.command(&format!("slurm {arguments} --jobs 2 -- --comment 'a; b'")).env("PATH", path));
+    let said =
+        Said::by(lab.command(&format!("slurm {arguments} --jobs 2 -- --comment 'a; b'")).env("PATH", path));
     assert_eq!(said.status, Some(0), "{said:?}");
     lab.assert_same_tables("local", &format!("output/{name}"));
     let options = lab.read("options.txt");
-    assert!(options.matches("--comment\na; b\n").count() == 2 && options.contains("afterany:77\n") && options.contains("5%%"), "{options}");
+    assert!(
+        options.matches("--comment\na; b\n").count() == 2
+            && options.contains("afterany:77\n")
+            && options.contains("5%%"),
+        "{options}"
+    );
     assert!(!lab.path("ran").exists());
 }

@@ -35,7 +35,8 @@ fn a_tie_is_shared_and_a_quiet_population_is_stable() {
 #[test]
 fn a_lone_agent_does_not_fight_and_newborns_wait_for_the_next_round() {
     assert_eq!(&Lab::ran("population.angel = 1").rows("out/runs.csv")[0]["fights"], "0");
-    let lab = Lab::ran("rounds = 2\nrules = { spawn_points = 11, schedule = 'round-robin' }\npopulation.angel = 3");
+    let lab =
+        Lab::ran("rounds = 2\nrules = { spawn_points = 11, schedule = 'round-robin' }\npopulation.angel = 3");
     let fights = rows(&lab.ok("replay out").stdout);
     assert_eq!(["1", "2"].map(|round| having(&fights, "round", round).len()), [3 * 2, 15 * 14]);
 }
@@ -45,22 +46,31 @@ fn mutants_are_drawn_evenly_from_all_listed_strategies() {
     let lab = Lab::ran("rounds = 20\nrules.mutation = 1\npopulation = { angel = 500, dummy = 0, wash = 0 }");
     let births = numbers(&lab.rows("out/behaviour.csv"), "births");
     let all: f64 = births.iter().sum();
-    assert!(all > 1e5 && births.iter().all(|own| (own - all / 3.0).abs() < 4.0 * (all * 2.0 / 9.0).sqrt()), "{births:?}");
+    assert!(
+        all > 1e5 && births.iter().all(|own| (own - all / 3.0).abs() < 4.0 * (all * 2.0 / 9.0).sqrt()),
+        "{births:?}"
+    );
 }
 
 #[test]
 fn the_summary_agrees_with_the_runs() {
-    let lab = Lab::ran("rounds = 25\npopulation = { angel = 10, lucifer = 10, streetfighter = 10, wash = 10 }");
+    let lab =
+        Lab::ran("rounds = 25\npopulation = { angel = 10, lucifer = 10, streetfighter = 10, wash = 10 }");
     for summary in lab.rows("out/summary.csv") {
         let runs = having(&lab.rows("out/runs.csv"), "strategy", &summary["strategy"]);
         let mean = |column| numbers(&runs, column).iter().sum::<f64>() / 100.0;
         let alive = runs.iter().filter(|run| &run["final"] != "0").count() as f64 / 100.0;
-        for (column, expected) in [("win_rate", mean("win")), ("share_mean", mean("share")), ("survival", alive)] {
+        for (column, expected) in
+            [("win_rate", mean("win")), ("share_mean", mean("share")), ("survival", alive)]
+        {
             assert!((summary.number(column) - expected).abs() < 2e-9, "{column} {summary:?}");
         }
         // Wilson's ends are the rates from which the one seen is 1.96 standard errors away.
         for end in ["win_low", "win_high"].map(|column| summary.number(column)) {
-            assert!(((end - mean("win")).powi(2) - 3.841_458_8 * end * (1.0 - end) / 100.0).abs() < 1e-8, "{summary:?}");
+            assert!(
+                ((end - mean("win")).powi(2) - 3.841_458_8 * end * (1.0 - end) / 100.0).abs() < 1e-8,
+                "{summary:?}"
+            );
         }
         let curve = having(&lab.rows("out/extinction.csv"), "strategy", &summary["strategy"]);
         assert!((curve[curve.len() - 1].number("survival") - alive).abs() < 2e-9);

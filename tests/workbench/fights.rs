@@ -40,18 +40,26 @@ Scissors Scissors Scissors truth trust 3 3 1 1";
 fn cases() -> Vec<(String, Vec<&'static str>, [&'static str; 2])> {
     let case = |line: &'static str, preset: &str, column: usize| {
         let words: Vec<&str> = line.split(' ').collect();
-        let rules = format!("rounds = 1\nreplicates = 1\nrules = {{ preset = '{preset}', schedule = 'ring' }}\n");
+        let rules =
+            format!("rounds = 1\nreplicates = 1\nrules = {{ preset = '{preset}', schedule = 'ring' }}\n");
         (rules + "population.own = 2\n", words.clone(), [words[column], words[column + 1]])
     };
-    let cases: Vec<_> = FIGHTS.lines().flat_map(|line| [case(line, "classic", 5), case(line, "ucc2010", 7)]).collect();
-    assert_eq!(cases.iter().map(|(_, words, _)| &words[..3]).collect::<std::collections::HashSet<_>>().len(), 27);
+    let cases: Vec<_> =
+        FIGHTS.lines().flat_map(|line| [case(line, "classic", 5), case(line, "ucc2010", 7)]).collect();
+    assert_eq!(
+        cases.iter().map(|(_, words, _)| &words[..3]).collect::<std::collections::HashSet<_>>().len(),
+        27
+    );
     cases
 }
 
 #[test]
 fn machines_score_every_fight_by_the_table() {
     for (scenario, words, points) in cases() {
-        let own = format!("strategies.own = {{ promise = '{}', attack = '{}', defend = '{}' }}", words[0], words[3], words[4]);
+        let own = format!(
+            "strategies.own = {{ promise = '{}', attack = '{}', defend = '{}' }}",
+            words[0], words[3], words[4]
+        );
         let fight = &rows(&Lab::ran(&(scenario + &own)).ok("replay out").stdout)[0];
         let columns = ["promise", "attack_item", "defence_item", "attack_move", "defence_move"];
         assert_eq!(columns.map(|column| &fight[column]), words[..5]);
@@ -87,7 +95,11 @@ fn heard(scenario: &str, words: &[&str]) -> Vec<Report> {
     let (lab, heard) = (Lab::new(), agent.heard.clone());
     let mut options = RunOptions::new(lab.path("out"));
     options.charts = false;
-    rockbluff::run(&Loader::new().strategy("own", move || agent.clone()).parse("s", scenario).unwrap(), &options).unwrap();
+    rockbluff::run(
+        &Loader::new().strategy("own", move || agent.clone()).parse("s", scenario).unwrap(),
+        &options,
+    )
+    .unwrap();
     heard.lock().unwrap().clone()
 }
 
@@ -97,14 +109,21 @@ fn rust_agents_hear_every_fight_by_the_table() {
         let [attacker, defender, ..] = heard(&scenario, &words)[..] else { panic!("{words:?}") };
         assert_eq!([attacker, defender].map(|report| report.point_change.to_string()), points, "{words:?}");
         assert_eq!((attacker.attacked, defender.attacked), (true, false));
-        assert_eq!([attacker.promise, attacker.own_item, attacker.foe_item].map(|item| item.to_string()), words[..3]);
-        assert_eq!([defender.promise, defender.foe_item, defender.own_item].map(|item| item.to_string()), words[..3]);
+        assert_eq!(
+            [attacker.promise, attacker.own_item, attacker.foe_item].map(|item| item.to_string()),
+            words[..3]
+        );
+        assert_eq!(
+            [defender.promise, defender.foe_item, defender.own_item].map(|item| item.to_string()),
+            words[..3]
+        );
     }
 }
 
 #[test]
 fn agents_hear_their_points_as_settled() {
-    let reports = heard("rounds = 1\nreplicates = 1\nrules.spawn_points = 15\npopulation.own = 2", &["Rock"; 3]);
+    let reports =
+        heard("rounds = 1\nreplicates = 1\nrules.spawn_points = 15\npopulation.own = 2", &["Rock"; 3]);
     let settled: Vec<_> = reports.iter().map(|report| (report.points, report.spawned)).collect();
     assert_eq!(settled, [(13, false), (13, false), (10, true), (10, true)]);
 }
@@ -114,7 +133,12 @@ fn noise_slips_each_item_at_its_rate_to_either_other() {
     let lab = Lab::ran("rounds = 30\nreplicates = 1\nrules.noise = 0.2\npopulation.dummy = 1000");
     let fights = rows(&lab.ok("replay out").stdout);
     assert_eq!(having(&fights, "promise", "Paper").len(), fights.len());
-    for (column, item) in [("attack_item", "Rock"), ("attack_item", "Scissors"), ("defence_item", "Rock"), ("defence_item", "Scissors")] {
+    for (column, item) in [
+        ("attack_item", "Rock"),
+        ("attack_item", "Scissors"),
+        ("defence_item", "Rock"),
+        ("defence_item", "Scissors"),
+    ] {
         let (found, all) = (having(&fights, column, item).len() as f64, fights.len() as f64);
         assert!((found - 0.1 * all).abs() < 4.0 * (0.09 * all).sqrt(), "{column} {item}: {found} of {all}");
     }

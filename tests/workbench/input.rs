@@ -85,7 +85,8 @@ fn a_mistake_is_refused_with_file_line_key_and_cause_before_any_work() {
     let lab = Lab::new();
     for (line, words) in MISTAKES {
         lab.write("bad.toml", format!("population.angel = 10\n{line}\n"));
-        let place = if words.is_empty() { "bad.toml:3: population.wash: is another name" } else { "bad.toml:2:" };
+        let place =
+            if words.is_empty() { "bad.toml:3: population.wash: is another name" } else { "bad.toml:2:" };
         lab.refused("run bad.toml", &[&[place], words].concat());
         assert!(!lab.path("output").exists(), "{line}");
     }
@@ -117,7 +118,11 @@ fn a_long_line_is_quoted_in_part_and_cannot_drive_the_terminal() {
     let lab = Lab::new();
     lab.write("s.toml", format!("\"\\u001b[2J{}\" = 1", "x".repeat(100_000)));
     let said = lab.call("run s.toml");
-    assert!(said.status == Some(2) && said.stderr.len() < 600 && !said.stderr.contains('\x1b'), "{}", said.stderr);
+    assert!(
+        said.status == Some(2) && said.stderr.len() < 600 && !said.stderr.contains('\x1b'),
+        "{}",
+        said.stderr
+    );
 }
 
 #[test]

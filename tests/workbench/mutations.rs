@@ -5,8 +5,28 @@ use rockbluff::{Dice, ErrorKind, Loader};
 use crate::common::{Lab, project_file};
 
 const SPLICES: [&str; 22] = [
-    "0", "-1", "1e308", "1e-320", "99999999999999999999", "nan", "\"", "'", "[", "]", "{}", "[]", ".", ",", ";", "\n", "=", "é",
-    "\0", "(", "#", "true",
+    "0",
+    "-1",
+    "1e308",
+    "1e-320",
+    "99999999999999999999",
+    "nan",
+    "\"",
+    "'",
+    "[",
+    "]",
+    "{}",
+    "[]",
+    ".",
+    ",",
+    ";",
+    "\n",
+    "=",
+    "é",
+    "\0",
+    "(",
+    "#",
+    "true",
 ];
 
 fn mutate(valid: &[u8], dice: &mut Dice) -> Vec<u8> {
@@ -62,16 +82,26 @@ fn result_folders() {
     let (lab, mut dice) = (Lab::new(), Dice::new(2));
     lab.write("s.toml", std::fs::read(project_file("tests/data/format-1/single.toml")).unwrap());
     lab.ok("run s.toml --out out --no-charts");
-    let names: Vec<String> = lab.tables("out").into_keys().chain(["manifest.json".into(), "checkpoint.bin".into()]).collect();
-    let valid: Vec<Vec<u8>> = names.iter().map(|name| std::fs::read(lab.path(&format!("out/{name}"))).unwrap()).collect();
+    let names: Vec<String> =
+        lab.tables("out").into_keys().chain(["manifest.json".into(), "checkpoint.bin".into()]).collect();
+    let valid: Vec<Vec<u8>> =
+        names.iter().map(|name| std::fs::read(lab.path(&format!("out/{name}"))).unwrap()).collect();
     for damaged in (0..names.len()).cycle().take(4 * names.len()).chain([names.len() - 2; 20]) {
         std::fs::remove_dir_all(lab.path("out")).unwrap();
         for (index, (name, bytes)) in names.iter().zip(&valid).enumerate() {
-            lab.write(&format!("out/{name}"), if index == damaged { mutate(bytes, &mut dice) } else { bytes.clone() });
+            lab.write(
+                &format!("out/{name}"),
+                if index == damaged { mutate(bytes, &mut dice) } else { bytes.clone() },
+            );
         }
         for command in ["plot out --size 300x300", "replay out", "run s.toml --out out --no-charts"] {
             let said = lab.call(command);
-            assert!(matches!(said.status, Some(0 | 2)), "{command} with a damaged {}: {}", names[damaged], said.stderr);
+            assert!(
+                matches!(said.status, Some(0 | 2)),
+                "{command} with a damaged {}: {}",
+                names[damaged],
+                said.stderr
+            );
         }
     }
 }

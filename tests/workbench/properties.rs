@@ -8,8 +8,17 @@ use crate::audit::Rules;
 use crate::common::{Lab, Row, having, numbers, rows};
 
 const STRATEGIES: [&str; 11] = [
-    "angel", "lucifer", "streetfighter", "wash", "random", "generous-tit-for-tat", "scapegoater", "handshake",
-    "regret-matcher", "best-reply", "drifter",
+    "angel",
+    "lucifer",
+    "streetfighter",
+    "wash",
+    "random",
+    "generous-tit-for-tat",
+    "scapegoater",
+    "handshake",
+    "regret-matcher",
+    "best-reply",
+    "drifter",
 ];
 
 fn pick<T: Copy>(dice: &mut Dice, choices: &[T]) -> T {
@@ -44,7 +53,9 @@ fn random_scenario(dice: &mut Dice) -> (String, Rules) {
         pick(dice, &[0.0, 0.0, 0.2, 1.0]),
     );
     text += &match schedule {
-        "lattice" => format!("[space]\nkind = 'lattice'\nwidth = {side}\nheight = {side}\nneighbours = 8\nmigration = 0.3\n"),
+        "lattice" => format!(
+            "[space]\nkind = 'lattice'\nwidth = {side}\nheight = {side}\nneighbours = 8\nmigration = 0.3\n"
+        ),
         "small-world" | "scale-free" => format!("[space]\nkind = '{schedule}'\nnodes = {capacity}\n"),
         _ => format!("schedule = '{schedule}'\ncapacity = {capacity}\n"),
     };
@@ -72,14 +83,20 @@ fn the_books_balance_and_capacity_is_never_passed() {
     for_random_scenarios(1, 120, |lab, rules| {
         let (runs, population) = (lab.rows("out/runs.csv"), lab.rows("out/population.csv"));
         for run in &runs {
-            assert_eq!(run.number("initial") + run.number("births") - run.number("deaths"), run.number("final"));
-            let own = having(&having(&population, "replicate", &run["replicate"]), "strategy", &run["strategy"]);
+            assert_eq!(
+                run.number("initial") + run.number("births") - run.number("deaths"),
+                run.number("final")
+            );
+            let own =
+                having(&having(&population, "replicate", &run["replicate"]), "strategy", &run["strategy"]);
             assert_eq!(own.len() as f64, run.number("rounds_played") + 1.0);
             assert_eq!(own[own.len() - 1]["count"], run["final"]);
             let last_death = own.iter().find(|row| row["deaths"] == run["deaths"]).unwrap();
             assert_eq!(&run["extinct_round"], if &run["final"] == "0" { &last_death["round"] } else { "" });
         }
-        for census in population.chunk_by(|a, b| (&a["replicate"], &a["round"]) == (&b["replicate"], &b["round"])) {
+        for census in
+            population.chunk_by(|a, b| (&a["replicate"], &a["round"]) == (&b["replicate"], &b["round"]))
+        {
             assert!(numbers(census, "count").iter().sum::<f64>() <= f64::from(rules.capacity));
         }
     });
@@ -98,11 +115,13 @@ fn one_two_and_seven_threads_write_the_same_bytes() {
 #[test]
 fn a_replay_keeps_the_rules_and_ends_on_the_counts_of_its_run() {
     for_random_scenarios(3, 150, |lab, rules| {
-        let (said, runs) = (lab.ok("replay out --replicate 5"), having(&lab.rows("out/runs.csv"), "replicate", "5"));
+        let (said, runs) =
+            (lab.ok("replay out --replicate 5"), having(&lab.rows("out/runs.csv"), "replicate", "5"));
         let fights = rows(&said.stdout);
         assert_eq!((said.stderr.as_str(), fights.len() as f64), ("", runs[0].number("fights")));
         for run in &runs {
-            let count = fights.last().map_or(&run["initial"], |last| &last[&format!("count_{}", &run["strategy"])]);
+            let count =
+                fights.last().map_or(&run["initial"], |last| &last[&format!("count_{}", &run["strategy"])]);
             assert_eq!(count, &run["final"]);
         }
         rules.audit(&fights);
@@ -114,7 +133,9 @@ fn count_behaviour(fights: &[Row]) -> HashMap<String, f64> {
     let mut sums = HashMap::new();
     let mut add = |key: String, amount: f64| *sums.entry(key).or_default() += amount;
     for fight in fights {
-        for (side, other, all, some) in [("attacker", "defender", "attacks", "lies"), ("defender", "attacker", "defences", "trusts")] {
+        for (side, other, all, some) in
+            [("attacker", "defender", "attacks", "lies"), ("defender", "attacker", "defences", "trusts")]
+        {
             let cell = |column: &str| &fight[&format!("{side}_{column}")];
             let (own, foe) = (cell("strategy"), &fight[&format!("{other}_strategy")]);
             let counts = match side {
@@ -126,7 +147,12 @@ fn count_behaviour(fights: &[Row]) -> HashMap<String, f64> {
                 add(format!("{table} {some}"), f64::from(counts));
             }
             let change: f64 = cell("change").parse().unwrap();
-            for (column, amount) in [("fights", 1.0), ("points_gained", change.max(0.0)), ("points_lost", -change.min(0.0)), ("points_net", change)] {
+            for (column, amount) in [
+                ("fights", 1.0),
+                ("points_gained", change.max(0.0)),
+                ("points_lost", -change.min(0.0)),
+                ("points_net", change),
+            ] {
                 add(format!("exchanges {own} {foe} {column}"), amount);
             }
             add(format!("behaviour {} births", cell("child")), 1.0);
@@ -140,18 +166,27 @@ fn count_behaviour(fights: &[Row]) -> HashMap<String, f64> {
 
 #[test]
 fn behaviour_statistics_equal_those_counted_from_replays() {
-    let behaviour = "attacks lies defences trusts births births_blocked deaths_points deaths_age deaths_displaced";
+    let behaviour =
+        "attacks lies defences trusts births births_blocked deaths_points deaths_age deaths_displaced";
     let tables = [
         ("behaviour", "strategy", behaviour),
         ("honesty", "round strategy", "attacks lies defences trusts"),
         ("exchanges", "strategy foe", "fights points_gained points_lost points_net"),
     ];
     for_random_scenarios(4, 40, |lab, _| {
-        let replays = (0..7).flat_map(|replicate| rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout));
+        let replays =
+            (0..7).flat_map(|replicate| rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout));
         let counted = count_behaviour(&replays.collect::<Vec<_>>());
         for (table, keys, columns) in tables {
-            for (row, column) in lab.rows(&format!("out/{table}.csv")).iter().flat_map(|row| columns.split(' ').map(move |c| (row, c))) {
-                let key = format!("{table} {} {column}", keys.split(' ').map(|key| &row[key]).collect::<Vec<_>>().join(" "));
+            for (row, column) in lab
+                .rows(&format!("out/{table}.csv"))
+                .iter()
+                .flat_map(|row| columns.split(' ').map(move |c| (row, c)))
+            {
+                let key = format!(
+                    "{table} {} {column}",
+                    keys.split(' ').map(|key| &row[key]).collect::<Vec<_>>().join(" ")
+                );
                 assert_eq!(row.number(column), counted.get(&key).copied().unwrap_or(0.0), "{key}");
             }
         }
@@ -176,12 +211,17 @@ fn the_timeline_pools_every_tournament_and_those_that_ended_keep_their_counts() 
                 let round = row.number("round").min(tournament[tournament.len() - 1].number("round"));
                 let census = having(tournament, "round", &round.to_string());
                 counts.push(having(&census, "strategy", &row["strategy"])[0].number("count"));
-                shares.push(counts[counts.len() - 1] / numbers(&census, "count").iter().sum::<f64>().max(1.0));
+                shares
+                    .push(counts[counts.len() - 1] / numbers(&census, "count").iter().sum::<f64>().max(1.0));
             }
             for (name, values) in [("count", &mut counts), ("share", &mut shares)] {
-                let expected = [values.iter().sum::<f64>() / 7.0, percentile(values, 0.1), percentile(values, 0.9)];
+                let expected =
+                    [values.iter().sum::<f64>() / 7.0, percentile(values, 0.1), percentile(values, 0.9)];
                 for (figure, expected) in ["mean", "p10", "p90"].into_iter().zip(expected) {
-                    assert!((row.number(&format!("{name}_{figure}")) - expected).abs() < 2e-9, "{name}_{figure} {row:?}");
+                    assert!(
+                        (row.number(&format!("{name}_{figure}")) - expected).abs() < 2e-9,
+                        "{name}_{figure} {row:?}"
+                    );
                 }
             }
         }

@@ -47,7 +47,10 @@ fn a_run_killed_at_random_moments_resumes_to_the_same_bytes() {
         child.kill().unwrap();
         child.wait().unwrap();
         let expected = lab.tables("out");
-        assert!(lab.tables("again").iter().all(|(name, text)| *text == expected[name]), "a table is there in part");
+        assert!(
+            lab.tables("again").iter().all(|(name, text)| *text == expected[name]),
+            "a table is there in part"
+        );
     }
     assert!(resumed(&lab.ok(AGAIN)) > 600);
     lab.assert_same_tables("out", "again");
@@ -58,7 +61,9 @@ fn a_run_killed_at_random_moments_resumes_to_the_same_bytes() {
 fn a_cut_off_or_damaged_checkpoint_is_played_again_from_there() {
     let lab = Lab::ran(SWEEP);
     lab.ok(AGAIN);
-    for damage in [(|bytes| bytes.truncate(bytes.len() - 7)) as fn(&mut Vec<u8>), |bytes| *bytes.iter_mut().nth_back(200_000).unwrap() ^= 1] {
+    for damage in [(|bytes| bytes.truncate(bytes.len() - 7)) as fn(&mut Vec<u8>), |bytes| {
+        *bytes.iter_mut().nth_back(200_000).unwrap() ^= 1
+    }] {
         let mut bytes = std::fs::read(lab.path("again/checkpoint.bin")).unwrap();
         damage(&mut bytes);
         lab.write("again/checkpoint.bin", bytes);
@@ -72,7 +77,11 @@ fn a_cut_off_or_damaged_checkpoint_is_played_again_from_there() {
 fn a_failed_write_is_reported_and_loses_nothing_saved() {
     let lab = Lab::ran(SWEEP);
     let limited = format!("ulimit -f 1000; exec \"$0\" {AGAIN}");
-    let said = Said::by(std::process::Command::new("sh").current_dir(lab.path("")).args(["-c", &limited, env!("CARGO_BIN_EXE_rockbluff")]));
+    let said = Said::by(std::process::Command::new("sh").current_dir(lab.path("")).args([
+        "-c",
+        &limited,
+        env!("CARGO_BIN_EXE_rockbluff"),
+    ]));
     assert!(said.status == Some(1) && said.stderr.contains("cannot write"), "{said:?}");
     assert!(lab.tables("again").is_empty());
     lab.refused("plot again", &["unfinished"]);
@@ -113,8 +122,13 @@ fn merged_shards_equal_one_run_also_after_they_have_grown() {
     lab.write("s.toml", SWEEP.replace("count = 30", "count = 3"));
     for replicates in [2, 130] {
         lab.ok(&format!("run s.toml --no-charts --out out --replicates {replicates}"));
-        (1..=5).for_each(|index| drop(lab.ok(&format!("run s.toml --shard {index}/5 --replicates {replicates}"))));
-        lab.ok(&format!("merge --no-charts {}", [4, 2, 5, 1, 3].map(|index| format!("output/s-shard-{index}-of-5")).join(" ")));
+        (1..=5).for_each(|index| {
+            drop(lab.ok(&format!("run s.toml --shard {index}/5 --replicates {replicates}")))
+        });
+        lab.ok(&format!(
+            "merge --no-charts {}",
+            [4, 2, 5, 1, 3].map(|index| format!("output/s-shard-{index}-of-5")).join(" ")
+        ));
         lab.assert_same_tables("out", "output/s");
     }
     assert_eq!(resumed(&lab.ok("run s.toml --no-charts --replicates 131")), 390);
@@ -125,12 +139,22 @@ const SMALL: &str = "replicates = 6\nrounds = 5\npopulation = { angel = 5, lucif
 #[test]
 fn merge_names_missing_repeated_and_foreign_shards() {
     let lab = Lab::ran(SMALL);
-    for (out, flags) in [("a", "1/3"), ("b", "2/3"), ("c", "3/3"), ("twin", "2/3"), ("seeded", "3/3 --seed 9"), ("half", "2/2")] {
+    for (out, flags) in [
+        ("a", "1/3"),
+        ("b", "2/3"),
+        ("c", "3/3"),
+        ("twin", "2/3"),
+        ("seeded", "3/3 --seed 9"),
+        ("half", "2/2"),
+    ] {
         lab.ok(&format!("run s.toml --out {out} --shard {flags}"));
     }
     lab.refused("merge a c --out m", &["shard 2/3 is missing"]);
     lab.refused("merge a b twin c --out m", &["shard 2/3 is repeated: b and twin"]);
-    lab.refused("merge seeded a b --out m", &["seeded is foreign", "seed: 9 there, 1 here", "shard 3/3 is missing"]);
+    lab.refused(
+        "merge seeded a b --out m",
+        &["seeded is foreign", "seed: 9 there, 1 here", "shard 3/3 is missing"],
+    );
     lab.refused("merge a b c half out --out m", &["half is foreign", "out is foreign: it is not a shard"]);
     lab.refused("merge a b c --out b --force", &["--out is the shard"]);
     assert!(!lab.path("m").exists());
@@ -143,9 +167,15 @@ fn another_experiment_is_refused_and_force_spares_the_users_files() {
     let lab = Lab::ran(SMALL);
     let before = lab.tables("out");
     lab.write("out/notes.txt", "mine");
-    lab.refused("run s.toml --out out --set rules.noise=0.1 --rounds 6", &["rules.noise: 0 there, 0.1 here", "rounds: 5 there, 6 here"]);
+    lab.refused(
+        "run s.toml --out out --set rules.noise=0.1 --rounds 6",
+        &["rules.noise: 0 there, 0.1 here", "rounds: 5 there, 6 here"],
+    );
     assert_eq!(lab.tables("out"), before);
-    assert_eq!(resumed(&lab.ok("run s.toml --out out --no-charts --set rules.noise=0.0 --set Population.Angel=5")), 6);
+    assert_eq!(
+        resumed(&lab.ok("run s.toml --out out --no-charts --set rules.noise=0.0 --set Population.Angel=5")),
+        6
+    );
     lab.ok("run s.toml --out out --no-charts --set record.behaviour=false --force");
     assert!(lab.read("out/notes.txt") == "mine" && !lab.path("out/honesty.csv").exists());
     lab.write("own/runs.csv", "mine");

@@ -13,7 +13,9 @@ fn an_edge_list_is_read_as_networkx_and_spreadsheets_write_it() {
     lab.write("s.toml", GRAPH);
     let edges = [(0, 1), (1, 2), (2, 3), (3, 0), (3, 4), (4, 10), (1, 10)];
     let town = |node: usize| format!("{} Town", char::from(b'A' + node as u8));
-    let list = |top: &str, line: &dyn Fn(usize, usize) -> String| top.to_owned() + &edges.map(|(a, b)| line(a, b)).concat();
+    let list = |top: &str, line: &dyn Fn(usize, usize) -> String| {
+        top.to_owned() + &edges.map(|(a, b)| line(a, b)).concat()
+    };
     let variants = [
         list("", &|a, b| format!("{a} {b}\n")),
         list("# written by hand, twice\n\n", &|a, b| format!("{b}  {a} # back\n{a}  {b}\n")),
@@ -76,7 +78,10 @@ fn generators_can_be_swept_beside_a_well_mixed_crowd() {
          [sweep]\n'space.kind' = ['well-mixed', 'small-world', 'scale-free']\n'space.rewiring' = [0, 1]",
     );
     let finals = numbers(&having(&lab.rows("out/runs.csv"), "replicate", "0"), "final");
-    assert!(finals[..2] == [1000.0; 2] && finals[2..].iter().all(|count| (21.0..=50.0).contains(count)), "{finals:?}");
+    assert!(
+        finals[..2] == [1000.0; 2] && finals[2..].iter().all(|count| (21.0..=50.0).contains(count)),
+        "{finals:?}"
+    );
     assert!((0..6).all(|point| lab.ok(&format!("replay out --point {point}")).stderr.is_empty()));
 }
 
@@ -86,11 +91,15 @@ fn snapshots_show_the_counts_of_their_rounds() {
         "replicates = 2\nrounds = 21\nrecord.snapshots = 5\nstop.fixation = false\n\
          population = { angel = 20, lucifer = 20 }\nspace = { kind = 'lattice', width = 9, height = 7 }",
     );
-    let (snapshots, population) = (lab.rows("out/snapshots.csv"), having(&lab.rows("out/population.csv"), "replicate", "0"));
+    let (snapshots, population) =
+        (lab.rows("out/snapshots.csv"), having(&lab.rows("out/population.csv"), "replicate", "0"));
     assert_eq!(numbers(&having(&snapshots, "row", "6"), "round"), [0.0, 8.0, 16.0, 21.0]);
     for picture in snapshots.chunks(7) {
         let cells: String = picture.iter().map(|row| &row["cells"]).collect();
         let counts = numbers(&having(&population, "round", &picture[0]["round"]), "count");
-        assert_eq!((cells.len(), ['a', 'b'].map(|letter| cells.matches(letter).count() as f64).to_vec()), (63, counts));
+        assert_eq!(
+            (cells.len(), ['a', 'b'].map(|letter| cells.matches(letter).count() as f64).to_vec()),
+            (63, counts)
+        );
     }
 }

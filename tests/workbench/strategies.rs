@@ -7,8 +7,12 @@ use crate::common::{Lab, Row, having, rows};
 /// A foe that plays the digits of `script` in turn: 0 is truth or trust, 1 stab or counter, 2 trap or parry.
 fn scripted(script: &str) -> String {
     let state = |(index, digit): (usize, u8)| {
-        let (attack, defend) = [("truth", "trust"), ("stab", "counter"), ("trap", "parry")][usize::from(digit - b'0')];
-        format!("states.s{index} = {{ attack = '{attack}', defend = '{defend}', on.else = 's{}' }}\n", (index + 1) % script.len())
+        let (attack, defend) =
+            [("truth", "trust"), ("stab", "counter"), ("trap", "parry")][usize::from(digit - b'0')];
+        format!(
+            "states.s{index} = {{ attack = '{attack}', defend = '{defend}', on.else = 's{}' }}\n",
+            (index + 1) % script.len()
+        )
     };
     "[strategies.foe]\nstart = 's0'\n".to_owned() + &script.bytes().enumerate().map(state).collect::<String>()
 }
@@ -28,14 +32,16 @@ fn answers(name: &str, declared: &str, script: &str, fights: usize) -> String {
          rules = {{ start_points = 1000000, spawn_points = 2000000, bouts = {fights} }}\n{declared}\n{}",
         scripted(script)
     ));
-    let mut meetings = (0..40).map(|replicate| rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout));
+    let mut meetings =
+        (0..40).map(|replicate| rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout));
     let meeting = meetings.find(|meeting| &meeting[0]["attacker_strategy"] == name).unwrap();
     meeting[..fights].iter().map(|fight| own_move(fight, name)).collect()
 }
 
 fn catalogue() -> Vec<String> {
     let listing = Lab::new().ok("strategies").stdout;
-    let described = |line: &str| line.split_once("  ").filter(|(_, about)| about.trim().len() > 10).unwrap().0.to_owned();
+    let described =
+        |line: &str| line.split_once("  ").filter(|(_, about)| about.trim().len() > 10).unwrap().0.to_owned();
     listing.lines().skip(1).map(described).collect()
 }
 
@@ -72,7 +78,15 @@ const BY_CHANCE: [(&str, &str, [f64; 3]); 6] = [
     ("generous-tit-for-tat", "1", [0.3, 0.7, 0.0]),
     ("regret-matcher", "0", [0.0, 1.0, 0.0]),
     ("crowd-regret", "0", [0.0, 1.0, 0.0]),
-    ("nash", "0", [(49.0 / 138.0 + 29.0 / 86.0) / 2.0, (17.0 / 46.0 + 16.0 / 43.0) / 2.0, (19.0 / 69.0 + 25.0 / 86.0) / 2.0]),
+    (
+        "nash",
+        "0",
+        [
+            (49.0 / 138.0 + 29.0 / 86.0) / 2.0,
+            (17.0 / 46.0 + 16.0 / 43.0) / 2.0,
+            (19.0 / 69.0 + 25.0 / 86.0) / 2.0,
+        ],
+    ),
 ];
 
 #[test]
@@ -82,11 +96,15 @@ fn every_built_in_makes_its_expected_moves() {
             assert_eq!(answers(&name, "", script, script.len()), *expected, "{name}");
             continue;
         }
-        let (_, script, odds) = BY_CHANCE.iter().find(|(own, ..)| *own == name).unwrap_or_else(|| panic!("no moves for {name}"));
+        let (_, script, odds) =
+            BY_CHANCE.iter().find(|(own, ..)| *own == name).unwrap_or_else(|| panic!("no moves for {name}"));
         let later = &answers(&name, "", script, 3002)[2..];
         for (digit, odds) in ['0', '1', '2'].into_iter().zip(odds) {
             let found = later.matches(digit).count() as f64;
-            assert!((found - 3000.0 * odds).abs() <= 4.0 * (3000.0 * odds * (1.0 - odds)).sqrt(), "{name} {digit}: {found}");
+            assert!(
+                (found - 3000.0 * odds).abs() <= 4.0 * (3000.0 * odds * (1.0 - odds)).sqrt(),
+                "{name} {digit}: {found}"
+            );
         }
     }
 }
@@ -96,11 +114,17 @@ fn every_built_in_repeats_itself_among_all_the_others() {
     let names = catalogue();
     assert!(names.len() >= 20);
     let population: String = names.iter().map(|name| format!("{name} = 4\n")).collect();
-    let lab = Lab::ran(&format!("rounds = 10\nreplicates = 20\nrules = {{ noise = 0.05, bouts = 4 }}\n[population]\n{population}"));
+    let lab = Lab::ran(&format!(
+        "rounds = 10\nreplicates = 20\nrules = {{ noise = 0.05, bouts = 4 }}\n[population]\n{population}"
+    ));
     lab.ok("run s.toml --out alone --no-charts --threads 1");
     lab.assert_same_tables("out", "alone");
     assert_eq!(lab.ok("replay out --replicate 19").stderr, "");
-    assert!(lab.rows("out/behaviour.csv").iter().all(|row| row.number("attacks") > 100.0 && &row["deaths_fault"] == "0"));
+    assert!(
+        lab.rows("out/behaviour.csv")
+            .iter()
+            .all(|row| row.number("attacks") > 100.0 && &row["deaths_fault"] == "0")
+    );
 }
 
 #[test]
@@ -108,7 +132,11 @@ fn the_toml_shown_for_a_machine_plays_as_it_does() {
     for (name, script, expected) in CERTAIN {
         let shown = Lab::new().ok(&format!("strategies {name}")).stdout;
         if shown.starts_with("[strategies.") {
-            assert_eq!(answers("copy", &shown.replacen(name, "copy", 1), script, script.len()), expected, "{name}");
+            assert_eq!(
+                answers("copy", &shown.replacen(name, "copy", 1), script, script.len()),
+                expected,
+                "{name}"
+            );
         } else {
             assert!(["best-reply", "crowd-reader"].contains(&name), "{shown}");
         }
@@ -122,7 +150,10 @@ fn the_most_specific_key_decides_whatever_the_order() {
     let states = "states.a.defend = 'counter'\nstates.b.defend = 'parry'\nstates.c.attack = 'stab'\nstates.d.attack = 'trap'";
     for (dropped, expected) in ["010", "020", "001", "002", "000"].into_iter().enumerate() {
         for keys in [keys[dropped..].to_vec(), keys[dropped..].iter().rev().copied().collect()] {
-            let own = format!("[strategies.own]\nstart = 'first'\nstates.first.on = {{ {} }}\n{states}", keys.join(", "));
+            let own = format!(
+                "[strategies.own]\nstart = 'first'\nstates.first.on = {{ {} }}\n{states}",
+                keys.join(", ")
+            );
             assert_eq!(answers("own", &own, "1", 3), expected, "{keys:?}");
         }
     }
@@ -148,7 +179,10 @@ fn memory_is_exact_among_many_foes_and_reused_slots() {
             }
         }
     }
-    assert!(grudges.len() > 120 && grudges.values().any(|foes| foes.len() > 32), "the test has lost its point");
+    assert!(
+        grudges.len() > 120 && grudges.values().any(|foes| foes.len() > 32),
+        "the test has lost its point"
+    );
 }
 
 #[test]
@@ -158,10 +192,16 @@ fn shared_memory_and_crowd_learners_carry_over_to_strangers() {
          population = { lucifer = 20, scapegoater = 1, tit-for-tat = 1, crowd-reader = 1, best-reply = 1 }",
     );
     let fights = rows(&lab.ok("replay out").stdout);
-    for (name, carries_over) in [("scapegoater", true), ("tit-for-tat", false), ("crowd-reader", true), ("best-reply", false)] {
+    for (name, carries_over) in
+        [("scapegoater", true), ("tit-for-tat", false), ("crowd-reader", true), ("best-reply", false)]
+    {
         let mut met = HashSet::new();
-        let own = fights.iter().filter(|fight| [&fight["attacker_strategy"], &fight["defender_strategy"]].contains(&name));
-        let mut first_meetings = own.filter(|fight| met.insert(&fight[if &fight["attacker_strategy"] == name { "defender" } else { "attacker" }]));
+        let own = fights
+            .iter()
+            .filter(|fight| [&fight["attacker_strategy"], &fight["defender_strategy"]].contains(&name));
+        let mut first_meetings = own.filter(|fight| {
+            met.insert(&fight[if &fight["attacker_strategy"] == name { "defender" } else { "attacker" }])
+        });
         assert_eq!(first_meetings.any(|fight| own_move(fight, name) != '0'), carries_over, "{name}");
     }
 }
@@ -177,6 +217,8 @@ fn names_do_not_give_strategies_away() {
 #[test]
 fn a_declared_strategy_hides_a_built_in_and_variants_stay_apart() {
     assert_eq!(answers("angel", "[strategies.angel]\nattack = 'trap'", "0", 4), "2020");
-    let lab = Lab::ran("rounds = 1\npopulation = { a = 9, b = 9 }\nstrategies = { a.attack.stab = 1, b.attack.stab = 0 }");
+    let lab = Lab::ran(
+        "rounds = 1\npopulation = { a = 9, b = 9 }\nstrategies = { a.attack.stab = 1, b.attack.stab = 0 }",
+    );
     assert_eq!(crate::common::numbers(&lab.rows("out/behaviour.csv"), "lie_rate"), [1.0, 0.0]);
 }

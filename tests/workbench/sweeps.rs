@@ -18,7 +18,11 @@ fn cells(lab: &Lab, columns: &[&str]) -> Vec<String> {
 }
 
 fn outcomes(runs: &[Row]) -> Vec<String> {
-    runs.iter().map(|run| ["replicate", "strategy", "final", "births", "fights"].map(|column| &run[column]).join(",")).collect()
+    runs.iter()
+        .map(|run| {
+            ["replicate", "strategy", "final", "births", "fights"].map(|column| &run[column]).join(",")
+        })
+        .collect()
 }
 
 #[test]
@@ -27,7 +31,11 @@ fn ranges_are_exact() {
         ("rules.noise", "from = 0.2, to = 0.3, step = 0.025", "0.2 0.225 0.25 0.275 0.3"),
         ("rules.noise", "from = 0.3, to = 0, step = -0.1", "0.3 0.2 0.1 0"),
         ("rules.noise", "from = 0, to = 0.7, count = 8", "0 0.1 0.2 0.3 0.4 0.5 0.6 0.7"),
-        ("rules.noise", "from = 1e-4, to = 0.01, count = 5, scale = 'log'", "0.0001 0.000316228 0.001 0.00316228 0.01"),
+        (
+            "rules.noise",
+            "from = 1e-4, to = 0.01, count = 5, scale = 'log'",
+            "0.0001 0.000316228 0.001 0.00316228 0.01",
+        ),
         ("population.lucifer", "from = 0, to = 12, step = 5", "0 5 10"),
         ("rules.bouts", "from = 1, to = 10, count = 7, scale = 'log'", "1 2 3 5 7 10"),
         ("points.lie_tie.attacker", "from = -1, to = 1, step = 1", "-1 0 1"),
@@ -42,7 +50,10 @@ const CROSSED: &str = "[sweep]\n'rules.noise' = [0.1, 0]\nstrategies.fibber.atta
 #[test]
 fn points_are_numbered_by_case_then_key_with_values_as_listed() {
     let lab = Lab::ran(&format!("{BASE}{CROSSED}"));
-    assert!(lab.read("out/runs.csv").starts_with("point,case,rules.noise,strategies.fibber.attack.stab,replicate,strategy,initial,"));
+    assert!(
+        lab.read("out/runs.csv")
+            .starts_with("point,case,rules.noise,strategies.fibber.attack.stab,replicate,strategy,initial,")
+    );
     assert_eq!(
         cells(&lab, &["point", "case", "rules.noise", "strategies.fibber.attack.stab"]).join(", "),
         "0 harsh 0.1 0.5, 1 harsh 0.1 0.2, 2 harsh 0 0.5, 3 harsh 0 0.2, 4 mild 0.1 0.5, 5 mild 0.1 0.2, 6 mild 0 0.5, 7 mild 0 0.2"
@@ -55,28 +66,41 @@ fn set_reproduces_any_point_and_replay_finds_it() {
     let expected = outcomes(&having(&lab.rows("out/runs.csv"), "point", "1"));
     let swept = "--no-charts --set rules.noise=0.1 --set strategies.fibber.attack.stab=.2";
     lab.write("base.toml", BASE);
-    lab.ok(&format!("run base.toml --out alone {swept} --set population.streetfighter=5 --set points.lie_win=[9,-9]"));
+    lab.ok(&format!(
+        "run base.toml --out alone {swept} --set population.streetfighter=5 --set points.lie_win=[9,-9]"
+    ));
     assert_eq!(outcomes(&lab.rows("alone/runs.csv")), expected);
     lab.ok(&format!("run s.toml --out held {swept}"));
     assert_eq!(outcomes(&having(&lab.rows("held/runs.csv"), "case", "harsh")), expected);
-    assert!((0..8).all(|point| lab.ok(&format!("replay out --point {point} --replicate 3")).stderr.is_empty()));
+    assert!(
+        (0..8).all(|point| lab.ok(&format!("replay out --point {point} --replicate 3")).stderr.is_empty())
+    );
 }
 
 #[test]
 fn other_points_rounds_and_recording_change_no_numbers() {
     let lab = Lab::ran(&format!("{BASE}sweep.'rules.noise' = [0.1]"));
     lab.ok("run s.toml --no-charts --out wider --set 'sweep.rules.noise=[0,0.1,0.2]' --set record.behaviour=false --set record.every=7");
-    assert_eq!(outcomes(&having(&lab.rows("wider/runs.csv"), "point", "1")), outcomes(&lab.rows("out/runs.csv")));
+    assert_eq!(
+        outcomes(&having(&lab.rows("wider/runs.csv"), "point", "1")),
+        outcomes(&lab.rows("out/runs.csv"))
+    );
     lab.ok("run s.toml --no-charts --out longer --rounds 20");
-    assert_eq!(having(&lab.rows("longer/population.csv"), "round", "7"), having(&lab.rows("out/population.csv"), "round", "7"));
+    assert_eq!(
+        having(&lab.rows("longer/population.csv"), "round", "7"),
+        having(&lab.rows("out/population.csv"), "round", "7")
+    );
 }
 
 #[test]
 fn replicates_and_seeds_all_differ() {
-    let lab = Lab::ran("replicates = 100\nrounds = 9\nrules.noise = 0.1\npopulation = { angel = 300, random = 300, wash = 300 }");
+    let lab = Lab::ran(
+        "replicates = 100\nrounds = 9\nrules.noise = 0.1\npopulation = { angel = 300, random = 300, wash = 300 }",
+    );
     lab.ok("run s.toml --no-charts --out other --seed 2");
     let runs = [lab.rows("out/runs.csv"), lab.rows("other/runs.csv")].concat();
-    let distinct: HashSet<_> = runs.chunks(3).map(|run| format!("{:?}", [numbers(run, "births"), numbers(run, "deaths")])).collect();
+    let distinct: HashSet<_> =
+        runs.chunks(3).map(|run| format!("{:?}", [numbers(run, "births"), numbers(run, "deaths")])).collect();
     assert_eq!(distinct.len(), 200);
 }
 
@@ -105,8 +129,14 @@ fn a_latin_hypercube_has_one_point_in_each_stratum_of_each_key() {
     let sample = "[sample]\npoints = 20\n'rules.noise' = { from = 0, to = 0.2 }\n'population.lucifer' = { from = 1, to = 20 }\n\
                   'rules.mutation' = { from = 1e-20, to = 1, scale = 'log' }";
     let angels = having(&Lab::ran(&format!("{BASE}{sample}")).rows("out/summary.csv"), "strategy", "angel");
-    let strata = |key, stratum: fn(f64) -> f64| numbers(&angels, key).into_iter().map(|x| stratum(x) as u32).collect::<Vec<_>>();
-    let keys = [strata("rules.noise", |x| x * 100.0), strata("population.lucifer", |x| x - 1.0), strata("rules.mutation", |x| x.log10() + 20.0)];
+    let strata = |key, stratum: fn(f64) -> f64| {
+        numbers(&angels, key).into_iter().map(|x| stratum(x) as u32).collect::<Vec<_>>()
+    };
+    let keys = [
+        strata("rules.noise", |x| x * 100.0),
+        strata("population.lucifer", |x| x - 1.0),
+        strata("rules.mutation", |x| x.log10() + 20.0),
+    ];
     assert!(keys[0] != keys[1] && keys[1] != keys[2]);
     for mut strata in keys {
         strata.sort_unstable();
@@ -163,10 +193,19 @@ fn a_dry_run_writes_nothing_and_its_disk_estimate_is_near() {
     let lab = Lab::new();
     lab.write("s.toml", format!("{BASE}{CROSSED}"));
     let said = lab.ok("run s.toml --dry-run --replicates 200").stdout;
-    assert!(said.contains("points       8") && said.contains("tournaments  1,600") && said.contains("time         about"), "{said}");
+    assert!(
+        said.contains("points       8")
+            && said.contains("tournaments  1,600")
+            && said.contains("time         about"),
+        "{said}"
+    );
     assert!(!lab.path("output").exists());
-    let estimate: f64 = said.split_once("disk         about ").unwrap().1.split_once(" kB").unwrap().0.parse().unwrap();
+    let estimate: f64 =
+        said.split_once("disk         about ").unwrap().1.split_once(" kB").unwrap().0.parse().unwrap();
     lab.ok("run s.toml --no-charts --replicates 200");
-    let bytes: u64 = std::fs::read_dir(lab.path("output/s")).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    let bytes: u64 = std::fs::read_dir(lab.path("output/s"))
+        .unwrap()
+        .map(|file| file.unwrap().metadata().unwrap().len())
+        .sum();
     assert!((0.5..2.0).contains(&(estimate * 1000.0 / bytes as f64)), "{estimate} kB for {bytes}");
 }

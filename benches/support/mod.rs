@@ -1,0 +1,91 @@
+//! Timing whole processes. Figures that are compared are measured in turn, so that noise hits both.
+#![allow(dead_code, reason = "each benchmark uses its own part of this")]
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// One run of a process.
+#[derive(Clone, Default)]
+pub struct Timed {
+    pub seconds: f64,
+    /// Peak resident memory.
+    pub megabytes: f64,
+    pub fights: f64,
+    /// rockbluff's `manifest.json`.
+    pub manifest: serde_json::Value,
+}
+
+impl Timed {
+    pub fn rate(&self) -> f64 {
+        self.fights / self.seconds
+    }
+}
+
+/// Runs a command to its end, and also returns its output.
+#[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+pub fn time(command: &mut Command) -> (Timed, String) {
+    let started = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).spawn().expect("the command starts");
+    let mut output = String::new();
+    child.stdout.take().expect("a pipe").read_to_string(&mut output).expect("text");
+    // SAFETY: all zeros is a valid `rusage`, and `wait4` writes only to the two locals it is given.
+    let (status, usage) = unsafe {
+        let (mut status, mut usage) = (-1, std::mem::zeroed::<libc::rusage>());
+        libc::wait4(child.id() as i32, &raw mut status, 0, &raw mut usage);
+        (status, usage)
+    };
+    assert_eq!(status, 0, "{command:?} failed");
+    let bytes = usage.ru_maxrss as f64 * if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    (Timed { seconds: started.elapsed().as_secs_f64(), megabytes: bytes / 1e6, ..Timed::default() }, output)
+}
+
+/// A scenario in a scratch folder.
+pub struct Study(pub tempfile::TempDir);
+
+impl Study {
+    pub fn new(scenario: &str) -> Study {
+        let folder = tempfile::tempdir().expect("a scratch folder");
+        std::fs::write(folder.path().join("s.toml"), scenario).expect("room for the scenario");
+        Study(folder)
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rockbluff"));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs it without charts into a new folder `out`.
+    pub fn run(&self, flags: &str) -> Timed {
+        let _ = std::fs::remove_dir_all(self.0.path().join("out"));
+        let (timed, _) =
+            time(&mut self.command(&format!("run s.toml --out out --no-charts --quiet {flags}")));
+        let text = std::fs::read_to_string(self.0.path().join("out/manifest.json")).expect("a manifest");
+        let manifest: serde_json::Value = serde_json::from_str(&text).expect("JSON");
+        Timed {
+            fights: manifest["details"]["fights"].as_f64().expect("a count of fights"),
+            manifest,
+            ..timed
+        }
+    }
+}
+
+/// Runs each in turn, `times` times over, and keeps each one's fastest run: noise only ever adds time.
+pub fn race<const N: usize>(times: usize, runners: [&dyn Fn() -> Timed; N]) -> [Timed; N] {
+    let mut fastest = runners.map(|run| run());
+    for (index, run) in (1..times).flat_map(|_| runners.iter().enumerate()) {
+        let timed = run();
+        if timed.seconds < fastest[index].seconds {
+            fastest[index] = timed;
+        }
+    }
+    fastest
+}
+
+/// Whether `cargo bench -- NAME…` asks for this load. Under `cargo test`, nothing is.
+pub fn is_wanted(load: &str) -> bool {
+    let names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    std::env::args().any(|argument| argument == "--bench")
+        && (names.is_empty() || names.iter().any(|name| name == load))
+}
