@@ -6,6 +6,8 @@ mod text;
 mod game;
 mod random;
 
+mod equilibrium;
+
 mod engine;
 
 mod strategy;

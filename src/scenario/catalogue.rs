@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 use super::definition::{Definition, Play};
 use super::field::is_spelt;
 use super::machine::read_machine;
+use super::nash;
 use super::tree::{Node, Source};
+use crate::game::Points;
 use crate::strategy::learners::LEARNERS;
 
 const TEXT: &str = include_str!("catalogue.toml");
@@ -27,7 +29,7 @@ static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
     });
     let learners = LEARNERS
         .map(|(name, about, learning)| Definition::provided(name, about, Play::Rust(Arc::new(learning))));
-    let mut all: Vec<_> = machines.chain(learners).collect();
+    let mut all: Vec<_> = machines.chain(learners).chain([nash::definition(&Points::CLASSIC)]).collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
     all
 });
@@ -44,6 +46,12 @@ pub(crate) fn built_in(name: &str) -> Option<&'static Arc<Definition>> {
         .ok()
         .map(|index| &BUILT_INS[index])
         .or_else(|| BUILT_INS.iter().find(|other| is_spelt(name, &other.name)))
+}
+
+/// A built-in as it plays under a points table.
+pub(super) fn built_in_under(name: &str, points: &Points) -> Option<Arc<Definition>> {
+    built_in(name)
+        .map(|found| if found.name == nash::NAME { nash::definition(points) } else { found.clone() })
 }
 
 pub(super) fn declaration(name: &str) -> Option<&'static Node> {

@@ -8,7 +8,7 @@ use crate::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
 use crate::text::{advice, excerpt, fold};
 
 /// The name of the state of a machine that declares none.
-const ONLY_STATE: &str = "always";
+pub(super) const ONLY_STATE: &str = "always";
 
 pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
 

@@ -10,6 +10,7 @@ pub(crate) mod inputs;
 mod key;
 pub(crate) mod loader;
 mod machine;
+mod nash;
 mod range;
 pub(crate) mod record;
 mod resolve;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::catalogue::{built_in, built_ins};
+use super::catalogue::{built_in_under, built_ins};
 use super::definition::Definition;
 use super::inputs::Inputs;
 use super::record::{Scale, read_record};
@@ -12,6 +12,7 @@ use super::space::read_space;
 use super::tree::Node;
 use crate::engine::Rules;
 use crate::error::Result;
+use crate::game::Points;
 use crate::strategy::genes::MOST_GENES;
 use crate::text::{advice, grouped};
 
@@ -54,7 +55,7 @@ impl Resolver {
         let stop = read_stop(rounds, stop)?;
         let table = population
             .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
-        let population = self.read_population(table, strategies)?;
+        let population = self.read_population(table, strategies, &rules.points)?;
         check_size(table, &population, &rules, terrain.is_some())?;
         let lattice = terrain.as_ref().filter(|terrain| terrain.lattice_width().is_some());
         let scale = Scale {
@@ -66,7 +67,12 @@ impl Resolver {
         Ok(Setup { rules, stop, record: read_record(record, scale)?, terrain, population })
     }
 
-    fn read_population(&self, table: &Node, strategies: Option<&Node>) -> Result<Vec<Member>> {
+    fn read_population(
+        &self,
+        table: &Node,
+        strategies: Option<&Node>,
+        points: &Points,
+    ) -> Result<Vec<Member>> {
         let entries = table.entries()?;
         if entries.len() > MOST_STRATEGIES {
             return Err(
@@ -75,7 +81,7 @@ impl Resolver {
         }
         let mut population = Vec::with_capacity(entries.len());
         for entry in entries {
-            let strategy = self.find(entry, strategies)?;
+            let strategy = self.find(entry, strategies, points)?;
             if population.iter().any(|other: &Member| other.strategy.folded == strategy.folded) {
                 return Err(
                     entry.error(format!("is another name for `{}`, which is listed too", strategy.name))
@@ -88,13 +94,13 @@ impl Resolver {
     }
 
     /// A scenario's own strategy hides a built-in, so that a new built-in never breaks an old scenario.
-    fn find(&self, entry: &Node, strategies: Option<&Node>) -> Result<Arc<Definition>> {
+    fn find(&self, entry: &Node, strategies: Option<&Node>, points: &Points) -> Result<Arc<Definition>> {
         let name = &entry.label.folded;
         if let Some(table) = strategies.and_then(|tables| tables.get(name)) {
             return self.define(table);
         }
         let provided = self.provided.iter().find(|definition| definition.folded == *name);
-        provided.or_else(|| built_in(name)).cloned().ok_or_else(|| {
+        provided.cloned().or_else(|| built_in_under(name, points)).ok_or_else(|| {
             let declared = strategies.and_then(|tables| tables.entries().ok()).unwrap_or_default();
             let others = self.provided.iter().chain(built_ins()).map(|definition| &definition.name);
             let names = declared.iter().map(|table| &table.label.name).chain(others);

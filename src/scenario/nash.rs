@@ -1,0 +1,41 @@
+//! The built-in `nash`, a machine that is made anew for each points table.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::definition::{Definition, Play};
+use super::machine::ONLY_STATE;
+use crate::equilibrium::{Fraction, solve};
+use crate::game::Points;
+use crate::strategy::machine::{CERTAIN, Machine, Odds, State};
+
+pub(super) const NAME: &str = "nash";
+
+const DESCRIPTION: &str = "Plays an equilibrium of one fight under the scenario's points";
+
+const MOST_REMEMBERED: usize = 4096;
+
+pub(super) fn definition(points: &Points) -> Arc<Definition> {
+    // Every point of a sweep is resolved, and most share a table.
+    static MADE: Mutex<BTreeMap<[[i32; 2]; 6], Arc<Definition>>> = Mutex::new(BTreeMap::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    if made.len() > MOST_REMEMBERED {
+        made.clear();
+    }
+    let make = || Definition::provided(NAME, DESCRIPTION, Play::Machine(machine(points)));
+    made.entry(points.0).or_insert_with(make).clone()
+}
+
+fn machine(points: &Points) -> Machine {
+    let moves = solve(points).equilibria[0].odds.map(billionths);
+    let state = State { name: ONLY_STATE.into(), moves, promise: Odds::UNIFORM, next: Default::default() };
+    Machine { states: vec![state], start: 0, shared: false, step: None }
+}
+
+/// What rounding down leaves over goes to the likeliest move, so that an unplayed one stays unplayed.
+fn billionths(odds: [Fraction; 3]) -> Odds {
+    let mut rounded = odds.map(|odds| (odds.numer() * i128::from(CERTAIN) / odds.denom()) as u32);
+    let likeliest = (0..3).max_by_key(|&index| rounded[index]).unwrap_or(0);
+    rounded[likeliest] += CERTAIN - rounded.iter().sum::<u32>();
+    Odds(rounded)
+}
