@@ -15,8 +15,8 @@ pub(super) fn check(args: &ScenarioArgs, context: &Context) -> Result<()> {
         scenario.shape.strategies.join(", ")
     ))?;
     let mut problems = Vec::new();
-    for (outsider, points) in &scenario.survey.outsiders {
-        let Checked { transcript, problem } = outside::check(outsider, points, &context.cancel)?;
+    for (outsider, rules) in &scenario.survey.outsiders {
+        let Checked { transcript, problem } = outside::check(outsider, rules, &context.cancel)?;
         console.say(format!("\n{}:", outsider.name))?;
         transcript.iter().try_for_each(|line| console.say(format!("  {line}")))?;
         console.say(if problem.is_some() { "  failed" } else { "  passed" })?;

@@ -4,16 +4,15 @@ use std::cell::RefCell;
 
 use super::Hosts;
 use super::outsider::Outsider;
-use crate::engine::Halt;
+use crate::engine::{Halt, Rules};
 use crate::error::{Cancel, Error, ErrorKind, Result};
-use crate::game::{Attack, Item, Points};
+use crate::game::{Attack, Item};
 use crate::random::Seed;
 use crate::strategy::custom::{Name, Report};
 use crate::strategy::guests::{Fault, Guests, Reply, Seat};
 use crate::text::excerpt;
 
 const AGENT: Seat = Seat { slot: 0, name: Name(1), kind: 0 };
-const START_POINTS: i64 = 10;
 
 /// One fight of a script.
 #[derive(Clone, Copy)]
@@ -46,15 +45,15 @@ pub(crate) struct Checked {
 }
 
 /// Takes an agent through every kind of request.
-pub(crate) fn check(outsider: &Outsider, points: &Points, cancel: &Cancel) -> Result<Checked> {
+pub(crate) fn check(outsider: &Outsider, rules: &Rules, cancel: &Cancel) -> Result<Checked> {
     let transcript = RefCell::new(Vec::new());
     let mut wire = |_, direction, line: &str| transcript.borrow_mut().push(format!("{direction} {line}"));
     let cast = [Some(outsider), None];
     let played =
-        Hosts::new(cancel.clone()).play(&cast, points, Seed::new(0), Some(&mut wire), &mut |guests| {
+        Hosts::new(cancel.clone()).play(&cast, &rules.points, Seed::new(0), Some(&mut wire), &mut |guests| {
             transcript.borrow_mut().clear();
-            guests.arrive(AGENT, START_POINTS)?;
-            let fault = play_script(guests, points)?;
+            guests.arrive(AGENT, rules.start_points.into())?;
+            let fault = play_script(guests, rules)?;
             let lines = transcript.borrow().len();
             guests.leave(AGENT)?;
             if fault.is_some() {
@@ -71,11 +70,11 @@ pub(crate) fn check(outsider: &Outsider, points: &Points, cancel: &Cancel) -> Re
 }
 
 /// Refuses a strategy whose newborns can neither attack nor defend.
-pub(crate) fn probe(outsider: &Outsider, points: &Points, cancel: &Cancel) -> Result<()> {
+pub(crate) fn probe(outsider: &Outsider, rules: &Rules, cancel: &Cancel) -> Result<()> {
     let mut hosts = Hosts::new(cancel.clone());
     let mut first_fault = |fight: Fight| {
-        hosts.play(&[Some(outsider), None], points, Seed::new(0), None, &mut |guests| {
-            guests.arrive(AGENT, START_POINTS)?;
+        hosts.play(&[Some(outsider), None], &rules.points, Seed::new(0), None, &mut |guests| {
+            guests.arrive(AGENT, rules.start_points.into())?;
             let fault = choose(guests, fight)?.err();
             guests.leave(AGENT)?;
             Ok(fault)
@@ -98,8 +97,8 @@ fn choose(guests: &mut dyn Guests, fight: Fight) -> Reply<Attack> {
     }
 }
 
-fn play_script(guests: &mut dyn Guests, table: &Points) -> Result<Option<Fault>, Halt> {
-    let mut points = START_POINTS;
+fn play_script(guests: &mut dyn Guests, rules: &Rules) -> Result<Option<Fault>, Halt> {
+    let mut points = i64::from(rules.start_points);
     for fight in SCRIPT {
         let Attack { item: own_item, promise } = match choose(guests, fight)? {
             Ok(choice) => choice,
@@ -108,8 +107,9 @@ fn play_script(guests: &mut dyn Guests, table: &Points) -> Result<Option<Fault>,
         let (attacked, foe_item, spawned) =
             (fight.promise.is_none(), (fight.foe_item)(own_item), fight.spawns);
         let [own, foes] = [own_item, foe_item].map(|item| item.relative_to(promise));
-        let point_change = if attacked { table.score(own, foes)[0] } else { table.score(foes, own)[1] };
-        points = if spawned { START_POINTS } else { points + i64::from(point_change) };
+        let point_change =
+            if attacked { rules.points.score(own, foes)[0] } else { rules.points.score(foes, own)[1] };
+        points = if spawned { rules.start_points.into() } else { points + i64::from(point_change) };
         let foe = Name(fight.foe);
         let report = Report { foe, attacked, own_item, foe_item, promise, point_change, points, spawned };
         let mut reports = [None; 2];

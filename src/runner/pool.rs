@@ -35,8 +35,8 @@ impl Crew {
         if !scenario.survey.outsiders.is_empty() {
             threads = outside::affordable_threads(scenario.survey.program_agents, threads)?;
         }
-        for (outsider, points) in &scenario.survey.outsiders {
-            outside::probe(outsider, points, cancel)?;
+        for (outsider, rules) in &scenario.survey.outsiders {
+            outside::probe(outsider, rules, cancel)?;
         }
         Ok(Crew { threads, strict, cancel: cancel.clone() })
     }

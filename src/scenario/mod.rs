@@ -35,7 +35,6 @@ use self::setup::Setup;
 use self::tree::Node;
 use crate::engine::Rules;
 use crate::error::Result;
-use crate::game::Points;
 use crate::outside::outsider::{Code, Outsider};
 use crate::random::Seed;
 use crate::store::manifest::{Job, Manifest, Shape};
@@ -71,8 +70,8 @@ pub struct Scenario {
 /// What was learnt from going through all the points.
 #[derive(Default)]
 pub(crate) struct Survey {
-    /// Each outside strategy, with the points table of the first point that has it.
-    pub outsiders: Vec<(Outsider, Points)>,
+    /// Each outside strategy, with the rules of the first point that has it.
+    pub outsiders: Vec<(Outsider, Rules)>,
     /// The greatest capacity of a point with programs in it.
     pub program_agents: u32,
     pub records_behaviour: bool,
@@ -96,7 +95,7 @@ impl Survey {
                 self.program_agents = self.program_agents.max(setup.rules.capacity);
             }
             if !self.outsiders.iter().any(|(known, _)| known == outsider) {
-                self.outsiders.push((outsider.clone(), setup.rules.points));
+                self.outsiders.push((outsider.clone(), setup.rules));
             }
         }
     }
