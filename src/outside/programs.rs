@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::process::Command;
 use std::rc::Rc;
+use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::Kind;
 use super::outsider::Outsider;
@@ -18,6 +19,10 @@ use crate::strategy::guests::{Fault, Seat};
 use crate::text::excerpt;
 
 const LONGEST_REPLY: usize = 1024;
+/// The time to exit after `BYE`.
+const FAREWELL: Duration = Duration::from_secs(1);
+/// The same for a strategy that has shown that it does not exit, lest each death hold up a birth.
+const CURT_FAREWELL: Duration = Duration::from_millis(20);
 
 struct Program<'a> {
     outsider: &'a Outsider,
@@ -26,21 +31,31 @@ struct Program<'a> {
     is_starting: bool,
 }
 
+/// A program that was sent `BYE`.
+struct Leaver {
+    process: Process,
+    deadline: Deadline,
+    /// Its strategy, unless it never answered and so may only be slow to start.
+    kind: Option<usize>,
+}
+
 pub(super) struct Programs<'a> {
     warden: &'a Rc<Warden>,
     cancel: &'a Cancel,
     seed: Seed,
     by_slot: FxHashMap<u32, Program<'a>>,
     most_alive: usize,
-    /// Those that were sent `BYE`. The tournament goes on while they exit.
-    leaving: VecDeque<(Process, Deadline)>,
+    /// The tournament goes on while these exit.
+    leaving: VecDeque<Leaver>,
+    /// The strategies that ignore `BYE`.
+    deaf: FxHashSet<usize>,
     line: Vec<u8>,
 }
 
 impl<'a> Programs<'a> {
     pub fn new(warden: &'a Rc<Warden>, cancel: &'a Cancel, seed: Seed) -> Self {
-        let (by_slot, leaving, line) = Default::default();
-        Programs { warden, cancel, seed, by_slot, most_alive: 0, leaving, line }
+        let (by_slot, leaving, deaf, line) = Default::default();
+        Programs { warden, cancel, seed, by_slot, most_alive: 0, leaving, deaf, line }
     }
 
     pub fn arrive(&mut self, seat: Seat, outsider: &'a Outsider, words: &[String]) -> Result<()> {
@@ -108,7 +123,7 @@ impl<'a> Programs<'a> {
                 self.line.clear();
                 Request::Bye.write(outsider.dialect, &mut self.line);
                 process.send(&self.line);
-                process.await_exit(Deadline::after(outsider.timeout), self.cancel)?;
+                process.await_exit(Deadline::after(FAREWELL), self.cancel)?;
                 (Kind::Reply, what)
             }
             Err(silence) => {
@@ -134,23 +149,29 @@ impl<'a> Programs<'a> {
         Ok(Err(fault))
     }
 
-    pub fn leave(&mut self, seat: Seat) {
-        self.leaving.retain_mut(|(process, deadline)| !deadline.has_passed() && !process.has_ended());
-        self.send(seat, &Request::Bye);
-        if let Some(Program { outsider, process: Ok(mut process), is_starting }) =
-            self.by_slot.remove(&seat.slot)
+    pub fn leave(&mut self, seat: Seat) -> Result<()> {
+        while let Some(oldest) = self.leaving.front_mut()
+            && (oldest.deadline.has_passed() || oldest.process.has_ended())
         {
-            process.close_input();
-            self.leaving.push_back((process, Deadline::after(outsider.limit(is_starting).0)));
+            self.see_off(self.leaving.len() - 1)?;
         }
+        self.send(seat, &Request::Bye);
+        if let Some(Program { process: Ok(mut process), is_starting, .. }) = self.by_slot.remove(&seat.slot) {
+            process.close_input();
+            let deadline =
+                Deadline::after(if self.deaf.contains(&seat.kind) { CURT_FAREWELL } else { FAREWELL });
+            self.leaving.push_back(Leaver { process, deadline, kind: (!is_starting).then_some(seat.kind) });
+        }
+        Ok(())
     }
 
     /// Waits until at most `spared` dismissed programs are left, and kills those that take too long.
     pub fn see_off(&mut self, spared: usize) -> Result<()> {
         while self.leaving.len() > spared
-            && let Some((mut process, deadline)) = self.leaving.pop_front()
+            && let Some(mut leaver) = self.leaving.pop_front()
         {
-            process.await_exit(deadline, self.cancel)?;
+            leaver.process.await_exit(leaver.deadline, self.cancel)?;
+            self.deaf.extend(leaver.kind.filter(|_| !leaver.process.has_ended()));
         }
         Ok(())
     }

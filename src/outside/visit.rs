@@ -116,11 +116,10 @@ impl Guests for Visit<'_, '_> {
 
     fn leave(&mut self, seat: Seat) -> Result<(), Halt> {
         self.tap_request(seat, &Request::Bye);
-        if self.outsider(seat).is_python() {
-            let left = self.classes.leave(seat);
-            return self.or_halt(left);
-        }
-        self.programs.leave(seat);
-        Ok(())
+        let left = match self.outsider(seat).code {
+            Code::Program(_) => self.programs.leave(seat).map_err(Stop::from),
+            Code::Python { .. } => self.classes.leave(seat),
+        };
+        self.or_halt(left)
     }
 }
