@@ -35,6 +35,7 @@ while read -r request _ promise _; do
         ATTACK) echo "ATTACKING Paper Paper" ;;
         DEFEND) echo "DEFENDING $promise" ;;
         RESULTS) echo "OK" ;;
+        BYE) break ;;
     esac
 done
 # Only a bot that has played lingers, so that the probe stays quick.

@@ -133,14 +133,14 @@ class HangsForGood(Honest):
 
 class SlowToStart(Honest):
     def __init__(self) -> None:
-        time.sleep(float(os.environ["SLOW_START"]))
+        time.sleep(1.2)
 
 
 class Steady(Honest):
     """Each call is well within the time limit, but the four of a round trip together are not."""
 
     def reach(self, method: str) -> None:
-        time.sleep(float(os.environ["THINKING"]))
+        time.sleep(0.4)
 
 
 class Auditor(Honest):

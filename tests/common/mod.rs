@@ -160,10 +160,14 @@ impl Sample {
         }
     }
 
-    /// The means must be within four standard errors of their difference.
+    /// Whether the means are within four standard errors of their difference.
+    pub fn agrees(self, other: Sample) -> bool {
+        let error = (self.sd.powi(2) / self.size + other.sd.powi(2) / other.size).sqrt();
+        (self.mean - other.mean).abs() <= 4.0 * error
+    }
+
     #[track_caller]
     pub fn assert_agrees(self, other: Sample, what: &str) {
-        let error = (self.sd.powi(2) / self.size + other.sd.powi(2) / other.size).sqrt();
-        assert!((self.mean - other.mean).abs() <= 4.0 * error, "{what}: {self:?} against {other:?}");
+        assert!(self.agrees(other), "{what}: {self:?} against {other:?}");
     }
 }
