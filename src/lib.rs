@@ -24,6 +24,8 @@ mod chart;
 
 mod runner;
 
+mod analysis;
+
 mod cli;
 
 pub use chart::PlotOptions;

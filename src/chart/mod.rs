@@ -1,5 +1,6 @@
 //! The charts and the report of a result folder, drawn from its manifest and CSV files alone.
 
+mod analysis;
 mod canvas;
 mod gallery;
 mod options;
@@ -31,14 +32,20 @@ pub(crate) fn draw(folder: &mut Folder, options: &PlotOptions, cancel: &Cancel) 
     }
     let results = Results::new(folder.path(), &folder.manifest, cancel)?;
     let shape = &folder.manifest.shape;
-    let source = format!("{}, seed {}.", counted(shape.replicates, "replicate"), shape.seed);
+    let mut source = format!("{}, seed {}.", counted(shape.replicates, "replicate"), shape.seed);
+    if let Some(point) = folder.manifest.details.get("point").and_then(|point| point.as_str()) {
+        source += &format!(" At {point}.");
+    }
     let mut gallery = Gallery::new(options, source, cancel)?;
     if folder.manifest.command != Job::Run && (options.names_keys() || options.point.is_some()) {
         return Err(Error::input("--x, --y, --where and --point apply only to the folders of `run`"));
     }
     match folder.manifest.command {
         Job::Run => sweep::draw(&results, &mut gallery)?,
-        Job::Matrix | Job::Invade | Job::Theory | Job::Compare => {}
+        Job::Matrix => analysis::matrix(&results, &mut gallery)?,
+        Job::Invade => analysis::invade(&results, &mut gallery)?,
+        Job::Theory => analysis::theory(&results, &mut gallery)?,
+        Job::Compare => analysis::compare(&results, &mut gallery)?,
     }
     if options.gif && !gallery.files.iter().any(|(name, _)| name.ends_with(".gif")) {
         let is_sweep = results.has("snapshots.csv") && options.point.is_none();

@@ -19,8 +19,17 @@ const MOST_SCENARIO_LINES: usize = 1000;
 const LARGEST_CHART: u64 = 64 << 20;
 
 /// The tables that hold a command's findings, which come first and open.
-const MAIN_TABLES: [&str; 6] =
-    ["summary.csv", "matrix.csv", "invasion.csv", "equilibria.csv", "stationary.csv", "comparison.csv"];
+const MAIN_TABLES: [&str; 9] = [
+    "summary.csv",
+    "matrix.csv",
+    "invasion.csv",
+    "equilibria.csv",
+    "stationary.csv",
+    "comparison.csv",
+    "ranking.csv",
+    "rest_points.csv",
+    "settings.csv",
+];
 
 /// Makes the page from the files just `drawn` and the folder's `other` files.
 pub(super) fn page<'a>(

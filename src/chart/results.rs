@@ -28,21 +28,24 @@ impl<'a> Results<'a> {
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
         let mut results = Results { path, manifest, cancel, palette: Palette::new(names, |_| 0.0), numbers };
         if names.len() > COLOURS.len() && manifest.command == Job::Run {
-            let mut weights = results.peak_shares("summary.csv")?;
+            let mut weights = results.peak_shares("summary.csv", "share_mean")?;
             if manifest.shape.points <= MOST_POINTS_WEIGHED_OVER_TIME {
-                let on_the_way = results.peak_shares("timeline.csv")?;
+                let on_the_way = results.peak_shares("timeline.csv", "share_mean")?;
                 weights.iter_mut().zip(on_the_way).for_each(|(weight, peak)| *weight += peak);
             }
+            results.palette = Palette::new(names, |strategy| weights[strategy]);
+        } else if manifest.command == Job::Theory {
+            let weights = results.peak_shares("replicator.csv", "share")?;
             results.palette = Palette::new(names, |strategy| weights[strategy]);
         }
         Ok(results)
     }
 
     /// Each strategy's greatest mean share in a table.
-    fn peak_shares(&self, file: &str) -> Result<Vec<f64>> {
+    fn peak_shares(&self, file: &str, column: &str) -> Result<Vec<f64>> {
         let mut peaks = vec![0.0_f64; self.manifest.shape.strategies.len()];
         if let Some(mut table) = self.table(file)? {
-            let [strategy, share] = table.columns(["strategy", "share_mean"])?;
+            let [strategy, share] = table.columns(["strategy", column])?;
             while self.advance(&mut table)? {
                 let peak = &mut peaks[self.strategy(&table, strategy)?];
                 *peak = peak.max(table.number(share)?);

@@ -2,14 +2,19 @@
 
 mod args;
 mod check;
+mod compare;
 mod console;
 mod init;
+mod invade;
+mod matrix;
 mod progress;
 mod ranking;
 mod run;
 mod signals;
 mod slurm;
 mod strategies;
+mod study;
+mod theory;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -81,6 +86,18 @@ enum Command {
     /// Validate a scenario, and put its outside agents through the protocol
     Check(args::ScenarioArgs),
 
+    /// Play every pair of a scenario's strategies in duels, and rank them
+    Matrix(matrix::MatrixArgs),
+
+    /// Put one agent of each strategy into a full population of each other, and count who takes over
+    Invade(study::StudyArgs),
+
+    /// Work out equilibria, replicator dynamics and long-run shares, which approximate the engine
+    Theory(theory::TheoryArgs),
+
+    /// Say how win rates and shares differ between two result folders, or the cases of one
+    Compare(compare::CompareArgs),
+
     /// Join the shards of a run into one result folder
     Merge(run::MergeArgs),
 
@@ -139,6 +156,10 @@ fn dispatch(command: Command, context: &Context) -> Result<()> {
             Ok(())
         }
         Command::Check(args) => check::check(&args, context),
+        Command::Matrix(args) => matrix::matrix(&args, context),
+        Command::Invade(args) => invade::invade(&args, context),
+        Command::Theory(args) => theory::theory(&args, context),
+        Command::Compare(args) => compare::compare(&args, context),
         Command::Merge(args) => run::merge(&args, context),
         Command::Slurm(args) => slurm::slurm(&args, context),
         Command::Completions { shell } => {

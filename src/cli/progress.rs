@@ -13,14 +13,16 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Meter {
     quiet: bool,
+    /// What is being counted, in the plural.
+    games: &'static str,
     bar: Option<ProgressBar>,
     started: Option<Instant>,
     next_line: Duration,
 }
 
 impl Meter {
-    pub fn new(console: &Console) -> Meter {
-        Meter { quiet: console.quiet, bar: None, started: None, next_line: Duration::from_secs(2) }
+    pub fn new(console: &Console, games: &'static str) -> Meter {
+        Meter { quiet: console.quiet, games, bar: None, started: None, next_line: Duration::from_secs(2) }
     }
 
     pub fn show(&mut self, progress: Progress) {
@@ -34,10 +36,10 @@ impl Meter {
         let done = progress.resumed + progress.played;
         if let Some(bar) = &self.bar {
             bar.set_position(done);
-            bar.set_message(status(progress, elapsed));
+            bar.set_message(status(progress, self.games, elapsed));
         } else if elapsed >= self.next_line {
             self.next_line = elapsed + (2 * elapsed).min(LONGEST_SILENCE);
-            remark(status(progress, elapsed));
+            remark(status(progress, self.games, elapsed));
         }
     }
 
@@ -61,9 +63,9 @@ impl Drop for Meter {
     }
 }
 
-fn status(Progress { resumed, played, total }: Progress, elapsed: Duration) -> String {
+fn status(Progress { resumed, played, total }: Progress, games: &str, elapsed: Duration) -> String {
     let (done, rate) = (resumed + played, played as f64 / elapsed.as_secs_f64());
-    let so_far = format!("{}/{} tournaments", grouped(done), grouped(total));
+    let so_far = format!("{}/{} {games}", grouped(done), grouped(total));
     match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
         _ if done == total => so_far + ", writing the results",
         Ok(left) if rate >= 10.0 => {

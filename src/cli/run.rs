@@ -66,17 +66,22 @@ pub(super) fn run(args: &RunArgs, context: &Context) -> Result<()> {
         return dry_run(&scenario, &options, &context.console);
     }
     let finished = {
-        let mut meter = Meter::new(&context.console);
+        let mut meter = Meter::new(&context.console, "tournaments");
         run_with_progress(&scenario, &options, &mut |progress| meter.show(progress))?
     };
     conclude(&scenario, &options.out, &finished, started, &context.console)
 }
 
-pub(super) fn merge(args: &MergeArgs, context: &Context) -> Result<()> {
-    let name = args.shards.iter().find_map(|shard| Manifest::read(shard).ok()).map(|manifest| manifest.name);
+/// The name of the first of these folders' scenarios, for a default folder.
+pub(super) fn folder_name(folders: &[PathBuf]) -> String {
+    let name = folders.iter().find_map(|folder| Manifest::read(folder).ok()).map(|manifest| manifest.name);
     // The name comes from a file, and must not lead out of output/.
-    let name = Path::new(name.as_deref().unwrap_or_default()).file_name().unwrap_or("merged".as_ref());
-    let (options, started) = (args.output.options(&name.to_string_lossy(), "", context), Instant::now());
+    let name = Path::new(name.as_deref().unwrap_or_default()).file_name().unwrap_or("unnamed".as_ref());
+    name.to_string_lossy().into()
+}
+
+pub(super) fn merge(args: &MergeArgs, context: &Context) -> Result<()> {
+    let (options, started) = (args.output.options(&folder_name(&args.shards), "", context), Instant::now());
     let (scenario, finished) = crate::runner::merge::merge(&context.loader, &args.shards, &options)?;
     conclude(&scenario, &options.out, &finished, started, &context.console)
 }
@@ -93,11 +98,20 @@ fn conclude(
         (counted(finished.tournaments, "tournament"), counted(finished.fights, "fight"));
     console.say(format!("{tournaments}, {fights}; done in {:.1} s.", started.elapsed().as_secs_f64()))?;
     list_files(out, &finished.files, console)?;
-    if finished.faults > 0 {
-        let (faults, file) = (counted(finished.faults, "fault"), out.join("faults.csv"));
+    warn_of_faults(out, finished.faults);
+    Ok(())
+}
+
+pub(super) fn warn_of_faults(out: &Path, faults: u64) {
+    if faults > 0 {
+        let (faults, file) = (counted(faults, "fault"), out.join("faults.csv"));
         warn(format!("{faults} killed outside agents, which changes the results; see {}", file.display()));
     }
-    Ok(())
+}
+
+pub(super) fn rough_time(seconds: f64, threads: usize) -> String {
+    let time = Duration::try_from_secs_f64(seconds.max(1.0)).unwrap_or(Duration::from_secs(1 << 50));
+    format!("about {} on {}", HumanDuration(time), counted(threads as u64, "thread"))
 }
 
 /// Says where a command's results are.
@@ -135,9 +149,7 @@ pub(super) fn dry_run(scenario: &Scenario, options: &RunOptions, console: &Conso
             HumanDuration(forecast.patience)
         ));
     };
-    let time =
-        HumanDuration(Duration::try_from_secs_f64(seconds.max(1.0)).unwrap_or(Duration::from_secs(1 << 50)));
-    console.say(format!("time         about {time} on {}", counted(forecast.threads as u64, "thread")))?;
+    console.say(format!("time         {}", rough_time(seconds, forecast.threads)))?;
     console.say(format!(
         "disk         about {} in {}, without charts",
         DecimalBytes(bytes),

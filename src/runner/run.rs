@@ -179,8 +179,7 @@ pub(super) fn finish(
     options: &RunOptions,
 ) -> Result<Finished> {
     let started = Instant::now();
-    folder
-        .remove_where(|name| [".png", ".svg", ".gif", ".html"].iter().any(|ending| name.ends_with(ending)))?;
+    folder.remove_charts()?;
     let totals = tables::write(&folder, scenario, checkpoint, &options.cancel)?;
     let timings = [("tables_seconds", started.elapsed()), ("checkpoint_seconds", checkpoint.time_spent())];
     folder.manifest.timings.extend(timings.map(|(key, time)| (key.into(), time.as_secs_f64())));

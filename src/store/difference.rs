@@ -59,7 +59,8 @@ fn settings(manifest: &Manifest) -> BTreeMap<String, String> {
     flat
 }
 
-fn flatten(key: &str, value: &Value, flat: &mut BTreeMap<String, String>) {
+/// Adds each value inside `value` under its dotted key.
+pub(crate) fn flatten(key: &str, value: &Value, flat: &mut BTreeMap<String, String>) {
     match value {
         Value::Object(table) if !table.is_empty() => {
             for (name, value) in table {

@@ -96,6 +96,13 @@ impl Folder {
         self.manifest.write(&self.path)
     }
 
+    /// Removes the charts and the report, whose tables are about to change.
+    pub fn remove_charts(&mut self) -> Result<()> {
+        self.remove_where(|name| {
+            [".png", ".svg", ".gif", ".html"].iter().any(|ending| name.ends_with(ending))
+        })
+    }
+
     /// Marks the tables as all there, and saves what was added to the manifest.
     pub fn finish(&mut self) -> Result<()> {
         self.manifest.complete = true;

@@ -132,6 +132,11 @@ impl Canvas {
         recorded(self.root.draw(&Rectangle::new(corners, colour.filled())));
     }
 
+    pub fn polygon(&self, corners: impl IntoIterator<Item = Spot>, colour: impl Color) {
+        let corners: Vec<_> = corners.into_iter().map(grid_spot).collect();
+        recorded(self.root.draw(&Polygon::new(corners, colour.filled())));
+    }
+
     pub fn dot(&self, centre: Spot, radius: f64, colour: impl Color) {
         recorded(self.root.draw(&Circle::new(grid_spot(centre), steps(radius), colour.filled())));
     }

@@ -11,6 +11,8 @@ mod traits;
 
 use std::path::Path;
 
+pub(crate) use behaviour::exchange;
+
 use super::checkpoint::{Checkpoint, Entry};
 use super::folder::Folder;
 use super::played::{Chunk, Conduct, Played};

@@ -1,0 +1,132 @@
+//! Forest plots of the differences between two runs or cases.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::detail;
+use crate::chart::gallery::Gallery;
+use crate::chart::results::{Numbers, Results};
+use crate::chart::theme::Estimate;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::number::signed;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::error::Result;
+use crate::store::table::Table;
+use crate::text::{excerpt, grouped};
+
+const MOST_CHARTS: usize = 12;
+const MOST_SETTINGS: usize = 5;
+
+#[derive(Default)]
+struct Comparison {
+    title: String,
+    /// By strategy: the differences in win rate and in share, in percentage points.
+    rows: BTreeMap<usize, [Estimate; 2]>,
+    clear: usize,
+    settings: Vec<String>,
+}
+
+pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
+    let mut comparisons: Vec<(u64, Comparison)> = read(results)?.into_iter().collect();
+    let count = comparisons.len();
+    gallery.source = detail(results, "sources");
+    if count > MOST_CHARTS {
+        comparisons.sort_by_key(|(_, one)| Reverse(one.clear));
+        comparisons.truncate(MOST_CHARTS);
+        comparisons.sort_by_key(|(number, _)| *number);
+        gallery.source += &format!(
+            " Of {} comparisons, the {MOST_CHARTS} with the most clear differences are drawn.",
+            grouped(count as u64)
+        );
+    }
+    // One axis for all, so that the charts can be read side by side.
+    let estimates = comparisons.iter().flat_map(|(_, one)| one.rows.values().flatten());
+    let reach = extent(estimates.flat_map(|found| [found.low.abs(), found.high.abs()])).1;
+    let reach = if reach > 0.0 { reach } else { 1.0 };
+    let scale = Scale::linear("Difference in percentage points", [-reach, reach]);
+    for (number, one) in comparisons {
+        let stem = if count == 1 { "comparison".into() } else { format!("comparison-{number}") };
+        draw_one(results, one, &scale, &stem, gallery)?;
+    }
+    Ok(())
+}
+
+fn draw_one(
+    results: &Results,
+    one: Comparison,
+    scale: &Scale,
+    stem: &str,
+    gallery: &mut Gallery,
+) -> Result<()> {
+    let mut rows: Vec<(usize, [Estimate; 2])> = one.rows.into_iter().collect();
+    let size = |[wins, shares]: &[Estimate; 2]| (wins.value.abs() + shares.value.abs()).max(-1.0);
+    rows.sort_by(|(_, a), (_, b)| size(b).total_cmp(&size(a)));
+    let mut caption = format!(
+        "The second less the first, largest differences on top. The bars of all {} differences hold together at \
+         95%, so one that misses zero is a clear difference.{}",
+        detail(results, "intervals"),
+        cut_rows(&mut rows)
+    );
+    if rows.iter().any(|(_, [wins, _])| wins.value.is_nan()) {
+        caption += " A dash marks a strategy that only one side has.";
+    }
+    caption += &match one.settings.len() {
+        0 => " No setting differs.".into(),
+        ..=MOST_SETTINGS => format!(" Settings that differ: {}.", one.settings.join("; ")),
+        many => format!(
+            " Settings that differ: {}; and {} more.",
+            one.settings[..MOST_SETTINGS].join("; "),
+            many - MOST_SETTINGS
+        ),
+    };
+    let measures = ["Win rate", "Mean share"].into_iter().enumerate().map(|(measure, title)| Measure {
+        title: title.into(),
+        scale: scale.clone(),
+        estimates: rows.iter().map(|(_, differences)| differences[measure]).collect(),
+        reference: Some(0.0),
+        write: |points| signed(points, 1),
+    });
+    let names: Vec<Key> = rows.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect();
+    let forest = Forest::new(names, measures.collect());
+    let figure = Figure { title: one.title, caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add(stem, figure, |canvas, body| forest.draw(canvas, body))
+}
+
+fn read(results: &Results) -> Result<BTreeMap<u64, Comparison>> {
+    let mut comparisons: BTreeMap<u64, Comparison> = BTreeMap::new();
+    let mut table = Table::open(results.path, "comparison.csv")?;
+    let [number, first, second, strategy, measure] =
+        table.columns(["comparison", "first", "second", "strategy", "measure"])?;
+    let numbers = Numbers::find(&table, ["difference", "low", "high", "differs"])?;
+    let keys = results.manifest.shape.axes.iter().map(|axis| Ok((&axis.key, table.column(&axis.key)?)));
+    let keys = keys.collect::<Result<Vec<_>>>()?;
+    while results.advance(&mut table)? {
+        let one = comparisons.entry(table.count(number)?).or_insert_with(|| {
+            let place: String =
+                keys.iter().map(|(key, column)| format!(", {key} = {}", table.text(*column))).collect();
+            Comparison {
+                title: format!("From {} to {}{place}", table.text(first), table.text(second)),
+                ..Comparison::default()
+            }
+        });
+        let [value, low, high, differs] = numbers.read(&table)?;
+        let row = one.rows.entry(results.strategy(&table, strategy)?).or_insert([[f64::NAN; 3].into(); 2]);
+        row[usize::from(table.text(measure) == "share")] =
+            [value, low, high].map(|fraction| 100.0 * fraction).into();
+        one.clear += usize::from(differs == 1.0);
+    }
+    let mut table = Table::open(results.path, "settings.csv")?;
+    let [number, setting, first, second] = table.columns(["comparison", "setting", "first", "second"])?;
+    while results.advance(&mut table)? {
+        let [first, second] = [first, second].map(|side| match table.text(side) {
+            "" => "not set".into(),
+            value => excerpt(value),
+        });
+        if let Some(one) = comparisons.get_mut(&table.count(number)?) {
+            one.settings.push(format!("{} {first} → {second}", table.text(setting)));
+        }
+    }
+    Ok(comparisons)
+}

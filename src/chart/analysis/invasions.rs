@@ -1,0 +1,71 @@
+//! Every invasion, as a multiple of neutral drift.
+
+use super::pairs::{PairMap, read_square};
+use super::{detail, invasion_graph};
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::number::rounded;
+use crate::chart::theme::ramp::Ramp;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+use crate::store::table::Table;
+
+#[derive(Clone)]
+pub(super) struct Invasion {
+    /// NaN for a strategy and itself.
+    pub multiple: f64,
+    pub verdict: String,
+}
+
+impl Invasion {
+    pub fn succeeds(&self) -> bool {
+        self.verdict == "invades"
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.verdict == "open"
+    }
+
+    pub fn text(&self) -> String {
+        rounded(self.multiple, 2 + usize::from(self.multiple >= 10.0)) + if self.is_open() { "?" } else { "" }
+    }
+}
+
+pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
+    let table = Table::open(results.path, "invasion.csv")?;
+    let [multiple, verdict] = table.columns(["drift_multiple", "verdict"])?;
+    let absent = Invasion { multiple: f64::NAN, verdict: String::new() };
+    let invasions = read_square(results, table, ["resident", "invader"], absent, |table| {
+        Ok(Invasion { multiple: table.number(multiple)?, verdict: table.text(verdict).into() })
+    })?;
+    let mut order: Vec<usize> = (0..invasions.len()).collect();
+    order.sort_by_key(|resident| invasions[*resident].iter().filter(|found| found.succeeds()).count());
+    let unit = format!("in multiples of neutral drift (1 in {})", detail(results, "capacity"));
+    invasion_graph::draw(results, &invasions, order.clone(), &unit, gallery)?;
+
+    let mut caption = format!(
+        "How often one agent of the column's strategy takes over the row's, {unit}. The least invaded come first."
+    );
+    if invasions.iter().flatten().any(Invasion::is_open) {
+        caption += " A question mark says that unfinished runs leave the verdict open.";
+    }
+    let multiples = invasions.iter().flatten().map(|found| found.multiple).chain([0.0, 2.0]);
+    let ramp = Ramp::rising(Scale::linear("Multiple of drift", multiples));
+    let is_narrow = order.len() > 14;
+    let map = PairMap {
+        stem: "invasion-matrix",
+        title: "Chances of invasion",
+        caption,
+        labels: ["Resident", "Invader"],
+        ramp,
+        order,
+    };
+    map.draw(results, gallery, |resident, invader| match &invasions[resident][invader] {
+        found if is_narrow && found.is_open() => (found.multiple, "?".into()),
+        found if is_narrow => (
+            found.multiple,
+            format!("{:.*}", usize::from((0.05..9.95).contains(&found.multiple)), found.multiple),
+        ),
+        found => (found.multiple, found.text()),
+    })
+}

@@ -1,0 +1,93 @@
+//! Tables with a row for each strategy or each pair of them, and the heatmap of one.
+
+use crate::chart::canvas::Bitmap;
+use crate::chart::gallery::Gallery;
+use crate::chart::results::{Numbers, Results, StrategyRow};
+use crate::chart::theme::BLANK;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::cut_rows;
+use crate::chart::theme::heatmap::{draw_cells, table_panel};
+use crate::chart::theme::legend::Legend;
+use crate::chart::theme::ramp::Ramp;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+use crate::store::table::Table;
+
+/// The rows of a table that has a `strategy` column, in the file's order.
+pub(super) fn read_rows<const N: usize>(
+    results: &Results,
+    file: &str,
+    names: [&str; N],
+) -> Result<Vec<StrategyRow<N>>> {
+    let mut table = Table::open(results.path, file)?;
+    let (strategy, numbers, mut rows) =
+        (table.column("strategy")?, Numbers::find(&table, names)?, Vec::new());
+    while results.advance(&mut table)? {
+        rows.push((results.strategy(&table, strategy)?, numbers.read(&table)?));
+    }
+    Ok(rows)
+}
+
+/// A square of `absent`, in which each row of `table` sets the cell that its two `keys` name.
+pub(super) fn read_square<T: Clone>(
+    results: &Results,
+    mut table: Table,
+    keys: [&str; 2],
+    absent: T,
+    read: impl Fn(&Table) -> Result<T>,
+) -> Result<Vec<Vec<T>>> {
+    let ([row, column], size) = (table.columns(keys)?, results.manifest.shape.strategies.len());
+    let mut square = vec![vec![absent; size]; size];
+    while results.advance(&mut table)? {
+        square[results.strategy(&table, row)?][results.strategy(&table, column)?] = read(&table)?;
+    }
+    Ok(square)
+}
+
+pub(super) struct PairMap<'a> {
+    pub stem: &'a str,
+    pub title: &'a str,
+    pub caption: String,
+    /// Of the rows and of the columns.
+    pub labels: [&'a str; 2],
+    pub ramp: Ramp,
+    /// The strategies, from the top and from the left.
+    pub order: Vec<usize>,
+}
+
+impl PairMap<'_> {
+    /// `cell` gives a pair's value, or NaN, and its text.
+    pub fn draw(
+        self,
+        results: &Results,
+        gallery: &mut Gallery,
+        cell: impl Fn(usize, usize) -> (f64, String),
+    ) -> Result<()> {
+        let PairMap { stem, title, mut caption, labels, ramp, mut order } = self;
+        caption += &cut_rows(&mut order);
+        if order.is_empty() {
+            return Ok(());
+        }
+        let [rows, columns] =
+            labels.map(|label| Scale::names(label, order.iter().map(|one| results.palette.name(*one))));
+        let (panel, cell) = (table_panel(columns, rows), &cell);
+        let cells: Vec<_> =
+            order.iter().flat_map(|row| order.iter().map(move |column| cell(*row, *column))).collect();
+        let figure = Figure {
+            title: title.into(),
+            caption,
+            legend: Legend::Ramp(ramp.clone()),
+            height: panel.height(),
+        };
+        gallery.add(stem, figure, |canvas, body| {
+            panel.draw(canvas, body, |_, plot| {
+                let colours =
+                    cells.iter().map(|(value, _)| if value.is_nan() { BLANK } else { ramp.colour(*value) });
+                let text = |index: usize| {
+                    if cells[index].0.is_nan() { String::new() } else { cells[index].1.clone() }
+                };
+                draw_cells(plot, Bitmap { columns: order.len(), cells: colours.collect() }, text, |_, _| {});
+            });
+        })
+    }
+}

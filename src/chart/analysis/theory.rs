@@ -1,0 +1,70 @@
+//! What the theory expects: shares over time, and in the long run.
+
+use std::collections::BTreeMap;
+
+use super::pairs::read_rows;
+use super::{detail, matrix, simplex};
+use crate::chart::gallery::Gallery;
+use crate::chart::results::Results;
+use crate::chart::theme::Estimate;
+use crate::chart::theme::curves::{Curve, Curves, Marks};
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::Legend;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+
+pub(super) const APPROXIMATION: &str = "The theory only approximates the engine.";
+
+pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
+    if results.manifest.shape.strategies.len() == 3 {
+        simplex::draw(results, gallery)?;
+    }
+    [draw_dynamics, draw_stationary, matrix::draw].iter().try_for_each(|chart| chart(results, gallery))
+}
+
+fn draw_dynamics(results: &Results, gallery: &mut Gallery) -> Result<()> {
+    let rows = read_rows(results, "replicator.csv", ["time", "share"])?;
+    let mut paths: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for &(strategy, [time, share]) in rows.iter().filter(|(_, [time, _])| time.is_finite()) {
+        paths.entry(strategy).or_default().push((time, Estimate::without_interval(share)));
+    }
+    let curves = paths.into_iter().map(|(strategy, path)| Curve { strategy, path }).collect();
+    let time = Scale::linear(
+        "Time (a lead of one point a fight multiplies a share by e in one unit)",
+        rows.iter().map(|(_, [time, _])| *time),
+    );
+    let shares = Scale::percent_covering("Share", rows.iter().map(|(_, [_, share])| *share));
+    let curves = Curves::alike(&results.palette, [("", curves)], &time, &shares, Marks::Line);
+    let caption = format!(
+        "An endless, well-mixed population that starts as the scenario's does, with the points of duels of {} fights. {APPROXIMATION}",
+        detail(results, "--fights")
+    );
+    gallery.add("replicator", curves.figure("Replicator dynamics", &caption, ""), |canvas, body| {
+        curves.draw(canvas, body)
+    })
+}
+
+fn draw_stationary(results: &Results, gallery: &mut Gallery) -> Result<()> {
+    let mut rows = read_rows(results, "stationary.csv", ["share"])?;
+    rows.sort_by(|(_, [a]), (_, [b])| b.total_cmp(a));
+    let neutral = 1.0 / rows.len().max(1) as f64;
+    let caption = format!(
+        "The share of time that each strategy fills a population of {} agents who imitate by the Fermi rule, with \
+         selection {} and rare mutation. The line is the share without selection. {APPROXIMATION}{}",
+        detail(results, "--agents"),
+        detail(results, "--selection"),
+        cut_rows(&mut rows)
+    );
+    let (names, shares): (_, Vec<f64>) =
+        rows.into_iter().map(|(strategy, [share])| (results.palette.key(strategy), share)).unzip();
+    let measure = Measure {
+        scale: Scale::percent_covering("Stationary share", shares.iter().copied()),
+        reference: Some(neutral),
+        ..Measure::percent("", shares.into_iter().map(Estimate::without_interval).collect())
+    };
+    let forest = Forest::new(names, vec![measure]);
+    let figure =
+        Figure { title: "Long-run shares".into(), caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add("stationary", figure, |canvas, body| forest.draw(canvas, body))
+}
