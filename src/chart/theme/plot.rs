@@ -4,7 +4,7 @@ use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
 
 use super::scale::Scale;
-use crate::chart::canvas::{Canvas, Recorder, Rect, Spot, pen, recorded, steps, units};
+use crate::chart::canvas::{Canvas, Recorder, Rect, Spot, pen, recorded, units};
 
 pub(in crate::chart) struct Plot<'a> {
     pub canvas: &'a Canvas,
@@ -79,6 +79,6 @@ impl<'a> Plot<'a> {
     }
 
     pub fn dot(&mut self, centre: (f64, f64), radius: f64, colour: RGBColor) {
-        recorded(self.chart.draw_series([Circle::new(centre, steps(radius), colour.filled())]));
+        self.canvas.dot(self.spot(centre), radius, colour);
     }
 }
