@@ -70,8 +70,12 @@ pub(crate) fn check(outsider: &Outsider, rules: &Rules, cancel: &Cancel) -> Resu
 }
 
 /// Refuses a strategy whose newborns can neither attack nor defend.
-pub(crate) fn probe(outsider: &Outsider, rules: &Rules, cancel: &Cancel) -> Result<()> {
+pub(crate) fn probe(outsiders: &[(Outsider, Rules)], cancel: &Cancel) -> Result<()> {
     let mut hosts = Hosts::new(cancel.clone());
+    outsiders.iter().try_for_each(|(outsider, rules)| probe_one(&mut hosts, outsider, rules))
+}
+
+fn probe_one(hosts: &mut Hosts, outsider: &Outsider, rules: &Rules) -> Result<()> {
     let mut first_fault = |fight: Fight| {
         hosts.play(&[Some(outsider), None], &rules.points, Seed::new(0), None, &mut |guests| {
             guests.arrive(AGENT, rules.start_points.into())?;

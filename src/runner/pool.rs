@@ -35,9 +35,7 @@ impl Crew {
         if !scenario.survey.outsiders.is_empty() {
             threads = outside::affordable_threads(scenario.survey.program_agents, threads)?;
         }
-        for (outsider, rules) in &scenario.survey.outsiders {
-            outside::probe(outsider, rules, cancel)?;
-        }
+        outside::probe(&scenario.survey.outsiders, cancel)?;
         Ok(Crew { threads, strict, cancel: cancel.clone() })
     }
 

@@ -3,9 +3,18 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::common::{Lab, Row, Said, having, numbers, project_file};
+
+/// Leads with the binary under test and the real Python, since a version manager's shim starts slowly.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let python = Said::by(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])).stdout;
+    let folders =
+        [env!("CARGO_BIN_EXE_rockbluff"), python.trim()].map(|file| Path::new(file).parent().unwrap());
+    format!("{}:{}:{}", folders[0].display(), folders[1].display(), std::env::var("PATH").unwrap())
+});
 
 pub struct Arena(Lab);
 
@@ -72,10 +81,9 @@ impl Arena {
 
     /// A shell command in the folder, in which `rockbluff` is the binary under test.
     pub fn script(&self, script: &str) -> Command {
-        let binaries = Path::new(env!("CARGO_BIN_EXE_rockbluff")).parent().unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", script]).current_dir(self.path(".")).stdin(Stdio::null());
-        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command.env("PATH", &*PATH);
         command
     }
 
@@ -85,7 +93,7 @@ impl Arena {
 
     /// Runs the scenario into the folder `out`.
     pub fn run(&self, out: &str, flags: &str) -> Said {
-        self.call(&format!("run scenario.toml --no-charts --out {out} {flags}"))
+        self.shell(&format!("rockbluff run scenario.toml --no-charts --out {out} {flags}"))
     }
 
     /// A column of `runs.csv`, for one strategy.

@@ -1,8 +1,8 @@
 """Runs Python agents for rockbluff, which embeds this file.
 
 The first process loads no agent. It forks a worker for each tournament, so that nothing an agent
-does can reach the next one. A worker reads one line of JSON that sets the tournament up, and says
-`ready`. Then it reads batches of records, each a call to one agent, and answers each batch with a
+does can reach the next one. One line of JSON sets a tournament up, and its worker says `ready`.
+Then the worker reads batches of records, each a call to one agent, and answers each batch with a
 line: three digits for the items played, promised and defended, then `[kind, text]` in JSON if a call
 faulted. A fault ends its batch. The worker counts the calls it begins in shared memory, which tells
 rockbluff the culprit if no line comes.
@@ -13,9 +13,9 @@ from __future__ import annotations
 import contextlib
 import copy
 import faulthandler
+import functools
 import gc
 import importlib.machinery
-import inspect
 import json
 import mmap
 import os
@@ -91,6 +91,12 @@ class NumpySeeder:
         return spec
 
 
+@functools.lru_cache(maxsize=None)
+def compiled(file: str) -> types.CodeType:
+    with open(file, "rb") as source:
+        return compile(source.read(), file, "exec", dont_inherit=True)
+
+
 class Cast:
     """The classes of one tournament. Each is loaded when its first agent is born."""
 
@@ -101,8 +107,7 @@ class Cast:
 
     def load(self, file: str, class_name: str, is_ucc2010: bool) -> Any:
         try:
-            with open(file, "rb") as source:
-                code = compile(source.read(), file, "exec", dont_inherit=True)
+            code = compiled(file)
         except OSError as error:
             raise AgentError("start", f"cannot read {file}: {error.strerror}") from None
         # Each strategy gets a module of its own, so that two from one file share no globals.
@@ -132,7 +137,7 @@ class Cast:
         cls, is_ucc2010 = self.classes[kind], self.declared[kind][2]
         # In two steps, so that `__init__` already sees the agent's own members.
         agent = cls.__new__(cls)
-        state = inspect.getattr_static(cls, "state", {})
+        state = getattr(cls, "state", {})
         if not hasattr(type(state), "__get__") and (hasattr(cls, "state") or not is_ucc2010):
             agent.state = copy.deepcopy(state)
         if is_ucc2010:
@@ -270,15 +275,13 @@ def serve(cast: Cast, requests: int, replies: int, progress: memoryview) -> None
     os._exit(0)
 
 
-def set_up(line: bytes) -> Cast:
-    setup = json.loads(line)
-    seed = setup["seed"]
-    os.environ["ROCKBLUFF_SEED"] = str(seed)
-    random.seed(seed)
-    # Both are Mersenne Twisters, so numpy's takes another seed.
-    sys.meta_path.insert(0, NumpySeeder(seed + 1))
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(seed + 1)
+def set_up(setup: Any) -> Cast:
+    """Does what is safe before forking, since every page that a worker touches is copied."""
+    for file, _, _ in filter(None, setup["classes"]):
+        # The worker tries again, and reports the error as the fault of an agent.
+        with contextlib.suppress(Exception):
+            compiled(file)
+    os.environ["ROCKBLUFF_SEED"] = str(setup["seed"])
     sys.modules["rpsconst"].pointsTable[:] = [
         [tuple(setup["points"][f"{honesty}_{outcome}"]) for honesty in ("lie", "truth")]
         for outcome in ("win", "lose", "tie")
@@ -286,16 +289,18 @@ def set_up(line: bytes) -> Cast:
     return Cast(setup["classes"])
 
 
-def work(requests: int, replies: int, progress: memoryview) -> NoReturn:
+def work(cast: Cast, seed: int, requests: int, replies: int, progress: memoryview) -> NoReturn:
     """Plays one tournament."""
-    with open(requests, "rb", closefd=False) as stream:
-        line = stream.readline()
-    if line:
-        cast = set_up(line)
-        os.write(replies, b"\nready\n")
-        serve(cast, requests, replies, progress)
-        cast.unload()
-        progress[HAS_ENDED] = 1
+    random.seed(seed)
+    # Both are Mersenne Twisters, so numpy's takes another seed.
+    sys.meta_path.insert(0, NumpySeeder(seed + 1))
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed + 1)
+    faulthandler.enable(all_threads=False)
+    os.write(replies, b"\nready\n")
+    serve(cast, requests, replies, progress)
+    cast.unload()
+    progress[HAS_ENDED] = 1
     os._exit(0)
 
 
@@ -308,7 +313,7 @@ def end_like(status: int) -> NoReturn:
     os._exit(os.WEXITSTATUS(status))
 
 
-def main() -> NoReturn:
+def main() -> None:
     with open(int(sys.argv.pop()), "r+b") as shared:
         progress = memoryview(mmap.mmap(shared.fileno(), 16)).cast("Q")
     # Agents get an empty input, and their output joins stderr, so that they cannot disturb the exchange.
@@ -322,12 +327,18 @@ def main() -> NoReturn:
         exec(compile(os.environ.pop(f"ROCKBLUFF_MODULE_{name}"), f"<{name}>", "exec"), vars(module))
     # Keeps the collector from touching, and so copying, what each worker inherits.
     gc.freeze()
-    while True:
+    # Nothing follows a setup line until `ready`, so this buffer never takes a worker's bytes.
+    for line in os.fdopen(requests, "rb"):
+        setup = json.loads(line)
+        cast = set_up(setup)
         progress[CALLS_BEGUN] = progress[HAS_ENDED] = 0
-        worker = os.fork()
+        try:
+            worker = os.fork()
+        except OSError:
+            os.write(replies, b"\ncannot fork\n")
+            raise
         if worker == 0:
-            faulthandler.enable(all_threads=False)
-            work(requests, replies, progress)
+            work(cast, setup["seed"], requests, replies, progress)
         _, status = os.waitpid(worker, 0)
         if not progress[HAS_ENDED]:
             end_like(status)

@@ -10,7 +10,7 @@ use std::process::Command;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use serde_json::json;
 
 use super::call::{Call, Operation, RECORD_BYTES, STAY_AWAKE};
@@ -62,7 +62,11 @@ pub(in crate::outside) struct Host {
 impl Host {
     pub(super) fn start(outsider: &Outsider, warden: &Rc<Warden>) -> Result<Host> {
         let progress = tempfile::tempfile().and_then(|file| file.write_all_at(&[0; 16], 0).map(|()| file));
-        let progress = progress.map_err(|cause| system_error(cause).within("making a temporary file"))?;
+        let progress =
+            progress.map_err(|cause| match cause.raw_os_error().map(Errno::from_raw_os_error) {
+                Some(Errno::MFILE | Errno::NFILE) => system_error(cause),
+                _ => Error::writing(&std::env::temp_dir(), cause),
+            })?;
         let interpreter = interpreter_of(outsider);
         let spawn = |name| Process::spawn(command(name, outsider, &progress), Output::Pipe, warden);
         let spawned = match spawn(interpreter.unwrap_or("python3"))? {
@@ -122,6 +126,7 @@ impl Host {
                     self.process.forget_stderr();
                     return Ok(());
                 }
+                Ok(b"cannot fork") => return Err(system_error(Errno::AGAIN.into())),
                 // A wrapper or `sitecustomize` may print before the host has taken the stream over.
                 Ok(_) if !deadline.has_passed() => {}
                 Err(Silence::Ended(how)) => break how,
