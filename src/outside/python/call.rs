@@ -6,9 +6,6 @@ use crate::strategy::guests::Seat;
 /// The length of `RECORD` in `host.py`.
 pub(super) const RECORD_BYTES: usize = 32;
 
-/// The byte of a batch's last record that asks the host to stay awake for the next batch.
-pub(super) const STAY_AWAKE: usize = 6;
-
 /// The operations of `host.py`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operation {

@@ -10,7 +10,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, Operation, RECORD_BYTES};
+use super::board::LARGEST_BATCH;
+use super::call::{Call, Operation};
 use super::host::{Host, Ran};
 use crate::error::{Cancel, Error, Result};
 use crate::game::{Attack, Item, Points};
@@ -20,9 +21,6 @@ use crate::outside::system::warden::Warden;
 use crate::random::Seed;
 use crate::strategy::guests::{Fault, Seat};
 use crate::text::excerpt;
-
-/// POSIX delivers 512 bytes in one piece, so that the host reads a batch with one call.
-const LARGEST_BATCH: usize = 512 / RECORD_BYTES;
 
 /// Why a tournament cannot go on.
 pub(in crate::outside) enum Stop {

@@ -2,10 +2,11 @@
 
 The first process loads no agent. It forks a worker for each tournament, so that nothing an agent
 does can reach the next one. One line of JSON sets a tournament up, and its worker says `ready`.
-Then the worker reads batches of records, each a call to one agent, and answers each batch with a
-line: three digits for the items played, promised and defended, then `[kind, text]` in JSON if a call
-faulted. A fault ends its batch. The worker counts the calls it begins in shared memory, which tells
-rockbluff the culprit if no line comes.
+Then rockbluff posts batches of records, each a call to one agent, on a board in shared memory. The
+worker answers there, and also counts the calls that it begins, which names the culprit of a hang.
+
+While both sides spin, that is all. Otherwise rockbluff rings, by sending one byte. The worker answers
+each ring with one line: empty, or `[kind, text]` in JSON if a call faulted. A fault ends its batch.
 """
 
 from __future__ import annotations
@@ -22,7 +23,6 @@ import os
 import random
 import re
 import reprlib
-import select
 import signal
 import struct
 import sys
@@ -30,21 +30,21 @@ import traceback
 import types
 from typing import Any, NoReturn, Sequence
 
-# operation, promise, own item, foe's item, attacked, spawned, stay awake, slot, point change, foe, points.
+# operation, promise, own item, foe's item, attacked, spawned, slot, point change, foe, points.
 # CREATE has the strategy's index for the point change, and the agent's own name for the foe.
-RECORD = struct.Struct("<4B3?xIiQq")
+RECORD = struct.Struct("<4B2?2xIiQq")
 RESULTS, ATTACK, DEFEND, RESPOND, CREATE, DELETE, ABANDON, END = range(8)
-CALLS_BEGUN, HAS_ENDED = range(2)
+# The words of the board, as in board.rs. The records come last.
+BEGUN, HAS_ENDED, ANSWERED, ITEMS_CHOSEN, ASLEEP, POSTED, STAY_AWAKE, RECORDS = 0, 1, 8, 9, 10, 16, 17, 18
 
 ITEMS = ("Rock", "Paper", "Scissors")
 NAMED_ITEMS = {name: number for number, name in enumerate(ITEMS)}
-REPLIES = [[[b"%d%d%d\n" % (a, b, c) for c in range(3)] for b in range(3)] for a in range(3)]
 # Nearly every answer is in these tables. The rest take the slow way, which can explain itself.
 NUMBERED_ATTACKS = {(item, promise): (item, promise) for item in range(3) for promise in range(3)}
 NAMED_ATTACKS = {(ITEMS[item], ITEMS[promise]): (item, promise) for item, promise in NUMBERED_ATTACKS}
 NUMBERED_ITEMS = {item: item for item in range(3)}
 # How often to look for the next batch before going to sleep, from which waking is slow.
-LOOKS = range(40)
+LOOKS = range(500)
 OWN_FILE = "<rockbluff>"
 LONGEST_FAULT = 3000
 PYTHON_2_SYNTAX = re.compile(
@@ -204,20 +204,32 @@ def describe(error: BaseException) -> Sequence[str]:
     return "exception", text.encode(errors="backslashreplace").decode()
 
 
-def serve(cast: Cast, requests: int, replies: int, progress: memoryview) -> None:
+def serve(cast: Cast, requests: int, replies: int, board: memoryview) -> None:
     """Answers batches until the tournament ends. One flat loop, since a call costs as much as a move."""
     seats: dict[int, Seat] = {}
     abandoned: list[Seat | None] = []
     winners = sys.modules["rpsconst"].resultTable
-    read, write, unpack = os.read, os.write, RECORD.iter_unpack
-    poller = select.poll()
-    poller.register(requests, select.POLLIN)
-    calls = item = promised = defence = 0
-    while batch := read(requests, 512):
+    records = board[RECORDS:].cast("B")
+    batches = [records[:end] for end in range(0, len(records) + 1, RECORD.size)]
+    unpack = RECORD.iter_unpack
+    served = item = promised = defence = stays_awake = 0
+    fault = b""
+    while True:
+        was_rung = False
+        for _ in LOOKS if stays_awake else ():
+            if board[POSTED] != served:
+                break
+        else:
+            board[ASLEEP] = 1
+            if not os.read(requests, 1):
+                os._exit(0)
+            board[ASLEEP], was_rung = 0, True
+
+        calls, served, stays_awake = served, board[POSTED], board[STAY_AWAKE]
         try:
-            for record in unpack(batch):
-                operation, promise, own, other, attacked, spawned, awake, slot, change, foe, points = record
-                progress[CALLS_BEGUN] = calls = calls + 1
+            for record in unpack(batches[served - calls]) if served > calls else ():
+                operation, promise, own, other, attacked, spawned, slot, change, foe, points = record
+                board[BEGUN] = calls = calls + 1
                 if operation > RESPOND:
                     seat = agent = answer = None
                     if operation == CREATE:
@@ -263,16 +275,15 @@ def serve(cast: Cast, requests: int, replies: int, progress: memoryview) -> None
                     except (KeyError, TypeError):
                         defence = read_defence(answer, is_ucc2010)
         except BaseException as error:
-            line = REPLIES[item][promised][defence].rstrip() + json.dumps(describe(error)).encode() + b"\n"
+            fault = json.dumps(describe(error)).encode()
+
+        board[ITEMS_CHOSEN] = 9 * item + 3 * promised + defence
+        if not fault:
+            board[ANSWERED] = served
+        if was_rung:
+            line, fault = fault + b"\n", b""
             while line:
-                line = line[write(replies, line) :]
-        else:
-            write(replies, REPLIES[item][promised][defence])
-            if awake:
-                for _ in LOOKS:
-                    if poller.poll(0):
-                        break
-    os._exit(0)
+                line = line[os.write(replies, line) :]
 
 
 def set_up(setup: Any) -> Cast:
@@ -289,7 +300,7 @@ def set_up(setup: Any) -> Cast:
     return Cast(setup["classes"])
 
 
-def work(cast: Cast, seed: int, requests: int, replies: int, progress: memoryview) -> NoReturn:
+def work(cast: Cast, seed: int, requests: int, replies: int, board: memoryview) -> NoReturn:
     """Plays one tournament."""
     random.seed(seed)
     # Both are Mersenne Twisters, so numpy's takes another seed.
@@ -298,9 +309,9 @@ def work(cast: Cast, seed: int, requests: int, replies: int, progress: memoryvie
         sys.modules["numpy.random"].seed(seed + 1)
     faulthandler.enable(all_threads=False)
     os.write(replies, b"\nready\n")
-    serve(cast, requests, replies, progress)
+    serve(cast, requests, replies, board)
     cast.unload()
-    progress[HAS_ENDED] = 1
+    board[HAS_ENDED] = 1
     os._exit(0)
 
 
@@ -315,7 +326,7 @@ def end_like(status: int) -> NoReturn:
 
 def main() -> None:
     with open(int(sys.argv.pop()), "r+b") as shared:
-        progress = memoryview(mmap.mmap(shared.fileno(), 16)).cast("Q")
+        board = memoryview(mmap.mmap(shared.fileno(), 0)).cast("Q")
     # Agents get an empty input, and their output joins stderr, so that they cannot disturb the exchange.
     requests, replies = os.dup(0), os.dup(1)
     with open(os.devnull, "rb") as nothing:
@@ -331,16 +342,15 @@ def main() -> None:
     for line in os.fdopen(requests, "rb"):
         setup = json.loads(line)
         cast = set_up(setup)
-        progress[CALLS_BEGUN] = progress[HAS_ENDED] = 0
         try:
             worker = os.fork()
         except OSError:
             os.write(replies, b"\ncannot fork\n")
             raise
         if worker == 0:
-            work(cast, setup["seed"], requests, replies, progress)
+            work(cast, setup["seed"], requests, replies, board)
         _, status = os.waitpid(worker, 0)
-        if not progress[HAS_ENDED]:
+        if not board[HAS_ENDED]:
             end_like(status)
         os.write(replies, b"ended\n")
 

@@ -1,9 +1,7 @@
 //! One Python process running `host.py`, which describes the exchange.
 
-use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::fs::FileExt;
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -13,7 +11,8 @@ use std::time::Duration;
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use serde_json::json;
 
-use super::call::{Call, Operation, RECORD_BYTES, STAY_AWAKE};
+use super::board::Board;
+use super::call::{Call, Operation};
 use crate::error::{Cancel, Error, Result};
 use crate::game::{Item, Points};
 use crate::outside::fault::Kind;
@@ -37,6 +36,9 @@ exec(compile(os.environ.pop('ROCKBLUFF_HOST'), '<rockbluff>', 'exec'))";
 /// Room for the longest fault that the host words, with every character escaped.
 const LONGEST_REPLY: usize = 64 << 10;
 
+/// Wakes the worker and asks for a line. A blank, so that one left over does not spoil the next setup.
+const BELL: &[u8] = b" ";
+
 /// How a batch of calls went.
 pub(super) enum Ran {
     /// The items of the attack and of the defence that it asked for: played, promised, defended.
@@ -51,24 +53,19 @@ pub(in crate::outside) struct Host {
     process: Process,
     interpreter: Option<String>,
     folder: PathBuf,
-    /// Shared memory in which the host counts the calls that it has begun.
-    progress: File,
-    /// That count before the current batch.
-    calls_made: u64,
-    records: Vec<u8>,
+    board: Board,
     spinner: Spinner,
 }
 
 impl Host {
     pub(super) fn start(outsider: &Outsider, warden: &Rc<Warden>) -> Result<Host> {
-        let progress = tempfile::tempfile().and_then(|file| file.write_all_at(&[0; 16], 0).map(|()| file));
-        let progress =
-            progress.map_err(|cause| match cause.raw_os_error().map(Errno::from_raw_os_error) {
+        let board =
+            Board::new().map_err(|cause| match cause.raw_os_error().map(Errno::from_raw_os_error) {
                 Some(Errno::MFILE | Errno::NFILE) => system_error(cause),
                 _ => Error::writing(&std::env::temp_dir(), cause),
             })?;
         let interpreter = interpreter_of(outsider);
-        let spawn = |name| Process::spawn(command(name, outsider, &progress), Output::Pipe, warden);
+        let spawn = |name| Process::spawn(command(name, outsider, &board), Output::Pipe, warden);
         let spawned = match spawn(interpreter.unwrap_or("python3"))? {
             Err(cause) if interpreter.is_none() && cause.kind() == ErrorKind::NotFound => spawn("python")?,
             spawned => spawned,
@@ -80,15 +77,7 @@ impl Host {
             ))
         })?;
         let (interpreter, folder) = (interpreter.map(str::to_owned), outsider.folder.clone());
-        Ok(Host {
-            process,
-            interpreter,
-            folder,
-            progress,
-            calls_made: 0,
-            records: Vec::new(),
-            spinner: Spinner::default(),
-        })
+        Ok(Host { process, interpreter, folder, board, spinner: Spinner::default() })
     }
 
     pub(super) fn serves(&self, outsider: &Outsider) -> bool {
@@ -117,12 +106,12 @@ impl Host {
             "points": Points::KEYS.into_iter().zip(points.0).collect::<std::collections::BTreeMap<_, _>>(),
             "seed": seed.dice().bits() >> 33,
         });
+        self.board.clear();
         self.process.send(format!("{setup}\n").as_bytes());
         let deadline = Deadline::after(self.patience(cast));
         let what = loop {
             match self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())? {
                 Ok(b"ready") => {
-                    self.calls_made = 0;
                     self.process.forget_stderr();
                     return Ok(());
                 }
@@ -145,29 +134,25 @@ impl Host {
 
     /// Makes the calls in one round trip. Each has its own time limit.
     pub(super) fn run(&mut self, calls: &[Call], cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<Ran> {
-        self.records.clear();
-        calls.iter().for_each(|call| self.records.extend_from_slice(&call.record()));
-        self.records[(calls.len() - 1) * RECORD_BYTES + STAY_AWAKE] = self.spinner.is_eager().into();
-        self.process.send(&self.records);
-        self.spinner.spin(|| self.process.has_output());
+        let is_eager = self.spinner.is_eager();
+        if self.board.post(calls.iter().map(Call::record), is_eager) && is_eager {
+            self.spinner.spin(|| self.board.is_answered());
+            if self.board.is_answered() {
+                return Ok(Ran::Through(self.board.items()));
+            }
+            self.process.send(BELL);
+        } else {
+            self.process.send(BELL);
+            self.spinner.spin(|| self.process.has_output());
+        }
+        self.await_line(calls, cast, cancel)
+    }
 
+    fn await_line(&mut self, calls: &[Call], cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<Ran> {
         let outsider = |call: &Call| cast[call.seat.kind].expect("only outside agents are called");
-        let (progress, calls_made) = (&self.progress, self.calls_made);
-        let running = || {
-            let mut count = [0; 8];
-            progress.read_exact_at(&mut count, 0).ok()?;
-            let index = u64::from_ne_bytes(count).checked_sub(calls_made + 1)?;
-            usize::try_from(index).ok().filter(|&index| index < calls.len())
-        };
-        let mut glances = 0u32;
         let mut timed: Option<(Option<usize>, Deadline)> = None;
         let is_late = || {
-            // Nearly every batch is answered before a second glance, so the first is kept free.
-            glances = glances.saturating_add(1);
-            if glances == 1 {
-                return false;
-            }
-            let index = running();
+            let index = self.board.running();
             match timed {
                 Some((timed_index, deadline)) if timed_index == index => deadline.has_passed(),
                 _ => {
@@ -179,13 +164,16 @@ impl Host {
             }
         };
         let reply = self.process.receive(LONGEST_REPLY, cancel, is_late)?;
-        let reply = reply.map(read_reply);
-        if let Ok(Some(Reply { items, fault: None })) = reply {
-            self.calls_made += calls.len() as u64;
-            return Ok(Ran::Through(items));
-        }
-        let culprit =
-            if matches!(reply, Err(Silence::Late)) { timed.and_then(|timed| timed.0) } else { running() };
+        let items = self.board.items();
+        let reply = match reply {
+            Ok([]) if self.board.is_answered() => return Ok(Ran::Through(items)),
+            reply => reply.map(serde_json::from_slice::<(Kind, String)>),
+        };
+        let culprit = if matches!(reply, Err(Silence::Late)) {
+            timed.and_then(|timed| timed.0)
+        } else {
+            self.board.running()
+        };
         let Some(index) = culprit else {
             let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };
             let what = format!("Python {how} between two calls, so no agent can be blamed");
@@ -193,10 +181,7 @@ impl Host {
         };
         let call = &calls[index];
         let (kind, what) = match reply {
-            Ok(Some(Reply { items, fault: Some((kind, what)) })) => {
-                self.calls_made += index as u64 + 1;
-                return Ok(Ran::Faulted(index, self.fault(kind, what), items));
-            }
+            Ok(Ok((kind, what))) => return Ok(Ran::Faulted(index, self.fault(kind, what), items)),
             Err(Silence::Late) => {
                 let limit = outsider(call).limit_in_words(call.is_starting());
                 (Kind::Timeout, format!("{} took longer than {limit}", call.method()))
@@ -209,7 +194,8 @@ impl Host {
 
     /// Ends the tournament, and says whether the host can play another.
     pub(super) fn end(&mut self, cast: &[Option<&Outsider>], cancel: &Cancel) -> Result<bool> {
-        self.process.send(&Operation::End.record());
+        self.board.post([Operation::End.record()].into_iter(), false);
+        self.process.send(BELL);
         let deadline = Deadline::after(self.patience(cast));
         Ok(matches!(self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())?, Ok(b"ended")))
     }
@@ -219,19 +205,6 @@ impl Host {
     }
 }
 
-struct Reply {
-    items: [Item; 3],
-    fault: Option<(Kind, String)>,
-}
-
-fn read_reply(line: &[u8]) -> Option<Reply> {
-    let (digits, fault) = line.split_first_chunk::<3>()?;
-    let [played, promised, defended] =
-        digits.map(|digit| Item::ALL.get(usize::from(digit.wrapping_sub(b'0'))));
-    let fault = if fault.is_empty() { None } else { Some(serde_json::from_slice(fault).ok()?) };
-    Some(Reply { items: [*played?, *promised?, *defended?], fault })
-}
-
 fn interpreter_of(outsider: &Outsider) -> Option<&str> {
     match &outsider.code {
         Code::Python { interpreter, .. } => interpreter.as_deref(),
@@ -239,11 +212,11 @@ fn interpreter_of(outsider: &Outsider) -> Option<&str> {
     }
 }
 
-/// `progress` must stay open until the command has been spawned.
-fn command(interpreter: &str, outsider: &Outsider, progress: &File) -> Command {
-    let progress = progress.as_raw_fd();
+/// `board` must stay open until the command has been spawned.
+fn command(interpreter: &str, outsider: &Outsider, board: &Board) -> Command {
+    let board = board.descriptor();
     let mut command = Command::new(interpreter);
-    command.args(["-B", "-u", "-c", BOOTSTRAP, &progress.to_string()]).current_dir(&outsider.folder).envs([
+    command.args(["-B", "-u", "-c", BOOTSTRAP, &board.to_string()]).current_dir(&outsider.folder).envs([
         ("ROCKBLUFF_HOST", include_str!("host.py")),
         ("ROCKBLUFF_MODULE_rpsconst", include_str!("rpsconst.py")),
         ("ROCKBLUFF_MODULE_uccProgComp", include_str!("uccProgComp.py")),
@@ -251,7 +224,7 @@ fn command(interpreter: &str, outsider: &Outsider, progress: &File) -> Command {
     ]);
     let inherit = move || -> io::Result<()> {
         // SAFETY: the file is open during the spawn, so the child has this descriptor.
-        Ok(fcntl_setfd(unsafe { BorrowedFd::borrow_raw(progress) }, FdFlags::empty())?)
+        Ok(fcntl_setfd(unsafe { BorrowedFd::borrow_raw(board) }, FdFlags::empty())?)
     };
     // SAFETY: `inherit` neither allocates nor locks, and calls only fcntl.
     unsafe { command.pre_exec(inherit) };

@@ -1,5 +1,6 @@
 //! Python classes, many to a process.
 
+mod board;
 mod call;
 mod classes;
 mod host;

@@ -32,6 +32,7 @@ impl Spinner {
         if !is_ready() {
             let start = Instant::now();
             while !hit && start.elapsed() < LONGEST_SPIN {
+                std::hint::spin_loop();
                 hit = is_ready();
             }
         }
