@@ -64,11 +64,13 @@ fn gaps(groups: [&Group; 2], names: &BTreeMap<&String, &String>, risk: f64) -> V
         names.iter().filter(|(folded, _)| groups.iter().any(|group| group.strategies.contains_key(**folded)));
     let both = present.map(|(folded, name)| {
         let gap = |measure: usize| {
-            let [first, second] = groups.map(|group| match group.strategies.get(*folded) {
-                Some((_, samples)) => samples[measure].interval(risk),
-                None => Estimate::without_interval(f64::NAN),
-            });
-            Gap { means: [first.value, second.value], difference: difference(first, second) }
+            let sides =
+                groups.map(|group| group.strategies.get(*folded).map(|(_, samples)| samples[measure]));
+            let difference = match sides {
+                [Some(first), Some(second)] => difference(first, second, risk),
+                _ => Estimate::without_interval(f64::NAN),
+            };
+            Gap { means: sides.map(|side| side.map_or(f64::NAN, |side| side.mean)), difference }
         };
         (name.to_string(), [0, 1].map(gap))
     });
@@ -95,10 +97,10 @@ fn refuse_unfit(sources: [&Source; 2], out: &Path) -> Result<()> {
     }
 }
 
-/// The folders' own names, or their whole paths if those are the same.
+/// The folders' own names, or their whole paths if two share a name.
 fn folder_labels(sources: [&Source; 2]) -> [String; 2] {
     match sources.map(|source| source.path.file_name()) {
-        [Some(first), Some(second)] if first != second => {
+        [Some(first), Some(second)] if first != second || sources[0].path == sources[1].path => {
             [first, second].map(|name| name.to_string_lossy().into())
         }
         _ => sources.map(|source| source.path.display().to_string()),

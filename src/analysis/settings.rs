@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::contrasts::{CASE, Group, Source};
-use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
+use crate::scenario::{Scenario, catalogue};
 use crate::store::difference::flatten;
 use crate::text::fold;
 
@@ -28,6 +28,12 @@ fn section(key: &str) -> &str {
     key.split('.').next().unwrap_or(key)
 }
 
+fn declares(key: &str, strategy: &str) -> bool {
+    key.strip_prefix("strategies.")
+        .and_then(|rest| rest.strip_prefix(strategy))
+        .is_some_and(|rest| rest.starts_with('.'))
+}
+
 fn flat(key: &str, value: &Value) -> Settings {
     let mut settings = Settings::new();
     flatten(key, value, &mut settings);
@@ -39,6 +45,13 @@ fn flat(key: &str, value: &Value) -> Settings {
 fn as_written(source: &Source, group: &Group) -> Settings {
     let scenario = &source.manifest.scenario;
     let mut settings = flat("", scenario);
+    // A change to a built-in is then told from the rest of its definition.
+    for name in group.strategies.keys() {
+        let is_declared = settings.keys().any(|key| declares(key, name));
+        let built_in =
+            catalogue::source(name).filter(|_| !is_declared).and_then(|text| toml::from_str(text).ok());
+        settings.extend(built_in.iter().flat_map(|declaration| flat("", declaration)));
+    }
     settings.retain(|key, _| !IDLE_SECTIONS.contains(&section(key)) && !key.ends_with(".description"));
     let case = source.cell(group, CASE).and_then(|case| scenario["cases"][case].as_object());
     let swept = source.keys.iter().zip(&group.cells).filter(|(key, _)| *key != CASE);
@@ -80,7 +93,10 @@ impl<'a> Differ<'a> {
                 settings.insert(format!("the hash of {name}"), hash.chars().take(12).collect());
             }
         }
-        let keys: BTreeSet<&String> = sides.iter().flat_map(Settings::keys).collect();
+        let shared = || groups[0].strategies.keys().filter(|name| groups[1].strategies.contains_key(*name));
+        let matters =
+            |key: &&String| section(key) != "strategies" || shared().any(|name| declares(key, name));
+        let keys: BTreeSet<&String> = sides.iter().flat_map(Settings::keys).filter(matters).collect();
         let values =
             keys.into_iter().map(|key| (key.clone(), [0, 1].map(|side| sides[side].get(key).cloned())));
         values.filter(|(_, [first, second])| first != second).collect()

@@ -32,6 +32,10 @@ pub(super) fn invade(args: &StudyArgs, context: &Context) -> Result<()> {
     }
     print_table(&shown, names, console)?;
     print_uninvaded(&by_resident, names, console)?;
+    let is_blind = |found: &Invasion| found.verdict == Verdict::Undecided && found.fates[0] == 0;
+    if invasions.iter().any(is_blind) {
+        console.say("Some invaders never fixed and are still undecided: showing them repelled takes more --replicates.")?;
+    }
     conclude(&study, &written, console)?;
 
     let doubtful: Vec<&Invasion> = invasions.iter().filter(|found| found.is_in_doubt).collect();

@@ -1,7 +1,7 @@
 //! Intervals for means between 0 and 1 that hold for rare events and small samples, at any level.
 
 use statrs::distribution::{ContinuousCDF, Normal};
-use statrs::function::beta::beta_reg;
+use statrs::function::beta::{beta_reg, ln_beta};
 
 use super::interval::Estimate;
 
@@ -52,23 +52,40 @@ fn beta_quantile(a: f64, b: f64, tail: f64) -> f64 {
         let deviation = (a * b / (size + 1.0)).sqrt() / size;
         return a / size + z * deviation + (z * z - 1.0) * (b - a) / (3.0 * size * (size + 2.0));
     }
-    // The library's own inverse is too coarse for the chances of rare events.
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..44 {
-        let middle = (low + high) / 2.0;
-        *(if beta_reg(a, b, middle) < tail { &mut low } else { &mut high }) = middle;
+    // Newton's method on logarithms, kept within a bracket. The library's own inverse is too coarse for the
+    // chances of rare events.
+    let (mut bracket, mut x, log_scale) = ([0.0, 1.0], a / (a + b), ln_beta(a, b));
+    for _ in 0..100 {
+        let below = beta_reg(a, b, x);
+        bracket[usize::from(below > tail)] = x;
+        let slope = (a * x.ln() + (b - 1.0) * (-x).ln_1p() - log_scale).exp() / below;
+        let next = x * ((tail / below).ln() / slope).exp();
+        if (next - x).abs() < 1e-11 * x && slope.is_finite() {
+            break;
+        }
+        x = if bracket[0] < next && next < bracket[1] { next } else { (bracket[0] + bracket[1]) / 2.0 };
     }
-    low
+    x
 }
 
-/// `second` less `first`, with Zou and Donner's interval from those of two independent estimates.
-pub(crate) fn difference(first: Estimate, second: Estimate) -> Estimate {
-    let value = second.value - first.value;
-    Estimate {
-        value,
-        low: value - (second.value - second.low).hypot(first.high - first.value),
-        high: value + (second.high - second.value).hypot(first.value - first.low),
-    }
+/// The mean of `second` less that of `first`, which is independent of it.
+///
+/// The normal quantile of `risk` is split between the two, as the sides of a right triangle, in the way that
+/// makes the interval widest. Adding their whole margins in squares would miss too often near 0 and 1.
+pub(crate) fn difference(first: Fractions, second: Fractions, risk: f64) -> Estimate {
+    let (normal, value) = (Normal::standard(), second.mean - first.mean);
+    let quantile = normal.inverse_cdf(risk / 2.0);
+    let widen = |found: Estimate, step: u8| {
+        let (sine, cosine) = (f64::from(step) * std::f64::consts::FRAC_PI_8).sin_cos();
+        let [first, second] = [(first, cosine), (second, sine)]
+            .map(|(side, part)| side.interval(2.0 * normal.cdf(quantile * part)));
+        Estimate {
+            value,
+            low: found.low.min(second.low - first.high),
+            high: found.high.max(second.high - first.low),
+        }
+    };
+    (0..=4).fold(Estimate { value, low: value, high: value }, widen)
 }
 
 #[cfg(test)]
@@ -96,26 +113,63 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_share_is_covered_although_most_samples_miss_its_rare_takeovers() {
+        let (mut dice, truth) = (crate::random::Dice::new(1), 0.03 + 0.97 * 0.05);
+        for count in [5, 20, 100, 1000] {
+            let covers = |_: &u32| {
+                let mut shares = crate::stats::moments::Moments::default();
+                (0..count).for_each(|_| {
+                    shares.add(if dice.fraction() < 0.03 { 1.0 } else { 0.1 * dice.fraction() })
+                });
+                let (count, mean) = (f64::from(count), shares.mean());
+                let found = Fractions { count, mean, squares: shares.deviation().powi(2) * (count - 1.0) }
+                    .interval(RISK);
+                (found.low..=found.high).contains(&truth)
+            };
+            let covered = (0..2000).filter(covers).count();
+            // Four standard errors below 95%.
+            assert!(covered >= 1861, "{count}: {covered}");
+        }
+    }
+
     /// Sums over every pair of outcomes, so nothing here is left to chance.
     #[test]
     fn a_difference_of_rates_is_covered_however_small_and_unequal_the_samples() {
-        let rates = [0.0, 0.002, 0.02, 0.1, 0.3, 0.5, 0.9, 0.995];
-        for (sizes, risk) in [[1, 1], [5, 5], [3, 200], [20, 30], [100, 100]]
-            .into_iter()
-            .flat_map(|sizes| [(sizes, RISK), (sizes, RISK / 20.0)])
-        {
-            let outcomes = |trials: u64, rate: f64| -> Vec<(f64, Estimate)> {
+        let rates: Vec<f64> =
+            (0..=20).map(|step| f64::from(step) / 20.0).chain([0.002, 0.02, 0.995]).collect();
+        for sizes in [[1, 1], [2, 10], [5, 5], [3, 200], [10, 50], [40, 40]] {
+            let chances = |trials: u64, rate: f64| {
                 let law = Binomial::new(rate, trials).unwrap();
-                (0..=trials).map(|k| (law.pmf(k), Fractions::of_hits(k, trials).interval(risk))).collect()
+                (0..=trials).map(|hits| law.pmf(hits)).collect::<Vec<f64>>()
             };
-            let [firsts, seconds] = sizes.map(|trials| rates.map(|rate| (rate, outcomes(trials, rate))));
-            for ((p, first), (q, second)) in firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))) {
-                let pairs =
-                    first.iter().flat_map(|a| second.iter().map(move |b| (a.0 * b.0, difference(a.1, b.1))));
-                let misses = pairs.filter(|(_, found)| !(found.low..=found.high).contains(&(q - p)));
-                let missed: f64 = misses.map(|(chance, _)| chance).sum();
-                assert!(missed <= risk, "{sizes:?}, {p} and {q}: {missed}");
+            let [firsts, seconds] = sizes
+                .map(|trials| rates.iter().map(|&rate| (rate, chances(trials, rate))).collect::<Vec<_>>());
+            for risk in [RISK, RISK / 20.0, 1e-6] {
+                let outcomes = (0..=sizes[0]).flat_map(|a| (0..=sizes[1]).map(move |b| (a, b)));
+                let interval =
+                    |a, b| difference(Fractions::of_hits(a, sizes[0]), Fractions::of_hits(b, sizes[1]), risk);
+                let intervals: Vec<_> =
+                    outcomes.map(|(a, b)| (a as usize, b as usize, interval(a, b))).collect();
+                for ((p, first), (q, second)) in
+                    firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b)))
+                {
+                    let misses =
+                        intervals.iter().filter(|(.., found)| !(found.low..=found.high).contains(&(q - p)));
+                    let missed: f64 = misses.map(|&(a, b, _)| first[a] * second[b]).sum();
+                    assert!(missed <= risk, "{sizes:?}, {p} and {q}: {missed}");
+                }
             }
+        }
+    }
+
+    #[test]
+    fn a_difference_of_large_samples_has_the_usual_margin() {
+        let found =
+            difference(Fractions::of_hits(30_000, 100_000), Fractions::of_hits(40_000, 100_000), RISK);
+        let usual = crate::stats::interval::Z * ((0.21 + 0.24) / 1e5f64).sqrt();
+        for margin in [found.high - 0.1, 0.1 - found.low] {
+            assert!((margin / usual - 1.0).abs() < 0.01, "{found:?}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::detail;
+use super::{detail, key};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::{Numbers, Results};
 use crate::chart::theme::Estimate;
@@ -88,7 +88,7 @@ fn draw_one(
         reference: Some(0.0),
         write: |points| signed(points, 1),
     });
-    let names: Vec<Key> = rows.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect();
+    let names: Vec<Key> = rows.iter().map(|(strategy, _)| key(results, *strategy)).collect();
     let forest = Forest::new(names, measures.collect());
     let figure = Figure { title: one.title, caption, legend: Legend::NONE, height: forest.height() };
     gallery.add(stem, figure, |canvas, body| forest.draw(canvas, body))

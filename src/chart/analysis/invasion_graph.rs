@@ -5,22 +5,31 @@ use std::f64::consts::{PI, TAU};
 use plotters::style::WHITE;
 
 use super::arrow::{discs, distance, head, toward};
-use super::invasions::Invasion;
+use super::invasions::{Invasion, OPEN_NOTE};
+use super::key;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::cut_rows;
+use crate::chart::theme::forest::{cut_rows, height_of_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::palette::OTHERS;
 use crate::chart::theme::scale::extent;
-use crate::chart::theme::{INK, LABEL, NOTE, SOFT_INK, TICK};
+use crate::chart::theme::{HEADING, INK, LABEL, NOTE, SOFT_INK, TICK};
 use crate::error::Result;
 
 /// With more strategies than this, only each resident's strongest invader has an arrow.
 const MOST_WITH_ALL_ARROWS: usize = 6;
 /// The room for names on either side.
 const NAME_ROOM: f64 = 205.0;
+const RADIUS: f64 = 17.0;
+
+/// The invasions by resident and invader, and the strategies to draw.
+struct Graph<'a> {
+    results: &'a Results<'a>,
+    invasions: &'a [Vec<Invasion>],
+    nodes: Vec<usize>,
+}
 
 /// Its ends are places in the list of nodes.
 struct Edge<'a> {
@@ -37,64 +46,111 @@ pub(super) fn draw(
 ) -> Result<()> {
     let cut = cut_rows(&mut nodes);
     nodes.sort_unstable();
-    let is_crowded = nodes.len() > MOST_WITH_ALL_ARROWS;
-    let mut edges = Vec::new();
-    for (from, &resident) in nodes.iter().enumerate() {
-        let all = nodes
-            .iter()
-            .enumerate()
-            .map(|(to, &invader)| Edge { ends: [from, to], invasion: &invasions[resident][invader] });
-        if is_crowded {
-            let successes = all.filter(|edge| edge.invasion.succeeds());
-            edges.extend(successes.max_by(|a, b| a.invasion.multiple.total_cmp(&b.invasion.multiple)));
-        } else {
-            edges.extend(all.filter(|edge| {
-                edge.invasion.succeeds()
-                    || edge.invasion.is_open()
-                    || edge.invasion.multiple > 0.0 && edge.invasion.verdict != "repelled"
-            }));
-        }
-    }
-    edges.sort_by_key(|edge| edge.invasion.succeeds());
-    let is_safe = |strategy: usize| !invasions[strategy].iter().any(Invasion::succeeds);
-
+    let (is_crowded, graph) = (nodes.len() > MOST_WITH_ALL_ARROWS, Graph { results, invasions, nodes });
+    let edges = if is_crowded { Vec::new() } else { graph.edges() };
     let whom = if is_crowded { "its strongest invader" } else { "an invader that beats drift" };
     let mut caption =
         format!("An arrow leads from a resident to {whom}, with the chance of taking over {unit}.");
     let notes = [
         (edges.iter().any(|edge| !edge.invasion.succeeds()), " Pale arrows cannot be told from drift."),
+        (edges.iter().any(|edge| edge.invasion.is_open()), OPEN_NOTE),
         (
-            edges.iter().any(|edge| edge.invasion.is_open()),
-            " A question mark says that unfinished runs leave the verdict open.",
+            graph.nodes.iter().any(|node| graph.strongest(*node).is_none()),
+            " Nothing was shown to invade a ringed strategy.",
         ),
-        (nodes.iter().any(|node| is_safe(*node)), " Nothing was shown to invade a ringed strategy."),
     ];
     caption.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
-    let height = match nodes.len() {
+    let height = match graph.nodes.len() {
         ..=2 => 150.0,
         3..=MOST_WITH_ALL_ARROWS => 480.0,
-        many => (many as f64 * 25.0).max(480.0),
+        rows => height_of_rows(rows) + 30.0,
     };
     let figure =
         Figure { title: "Who invades whom".into(), caption: caption + &cut, legend: Legend::NONE, height };
-    gallery.add("invasion-graph", figure, |canvas, body| {
-        let (spots, radius) =
-            if is_crowded { (two_arcs(nodes.len(), body), 9.0) } else { (polygon(nodes.len(), body), 17.0) };
-        draw_edges(canvas, &edges, &spots, radius + 9.0);
-        for (&strategy, &(x, y)) in nodes.iter().zip(&spots) {
-            let layers =
-                [(radius + 6.0, INK), (radius + 3.5, WHITE), (radius, results.palette.colour(strategy))];
-            discs(canvas, (x, y), &layers[if is_safe(strategy) { 0 } else { 2 }..]);
-            let (name, gap) = (results.palette.name(strategy), radius + 12.0);
-            let style = if is_crowded { TICK } else { LABEL };
-            let beside = |room: f64| style.wrap(name, room - gap, if is_crowded { 2 } else { 4 });
+    gallery.add("invasion-graph", figure, |canvas, body| match is_crowded {
+        true => graph.draw_in_columns(canvas, body),
+        false => graph.draw_in_a_ring(canvas, body, &edges),
+    })
+}
+
+impl Graph<'_> {
+    fn strongest(&self, resident: usize) -> Option<usize> {
+        let successes = self.invasions[resident].iter().enumerate().filter(|(_, found)| found.succeeds());
+        successes.max_by(|(_, a), (_, b)| a.multiple.total_cmp(&b.multiple)).map(|(invader, _)| invader)
+    }
+
+    /// Those that beat drift come last, to lie on top.
+    fn edges(&self) -> Vec<Edge<'_>> {
+        let places = || self.nodes.iter().enumerate();
+        let all = places().flat_map(|(from, resident)| {
+            places().map(move |(to, invader)| Edge {
+                ends: [from, to],
+                invasion: &self.invasions[*resident][*invader],
+            })
+        });
+        let is_drawn =
+            |found: &Invasion| found.is_open() || (found.multiple > 0.0 && found.verdict != "repelled");
+        let mut edges: Vec<Edge> = all.filter(|edge| is_drawn(edge.invasion)).collect();
+        edges.sort_by_key(|edge| edge.invasion.succeeds());
+        edges
+    }
+
+    fn draw_node(&self, canvas: &Canvas, strategy: usize, spot: Spot, radius: f64) {
+        let colour = key(self.results, strategy).colour;
+        let layers = [(1.3 * radius + 1.0, INK), (1.2 * radius + 0.3, WHITE), (radius, colour)];
+        discs(canvas, spot, &layers[if self.strongest(strategy).is_none() { 0 } else { 2 }..]);
+    }
+
+    fn draw_in_a_ring(&self, canvas: &Canvas, body: Rect, edges: &[Edge]) {
+        let (spots, gap) = (polygon(self.nodes.len(), body), RADIUS + 13.0);
+        draw_edges(canvas, edges, &spots);
+        for (&strategy, &(x, y)) in self.nodes.iter().zip(&spots) {
+            self.draw_node(canvas, strategy, (x, y), RADIUS);
+            let name = self.results.palette.name(strategy);
+            let beside = |room: f64| LABEL.wrap(name, room - gap, 4);
             match x - body.centre().0 {
-                offset if offset > 1.0 => canvas.lines(&beside(body.right() - x), (x + gap, y), style),
-                offset if offset < -1.0 => canvas.lines(&beside(x - body.left), (x - gap, y), style.right()),
-                _ => canvas.text(&style.shorten(name, body.width), (x, y - gap - 6.0), style.centred()),
+                offset if offset > 1.0 => canvas.lines(&beside(body.right() - x), (x + gap, y), LABEL),
+                offset if offset < -1.0 => canvas.lines(&beside(x - body.left), (x - gap, y), LABEL.right()),
+                _ => canvas.text(&LABEL.shorten(name, body.width), (x, y - gap - 6.0), LABEL.centred()),
             }
         }
-    })
+    }
+
+    /// Residents on the left, grouped by their strongest invader on the right, so that no arrows cross.
+    fn draw_in_columns(&self, canvas: &Canvas, body: Rect) {
+        const ROOM: f64 = NAME_ROOM + 45.0;
+        let mut rows: Vec<_> =
+            self.nodes.iter().map(|&resident| (self.strongest(resident), resident)).collect();
+        rows.sort_unstable();
+        let (left, right, step) =
+            (body.left + ROOM, body.right() - ROOM, body.height / (rows.len() + 1) as f64);
+        let name = |strategy: usize| TICK.shorten(self.results.palette.name(strategy), ROOM - 16.0);
+        let mut y = body.top + step / 2.0;
+        canvas.text("Resident", (left - 16.0, y), HEADING.right());
+        canvas.text("Strongest invader", (right + 16.0, y), HEADING);
+        for group in rows.chunk_by(|a, b| a.0 == b.0) {
+            let target = (right, y + step * (group.len() + 1) as f64 / 2.0);
+            for &(invader, resident) in group {
+                y += step;
+                self.draw_node(canvas, resident, (left, y), 6.5);
+                canvas.text(&name(resident), (left - 16.0, y), TICK.right());
+                let Some(invader) = invader else { continue };
+                canvas.text(
+                    &format!("×{}", self.invasions[resident][invader].text()),
+                    (left + 14.0, y),
+                    TICK,
+                );
+                let path =
+                    [(left + 68.0, y), (left + 90.0, y), (right - 60.0, target.1), (right - 18.0, target.1)];
+                canvas.line(path, SOFT_INK, 1.3);
+            }
+            if let Some(invader) = group[0].0 {
+                head(canvas, (left, target.1), (right - 11.0, target.1), 12.0, SOFT_INK);
+                self.draw_node(canvas, invader, target, 6.5);
+                canvas.text(&name(invader), (right + 16.0, target.1), TICK);
+            }
+        }
+    }
 }
 
 /// Corners that fill the height of `body`. An odd number has one at the top, and none has one at the bottom.
@@ -114,30 +170,19 @@ fn polygon(corners: usize, body: Rect) -> Vec<Spot> {
         .collect()
 }
 
-/// Down the right and up the left at even heights, so that each name has lines of its own.
-fn two_arcs(count: usize, body: Rect) -> Vec<Spot> {
-    let (rows, (x, y)) = (count.div_ceil(2), body.centre());
-    let place = |node: usize| {
-        let side = if node < rows { 1.0 } else { -1.0 };
-        let down = side * ((node % rows) as f64 / (rows - 1) as f64 * 2.0 - 1.0);
-        let across = (1.0 - (0.93 * down).powi(2)).sqrt();
-        (x + side * across * (body.width / 2.0 - NAME_ROOM), y + down * (body.height / 2.0 - 22.0))
-    };
-    (0..count).map(place).collect()
-}
-
-fn draw_edges(canvas: &Canvas, edges: &[Edge], spots: &[Spot], clearance: f64) {
+fn draw_edges(canvas: &Canvas, edges: &[Edge], spots: &[Spot]) {
+    let clearance = RADIUS + 9.0;
     let strongest = extent(edges.iter().map(|edge| edge.invasion.multiple)).1.max(2.0);
     let line = |edge: &Edge| {
         let [from, to] = edge.ends.map(|end| spots[end]);
         let aside =
-            if edges.iter().any(|other| other.ends == [edge.ends[1], edge.ends[0]]) { 10.0 } else { 0.0 };
+            if edges.iter().any(|other| other.ends == [edge.ends[1], edge.ends[0]]) { 12.0 } else { 0.0 };
         [toward(from, to, clearance, aside), toward(to, from, clearance, -aside)]
     };
     let lines: Vec<[Spot; 2]> = edges.iter().map(line).collect();
     for (edge, &[from, tip]) in edges.iter().zip(&lines) {
         let (width, colour) = match edge.invasion.succeeds() {
-            true => (1.2 + clearance / 9.0 * edge.invasion.multiple.max(1.0).ln() / strongest.ln(), SOFT_INK),
+            true => (1.2 + 2.8 * edge.invasion.multiple.max(1.0).ln() / strongest.ln(), SOFT_INK),
             false => (1.2, OTHERS),
         };
         let length = 7.0 + 2.6 * width;

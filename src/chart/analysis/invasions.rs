@@ -10,6 +10,8 @@ use crate::chart::theme::scale::Scale;
 use crate::error::Result;
 use crate::store::table::Table;
 
+pub(super) const OPEN_NOTE: &str = " A question mark says that unfinished runs leave the verdict open.";
+
 #[derive(Clone)]
 pub(super) struct Invasion {
     /// NaN for a strategy and itself.
@@ -47,7 +49,7 @@ pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result
         "How often one agent of the column's strategy takes over the row's, {unit}. The least invaded come first."
     );
     if invasions.iter().flatten().any(Invasion::is_open) {
-        caption += " A question mark says that unfinished runs leave the verdict open.";
+        caption += OPEN_NOTE;
     }
     let multiples = invasions.iter().flatten().map(|found| found.multiple).chain([0.0, 2.0]);
     let ramp = Ramp::rising(Scale::linear("Multiple of drift", multiples));

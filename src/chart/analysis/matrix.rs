@@ -1,7 +1,7 @@
 //! The points of every pair, and the ranking that they give.
 
-use super::detail;
 use super::pairs::{PairMap, read_rows, read_square};
+use super::{detail, key};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::theme::figure::Figure;
@@ -28,7 +28,7 @@ pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result
     draw_heatmap(results, ranking.iter().map(|(strategy, _)| *strategy).collect(), &duels, gallery)?;
 
     let caption = format!(
-        "The mean over all foes, itself included, in {duels}. Bars are 95% intervals, where they are wider than the dot.{}",
+        "The mean over all foes, itself included, in {duels}. Bars are 95% intervals.{}",
         cut_rows(&mut ranking)
     );
     let ends = ranking.iter().flat_map(|(_, points)| *points).chain([0.0]);
@@ -39,10 +39,8 @@ pub(in crate::chart) fn draw(results: &Results, gallery: &mut Gallery) -> Result
         reference: Some(0.0),
         write: |points| signed(points, 2),
     };
-    let forest = Forest::new(
-        ranking.iter().map(|(strategy, _)| results.palette.key(*strategy)).collect(),
-        vec![measure],
-    );
+    let forest =
+        Forest::new(ranking.iter().map(|(strategy, _)| key(results, *strategy)).collect(), vec![measure]);
     let figure =
         Figure { title: "Ranking in duels".into(), caption, legend: Legend::NONE, height: forest.height() };
     gallery.add("ranking", figure, |canvas, body| forest.draw(canvas, body))
@@ -61,8 +59,14 @@ fn draw_heatmap(results: &Results, order: Vec<usize>, duels: &str, gallery: &mut
         caption += " Pairs in empty cells finished no fight.";
     }
     let (ramp, strategies) = (Ramp::signed("Points a fight", points.concat()), order.len());
-    // Narrow cells have room for one decimal, and no plus sign.
-    let write = |value| if strategies <= 14 { signed(value, 2) } else { signed(value, 1).replace('+', "") };
+    // Narrow cells have room for one decimal, no plus sign and only a short minus.
+    let write = |value| {
+        if strategies <= 14 {
+            signed(value, 2)
+        } else {
+            signed(value, 1).replace('+', "").replace('−', "-")
+        }
+    };
     let map = PairMap {
         stem: "matrix",
         title: "Points in duels",

@@ -15,7 +15,17 @@ pub(super) use matrix::draw as matrix;
 pub(super) use theory::draw as theory;
 
 use super::results::Results;
+use super::theme::legend::Key;
+use super::theme::palette::COLOURS;
 use crate::text::{excerpt, grouped};
+
+/// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
+fn key(results: &Results, strategy: usize) -> Key {
+    match results.manifest.shape.strategies.len() > COLOURS.len() {
+        true => Key::new(results.palette.name(strategy), super::theme::SOFT_INK),
+        false => results.palette.key(strategy),
+    }
+}
 
 /// One of the manifest's details, as a caption shows it.
 fn detail(results: &Results, key: &str) -> String {

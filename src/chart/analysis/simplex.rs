@@ -63,7 +63,7 @@ pub(super) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
         .map(|(number, colour)| Key::new(format!("replicate {number}"), colour));
     let caption = format!(
         "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. Coloured \
-         lines are tournaments in the engine, from the square to where each ends in a dot. {APPROXIMATION}"
+         lines are tournaments in the engine, from the square to a dot or a rest point. {APPROXIMATION}"
     );
     let legend = Legend::Keys(keys.collect());
     let figure = Figure { title: "Replicator flow and tournaments".into(), caption, legend, height: 690.0 };
@@ -82,16 +82,17 @@ pub(super) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
             canvas.line(
                 path.iter().copied(),
                 colour.mix(0.85),
-                if length > 5.0 * body.width { 1.1 } else { 2.0 },
+                if length > 5.0 * body.width { 1.4 } else { 2.0 },
             );
         }
-        for (shares, stability) in &rest_points {
-            mark(canvas, triangle.spot(shares), stability);
-        }
+
         for (path, colour) in paths.iter().zip(ACCENTS) {
             let ((x, y), end) = (path[0], path[path.len() - 1]);
             canvas.block(Rect::between((x - 4.5, y - 4.5), (x + 4.5, y + 4.5)), INK);
             discs(canvas, end, &[(5.0, WHITE), (4.0, colour)]);
+        }
+        for (shares, stability) in &rest_points {
+            mark(canvas, triangle.spot(shares), stability);
         }
         for (strategy, (x, y)) in triangle.0.into_iter().enumerate() {
             let room = if strategy == 0 { body.width } else { 2.0 * (x - body.left).min(body.right() - x) };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::pairs::read_rows;
-use super::{detail, matrix, simplex};
+use super::{detail, key, matrix, simplex};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
 use crate::chart::theme::Estimate;
@@ -11,8 +11,10 @@ use crate::chart::theme::curves::{Curve, Curves, Marks};
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::forest::{Forest, Measure, cut_rows};
 use crate::chart::theme::legend::Legend;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::scale::{Scale, extent};
 use crate::error::Result;
+
+const MOST_CURVES: usize = 6;
 
 pub(super) const APPROXIMATION: &str = "The theory only approximates the engine.";
 
@@ -29,7 +31,15 @@ fn draw_dynamics(results: &Results, gallery: &mut Gallery) -> Result<()> {
     for &(strategy, [time, share]) in rows.iter().filter(|(_, [time, _])| time.is_finite()) {
         paths.entry(strategy).or_default().push((time, Estimate::without_interval(share)));
     }
-    let curves = paths.into_iter().map(|(strategy, path)| Curve { strategy, path }).collect();
+    let mut curves: Vec<Curve> = paths.into_iter().map(|(strategy, path)| Curve { strategy, path }).collect();
+    let peak = |curve: &Curve| extent(curve.path.iter().map(|(_, share)| share.value)).1;
+    let cut = if curves.len() > MOST_CURVES {
+        format!(" The {MOST_CURVES} that rise highest are shown.")
+    } else {
+        String::new()
+    };
+    curves.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
+    curves.truncate(MOST_CURVES);
     let time = Scale::linear(
         "Time (a lead of one point a fight multiplies a share by e in one unit)",
         rows.iter().map(|(_, [time, _])| *time),
@@ -37,7 +47,7 @@ fn draw_dynamics(results: &Results, gallery: &mut Gallery) -> Result<()> {
     let shares = Scale::percent_covering("Share", rows.iter().map(|(_, [_, share])| *share));
     let curves = Curves::alike(&results.palette, [("", curves)], &time, &shares, Marks::Line);
     let caption = format!(
-        "An endless, well-mixed population that starts as the scenario's does, with the points of duels of {} fights. {APPROXIMATION}",
+        "An endless, well-mixed population that starts as the scenario's does, with the points of duels of {} fights. {APPROXIMATION}{cut}",
         detail(results, "--fights")
     );
     gallery.add("replicator", curves.figure("Replicator dynamics", &caption, ""), |canvas, body| {
@@ -57,7 +67,7 @@ fn draw_stationary(results: &Results, gallery: &mut Gallery) -> Result<()> {
         cut_rows(&mut rows)
     );
     let (names, shares): (_, Vec<f64>) =
-        rows.into_iter().map(|(strategy, [share])| (results.palette.key(strategy), share)).unzip();
+        rows.into_iter().map(|(strategy, [share])| (key(results, strategy), share)).unzip();
     let measure = Measure {
         scale: Scale::percent_covering("Stationary share", shares.iter().copied()),
         reference: Some(neutral),

@@ -1,0 +1,177 @@
+//! What the comparison commands have in common.
+
+use crate::common::{Lab, having, numbers};
+use crate::{CYCLE, assert_says, lab_with, row_of};
+
+const STUDIES: [(&str, &str); 3] =
+    [("matrix", "matrix.csv"), ("invade", "invasion.csv"), ("theory", "matrix.csv")];
+
+const NOISY: &str = "replicates = 60\nrounds = 50\n[rules]\ncapacity = 15\nnoise = 0.1\n";
+
+#[test]
+fn the_bytes_depend_on_the_seed_and_not_on_the_threads() {
+    let lab = lab_with(&format!("{NOISY}{CYCLE}"));
+    for (command, table) in STUDIES {
+        for (out, flags) in [("one", "--threads 1"), ("seven", "--threads 7"), ("other", "--seed 2")] {
+            lab.ok(&format!("{command} s.toml --no-charts --force --out {out} {flags}"));
+        }
+        lab.assert_same_tables("one", "seven");
+        assert_ne!(lab.read(&format!("one/{table}")), lab.read(&format!("other/{table}")));
+    }
+}
+
+#[test]
+fn a_pair_does_not_depend_on_the_rest_of_the_population() {
+    let lab = lab_with(&format!("{NOISY}{CYCLE}"));
+    for (command, table) in STUDIES {
+        lab.ok(&format!("{command} s.toml --no-charts --force --out all"));
+        lab.ok(&format!(
+            "{command} s.toml --no-charts --force --out two --set 'population={{lucifer=1,streetfighter=0}}'"
+        ));
+        // A verdict is corrected for the number of pairs.
+        let figures = |folder: &str| -> Vec<String> {
+            let text = lab.read(&format!("{folder}/{table}"));
+            let lines = text.lines().filter(|line| !line.contains("angel"));
+            lines.map(|line| line.trim_end_matches(char::is_alphabetic).into()).collect()
+        };
+        assert_eq!(figures("all"), figures("two"));
+    }
+}
+
+#[test]
+fn one_point_of_several_must_be_chosen() {
+    let lab = lab_with(&format!("{NOISY}{CYCLE}[sweep]\n'points.lie_tie' = [[0, 0], [1, 1]]"));
+    for (command, _) in STUDIES {
+        lab.refused(&format!("{command} s.toml"), &["2 points", "--point", "1: points.lie_tie"]);
+        lab.refused(&format!("{command} s.toml --point 2"), &["last point is 1"]);
+        lab.ok(&format!("{command} s.toml --no-charts --force --out chosen --point 1"));
+        lab.ok(&format!("{command} s.toml --no-charts --force --out held --set 'points.lie_tie=[1, 1]'"));
+        lab.assert_same_tables("chosen", "held");
+        lab.refused(
+            &format!("{command} s.toml --out chosen --point 0"),
+            &["different experiment", "--point"],
+        );
+    }
+}
+
+#[test]
+fn a_dry_run_counts_the_games_and_writes_nothing() {
+    let lab = lab_with(&format!("{NOISY}{CYCLE}"));
+    for (command, games) in [("matrix", "720"), ("invade", "360"), ("theory", "720")] {
+        assert_says(&lab.ok(&format!("{command} s.toml --dry-run")).stdout, games);
+    }
+    assert!(!lab.path("output").exists());
+}
+
+#[test]
+fn plot_redraws_each_folder_from_its_tables_and_names_stay_text() {
+    let name = "'<b>Žofia, \"naïve\"</b>'";
+    let lab = Lab::ran(&format!(
+        "{NOISY}[population]\nangel = 5\nlucifer = 5\n{name} = 1\n[strategies.{name}]\nattack = 'trap'\n\
+         [cases.a]\n[cases.b]\nrounds = 2"
+    ));
+    let commands = [
+        ("matrix s.toml --point 0", "matrix", "matrix"),
+        ("invade s.toml --point 0", "invade", "invasion-graph"),
+        ("theory s.toml --point 0", "theory", "simplex"),
+        ("compare out", "compare", "comparison"),
+    ];
+    let reports = commands.map(|(command, folder, _)| {
+        lab.ok(command);
+        let report = format!("output/s-{folder}/report.html");
+        let page = lab.read(&report);
+        lab.ok(&format!("{command} --no-charts"));
+        assert!(!lab.path(&report).exists());
+        page
+    });
+    std::fs::remove_file(lab.path("s.toml")).unwrap();
+    std::fs::remove_dir_all(lab.path("out")).unwrap();
+    for ((_, folder, chart), report) in commands.into_iter().zip(reports) {
+        assert_says(&lab.ok(&format!("plot output/s-{folder}")).stdout, &format!("{chart}.png"));
+        assert!(lab.read(&format!("output/s-{folder}/report.html")) == report, "{folder}");
+        assert!(report.contains("&lt;b&gt;Žofia") && !report.contains("<b>"), "{folder}");
+    }
+}
+
+/// `Bot` plays as lucifer does. `Broken` passes the start-up probe, and faults with a newborn's 7 points.
+#[cfg(unix)]
+pub const BOTS: &str = r#"
+class Bot:
+    def Attack(self, foe):
+        return "Scissors", "Paper"
+    def Defend(self, foe, promise):
+        return {"Rock": "Paper", "Paper": "Scissors", "Scissors": "Rock"}[promise]
+    def Results(self, *results):
+        pass
+
+class Broken(Bot):
+    def Attack(self, foe):
+        assert self.points != 7
+        return super().Attack(foe)
+    def Defend(self, foe, promise):
+        return "Lizard" if self.points == 7 else super().Defend(foe, promise)
+"#;
+
+#[cfg(unix)]
+fn lab_with_bot(class: &str) -> Lab {
+    let lab = lab_with(&format!(
+        "replicates = 4\n[rules]\ncapacity = 4\nstart_points = 7\n[population]\nangel = 1\nbot = 1\n\
+         [strategies.bot]\ntimeout = 30\npython = 'bot.py:{class}'"
+    ));
+    lab.write("bot.py", BOTS);
+    lab
+}
+
+#[cfg(unix)]
+#[test]
+fn outside_agents_duel_and_invade() {
+    let (lab, program) = (lab_with_bot("Bot"), crate::common::project_file("examples/agents/honest.sh"));
+    std::fs::copy(program, lab.path("honest.sh")).unwrap();
+    let shell =
+        "--set population.shell=1 --set 'strategies.shell={command=[\"sh\", \"honest.sh\"], timeout=30}'";
+    lab.ok(&format!("matrix s.toml --no-charts --out duels --fights 10 {shell}"));
+    assert_eq!(
+        numbers(&lab.rows("duels/matrix.csv"), "points_mean"),
+        [3.0, -4.0, 3.0, 4.0, 0.0, 4.0, 3.0, -4.0, 3.0]
+    );
+    lab.ok("invade s.toml --no-charts --out invasions --replicates 40 --rounds 100");
+    let rows = lab.rows("invasions/invasion.csv");
+    assert!(rows[0].number("fixed") > 10.0 && rows[1].number("fixed") == 0.0, "{rows:?}");
+    assert!(lab.rows("duels/faults.csv").is_empty() && lab.rows("invasions/faults.csv").is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn faults_are_recorded_and_warned_of_or_stop_a_strict_run() {
+    let lab = lab_with_bot("Broken");
+    for command in ["matrix", "invade"] {
+        assert_says(&lab.ok(&format!("{command} s.toml --out {command}")).stderr, "faults.csv");
+        let faults = lab.rows(&format!("{command}/faults.csv"));
+        assert!(faults.len() >= 8 && having(&faults, "strategy", "bot") == faults);
+        let strict = lab.call(&format!("{command} s.toml --strict"));
+        assert!(strict.status == Some(1) && strict.stderr.contains("bot faulted"), "{strict:?}");
+    }
+    let pair = row_of(&lab.rows("matrix/matrix.csv"), [("strategy", "angel"), ("foe", "bot")]);
+    assert_eq!([&pair["points_mean"], &pair["replicates"]], ["", "0"]);
+    let theory = lab.call("theory s.toml --out theory");
+    assert!(theory.status == Some(1) && theory.stderr.contains("finished no fight"), "{theory:?}");
+    assert!(!lab.rows("theory/faults.csv").is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_the_work_and_leaves_an_unfinished_folder() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let lab = lab_with(CYCLE);
+    for (command, table) in STUDIES {
+        let endless = format!("{command} s.toml --quiet --replicates 1000000000 --out {command}");
+        let mut child = lab.command(&endless).spawn().unwrap();
+        while !lab.path(&format!("{command}/manifest.json")).exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert!(!lab.path(&format!("{command}/{table}")).exists());
+        lab.refused(&format!("plot {command}"), &["unfinished"]);
+    }
+}
