@@ -152,7 +152,9 @@ pub(crate) fn compare(
         let Shape { replicates, seed, .. } = source.manifest.shape;
         format!("{}: {}, seed {seed}.", excerpt(label), counted(replicates, "replicate"))
     });
+    let scenarios = read.iter().zip(&labels).map(|(source, label)| (label, source.manifest.scenario.clone()));
     let details = [
+        ("scenarios", scenarios.collect()),
         ("--folders", json!(labels[..read.len()])),
         ("intervals", intervals.into()),
         ("sources", origins.collect::<Vec<_>>().join(" ").into()),

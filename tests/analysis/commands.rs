@@ -93,7 +93,7 @@ fn plot_redraws_each_folder_from_its_tables_and_names_stay_text() {
     }
 }
 
-/// `Bot` plays as lucifer does. `Broken` passes the start-up probe, and faults with a newborn's 7 points.
+/// `Bot` plays as lucifer does. `Broken` cannot attack.
 #[cfg(unix)]
 pub const BOTS: &str = r#"
 class Bot:
@@ -106,16 +106,13 @@ class Bot:
 
 class Broken(Bot):
     def Attack(self, foe):
-        assert self.points != 7
-        return super().Attack(foe)
-    def Defend(self, foe, promise):
-        return "Lizard" if self.points == 7 else super().Defend(foe, promise)
+        raise ValueError("no idea")
 "#;
 
 #[cfg(unix)]
 fn lab_with_bot(class: &str) -> Lab {
     let lab = lab_with(&format!(
-        "replicates = 4\n[rules]\ncapacity = 4\nstart_points = 7\n[population]\nangel = 1\nbot = 1\n\
+        "replicates = 4\n[rules]\ncapacity = 4\n[population]\nangel = 1\nbot = 1\n\
          [strategies.bot]\ntimeout = 30\npython = 'bot.py:{class}'"
     ));
     lab.write("bot.py", BOTS);
@@ -151,8 +148,12 @@ fn faults_are_recorded_and_warned_of_or_stop_a_strict_run() {
         let strict = lab.call(&format!("{command} s.toml --strict"));
         assert!(strict.status == Some(1) && strict.stderr.contains("bot faulted"), "{strict:?}");
     }
-    let pair = row_of(&lab.rows("matrix/matrix.csv"), [("strategy", "angel"), ("foe", "bot")]);
-    assert_eq!([&pair["points_mean"], &pair["replicates"]], ["", "0"]);
+    // A duel counts up to the bot's first attack.
+    let pairs = lab.rows("matrix/matrix.csv");
+    for (strategy, expected) in [("angel", ["-3", "4"]), ("bot", ["", "0"])] {
+        let pair = row_of(&pairs, [("strategy", strategy), ("foe", "bot")]);
+        assert_eq!([&pair["points_mean"], &pair["replicates"]], expected);
+    }
     let theory = lab.call("theory s.toml --out theory");
     assert!(theory.status == Some(1) && theory.stderr.contains("finished no fight"), "{theory:?}");
     assert!(!lab.rows("theory/faults.csv").is_empty());
