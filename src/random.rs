@@ -66,8 +66,30 @@ impl Dice {
     /// A uniform number in `0..bound`, or 0 if `bound` is 0.
     #[inline(always)]
     pub fn below(&mut self, bound: u32) -> u32 {
-        // Multiply and shift. Without rejection, each value's chance is off by under 2^-64.
-        ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u32
+        Dice::scale(self.bits(), bound)
+    }
+
+    /// Turns random bits into a number below `bound`. Each value's chance is off by under 2^-64.
+    #[inline(always)]
+    pub(crate) fn scale(bits: u64, bound: u32) -> u32 {
+        ((u128::from(bits) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// Exactly uniform numbers below `first`, `first + 1` and so on, from one draw as a rule (Brackett-Rozinsky
+    /// and Lemire's batched method). The bounds' product must fit 64 bits.
+    #[inline(always)]
+    fn below_each<const N: usize>(&mut self, first: u64) -> [usize; N] {
+        loop {
+            let (mut rest, mut product) = (self.bits(), 1);
+            let drawn = std::array::from_fn(|index| {
+                let scaled = u128::from(rest) * u128::from(first + index as u64);
+                (rest, product) = (scaled as u64, product * (first + index as u64));
+                (scaled >> 64) as usize
+            });
+            if rest >= product || rest >= product.wrapping_neg() % product {
+                return drawn;
+            }
+        }
     }
 
     /// A uniform number in `0.0..1.0`.
@@ -96,13 +118,26 @@ impl Dice {
     }
 
     /// Fisher-Yates, from the front.
-    #[inline]
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        let mut dice = self.clone();
-        for i in 1..items.len() {
-            items.swap(i, dice.below(i as u32 + 1) as usize);
-        }
+        // Past this, four bounds' product would be too near 2^64.
+        const FOUR_AT_ONCE: usize = 1 << 14;
+        let (mut dice, few) = (self.clone(), items.len().min(FOUR_AT_ONCE));
+        let shuffled = dice.shuffle_on::<T, 4>(&mut items[..few], 1);
+        let shuffled = dice.shuffle_on::<T, 2>(items, shuffled);
+        dice.shuffle_on::<T, 1>(items, shuffled);
         *self = dice;
+    }
+
+    /// Extends the `shuffled` first items by `N` at a time. Returns how far that came.
+    #[inline(always)]
+    fn shuffle_on<T, const N: usize>(&mut self, items: &mut [T], mut shuffled: usize) -> usize {
+        while let Some(front) = items.get_mut(..shuffled + N) {
+            for (index, other) in self.below_each::<N>(shuffled as u64 + 1).into_iter().enumerate() {
+                front.swap(shuffled + index, other);
+            }
+            shuffled += N;
+        }
+        shuffled
     }
 }
 

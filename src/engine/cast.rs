@@ -1,5 +1,6 @@
 //! What the engine asks of whoever decides the agents' moves, and what it tells them.
 
+use super::pairing::Pairing;
 use crate::game::Move;
 use crate::random::Dice;
 
@@ -12,8 +13,6 @@ pub(crate) struct Halt;
 #[repr(align(32))]
 pub(crate) struct Body<Mind> {
     pub points: i64,
-    /// Counts from 1 and is never used again.
-    pub name: u64,
     /// Fights left before old age. Below 0 it is past `max_age`.
     pub(super) life: i32,
     /// The first round it may attack in, or `DEAD`.
@@ -23,7 +22,20 @@ pub(crate) struct Body<Mind> {
 
 pub(super) const DEAD: u32 = u32::MAX;
 
+/// The body in an empty slot.
+impl<Mind: Default> Default for Body<Mind> {
+    fn default() -> Self {
+        Body { points: 0, life: 0, since: DEAD, mind: Mind::default() }
+    }
+}
+
 impl<Mind> Body<Mind> {
+    /// Whether it was alive when `round` began, and still is.
+    #[inline(always)]
+    pub(super) fn is_in(&self, round: u32) -> bool {
+        self.since <= round
+    }
+
     #[inline(always)]
     pub fn is_alive(&self) -> bool {
         self.since != DEAD
@@ -46,27 +58,26 @@ impl Cause {
 /// Something that happened to an agent while a fight was settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    /// Founders have no parent.
+    /// With its parent's slot, unless it is a founder.
     Born {
-        parent: Option<u64>,
+        parent: Option<u32>,
     },
     Died(Cause),
     Blocked,
 }
 
-pub(crate) enum Decision<Context> {
-    /// The attacker's and the defender's moves, before noise.
-    Moves([Move; 2], Context),
+pub(crate) enum Decision {
+    /// The moves before noise, and a bit for each `Pairing::both_moves` that the cast would `learn` from.
+    Moves { pairing: Pairing, stirs: u32 },
     /// One side, 0 for the attacker, gave no valid answer.
     Void(usize),
 }
 
 /// A settled fight. Pairs are (attacker, defender).
-pub(crate) struct Fight<Mind> {
+pub(crate) struct Fight {
     pub round: u32,
-    pub slots: [u32; 2],
     /// As settled, even if the slot has since gone to a newborn.
-    pub bodies: [Body<Mind>; 2],
+    pub points: [i64; 2],
     /// As played. A void fight has none.
     pub moves: Option<[Move; 2]>,
     pub gains: [i32; 2],
@@ -76,9 +87,7 @@ pub(crate) struct Fight<Mind> {
 /// The minds of a tournament's agents.
 pub(crate) trait Cast {
     /// The part of a mind that is kept in the agent's body, for speed.
-    type Mind: Copy;
-    /// What `decide` worked out that `learn` needs again.
-    type Context: Copy;
+    type Mind: Copy + Default;
 
     /// Whether the engine calls the hooks below `learn`.
     const LISTENS: bool = false;
@@ -90,37 +99,35 @@ pub(crate) trait Cast {
     /// a mutant.
     fn conceive(&mut self, slot: u32, kind: usize, inherits: Option<u32>) -> Self::Mind;
 
-    fn decide(
+    /// Whether `decide` can do without dice.
+    fn is_certain(&self) -> bool;
+
+    /// With `ARE_CERTAIN`, the engine has already asked `is_certain`.
+    fn decide<const ARE_CERTAIN: bool>(
         &mut self,
-        bodies: &[Body<Self::Mind>],
+        bodies: [&Body<Self::Mind>; 2],
         slots: [u32; 2],
         dice: &mut Dice,
-    ) -> Result<Decision<Self::Context>, Halt>;
+    ) -> Result<Decision, Halt>;
 
     /// Hears the moves as played, before either side is settled.
-    fn learn(
-        &mut self,
-        bodies: &mut [Body<Self::Mind>],
-        slots: [u32; 2],
-        moves: [Move; 2],
-        context: Self::Context,
-        dice: &mut Dice,
-    );
+    fn learn(&mut self, bodies: &mut [Body<Self::Mind>], slots: [u32; 2], pairing: Pairing, dice: &mut Dice);
 
     /// Whether the fight just decided is to be passed to `report` and `close`.
     fn follows_fight(&self) -> bool {
         false
     }
 
+    /// Called while the agent is in its slot.
     fn note(&mut self, _slot: u32, _body: &Body<Self::Mind>, _event: Event) {}
 
     /// Tells both sides of a settled fight, and says which of them faulted on hearing it.
-    fn report(&mut self, _fight: &Fight<Self::Mind>) -> Result<[bool; 2], Halt> {
+    fn report(&mut self, _fight: &Fight) -> Result<[bool; 2], Halt> {
         Ok([false; 2])
     }
 
     /// The fight is over, faults included.
-    fn close(&mut self, _fight: &Fight<Self::Mind>) -> Result<(), Halt> {
+    fn close(&mut self, _fight: &Fight) -> Result<(), Halt> {
         Ok(())
     }
 

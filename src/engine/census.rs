@@ -39,13 +39,4 @@ impl Census {
     pub fn counts(&self) -> impl Iterator<Item = u32> + Clone {
         self.ledgers.iter().map(Ledger::count)
     }
-
-    /// Counts a fight between two strategies. `moves` is three times the attack plus the defence.
-    #[inline(always)]
-    pub(super) fn count_fight(&mut self, [attacker, defender]: [usize; 2], moves: usize) {
-        self.fights += 1;
-        if let Some(fights) = self.tally.get_mut((attacker * self.ledgers.len() + defender) * 9 + moves) {
-            *fights += 1;
-        }
-    }
 }

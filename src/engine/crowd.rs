@@ -1,45 +1,58 @@
 //! The well-mixed habitat and its three schedules.
 
+use super::cache::warm;
 use super::cast::{Cast, Halt};
+use super::habitat::Habitat;
+use super::meeting::STRETCH;
 use super::rules::Schedule;
-use super::world::{Habitat, Upshot, World};
+use super::world::{Upshot, World};
 use crate::random::Dice;
 
-/// Meetings between two looks at the cancel flag.
-pub(super) const STRETCH: usize = 4096;
-
-/// Anyone can meet anyone. The lists are kept only to save allocating them each round.
+/// Anyone can meet anyone.
 #[derive(Default)]
 pub(crate) struct Crowd {
+    free_slots: Vec<u32>,
+    /// The slots of the living, in any order, while `is_listed`.
     order: Vec<u32>,
+    is_listed: bool,
+    /// Kept only to save allocating it each round.
     pairs: Vec<[u16; 2]>,
 }
 
 impl Habitat for Crowd {
-    type Spot = ();
+    const IS_SPATIAL: bool = false;
 
-    const FILLS_AS_ONE: bool = true;
+    fn seat_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice) {
+        dice.shuffle(founders);
+    }
 
-    fn play_round<C: Cast>(world: &mut World<C, Self>) -> Result<(), Halt> {
+    fn play_round<C: Cast, const PLAIN: bool>(world: &mut World<C, Self>) -> Result<(), Halt> {
         if world.alive < 2 {
             return Ok(());
         }
-        let Crowd { mut order, mut pairs } = std::mem::take(&mut world.habitat);
-        world.list_living(&mut order);
-        match world.rules.schedule {
-            Schedule::Ring => world.ring(&mut order)?,
-            Schedule::RoundRobin => world.round_robin(&order, &mut pairs)?,
-            Schedule::Chain => world.chain(&mut order)?,
+        let mut order = std::mem::take(&mut world.habitat.order);
+        if !world.habitat.is_listed {
+            world.list_living(&mut order);
         }
-        world.habitat = Crowd { order, pairs };
+        // A chain uses its list up.
+        world.habitat.is_listed = world.rules.schedule != Schedule::Chain;
+        match world.rules.schedule {
+            Schedule::Ring => world.ring::<PLAIN>(&mut order)?,
+            Schedule::RoundRobin => world.round_robin::<PLAIN>(&order)?,
+            Schedule::Chain => world.chain::<PLAIN>(&mut order)?,
+        }
+        world.habitat.order = order;
         Ok(())
     }
 
-    fn settle_founders(&mut self, _: u32, _: &mut Dice) {}
+    fn living_neighbour(&self, _: u32, _: &mut Dice) -> Option<u32> {
+        None
+    }
 
     #[inline(always)]
-    fn vacancy(&self, _: u32, is_full: bool, _: &mut Dice) -> Option<()> {
-        (!is_full).then_some(())
+    fn take_vacancy(&mut self, _: u32, new_slot: u32, _: &mut Dice) -> Option<u32> {
+        self.is_listed = false;
+        Some(self.free_slots.pop().unwrap_or(new_slot))
     }
 
     #[inline(always)]
@@ -49,110 +62,101 @@ impl Habitat for Crowd {
     }
 
     #[inline(always)]
-    fn vacate(&mut self, _: u32) {}
+    fn vacate(&mut self, slot: u32) {
+        self.is_listed = false;
+        self.free_slots.push(slot);
+    }
 
-    #[inline(always)]
-    fn occupy(&mut self, (): (), _: u32) {}
-
-    fn cells(&self) -> impl Iterator<Item = Option<u32>> {
+    fn cells(&self) -> impl Iterator<Item = u32> {
         std::iter::empty()
     }
 }
 
 impl<C: Cast> World<C, Crowd> {
-    #[inline(always)]
-    fn meet_if_in_round(&mut self, pair: [u32; 2]) -> Result<(), Halt> {
-        if self.is_in_round(pair[0]) & self.is_in_round(pair[1]) {
-            self.meet(pair, false)?;
-        }
-        Ok(())
-    }
-
     #[inline(never)]
-    fn ring(&mut self, order: &mut Vec<u32>) -> Result<(), Halt> {
-        const LOOK_AHEAD: usize = 24;
+    fn ring<const PLAIN: bool>(&mut self, order: &mut Vec<u32>) -> Result<(), Halt> {
         self.dice.shuffle(order);
-        let meetings = order.len();
+        // The last attacks the first.
         order.push(order[0]);
-        for first in (0..meetings).step_by(STRETCH) {
-            self.check_cancel()?;
-            for i in first..meetings.min(first + STRETCH) {
-                if let Some(&later) = order.get(i + LOOK_AHEAD) {
-                    prefetch(&self.bodies, later);
-                }
-                self.meet_if_in_round([order[i], order[i + 1]])?;
-            }
+        let (attackers, defenders) = (&order[..order.len() - 1], &order[1..]);
+        for (attackers, defenders) in attackers.chunks(STRETCH).zip(defenders.chunks(STRETCH)) {
+            warm(&self.bodies, defenders);
+            self.meet_each::<PLAIN>(
+                attackers.iter().zip(defenders).map(|(&attacker, &defender)| [attacker, defender]),
+            )?;
         }
+        order.pop();
         Ok(())
     }
 
     #[inline(never)]
-    fn round_robin(&mut self, living: &[u32], pairs: &mut Vec<[u16; 2]>) -> Result<(), Halt> {
+    fn round_robin<const PLAIN: bool>(&mut self, living: &[u32]) -> Result<(), Halt> {
+        let mut pairs = std::mem::take(&mut self.habitat.pairs);
         pairs.clear();
-        for &attacker in living {
-            let defenders = living.iter().filter(|&&defender| defender != attacker);
-            pairs.extend(defenders.map(|&defender| [attacker as u16, defender as u16]));
-        }
-        self.dice.shuffle(pairs);
-        for stretch in pairs.chunks(STRETCH) {
-            self.check_cancel()?;
-            for &[attacker, defender] in stretch {
-                self.meet_if_in_round([attacker.into(), defender.into()])?;
+        for (index, &attacker) in living.iter().enumerate() {
+            for defenders in [&living[..index], &living[index + 1..]] {
+                pairs.extend(defenders.iter().map(|&defender| [attacker as u16, defender as u16]));
             }
         }
+        self.dice.shuffle(&mut pairs);
+        for stretch in pairs.chunks(STRETCH) {
+            self.meet_each::<PLAIN>(
+                stretch.iter().map(|&[attacker, defender]| [attacker.into(), defender.into()]),
+            )?;
+        }
+        self.habitat.pairs = pairs;
         Ok(())
     }
 
-    /// `attacker` and `defender` are places in `remaining`. A displaced bystander stays listed until it
-    /// is drawn; drawing again keeps the choice uniform.
+    /// Agents are known here by their places in `remaining`. A displaced bystander stays listed until it is
+    /// drawn; drawing again keeps the choice uniform.
     #[inline(never)]
-    fn chain(&mut self, remaining: &mut Vec<u32>) -> Result<(), Halt> {
+    fn chain<const PLAIN: bool>(&mut self, remaining: &mut Vec<u32>) -> Result<(), Halt> {
         let mut attacker = self.dice.below(remaining.len() as u32);
         while remaining.len() >= 2 {
             self.check_cancel()?;
-            let defender = self.dice.other_than(attacker, remaining.len() as u32);
-            let pair = [remaining[attacker as usize], remaining[defender as usize]];
-            let leaves = [!self.is_in_round(pair[0]), !self.is_in_round(pair[1])];
-            if leaves != [false; 2] {
-                attacker = self.leave_chain(remaining, [defender, attacker], [leaves[1], leaves[0]]);
-                continue;
-            }
-            let (last_pair, upshot) = self.meet(pair, true)?;
-            let places = if last_pair[0] == pair[0] { [attacker, defender] } else { [defender, attacker] };
+            let (places, leaves) = self.chain_stretch::<PLAIN>(remaining, attacker)?;
             attacker = places[1];
-            if upshot != Upshot::default() {
-                let leaves = [0, 1].map(|side| upshot.died[side] || upshot.spawned[side]);
-                attacker = self.leave_chain(remaining, places, leaves);
+            if leaves[0] {
+                remaining.swap_remove(places[0] as usize);
+                attacker = if attacker as usize == remaining.len() { places[0] } else { attacker };
+            }
+            if leaves[1] {
+                remaining.swap_remove(attacker as usize);
+                attacker = self.dice.below(remaining.len() as u32);
             }
         }
         Ok(())
     }
 
-    /// Takes leavers out of the round. Returns the second place as it is now, or a random one if it left.
-    fn leave_chain(&mut self, remaining: &mut Vec<u32>, places: [u32; 2], leaves: [bool; 2]) -> u32 {
-        let mut next = places[1];
-        if leaves[0] {
-            remaining.swap_remove(places[0] as usize);
-            if next as usize == remaining.len() {
-                next = places[0];
+    /// Plays on until something happens. Returns two places, the second of which attacks next, and which
+    /// of them leave the round.
+    #[inline(always)]
+    fn chain_stretch<const PLAIN: bool>(
+        &mut self,
+        slots: &[u32],
+        mut attacker: u32,
+    ) -> Result<([u32; 2], [bool; 2]), Halt> {
+        let (round, mut attacker_slot) = (self.round, slots[attacker as usize]);
+        let mut floor = self.floor();
+        if !floor.bodies[attacker_slot as usize].is_in(round) {
+            return Ok(([attacker; 2], [false, true]));
+        }
+        for _ in 0..STRETCH {
+            let defender = floor.dice.other_than(attacker, slots.len() as u32);
+            let pair = [attacker_slot, slots[defender as usize]];
+            if !floor.bodies[pair[1] as usize].is_in(round) {
+                return Ok(([defender, attacker], [true, false]));
             }
+            let sequel = floor.fight::<PLAIN>(pair)?;
+            if !PLAIN || sequel.is_some() {
+                let (upshot, swapped) = self.finish_meeting::<PLAIN>(pair, sequel, true)?;
+                let leaves = |upshot: Upshot, side| upshot.died(side) || upshot.spawned(side);
+                let places = if swapped { [defender, attacker] } else { [attacker, defender] };
+                return Ok((places, [leaves(upshot, 0), leaves(upshot, 1)]));
+            }
+            (attacker, attacker_slot) = (defender, pair[1]);
         }
-        if leaves[1] {
-            remaining.swap_remove(next as usize);
-            next = self.dice.below(remaining.len() as u32);
-        }
-        next
+        Ok(([attacker; 2], [false; 2]))
     }
-}
-
-/// Asks for an element to be brought into the cache. It changes no result.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: u32) {
-    let address = items.as_ptr().wrapping_add(index as usize);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and is allowed on any address; every x86-64 processor has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    let _ = address;
 }

@@ -8,6 +8,8 @@ use crate::random::{Chance, Dice};
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Graph {
     starts: Vec<u32>,
+    /// Every cell's number of neighbours where they all have the same, and otherwise 0. It saves a look-up.
+    degree: usize,
     neighbours: Vec<u32>,
 }
 
@@ -20,12 +22,16 @@ impl Graph {
 
     #[inline(always)]
     pub fn neighbours(&self, cell: u32) -> &[u32] {
-        &self.neighbours[self.starts[cell as usize] as usize..self.starts[cell as usize + 1] as usize]
+        let cell = cell as usize;
+        match self.degree {
+            0 => &self.neighbours[self.starts[cell] as usize..self.starts[cell + 1] as usize],
+            degree => &self.neighbours[cell * degree..][..degree],
+        }
     }
 
     /// Builds the graph from a function that lists a cell's neighbours in any order.
     fn from_lists(cells: u32, mut list: impl FnMut(u32, &mut Vec<u32>)) -> Graph {
-        let mut graph = Graph { starts: vec![0], neighbours: Vec::new() };
+        let mut graph = Graph { starts: vec![0], degree: 0, neighbours: Vec::new() };
         let mut around = Vec::new();
         for cell in 0..cells {
             list(cell, &mut around);
@@ -34,6 +40,9 @@ impl Graph {
             graph.neighbours.extend(around.drain(..).filter(|&other| other != cell));
             graph.starts.push(graph.neighbours.len() as u32);
         }
+        let mut degrees = graph.starts.windows(2).map(|pair| pair[1] - pair[0]);
+        graph.degree =
+            degrees.next().filter(|&first| degrees.all(|other| other == first)).unwrap_or(0) as usize;
         graph
     }
 

@@ -3,20 +3,28 @@
 //! The life cycle is stated once, in [`World`]. It is generic over who decides (a [`Cast`]) and over
 //! where agents live (a [`Habitat`]), so a well-mixed run of machines pays for nothing else.
 
+mod cache;
 mod cast;
 mod census;
 mod crowd;
 mod ending;
+mod floor;
 mod graph;
+mod habitat;
+mod meeting;
+mod pairing;
 mod rules;
 mod space;
 mod world;
 
+pub(crate) use cache::reserve;
 pub(crate) use cast::{Body, Cast, Cause, Decision, Event, Fight, Halt};
 pub(crate) use census::Census;
 pub(crate) use crowd::Crowd;
 pub(crate) use ending::{End, Stable, Stop};
 pub(crate) use graph::Graph;
+pub(crate) use habitat::Habitat;
+pub(crate) use pairing::{Pairing, Part};
 pub(crate) use rules::{Rules, Schedule, WhenFull};
 pub(crate) use space::Space;
-pub(crate) use world::{Habitat, World};
+pub(crate) use world::World;

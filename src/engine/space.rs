@@ -1,136 +1,175 @@
 //! The habitat of cells: a lattice or any other graph.
 
+use super::cache::warm;
 use super::cast::{Cast, Halt};
-use super::crowd::{STRETCH, prefetch};
 use super::graph::Graph;
-use super::world::{Habitat, World};
+use super::habitat::Habitat;
+use super::meeting::STRETCH;
+use super::world::World;
 use crate::random::{Chance, Dice};
 
-const EMPTY: u32 = u32::MAX;
-
-/// Agents keep their slots when they move, since memory and outside processes hang on those.
+/// Every cell has a slot, whose body is dead while the cell is empty.
 pub(crate) struct Space<'a> {
     graph: &'a Graph,
-    migration: Chance,
-    /// The slot in each cell.
-    occupants: Vec<u32>,
-    /// The cell of each slot.
-    homes: Vec<u32>,
+    /// Without migration, a cell's slot has the cell's own number.
+    migration: Option<Migration>,
+    /// By cell, whether it is empty, and how many cells next to it are. Most births need look no further.
+    is_empty: Vec<bool>,
+    empty_around: Vec<u32>,
+    /// The slots of the living, in any order, while `is_listed`.
     order: Vec<u32>,
+    is_listed: bool,
+}
+
+/// Agents take their slots along when they move, since memory and outside processes hang on those.
+struct Migration {
+    chance: Chance,
+    slots: Vec<u32>,
+    cells: Vec<u32>,
 }
 
 impl Space<'_> {
     pub fn new(graph: &Graph, migration: f64) -> Space<'_> {
-        let cells = graph.cells() as usize;
-        let migration = Chance::new(migration);
-        Space { graph, migration, occupants: vec![EMPTY; cells], homes: Vec::new(), order: Vec::new() }
+        let (chance, all) = (Chance::new(migration), || (0..graph.cells()).collect());
+        let migration = (!chance.is_zero()).then(|| Migration { chance, slots: all(), cells: all() });
+        let (is_empty, empty_around) = (vec![false; graph.cells() as usize], vec![0; graph.cells() as usize]);
+        Space { graph, migration, is_empty, empty_around, order: Vec::new(), is_listed: false }
     }
 
     #[inline(always)]
-    fn around(&self, slot: u32) -> &[u32] {
-        self.graph.neighbours(self.homes[slot as usize])
+    fn slot_of(&self, cell: u32) -> u32 {
+        self.migration.as_ref().map_or(cell, |migration| migration.slots[cell as usize])
     }
 
-    /// A uniform choice among the cells around `slot` that are empty, or among those that are not.
+    #[inline(always)]
+    fn cell_of(&self, slot: u32) -> u32 {
+        self.migration.as_ref().map_or(slot, |migration| migration.cells[slot as usize])
+    }
+
+    /// The slot of a neighbouring cell, empty or not, picked by `bits`. A cell with none gives its own.
+    #[inline(always)]
+    fn any_neighbour(&self, slot: u32, bits: u64) -> u32 {
+        let around = self.graph.neighbours(self.cell_of(slot));
+        around.get(Dice::scale(bits, around.len() as u32) as usize).map_or(slot, |&cell| self.slot_of(cell))
+    }
+
+    /// A uniform choice among the cells next to `slot`'s that are `empty`, or among those that are not.
     #[inline(always)]
     fn pick_cell(&self, slot: u32, empty: bool, dice: &mut Dice) -> Option<u32> {
-        let around = self.around(slot);
-        let fits = |cell: &&u32| (self.occupants[**cell as usize] == EMPTY) == empty;
-        // In a crowded space the first try nearly always finds a neighbour, and saves counting them.
-        if !empty && let Some(&cell) = around.get(dice.below(around.len() as u32) as usize).filter(fits) {
-            return Some(cell);
+        let home = self.cell_of(slot);
+        let empties = self.empty_around[home as usize];
+        let fitting = if empty { empties } else { self.graph.neighbours(home).len() as u32 - empties };
+        if fitting == 0 {
+            return None;
         }
-        match around.iter().filter(fits).count() {
-            0 => None,
-            count => around.iter().filter(fits).nth(dice.below(count as u32) as usize).copied(),
+        // Counting down by arithmetic avoids a branch for each cell that could not be predicted.
+        let (mut to_pass, mut chosen) = (i64::from(dice.below(fitting)), home);
+        for &cell in self.graph.neighbours(home) {
+            chosen = std::hint::select_unpredictable(to_pass >= 0, cell, chosen);
+            to_pass -= i64::from(self.is_empty[cell as usize] == empty);
+        }
+        Some(chosen)
+    }
+
+    /// Makes a full cell empty, or an empty one full.
+    #[inline(always)]
+    fn flip(&mut self, cell: u32) {
+        self.is_listed = false;
+        self.is_empty[cell as usize] ^= true;
+        let change = if self.is_empty[cell as usize] { 1 } else { -1 };
+        for &other in self.graph.neighbours(cell) {
+            self.empty_around[other as usize] = self.empty_around[other as usize].wrapping_add_signed(change);
         }
     }
 
     /// Each agent in `order` may swap with whatever is in a random neighbouring cell.
     fn migrate(&mut self, order: &[u32], dice: &mut Dice) {
         for &slot in order {
-            if !dice.happens(self.migration) {
-                continue;
-            }
-            let around = self.around(slot);
-            let Some(&target) = around.get(dice.below(around.len() as u32) as usize) else { continue };
-            let (home, other) = (self.vacate(slot), self.occupants[target as usize]);
-            self.occupy(target, slot);
-            if other != EMPTY {
-                self.occupy(home, other);
+            let Some(Migration { chance, slots, cells }) = &mut self.migration else { return };
+            let home = cells[slot as usize];
+            let around = self.graph.neighbours(home);
+            if dice.happens(*chance)
+                && let Some(&target) = around.get(dice.below(around.len() as u32) as usize)
+            {
+                cells.swap(slot as usize, slots[target as usize] as usize);
+                slots.swap(home as usize, target as usize);
+                if self.is_empty[target as usize] {
+                    self.flip(home);
+                    self.flip(target);
+                }
             }
         }
+    }
+
+    #[inline(never)]
+    fn draw_defenders(&self, attackers: &[u32], defenders: &mut [u32], dice: &mut Dice) {
+        let mut own_dice = dice.clone();
+        for (defender, &attacker) in defenders.iter_mut().zip(attackers) {
+            *defender = self.any_neighbour(attacker, own_dice.bits());
+        }
+        *dice = own_dice;
     }
 }
 
 impl Habitat for Space<'_> {
-    type Spot = u32;
+    const IS_SPATIAL: bool = true;
 
-    const FILLS_AS_ONE: bool = false;
+    fn seat_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice) {
+        founders.resize(self.graph.cells() as usize, None);
+        dice.shuffle(founders);
+        (0..).zip(founders).filter(|(_, founder)| founder.is_none()).for_each(|(cell, _)| self.flip(cell));
+    }
 
-    fn play_round<C: Cast>(world: &mut World<C, Self>) -> Result<(), Halt> {
-        const LOOK_AHEAD: usize = 8;
-        let mut order = std::mem::take(&mut world.habitat.order);
-        world.list_living(&mut order);
-        if !world.habitat.migration.is_zero() {
+    /// Neighbours are drawn ahead, a stretch at a time. Only if that cell is empty when the turn comes is
+    /// one drawn again, from the living; together that is a uniform choice among those.
+    fn play_round<C: Cast, const PLAIN: bool>(world: &mut World<C, Self>) -> Result<(), Halt> {
+        let (mut order, mut defenders) = (std::mem::take(&mut world.habitat.order), [0; STRETCH]);
+        if !std::mem::replace(&mut world.habitat.is_listed, true) {
+            world.list_living(&mut order);
+        }
+        if world.habitat.migration.is_some() {
             world.dice.shuffle(&mut order);
             world.habitat.migrate(&order, &mut world.dice);
         }
         world.dice.shuffle(&mut order);
-        for stretch in order.chunks(STRETCH) {
-            world.check_cancel()?;
-            for (i, &attacker) in stretch.iter().enumerate() {
-                if let Some(&later) = stretch.get(i + LOOK_AHEAD) {
-                    prefetch(&world.bodies, later);
-                    prefetch(&world.habitat.homes, later);
-                }
-                if world.is_in_round(attacker)
-                    && let Some(cell) = world.habitat.pick_cell(attacker, false, &mut world.dice)
-                {
-                    world.meet([attacker, world.habitat.occupants[cell as usize]], false)?;
-                }
-            }
+        for attackers in order.chunks(STRETCH) {
+            let defenders = &mut defenders[..attackers.len()];
+            world.habitat.draw_defenders(attackers, defenders, &mut world.dice);
+            warm(&world.bodies, attackers);
+            warm(&world.bodies, defenders);
+            world.meet_each::<PLAIN>(
+                attackers.iter().zip(&*defenders).map(|(&attacker, &defender)| [attacker, defender]),
+            )?;
         }
         world.habitat.order = order;
         Ok(())
     }
 
-    fn settle_founders(&mut self, founders: u32, dice: &mut Dice) {
-        // The cells beyond the founders' are only placeholders for later slots.
-        self.homes = (0..self.graph.cells()).collect();
-        dice.shuffle(&mut self.homes);
-        for slot in 0..founders {
-            self.occupy(self.homes[slot as usize], slot);
-        }
+    #[inline(always)]
+    fn living_neighbour(&self, slot: u32, dice: &mut Dice) -> Option<u32> {
+        self.pick_cell(slot, false, dice).map(|cell| self.slot_of(cell))
     }
 
     #[inline(always)]
-    fn vacancy(&self, parent: u32, is_full: bool, dice: &mut Dice) -> Option<u32> {
-        if is_full { None } else { self.pick_cell(parent, true, dice) }
+    fn take_vacancy(&mut self, parent: u32, _: u32, dice: &mut Dice) -> Option<u32> {
+        let cell = self.pick_cell(parent, true, dice)?;
+        self.flip(cell);
+        Some(self.slot_of(cell))
     }
 
     #[inline(always)]
     fn victim(&self, parent: u32, _: u32, dice: &mut Dice) -> u32 {
         // The parent has just fought, so it has neighbours, and none of their cells is empty.
-        let around = self.around(parent);
-        self.occupants[around[dice.below(around.len() as u32) as usize] as usize]
+        self.any_neighbour(parent, dice.bits())
     }
 
     #[inline(always)]
-    fn vacate(&mut self, slot: u32) -> u32 {
-        let home = self.homes[slot as usize];
-        self.occupants[home as usize] = EMPTY;
-        home
+    fn vacate(&mut self, slot: u32) {
+        self.flip(self.cell_of(slot));
     }
 
-    #[inline(always)]
-    fn occupy(&mut self, cell: u32, slot: u32) {
-        self.occupants[cell as usize] = slot;
-        self.homes[slot as usize] = cell;
-    }
-
-    fn cells(&self) -> impl Iterator<Item = Option<u32>> {
-        self.occupants.iter().map(|&slot| (slot != EMPTY).then_some(slot))
+    fn cells(&self) -> impl Iterator<Item = u32> {
+        (0..self.graph.cells()).map(|cell| self.slot_of(cell))
     }
 }
 
@@ -139,16 +178,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn migration_moves_agents_to_neighbouring_cells_and_loses_none() {
+    fn migration_swaps_an_agent_with_a_neighbour() {
         let graph = Graph::lattice(8, 8, 4);
         let (mut space, mut dice) = (Space::new(&graph, 1.0), Dice::new(1));
-        space.settle_founders(40, &mut dice);
-        for slot in (0..40).cycle().take(400) {
-            let home = space.homes[slot as usize];
+        for slot in (0..64).cycle().take(400) {
+            let (before, around) = (space.cells().collect::<Vec<_>>(), graph.neighbours(space.cell_of(slot)));
             space.migrate(&[slot], &mut dice);
-            assert!(graph.neighbours(home).contains(&space.homes[slot as usize]));
-            assert_eq!(space.cells().flatten().count(), 40);
-            assert!((0..40).all(|slot| space.occupants[space.homes[slot as usize] as usize] == slot));
+            let (mut expected, home) =
+                (before.clone(), before.iter().position(|&other| other == slot).unwrap());
+            expected.swap(home, *around.iter().find(|&&cell| space.slot_of(cell) == slot).unwrap() as usize);
+            assert_eq!(space.cells().collect::<Vec<_>>(), expected);
         }
     }
 }

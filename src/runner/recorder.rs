@@ -63,7 +63,10 @@ impl Driver for Recorder<'_> {
                 );
             }
             snapshots.offer(round, is_last, || {
-                world.habitat.cells().map(|slot| slot.map_or(0, |slot| world.kind(slot) as u8 + 1)).collect()
+                let occupant = |slot: u32| {
+                    if world.bodies[slot as usize].is_alive() { world.kind(slot) as u8 + 1 } else { 0 }
+                };
+                world.habitat.cells().map(occupant).collect()
             });
         })?;
 

@@ -74,10 +74,7 @@ impl<'a> Trace<'a> {
             ]
         }));
         for (side, fate) in fates.into_iter().enumerate() {
-            row.int(fight.gains[side])
-                .int(fight.bodies[side].points)
-                .text(name(fate.child))
-                .text(name(fate.victim));
+            row.int(fight.gains[side]).int(fight.points[side]).text(name(fate.child)).text(name(fate.victim));
             row.int(u8::from(fate.blocked)).text(fate.death.map_or("", |cause| Cause::NAMES[cause as usize]));
         }
         row.ints(&self.counts)
@@ -91,7 +88,7 @@ impl<'a> Trace<'a> {
             match (event, side_of(seat.name.0)) {
                 (Event::Born { parent }, _) => {
                     self.counts[seat.kind] += 1;
-                    if let Some(side) = parent.and_then(side_of) {
+                    if let Some(side) = account.seats.iter().position(|seat| Some(seat.slot) == parent) {
                         (fates[side].child, fates[side].victim) = (Some(seat.kind), victim.take());
                     }
                 }

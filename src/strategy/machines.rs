@@ -1,20 +1,20 @@
 //! The cast in which every strategy is a machine.
 
+use super::custom::Name;
 use super::genes::{Genes, Trait};
 use super::machine::CERTAIN;
 use super::memory::{Memory, filter_bit};
-use super::wiring::Wiring;
-use crate::engine::{Body, Cast, Decision, Halt};
-use crate::game::{Item, Move};
+use super::wiring::{Stance, Wiring};
+use crate::engine::{Body, Cast, Decision, Halt, Pairing};
+use crate::game::Item;
 use crate::random::Dice;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mind {
-    /// A bit for each foe it may have a note on.
+    /// A bit for the slot of each foe it may have a note on.
     pub(super) filter: u32,
     /// Its state toward strangers.
-    pub(super) node: u16,
-    kind: u16,
+    stance: Stance,
 }
 
 pub(crate) struct Machines<'a> {
@@ -34,57 +34,85 @@ impl HasMachines for Machines<'_> {
     }
 }
 
-impl Machines<'_> {
-    pub fn new(wiring: &Wiring, gene_dice: impl FnOnce() -> Dice) -> Machines<'_> {
+impl<'a> Machines<'a> {
+    pub fn new(wiring: &'a Wiring, gene_dice: impl FnOnce() -> Dice) -> Self {
         Machines { wiring, memory: Memory::default(), genes: Genes::new(wiring, gene_dice) }
     }
 
-    /// The attacker's and the defender's states toward each other.
-    #[inline(always)]
-    pub(super) fn states(&self, bodies: &[Body<Mind>], slots: [u32; 2]) -> [u16; 2] {
-        let (attacker, defender) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
-        let state = |slot, mind: Mind, foe| match mind.filter & filter_bit(foe) {
-            0 => mind.node,
-            _ => self.memory.recall(slot, foe).unwrap_or(mind.node),
-        };
-        [state(slots[0], attacker.mind, defender.name), state(slots[1], defender.mind, attacker.name)]
+    pub(super) fn name(&self, slot: u32) -> Name {
+        Name(self.memory.name(slot))
     }
 
+    /// The state of the agent in `slot` toward the one in `foe`.
     #[inline(always)]
-    pub(super) fn moves(&self, slots: [u32; 2], states: [u16; 2], dice: &mut Dice) -> [Move; 2] {
-        let nodes = [&self.wiring.nodes[usize::from(states[0])], &self.wiring.nodes[usize::from(states[1])]];
-        if !self.wiring.is_chancy {
-            return [nodes[0].certain[0], nodes[1].certain[1]];
+    pub(super) fn stance<'b>(&'b self, mind: &'b Mind, slot: u32, foe: u32) -> &'b Stance {
+        if mind.filter & filter_bit(foe) == 0 { &mind.stance } else { self.recall(mind, slot, foe) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn recall(&self, mind: &Mind, slot: u32, foe: u32) -> &Stance {
+        &self.wiring.stances[usize::from(self.memory.recall(slot, foe).unwrap_or(mind.stance.node))]
+    }
+
+    /// The moves of two agents, and the pairs of moves that would stir either.
+    #[inline(always)]
+    pub(super) fn choose<const ARE_CERTAIN: bool>(
+        &self,
+        bodies: [&Body<Mind>; 2],
+        slots: [u32; 2],
+        dice: &mut Dice,
+    ) -> (Pairing, u32) {
+        let both = |attacker: &Stance, defender: &Stance| {
+            (
+                Pairing::new(&attacker.part, &defender.part),
+                u32::from(attacker.stirs[0]) | u32::from(defender.stirs[1]),
+                attacker.node,
+                defender.node,
+            )
+        };
+        let (attacker, defender) = (&bodies[0].mind, &bodies[1].mind);
+        let are_strangers =
+            attacker.filter & filter_bit(slots[1]) == 0 && defender.filter & filter_bit(slots[0]) == 0;
+        let (pairing, stirs, attacker_node, defender_node) = match are_strangers {
+            true => both(&attacker.stance, &defender.stance),
+            false => {
+                both(self.stance(attacker, slots[0], slots[1]), self.stance(defender, slots[1], slots[0]))
+            }
+        };
+        if ARE_CERTAIN || !self.wiring.is_chancy {
+            return (pairing, stirs);
         }
-        let mut pick = |role: usize| {
-            let odds = match nodes[role].gene {
-                Some(gene) => self.genes.of(slots[role], gene.into()),
-                None => &nodes[role].odds,
-            };
+        let mut pick = |role: usize, node: u16| {
+            let node = &self.wiring.nodes[usize::from(node)];
+            let odds = node.gene.map_or(&node.odds, |gene| self.genes.of(slots[role], gene.into()));
             odds[role].pick(dice.below(CERTAIN))
         };
-        [pick(0), pick(1)]
+        (pairing.with_moves(pick(0, attacker_node), pick(1, defender_node)), stirs)
     }
 
     pub(super) fn promise(&self, state: u16, dice: &mut Dice) -> Item {
         Item::ALL[usize::from(self.wiring.nodes[usize::from(state)].promise.pick(dice.below(CERTAIN)))]
     }
 
-    #[inline(never)]
-    fn change_state(
+    #[inline(always)]
+    fn change_state<const ROLE: usize>(
         &mut self,
         bodies: &mut [Body<Mind>],
         slots: [u32; 2],
-        role: usize,
-        state: u16,
         moves: usize,
         dice: &mut Dice,
     ) {
-        let next = self.wiring.next(state, role, moves, dice);
-        if self.wiring.nodes[usize::from(state)].shared {
-            bodies[slots[role] as usize].mind.node = next;
-        } else if next != state {
-            self.memory.remember(bodies, slots[role], slots[1 - role], next);
+        let (slot, foe) = (slots[ROLE], slots[1 - ROLE]);
+        let Stance { stirs, node, .. } = *self.stance(&bodies[slot as usize].mind, slot, foe);
+        if stirs[ROLE] >> moves & 1 == 0 {
+            return;
+        }
+        let next = self.wiring.next(node, ROLE, moves, dice);
+        if self.wiring.nodes[usize::from(node)].shared {
+            bodies[slot as usize].mind.stance = self.wiring.stances[usize::from(next)];
+        } else if next != node {
+            self.memory.remember(bodies, slot, foe, next);
         }
     }
 
@@ -108,11 +136,10 @@ impl Machines<'_> {
 
 impl Cast for Machines<'_> {
     type Mind = Mind;
-    type Context = [u16; 2];
 
     #[inline(always)]
     fn kind(mind: &Mind) -> usize {
-        mind.kind.into()
+        mind.stance.part.kind()
     }
 
     #[inline(always)]
@@ -120,37 +147,28 @@ impl Cast for Machines<'_> {
         if self.genes.are_in_use() {
             self.genes.conceive(self.wiring, slot, kind, inherits);
         }
-        Mind { filter: 0, node: self.wiring.kinds[kind].start, kind: kind as u16 }
+        self.memory.christen(slot);
+        Mind { filter: 0, stance: self.wiring.kinds[kind].start }
+    }
+
+    fn is_certain(&self) -> bool {
+        !self.wiring.is_chancy
     }
 
     #[inline(always)]
-    fn decide(
+    fn decide<const ARE_CERTAIN: bool>(
         &mut self,
-        bodies: &[Body<Mind>],
+        bodies: [&Body<Mind>; 2],
         slots: [u32; 2],
         dice: &mut Dice,
-    ) -> Result<Decision<[u16; 2]>, Halt> {
-        let states = self.states(bodies, slots);
-        Ok(Decision::Moves(self.moves(slots, states, dice), states))
+    ) -> Result<Decision, Halt> {
+        let (pairing, stirs) = self.choose::<ARE_CERTAIN>(bodies, slots, dice);
+        Ok(Decision::Moves { pairing, stirs })
     }
 
-    #[inline(always)]
-    fn learn(
-        &mut self,
-        bodies: &mut [Body<Mind>],
-        slots: [u32; 2],
-        moves: [Move; 2],
-        states: [u16; 2],
-        dice: &mut Dice,
-    ) {
-        let moves = usize::from(moves[0] * 3 + moves[1]);
-        let stirs = |role: usize| self.wiring.nodes[usize::from(states[role])].stirs[role] >> moves & 1 != 0;
-        let stirred = [stirs(0), stirs(1)];
-        if stirred[0] {
-            self.change_state(bodies, slots, 0, states[0], moves, dice);
-        }
-        if stirred[1] {
-            self.change_state(bodies, slots, 1, states[1], moves, dice);
-        }
+    #[inline(never)]
+    fn learn(&mut self, bodies: &mut [Body<Mind>], slots: [u32; 2], pairing: Pairing, dice: &mut Dice) {
+        self.change_state::<0>(bodies, slots, pairing.both_moves(), dice);
+        self.change_state::<1>(bodies, slots, pairing.both_moves(), dice);
     }
 }

@@ -1,12 +1,17 @@
-//! Each agent's exact memory of its foes.
+//! Agents' names, and each agent's exact memory of its foes.
 //!
-//! Only states other than the start are stored, under the foe's name, so a reused slot inherits
-//! nothing. Most foes are strangers, and a one-word filter in the agent's body says so without a look-up.
+//! States are noted under the foe's name, so a reused slot inherits nothing. Most foes are strangers, and
+//! a one-word filter in the agent's body says so without a look-up.
 
 use hashbrown::HashTable;
 
 use super::machines::Mind;
-use crate::engine::Body;
+use crate::engine::{Body, reserve};
+
+const INLINE: usize = 4;
+
+/// No agent has this name.
+const NOBODY: u64 = 0;
 
 #[derive(Clone, Copy)]
 struct Note {
@@ -16,13 +21,28 @@ struct Note {
     node: u16,
 }
 
-/// A table for each slot. While an agent's filter is 0, its table is left over from an earlier agent.
+/// One agent's notes, in one cache line. Few lives need more than those inline; the rest spill.
 #[derive(Default)]
-pub(super) struct Memory(Vec<HashTable<Note>>);
+#[repr(align(64))]
+struct Book {
+    foes: [u64; INLINE],
+    slots: [u32; INLINE],
+    nodes: [u16; INLINE],
+    spill: Option<Box<HashTable<Note>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    /// By slot. While an agent's filter is 0, its book is left over from an earlier agent.
+    books: Vec<Book>,
+    /// By slot. They count from 1 and are never used again.
+    names: Vec<u64>,
+    last_name: u64,
+}
 
 #[inline(always)]
-pub(super) fn filter_bit(foe: u64) -> u32 {
-    1 << (foe % 32)
+pub(super) fn filter_bit(slot: u32) -> u32 {
+    1 << (slot % 32)
 }
 
 #[inline(always)]
@@ -30,44 +50,102 @@ fn hash(foe: u64) -> u64 {
     foe.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// The first inline place that passes `test`, found without a branch for each.
+#[inline(always)]
+fn first_place(test: impl Fn(usize) -> bool) -> Option<usize> {
+    let passed = (0..INLINE).fold(0u32, |passed, place| passed | u32::from(test(place)) << place);
+    (passed != 0).then_some(passed.trailing_zeros() as usize % INLINE)
+}
+
+impl Book {
+    #[inline(always)]
+    fn place_of(&self, foe: u64) -> Option<usize> {
+        first_place(|place| self.foes[place] == foe)
+    }
+
+    /// Adds a note on a new foe. Returns the filter afresh if dead foes were forgotten on the way.
+    fn add(&mut self, note: Note, lives: impl Fn(u32, u64) -> bool) -> Option<u32> {
+        let is_stale = |place| !lives(self.slots[place], self.foes[place]);
+        if let Some(place) = self.place_of(NOBODY).or_else(|| first_place(is_stale)) {
+            (self.foes[place], self.slots[place], self.nodes[place]) = (note.foe, note.slot, note.node);
+            return self.spill.is_none().then(|| self.filter());
+        }
+        // Sweeping before it grows keeps a long life's table in proportion to its living foes.
+        let spill = self.spill.get_or_insert_default();
+        let sweeps = spill.len() == spill.capacity();
+        if sweeps {
+            spill.retain(|note| lives(note.slot, note.foe));
+            spill.reserve(spill.len().max(7), |note| hash(note.foe));
+        }
+        spill.insert_unique(hash(note.foe), note, |note| hash(note.foe));
+        sweeps.then(|| self.filter())
+    }
+
+    fn filter(&self) -> u32 {
+        // A place that is not in use repeats the first one's slot.
+        let inline = self.slots.iter().fold(0, |filter, &slot| filter | filter_bit(slot));
+        self.spill
+            .as_ref()
+            .map_or(inline, |spill| spill.iter().fold(inline, |filter, note| filter | filter_bit(note.slot)))
+    }
+}
+
 impl Memory {
-    /// The state that the agent in `slot`, whose filter admits `foe`, has noted for it.
-    #[inline(never)]
-    pub fn recall(&self, slot: u32, foe: u64) -> Option<u16> {
-        self.0[slot as usize].find(hash(foe), |note| note.foe == foe).map(|note| note.node)
+    /// Gives the newborn in `slot` the next name.
+    #[inline(always)]
+    pub fn christen(&mut self, slot: u32) {
+        if self.names.len() <= slot as usize {
+            reserve(&mut self.names, slot as usize + 1);
+            self.names.resize(slot as usize + 1, NOBODY);
+        }
+        self.last_name += 1;
+        self.names[slot as usize] = self.last_name;
+    }
+
+    #[inline(always)]
+    pub fn name(&self, slot: u32) -> u64 {
+        self.names[slot as usize]
+    }
+
+    /// The state that the agent in `slot`, whose filter admits `foe_slot`, has noted for that agent.
+    #[inline]
+    pub fn recall(&self, slot: u32, foe_slot: u32) -> Option<u16> {
+        let book = &self.books[slot as usize];
+        // Most who pass the filter fail here, which saves fetching their name.
+        if book.spill.is_none() && first_place(|place| book.slots[place] == foe_slot).is_none() {
+            return None;
+        }
+        let foe = self.name(foe_slot);
+        let spilt = || Some(book.spill.as_ref()?.find(hash(foe), |note| note.foe == foe)?.node);
+        book.place_of(foe).map(|place| book.nodes[place]).or_else(spilt)
     }
 
     #[inline]
     pub fn remember(&mut self, bodies: &mut [Body<Mind>], slot: u32, foe_slot: u32, node: u16) {
-        if self.0.len() <= slot as usize {
-            self.0.resize_with(bodies.len(), HashTable::new);
+        if self.books.len() <= slot as usize {
+            reserve(&mut self.books, bodies.len());
+            self.books.resize_with(bodies.len(), Book::default);
         }
-        let (foe, notes) = (bodies[foe_slot as usize].name, &mut self.0[slot as usize]);
-        let Mind { mut filter, node: start, .. } = bodies[slot as usize].mind;
+        let (foe, book) = (self.name(foe_slot), &mut self.books[slot as usize]);
+        let mut filter = bodies[slot as usize].mind.filter;
         if filter == 0 {
-            notes.clear();
-        } else if let Ok(mut entry) = notes.find_entry(hash(foe), |note| note.foe == foe) {
-            if node == start {
-                entry.remove();
-            } else {
-                entry.get_mut().node = node;
-            }
-            return;
-        } else if notes.len() == notes.capacity() {
-            filter = forget_the_dead(notes, bodies);
+            *book = Book {
+                foes: [foe, NOBODY, NOBODY, NOBODY],
+                slots: [foe_slot; INLINE],
+                nodes: [node; INLINE],
+                spill: None,
+            };
+        } else if let Some(place) = book.place_of(foe) {
+            book.nodes[place] = node;
+        } else if let Some(note) =
+            book.spill.as_mut().and_then(|spill| spill.find_mut(hash(foe), |note| note.foe == foe))
+        {
+            note.node = node;
+        } else {
+            let lives =
+                |slot: u32, name| (self.names[slot as usize] == name) & bodies[slot as usize].is_alive();
+            filter = book.add(Note { foe, slot: foe_slot, node }, lives).unwrap_or(filter);
         }
-        notes.insert_unique(hash(foe), Note { foe, slot: foe_slot, node }, |note| hash(note.foe));
-        bodies[slot as usize].mind.filter = filter | filter_bit(foe);
+        bodies[slot as usize].mind.filter = filter | filter_bit(foe_slot);
     }
-}
-
-/// Keeps a long life's table in proportion to its living foes. Returns the filter of those.
-fn forget_the_dead(notes: &mut HashTable<Note>, bodies: &[Body<Mind>]) -> u32 {
-    notes.retain(|note| {
-        let body = &bodies[note.slot as usize];
-        body.name == note.foe && body.is_alive()
-    });
-    // Room for half as many again, so that the next sweep is not due at once.
-    notes.reserve(notes.len() / 2, |note| hash(note.foe));
-    notes.iter().fold(0, |filter, note| filter | filter_bit(note.foe))
 }

@@ -5,7 +5,7 @@
 use super::custom::{Agent, Name, Report, Setting, Strategy};
 use super::guests::{Fault, Guests, Reply, Seat};
 use super::machines::{HasMachines, Machines, Mind};
-use crate::engine::{Body, Cast, Decision, Event, Fight, Halt};
+use crate::engine::{Body, Cast, Decision, Event, Fight, Halt, Pairing};
 use crate::error::Cancel;
 use crate::game::{Attack, Item, Move};
 use crate::random::Dice;
@@ -20,7 +20,7 @@ pub(crate) enum Decider<'a> {
 
 /// A fight and all that came of it.
 pub(crate) struct Account<'a> {
-    pub fight: &'a Fight<Mind>,
+    pub fight: &'a Fight,
     pub seats: [Seat; 2],
     pub promise: Item,
     pub events: &'a [(Seat, Event)],
@@ -51,19 +51,19 @@ pub(crate) struct Mixed<'a> {
     faults: Vec<(usize, Fault)>,
     /// The promise of the fight under way, unless nobody looks at its items.
     promise: Option<Item>,
-}
-
-fn seat(slot: u32, body: &Body<Mind>) -> Seat {
-    Seat { slot, name: Name(body.name), kind: Machines::kind(&body.mind) }
-}
-
-fn seats(fight: &Fight<Mind>) -> [Seat; 2] {
-    [seat(fight.slots[0], &fight.bodies[0]), seat(fight.slots[1], &fight.bodies[1])]
+    /// Who is in that fight.
+    seats: [Seat; 2],
 }
 
 impl<'a> Mixed<'a> {
     pub fn new(machines: Machines<'a>, company: Company<'a>) -> Self {
-        Mixed { machines, company, agents: vec![], events: vec![], faults: vec![], promise: None }
+        let seats = [Seat { slot: 0, name: Name(0), kind: 0 }; 2];
+        Mixed { machines, company, agents: vec![], events: vec![], faults: vec![], promise: None, seats }
+    }
+
+    #[inline(always)]
+    fn seat(&self, slot: u32, body: &Body<Mind>) -> Seat {
+        Seat { slot, name: self.machines.name(slot), kind: Self::kind(&body.mind) }
     }
 
     #[inline(always)]
@@ -98,27 +98,20 @@ impl<'a> Mixed<'a> {
         }
     }
 
-    /// Asks for items, since one side is no machine. `moves` are those of the sides that are.
-    fn ask(
-        &mut self,
-        seats: [Seat; 2],
-        states: [u16; 2],
-        moves: [Move; 2],
-        dice: &mut Dice,
-    ) -> Result<Decision<[u16; 2]>, Halt> {
+    /// Asks for items, since one side is no machine. `pairing` has the moves of the sides that are.
+    fn ask(&mut self, state: u16, pairing: Pairing, stirs: u32, dice: &mut Dice) -> Result<Decision, Halt> {
+        let (seats, moves) = (self.seats, pairing.moves());
         if self.company.cancel.is_set() {
             return Err(Halt);
         }
-        let (culprit, fault) = match self.attack(seats, states[0], moves[0], dice)? {
+        let (culprit, fault) = match self.attack(seats, state, moves[0], dice)? {
             Err(fault) => (0, fault),
             Ok(Attack { item, promise }) => match self.defend(seats, promise, moves[1], dice)? {
                 Err(fault) => (1, fault),
                 Ok(defence) => {
                     self.promise = Some(promise);
-                    return Ok(Decision::Moves(
-                        [item.relative_to(promise), defence.relative_to(promise)],
-                        states,
-                    ));
+                    let pairing = pairing.with_moves(item.relative_to(promise), defence.relative_to(promise));
+                    return Ok(Decision::Moves { pairing, stirs });
                 }
             },
         };
@@ -156,7 +149,6 @@ impl HasMachines for Mixed<'_> {
 
 impl Cast for Mixed<'_> {
     type Mind = Mind;
-    type Context = [u16; 2];
 
     const LISTENS: bool = true;
 
@@ -170,33 +162,36 @@ impl Cast for Mixed<'_> {
         self.machines.conceive(slot, kind, inherits)
     }
 
-    #[inline(always)]
-    fn decide(
-        &mut self,
-        bodies: &[Body<Mind>],
-        slots: [u32; 2],
-        dice: &mut Dice,
-    ) -> Result<Decision<[u16; 2]>, Halt> {
-        let states = self.machines.states(bodies, slots);
-        let moves = self.machines.moves(slots, states, dice);
-        let seats = [seat(slots[0], &bodies[slots[0] as usize]), seat(slots[1], &bodies[slots[1] as usize])];
-        if !(self.is_machine(seats[0].kind) & self.is_machine(seats[1].kind)) {
-            return self.ask(seats, states, moves, dice);
-        }
-        self.promise = self.company.tracer.as_mut().map(|(_, dice)| self.machines.promise(states[0], dice));
-        Ok(Decision::Moves(moves, states))
+    /// A mixed cast gains too little from a second copy of every schedule.
+    fn is_certain(&self) -> bool {
+        false
     }
 
     #[inline(always)]
-    fn learn(
+    fn decide<const ARE_CERTAIN: bool>(
         &mut self,
-        bodies: &mut [Body<Mind>],
+        bodies: [&Body<Mind>; 2],
         slots: [u32; 2],
-        moves: [Move; 2],
-        states: [u16; 2],
         dice: &mut Dice,
-    ) {
-        self.machines.learn(bodies, slots, moves, states, dice);
+    ) -> Result<Decision, Halt> {
+        let (pairing, stirs) = self.machines.choose::<ARE_CERTAIN>(bodies, slots, dice);
+        let are_machines =
+            self.is_machine(Self::kind(&bodies[0].mind)) & self.is_machine(Self::kind(&bodies[1].mind));
+        self.promise = None;
+        if !are_machines || self.company.tracer.is_some() {
+            self.seats = [self.seat(slots[0], bodies[0]), self.seat(slots[1], bodies[1])];
+            let state = self.machines.stance(&bodies[0].mind, slots[0], slots[1]).node;
+            if !are_machines {
+                return self.ask(state, pairing, stirs, dice);
+            }
+            self.promise = self.company.tracer.as_mut().map(|(_, dice)| self.machines.promise(state, dice));
+        }
+        Ok(Decision::Moves { pairing, stirs })
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, bodies: &mut [Body<Mind>], slots: [u32; 2], pairing: Pairing, dice: &mut Dice) {
+        self.machines.learn(bodies, slots, pairing, dice);
     }
 
     #[inline(always)]
@@ -207,13 +202,13 @@ impl Cast for Mixed<'_> {
     #[inline(always)]
     fn note(&mut self, slot: u32, body: &Body<Mind>, event: Event) {
         if self.company.tracer.is_some() || !self.is_machine(Self::kind(&body.mind)) {
-            self.events.push((seat(slot, body), event));
+            self.events.push((self.seat(slot, body), event));
         }
     }
 
-    fn report(&mut self, fight: &Fight<Mind>) -> Result<[bool; 2], Halt> {
+    fn report(&mut self, fight: &Fight) -> Result<[bool; 2], Halt> {
         let (Some(promise), Some(moves)) = (self.promise, fight.moves) else { return Ok([false; 2]) };
-        let seats = seats(fight);
+        let seats = self.seats;
         let mut for_guests = [None; 2];
         for side in 0..2 {
             let report = || Report {
@@ -223,7 +218,7 @@ impl Cast for Mixed<'_> {
                 foe_item: promise.after(moves[1 - side]),
                 promise,
                 point_change: fight.gains[side],
-                points: fight.bodies[side].points,
+                points: fight.points[side],
                 spawned: fight.spawned[side],
             };
             match self.company.deciders[seats[side].kind] {
@@ -241,10 +236,10 @@ impl Cast for Mixed<'_> {
         Ok(faulted)
     }
 
-    fn close(&mut self, fight: &Fight<Mind>) -> Result<(), Halt> {
+    fn close(&mut self, fight: &Fight) -> Result<(), Halt> {
         if let Some((tracer, _)) = &mut self.company.tracer {
             let promise = self.promise.unwrap_or(Item::Rock);
-            tracer(&Account { fight, seats: seats(fight), promise, events: &self.events })?;
+            tracer(&Account { fight, seats: self.seats, promise, events: &self.events })?;
         }
         self.faults.drain(..).try_for_each(|(kind, fault)| (self.company.on_fault)(fight.round, kind, fault))
     }
@@ -257,7 +252,8 @@ impl Cast for Mixed<'_> {
     fn dismiss(&mut self, bodies: &[Body<Mind>]) -> Result<(), Halt> {
         for (slot, body) in (0..).zip(bodies).filter(|(_, body)| body.is_alive()) {
             if matches!(self.company.deciders[Self::kind(&body.mind)], Decider::Guest) {
-                self.guests().leave(seat(slot, body))?;
+                let seat = self.seat(slot, body);
+                self.guests().leave(seat)?;
             }
         }
         Ok(())

@@ -1,15 +1,21 @@
 //! A population's machines compiled into one table of states.
 
 use super::machine::{CERTAIN, Machine, Odds, Transition};
-use crate::game::Move;
+use crate::engine::Part;
 
-/// What a fight needs to know about a state.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    /// By role, where all of the population's moves are certain.
-    pub certain: [Move; 2],
+/// What every fight needs to know about a state, small enough to be kept in the agent's body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stance {
+    /// Its moves count only if all of the population's are certain.
+    pub part: Part,
     /// By role, a bit for each pair of moves after which the state may change.
     pub stirs: [u16; 2],
+    pub node: u16,
+}
+
+/// The rest of a state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
     pub shared: bool,
     /// Its place in the agent's genes, if its odds are heritable.
     pub gene: Option<u8>,
@@ -19,6 +25,7 @@ pub(super) struct Node {
 
 /// States are numbered across machines, and `u16` holds the most strategies times the most states.
 pub(crate) struct Wiring {
+    pub(super) stances: Vec<Stance>,
     pub(super) nodes: Vec<Node>,
     /// By node, role and pair of moves.
     pub(super) transitions: Vec<[[Transition; 9]; 2]>,
@@ -31,14 +38,15 @@ pub(crate) struct Wiring {
 #[derive(Clone, Debug)]
 pub(super) struct Kind {
     pub nodes: std::ops::Range<usize>,
-    pub start: u16,
+    pub start: Stance,
     pub step: Option<u32>,
 }
 
 impl Wiring {
     /// A strategy that is no machine gets a state that never changes and is never asked for a move.
-    pub fn new<'a>(machines: impl IntoIterator<Item = Option<&'a Machine>>) -> Wiring {
-        let mut wiring = Wiring { nodes: vec![], transitions: vec![], kinds: vec![], is_chancy: false };
+    pub fn new<'a>(machines: impl ExactSizeIterator<Item = Option<&'a Machine>>) -> Wiring {
+        let mut wiring =
+            Wiring { stances: vec![], nodes: vec![], transitions: vec![], kinds: vec![], is_chancy: false };
         let idle = Machine {
             states: vec![super::machine::State {
                 name: String::new(),
@@ -50,11 +58,12 @@ impl Wiring {
             shared: false,
             step: None,
         };
-        machines.into_iter().for_each(|machine| wiring.add(machine.unwrap_or(&idle)));
+        let strategies = machines.len();
+        machines.for_each(|machine| wiring.add(machine.unwrap_or(&idle), strategies));
         wiring
     }
 
-    fn add(&mut self, machine: &Machine) {
+    fn add(&mut self, machine: &Machine, strategies: usize) {
         let first = self.nodes.len();
         for (index, state) in machine.states.iter().enumerate() {
             let mut next = state.next.clone();
@@ -69,16 +78,17 @@ impl Wiring {
             self.is_chancy |=
                 machine.step.is_some() || state.moves.iter().any(|odds| odds.certain().is_none());
             self.transitions.push(next);
+            let part =
+                Part::new(self.kinds.len(), strategies, state.moves.map(|odds| odds.certain().unwrap_or(0)));
+            self.stances.push(Stance { part, stirs, node: self.nodes.len() as u16 });
             self.nodes.push(Node {
-                certain: state.moves.map(|odds| odds.certain().unwrap_or(0)),
-                stirs,
                 shared: machine.shared,
                 gene: machine.step.map(|_| index as u8),
                 odds: state.moves,
                 promise: state.promise,
             });
         }
-        let start = first as u16 + machine.start;
+        let start = self.stances[first + usize::from(machine.start)];
         self.kinds.push(Kind { nodes: first..self.nodes.len(), start, step: machine.step });
     }
 

@@ -1,0 +1,113 @@
+//! The part of a fight that always happens: moves, points and counters.
+//!
+//! Most fights need nothing else. A [`Floor`] borrows just what they touch, so that a schedule can play
+//! a run of them in a short loop with no calls, and go back to the `World` only for a [`Sequel`].
+
+use super::cast::{Body, Cast, Decision, Halt};
+use super::census::Ledger;
+use super::pairing::Pairing;
+use crate::game::Move;
+use crate::random::{Chance, Dice};
+
+/// The rules of a fight, in the form that is quickest to apply.
+pub(super) struct Scoring {
+    /// Points by `Pairing::both_moves`. Sixteen rows need no bounds check.
+    pub gains: [[i64; 2]; 16],
+    pub noise: Chance,
+    pub ages: bool,
+    pub spawn_points: i64,
+}
+
+/// An agent that cannot spawn stops gaining here, far short of overflow.
+pub(super) const MOST_POINTS: i64 = 1 << 62;
+
+pub(super) struct Floor<'a, C: Cast> {
+    pub cast: &'a mut C,
+    pub dice: &'a mut Dice,
+    pub bodies: &'a mut [Body<C::Mind>],
+    pub fights: &'a mut u64,
+    pub tally: &'a mut [u64],
+    pub ledgers: &'a mut [Ledger],
+    pub scoring: &'a Scoring,
+    /// Every birth would be blocked, so those are counted here, without a branch, and not settled.
+    pub blocks: bool,
+    /// With 1 to this many points, an agent needs no settling.
+    pub calm_points: u64,
+}
+
+/// What is left to do about a fight.
+#[derive(Clone, Copy)]
+pub(super) enum Sequel {
+    Played {
+        pairing: Pairing,
+        stirs: u32,
+        needs_settling: bool,
+    },
+    /// This side, 0 for the attacker, gave no valid answer.
+    Void(usize),
+}
+
+impl<C: Cast> Floor<'_, C> {
+    /// `PLAIN` promises no noise and certain moves. The compiler then drops the tests for those.
+    #[inline(always)]
+    pub fn fight<const PLAIN: bool>(&mut self, slots: [u32; 2]) -> Result<Option<Sequel>, Halt> {
+        let [attacker, defender] = [slots[0] as usize, slots[1] as usize];
+        let (mut pairing, stirs) = match self.cast.decide::<PLAIN>(
+            [&self.bodies[attacker], &self.bodies[defender]],
+            slots,
+            self.dice,
+        )? {
+            Decision::Moves { pairing, stirs } => (pairing, stirs),
+            Decision::Void(culprit) => return Ok(Some(Sequel::Void(culprit))),
+        };
+        if !PLAIN && !self.scoring.noise.is_zero() {
+            let [attack, defence] = pairing.moves();
+            pairing = pairing.with_moves(self.slip(attack), self.slip(defence));
+        }
+        let gains = self.scoring.gains[pairing.both_moves()];
+        let points = [self.gain(attacker, gains[0]), self.gain(defender, gains[1])];
+        let is_too_old = self.scoring.ages && self.age(attacker) | self.age(defender) < 0;
+        *self.fights += 1;
+        if let Some(fights) = self.tally.get_mut(pairing.place_in_tally()) {
+            *fights += 1;
+        }
+        // Having no points wraps round to a huge number, so one comparison tests both ends.
+        if is_too_old || ((points[0] - 1) as u64).max((points[1] - 1) as u64) >= self.calm_points {
+            return Ok(Some(Sequel::Played { pairing, stirs, needs_settling: true }));
+        }
+        if self.blocks {
+            self.count_if_blocked(attacker, points[0]);
+            self.count_if_blocked(defender, points[1]);
+        }
+        let has_sequel = stirs >> pairing.both_moves() & 1 != 0 || self.cast.follows_fight();
+        Ok(has_sequel.then_some(Sequel::Played { pairing, stirs, needs_settling: false }))
+    }
+
+    #[inline(always)]
+    fn count_if_blocked(&mut self, slot: usize, points: i64) {
+        self.ledgers[C::kind(&self.bodies[slot].mind)].blocked +=
+            u64::from(points >= self.scoring.spawn_points);
+    }
+
+    /// An item that slips becomes one of the other two, and so does its move.
+    #[inline(always)]
+    fn slip(&mut self, chosen: Move) -> Move {
+        if self.dice.happens(self.scoring.noise) {
+            self.dice.other_than(chosen.into(), 3) as Move
+        } else {
+            chosen
+        }
+    }
+
+    #[inline(always)]
+    fn gain(&mut self, slot: usize, gain: i64) -> i64 {
+        self.bodies[slot].points += gain;
+        self.bodies[slot].points
+    }
+
+    #[inline(always)]
+    fn age(&mut self, slot: usize) -> i32 {
+        self.bodies[slot].life -= 1;
+        self.bodies[slot].life
+    }
+}
