@@ -116,9 +116,7 @@ fn the_tutorial_leads_to_a_chart() {
     assert_has(&arena.read("output/mybot/report.html"), &["mybot"]);
 
     arena.write("mybot.sh", bots[0]);
-    arena.write(
-        "mybot.toml",
-        &scenario.replace("python = \"mybot.py:MyBot\"", "command = ['sh', 'mybot.sh']"),
-    );
+    arena
+        .write("mybot.toml", scenario.replace("python = \"mybot.py:MyBot\"", "command = ['sh', 'mybot.sh']"));
     assert_has(&arena.shell(commands[0]).exits(0).stdout, &["< ATTACKING Paper Paper"]);
 }
