@@ -1,4 +1,19 @@
-//! A parallel evolutionary simulation workbench.
+//! Evolutionary tournaments of rock-paper-scissors in which the attacker promises an item, and may lie.
+//!
+//! A [`Loader`] reads a [`Scenario`], and [`run`] plays it on every core into a folder of CSV files and
+//! charts. Implement [`Agent`] for a strategy that a scenario cannot declare as data.
+//!
+//! ```
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path().join("duel");
+//! let scenario = rockbluff::Loader::new().parse("duel", "population = { angel = 50, lucifer = 50 }")?;
+//! let mut options = rockbluff::RunOptions::new(&folder);
+//! options.charts = false;
+//! let finished = rockbluff::run(&scenario, &options)?;
+//! assert_eq!(finished.tournaments, 100);
+//! assert!(folder.join("summary.csv").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod error;
 mod text;

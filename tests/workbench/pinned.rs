@@ -1,0 +1,79 @@
+//! What a release has promised: the numbers of its seeds, and that its folders open.
+
+use crate::common::{Lab, project_file};
+
+/// If a figure below changes, raise `ENGINE_VERSION` and pin the new ones.
+const PINNED_FOR: u32 = 1;
+
+const FOUR: &str = "population = { angel = 20, lucifer = 20, streetfighter = 20, wash = 20 }\n";
+
+/// More of a scenario, and each strategy's births followed by the fights, in replicate 1.
+const PINNED: [(&str, &str); 9] = [
+    ("", ""),
+    ("seed = 2\nrules = { capacity = 90, noise = 0.05, mutation = 0.1, bouts = 3 }", ""),
+    ("seed = 3\nrules.preset = 'ucc2010'", ""),
+    ("rules = { schedule = 'chain', max_age = 30, capacity = 90, bouts = 2 }", ""),
+    ("rules = { schedule = 'round-robin', capacity = 150 }", ""),
+    ("space = { kind = 'lattice', width = 10, height = 9, migration = 0.1 }", ""),
+    ("space = { kind = 'small-world', nodes = 100 }", ""),
+    ("space = { kind = 'scale-free', nodes = 100, seed = 4 }", ""),
+    ("strategies.angel = { attack.stab = 0.2, evolve = true }", ""),
+];
+
+fn figures(scenario: &str) -> String {
+    let runs = Lab::ran(&format!("replicates = 2\nrounds = 15\n{scenario}")).rows("out/runs.csv");
+    let last = &runs[runs.len() / 2..];
+    last.iter().map(|run| &run["births"]).chain([&last[0]["fights"]]).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn seeds_give_the_numbers_of_their_engine_version() {
+    assert_eq!(rockbluff::ENGINE_VERSION, PINNED_FOR);
+    assert_eq!(PINNED.map(|(more, _)| figures(&format!("{FOUR}{more}"))), PINNED.map(|(_, pinned)| pinned));
+}
+
+#[test]
+fn so_do_the_built_ins_that_draw_and_a_large_population() {
+    let drawing = "rules.bouts = 6\n[population]\nrandom = 30\nnash = 30\nsneak = 30\ngenerous-tit-for-tat = 30\n\
+                   best-reply = 30\ncrowd-reader = 30\nregret-matcher = 30\ncrowd-regret = 30";
+    let large = "rules.capacity = 40000\npopulation = { angel = 19000, lucifer = 1000 }";
+    assert_eq!([drawing, large].map(figures), ["", ""]);
+}
+
+/// A copy of the folders that the first release wrote.
+fn format_1() -> Lab {
+    let lab = Lab::new();
+    for folder in ["", "single", "sweep"] {
+        let entries = std::fs::read_dir(project_file("tests/data/format-1").join(folder)).unwrap().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.path().is_file()) {
+            lab.write(&format!("./{folder}/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
+        }
+    }
+    lab
+}
+
+#[test]
+fn a_folder_of_format_1_is_plotted_and_compared() {
+    let lab = format_1();
+    assert!(lab.read("single/manifest.json").contains("\"format_version\": 1,"));
+    let drawn = lab.ok("plot single").stdout + &lab.ok("plot sweep").stdout;
+    for chart in ["dominance.png", "snapshots.png", "traits.png", "exchanges.png", "sweep-shares.png", "report.html"] {
+        assert!(drawn.contains(chart), "{chart} is not in {drawn}");
+    }
+    assert!(lab.ok("compare sweep --out cases --no-charts").stdout.contains("population.angel"));
+    lab.ok("compare single single --out itself --no-charts");
+}
+
+#[test]
+fn a_checkpoint_of_format_1_gives_its_tables_again_and_can_grow() {
+    let lab = format_1();
+    for name in ["single", "sweep"] {
+        let stored = lab.tables(name);
+        assert!(lab.ok(&format!("run {name}.toml --out {name} --no-charts")).stderr.contains("already done"));
+        assert_eq!(lab.tables(name), stored);
+        assert_eq!(lab.ok(&format!("replay {name} --replicate 3")).stderr, "");
+        lab.ok(&format!("run {name}.toml --out {name} --no-charts --replicates 6"));
+        lab.ok(&format!("run {name}.toml --out fresh --force --no-charts --replicates 6"));
+        lab.assert_same_tables("fresh", name);
+    }
+}
