@@ -1,7 +1,10 @@
 //! Users' text: decoding it, quoting it safely, and guessing what a typo meant.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
@@ -34,7 +37,12 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<String> {
 
 /// The form in which keys, words and names are compared.
 pub(crate) fn fold(text: &str) -> String {
-    text.trim().to_lowercase()
+    composed(text.trim()).to_lowercase()
+}
+
+/// One spelling for letters that Unicode has several for, such as accented and full-width ones.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfkc().collect() }
 }
 
 /// Escapes control characters other than line feeds, so that text cannot drive a terminal.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::spreadsheet::{Line, lines};
+use super::spreadsheet::{Line, is_error, lines};
 use super::tree::{Origin, Source};
 use crate::engine::{Graph, Rules};
 use crate::error::Result;
-use crate::text::{excerpt, grouped};
+use crate::text::{composed, excerpt, grouped};
 
 /// Titles that mark a header row, less case and punctuation.
 const TITLES: [[&str; 2]; 9] = [
@@ -45,7 +45,7 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
             .unwrap_or((usize::from(header.unwrap_or_else(|| has_words_above_numbers(&opening))), [0, 1])),
     };
 
-    let mut nodes: FxHashMap<String, u32> = FxHashMap::default();
+    let mut nodes = Nodes::default();
     let mut edges: Vec<[u32; 2]> = Vec::new();
     let width = opening.get(skipped).map_or(0, |line| line.cells.len());
     for line in lines(&plain, delimiter).skip(skipped) {
@@ -63,16 +63,17 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
                  with commas between names that have blanks"
             )));
         }
-        let edge = [a, b].map(|name| {
-            let next = nodes.len() as u32;
-            *nodes.entry(node_name(name)).or_insert(next)
-        });
+        if let Some(gap) = [(a, b), (b, a)].into_iter().find(|(cell, other)| is_gap(cell, other)) {
+            return Err(at(&line).error(format!("`{}` is a missing value, not a node", excerpt(gap.0))));
+        }
+        let [a_node, b_node] = [a, b].map(|cell| nodes.number(cell).map_err(|cause| at(&line).error(cause)));
+        let edge = [a_node?, b_node?];
         if edge[0] == edge[1] {
             return Err(at(&line)
                 .error(format!("joins `{}` to itself, but an agent cannot attack itself", excerpt(a))));
         }
         edges.push(edge);
-        if nodes.len() > Rules::MOST_AGENTS as usize || edges.len() as u64 > Graph::MOST_EDGES {
+        if nodes.0.len() > Rules::MOST_AGENTS as usize || edges.len() as u64 > Graph::MOST_EDGES {
             let (nodes, edges) = (grouped(Rules::MOST_AGENTS), grouped(Graph::MOST_EDGES));
             return Err(at(&line).error(format!("passes the limit of {nodes} nodes or {edges} edges")));
         }
@@ -84,7 +85,7 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
             .error("may be a header or an edge; say which with `header = true` or `false` under [space]"));
     }
 
-    let mut names: Vec<(String, u32)> = nodes.into_iter().collect();
+    let mut names: Vec<(String, u32)> = nodes.0.into_values().collect();
     // By length first, which puts whole numbers in their order.
     names.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
     let mut cells = vec![0; names.len()];
@@ -125,10 +126,39 @@ fn has_words_above_numbers(opening: &[Line]) -> bool {
     opening.len() > 1 && is_words(&opening[0]) && opening[1..].iter().all(is_numeric)
 }
 
-/// A column with a gap in it turns pandas's whole numbers into `7.0`.
+/// Whether a cell stands for a value that was lost. Among names, `Nan` or `NA` may be one of them.
+fn is_gap(cell: &str, other_cell: &str) -> bool {
+    let is_marker =
+        ["na", "nan", "n/a", "null", "none", "inf"].iter().any(|marker| cell.eq_ignore_ascii_case(marker));
+    is_error(cell) || (is_marker && other_cell.parse::<f64>().is_ok())
+}
+
+/// Each node's name and number, under the name less its letter case and any full stop.
+#[derive(Default)]
+struct Nodes(FxHashMap<String, (String, u32)>);
+
+impl Nodes {
+    /// Numbers nodes as they first appear. A slip in a name would silently split a node, so near twins fail.
+    fn number(&mut self, cell: &str) -> Result<u32, String> {
+        let (name, next) = (node_name(cell), self.0.len() as u32);
+        match self.0.entry(name.trim_end_matches('.').to_lowercase()).or_insert_with(|| (name.clone(), next))
+        {
+            (known, number) if *known == name => Ok(*number),
+            (known, _) => Err(format!(
+                "`{}` is nearly the node `{}`; spell them alike, or rename one",
+                excerpt(&name),
+                excerpt(known)
+            )),
+        }
+    }
+}
+
+/// Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
 fn node_name(cell: &str) -> String {
-    let whole = cell.split_once(['.', ',']).filter(|(whole, zeros)| {
-        whole.bytes().all(|byte| byte.is_ascii_digit()) && matches!(*zeros, "0" | "00")
-    });
-    whole.map_or(cell, |(whole, _)| whole).into()
+    let name = composed(cell);
+    let number = name.contains(['.', ',', '+']).then(|| name.replace(',', ".").parse::<f64>().ok()).flatten();
+    // Three zeros after the mark are more likely thousands.
+    let whole =
+        number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15 && !name.ends_with("000"));
+    whole.map_or(name.into(), |whole| whole.to_string())
 }

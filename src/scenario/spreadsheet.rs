@@ -19,11 +19,17 @@ pub(super) fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
         let mut cells: Vec<String> = cells.take_while(|cell| !is_comment(cell)).map(Into::into).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         let first = cells.first()?;
-        let is_aside = first.starts_with(['#', '%']) || first.starts_with("sep=");
+        let is_aside = (first.starts_with(['#', '%']) && !is_error(first)) || first.starts_with("sep=");
         (!is_aside).then_some(Line { offset, cells })
     })
 }
 
 fn is_comment(cell: &str) -> bool {
     cell == "#" || cell.starts_with("# ")
+}
+
+/// Whether a cell is a formula's error, such as `#N/A` or `#DIV/0!`, and so no comment.
+pub(super) fn is_error(cell: &str) -> bool {
+    let is_shouted = !cell.contains(|c: char| c.is_lowercase() || c == ' ');
+    cell.starts_with('#') && is_shouted && (cell.ends_with(['!', '?']) || ["#N/A", "#NV"].contains(&cell))
 }

@@ -16,7 +16,12 @@ fn pages() -> Vec<PathBuf> {
 
 fn blocks(page: &Path, language: &str) -> Vec<String> {
     let (text, opening) = (std::fs::read_to_string(page).unwrap(), format!("{language}\n"));
-    text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(&opening)).map(Into::into).collect()
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(&opening))
+        .map(Into::into)
+        .collect()
 }
 
 /// A folder with the shipped scenarios, cut down to a few short tournaments.
@@ -34,7 +39,8 @@ fn lab() -> Lab {
 fn assert_runs(lab: &Lab, program: &str, flag: &str, script: &str) -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_rockbluff")).parent().unwrap();
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
-    let said = Said::by(Command::new(program).args([flag, script]).current_dir(lab.path("")).env("PATH", path));
+    let said =
+        Said::by(Command::new(program).args([flag, script]).current_dir(lab.path("")).env("PATH", path));
     assert_eq!(said.status, Some(0), "{script}: {}", said.stderr);
     said.stdout
 }
@@ -61,11 +67,15 @@ fn every_scenario_loads_and_plays() {
         rockbluff::Loader::new().load(&path).unwrap();
         lab.ok(&format!("run scenarios/{} --no-charts", path.file_name().unwrap().display()));
     }
-    let shipped: String = files("scenarios", "toml").iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let shipped: String =
+        files("scenarios", "toml").iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
     // A block is a whole scenario, a part that needs only a population, or a quotation.
-    for block in pages().iter().flat_map(|page| blocks(page, "toml")).filter(|block| !shipped.contains(block)) {
+    for block in pages().iter().flat_map(|page| blocks(page, "toml")).filter(|block| !shipped.contains(block))
+    {
         let population = if block.contains("population") { "" } else { "population.angel = 1\n" };
-        rockbluff::Loader::new().parse("manual", &(population.to_owned() + &block)).unwrap_or_else(|error| panic!("{error}"));
+        rockbluff::Loader::new()
+            .parse("manual", &(population.to_owned() + &block))
+            .unwrap_or_else(|error| panic!("{error}"));
     }
 }
 
@@ -73,12 +83,28 @@ fn every_scenario_loads_and_plays() {
 fn every_link_leads_to_a_file_and_a_heading() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
-        for link in text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0).filter(|link| !link.starts_with("http")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split_once(')').unwrap().0)
+            .filter(|link| !link.starts_with("http"))
+        {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{}: {link}", page.display());
-            let slug = |title: &str| title.trim_start_matches(['#', ' ']).to_lowercase().replace(['`', ',', '.'], "").replace(' ', "-");
-            let has_heading = || std::fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && slug(line) == anchor);
+            let slug = |title: &str| {
+                title
+                    .trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(['`', ',', '.'], "")
+                    .replace(' ', "-")
+            };
+            let has_heading = || {
+                std::fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && slug(line) == anchor)
+            };
             assert!(anchor.is_empty() || has_heading(), "{}: {link}", page.display());
         }
     }

@@ -44,9 +44,13 @@ fn so_do_the_built_ins_that_draw_and_a_large_population() {
 fn format_1() -> Lab {
     let lab = Lab::new();
     for folder in ["", "single", "sweep"] {
-        let entries = std::fs::read_dir(project_file("tests/data/format-1").join(folder)).unwrap().map(Result::unwrap);
+        let entries =
+            std::fs::read_dir(project_file("tests/data/format-1").join(folder)).unwrap().map(Result::unwrap);
         for entry in entries.filter(|entry| entry.path().is_file()) {
-            lab.write(&format!("./{folder}/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
+            lab.write(
+                &format!("./{folder}/{}", entry.file_name().display()),
+                std::fs::read(entry.path()).unwrap(),
+            );
         }
     }
     lab
@@ -57,7 +61,9 @@ fn a_folder_of_format_1_is_plotted_and_compared() {
     let lab = format_1();
     assert!(lab.read("single/manifest.json").contains("\"format_version\": 1,"));
     let drawn = lab.ok("plot single").stdout + &lab.ok("plot sweep").stdout;
-    for chart in ["dominance.png", "snapshots.png", "traits.png", "exchanges.png", "sweep-shares.png", "report.html"] {
+    for chart in
+        ["dominance.png", "snapshots.png", "traits.png", "exchanges.png", "sweep-shares.png", "report.html"]
+    {
         assert!(drawn.contains(chart), "{chart} is not in {drawn}");
     }
     assert!(lab.ok("compare sweep --out cases --no-charts").stdout.contains("population.angel"));

@@ -24,6 +24,8 @@ fn an_edge_list_is_read_as_networkx_and_spreadsheets_write_it() {
         list("", &|a, b| format!("({a:02}, 0) ({b:02}, 0) {{}}\n")),
         list("\u{feff}Our network;;\r\n;;\r\nSource;Target;Weight\r\n", &|a, b| format!("{a};{b};0,5\r\n")),
         list(",weight,from,to\n", &|a, b| format!("7,1,{a}.0,{b}\n")),
+        list("", &|a, b| format!("{:.2}E+00,{b}\n", a as f64)),
+        list("", &|a, b| format!("\u{e9}{a},e\u{301}{b}\n")),
         list("left\tright\n", &|a, b| format!("{a}\t{b}\n")),
         list("source,target\n", &|a, b| format!("{},\"{}\"\n", town(a), town(b))),
     ];
@@ -48,6 +50,9 @@ fn a_bad_edge_list_is_refused_with_line_and_cause() {
         ("0 1\n1 2 3 4\n", ["edges.txt:2:", "4 columns"]),
         ("a,b\nb,\"c\nc,d\n", ["edges.txt:2:", "quote is not closed"]),
         ("who,whom\nann,bo\nbo,cy\ncy,di\ndi,ed\n", ["edges.txt:1:", "header = true"]),
+        ("1,2\n#N/A,3\n", ["edges.txt:2:", "missing value"]),
+        ("1,2\n3,NaN\n", ["edges.txt:2:", "missing value"]),
+        ("Ann,Bo\nbo,Cy\n", ["edges.txt:2:", "nearly the node `Bo`"]),
         ("# nothing\n", ["edges.txt", "no edges"]),
         ("0 1\n", ["5 agents", "2 cells"]),
     ] {

@@ -180,6 +180,7 @@ fn a_bad_table_is_refused_with_its_line() {
         ("rules.noise;rounds\n0,1;1.000\n", ["points.csv:2:", "may be 1000"]),
         ("rules.nose\n0.1\n", ["points.csv:2:", "did you mean `noise`?"]),
         ("rules.noise,notes\n0.1,x\n", ["points.csv:1:", "table.ignore"]),
+        ("rules.noise\n0.1\n#DIV/0!\n", ["points.csv:3:", "#DIV/0!"]),
         ("rules.noise\n", ["points.csv:1:", "no rows"]),
         ("0.1,5\n", ["points.csv", "no header"]),
     ] {
