@@ -24,13 +24,13 @@ fn clones(count: usize, declaration: &str) -> String {
 }
 
 /// Two strategies that play alike, so that `few` keeps 30% on average. No agent reaches the swept age, which
-/// only gives each point other random numbers. At 60 replicates the steps of a count put Wilson's
-/// interval at 95.2%.
+/// only gives each point other random numbers. Counts come in steps, so the exact coverage of Wilson's
+/// interval swings from 93% to 97% with the replicates; at 45 it is 95.1%.
 fn neutral(rounds: u32, capacity: u32) -> Lab {
     Lab::ran(&format!(
-        "replicates = 60\nrounds = {rounds}\n[rules]\ncapacity = {capacity}\n[population]\nfew = 3\nmany = 7\n\
+        "replicates = 45\nrounds = {rounds}\n[rules]\ncapacity = {capacity}\n[population]\nfew = 3\nmany = 7\n\
          [strategies.few]\nattack = {{ stab = 0.2 }}\n[strategies.many]\nattack = {{ stab = 0.2 }}\n\
-         [sweep]\n'rules.max_age' = {{ from = 100001, to = 101000, step = 1 }}"
+         [sweep]\n'rules.max_age' = {{ from = 100001, to = 101500, step = 1 }}"
     ))
 }
 

@@ -74,7 +74,7 @@ fn draw_one(
     }
     caption += &match one.settings.len() {
         0 => " No setting differs.".into(),
-        ..=MOST_SETTINGS => format!(" Settings that differ: {}.", one.settings.join("; ")),
+        1..=MOST_SETTINGS => format!(" Settings that differ: {}.", one.settings.join("; ")),
         many => format!(
             " Settings that differ: {}; and {} more.",
             one.settings[..MOST_SETTINGS].join("; "),

@@ -156,12 +156,13 @@ impl Graph<'_> {
 /// Corners that fill the height of `body`. An odd number has one at the top, and none has one at the bottom.
 fn polygon(corners: usize, body: Rect) -> Vec<Spot> {
     let angle = |corner: usize| {
-        TAU * corner as f64 / corners as f64 - if corners % 2 == 0 { PI / corners as f64 } else { 0.0 }
+        TAU * corner as f64 / corners as f64
+            - if corners.is_multiple_of(2) { PI / corners as f64 } else { 0.0 }
     };
     let unit: Vec<Spot> = (0..corners).map(|corner| (angle(corner).sin(), -angle(corner).cos())).collect();
     let ((top, bottom), half_width) =
         (extent(unit.iter().map(|spot| spot.1)), extent(unit.iter().map(|spot| spot.0)).1);
-    let name_above = if corners % 2 == 0 { 0.0 } else { 24.0 };
+    let name_above = if corners.is_multiple_of(2) { 0.0 } else { 24.0 };
     let radius = ((body.height - 80.0 - name_above) / (bottom - top))
         .min((body.width / 2.0 - NAME_ROOM) / half_width.max(0.5));
     let (x, y) = body.centre();
