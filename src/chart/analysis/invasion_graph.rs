@@ -177,7 +177,7 @@ fn draw_edges(canvas: &Canvas, edges: &[Edge], spots: &[Spot]) {
     let line = |edge: &Edge| {
         let [from, to] = edge.ends.map(|end| spots[end]);
         let aside =
-            if edges.iter().any(|other| other.ends == [edge.ends[1], edge.ends[0]]) { 12.0 } else { 0.0 };
+            if edges.iter().any(|other| other.ends == [edge.ends[1], edge.ends[0]]) { 15.0 } else { 0.0 };
         [toward(from, to, clearance, aside), toward(to, from, clearance, -aside)]
     };
     let lines: Vec<[Spot; 2]> = edges.iter().map(line).collect();
