@@ -122,7 +122,12 @@ fn main() {
     for (name, study, threads) in [
         ("threads", RING.study(&FOUR, ""), 2),
         ("roster", Load { each: 50, ..RING }.study(&TWENTY, ""), 1),
-        ("lattice", Load { each: 1024, replicates: 12, ..RING }.study(&FOUR, &lattice(64)), 1),
+        (
+            "lattice",
+            Load { each: 1365, replicates: 12, rules: &[], ..RING }.study(&FOUR[..3], &lattice(64)),
+            1,
+        ),
+        ("teeming", Load { each: 1024, replicates: 12, ..RING }.study(&FOUR, &lattice(64)), 1),
         ("wide", Load { each: 250_000, rounds: 30, replicates: 1, ..RING }.study(&FOUR, &lattice(1000)), 1),
     ] {
         if is_wanted(name) {

@@ -32,7 +32,7 @@ pub(super) fn watch(cancel: &Cancel) -> Result<()> {
 /// Returns the exit status.
 pub(super) fn announce_interruption() -> u8 {
     super::console::remark(
-        "interrupted; a run keeps its finished tournaments, and the same command carries on",
+        "interrupted; repeat the command to finish (`run` keeps its finished tournaments)",
     );
     130
 }

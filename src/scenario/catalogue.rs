@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashMap;
+
 use super::definition::{Definition, Play};
 use super::field::is_spelt;
 use super::machine::read_machine;
@@ -40,12 +42,13 @@ pub(crate) fn built_ins() -> &'static [Arc<Definition>] {
 }
 
 pub(crate) fn built_in(name: &str) -> Option<&'static Arc<Definition>> {
-    let name = ALIASES.iter().find(|(alias, _)| is_spelt(name, alias)).map_or(name, |(_, name)| name);
-    let exact = BUILT_INS.binary_search_by(|definition| definition.name.as_str().cmp(name));
-    exact
-        .ok()
-        .map(|index| &BUILT_INS[index])
-        .or_else(|| BUILT_INS.iter().find(|other| is_spelt(name, &other.name)))
+    // Every point of a sweep asks for each of its strategies.
+    static EXACT: LazyLock<FxHashMap<&str, &Arc<Definition>>> =
+        LazyLock::new(|| BUILT_INS.iter().map(|definition| (definition.name.as_str(), definition)).collect());
+    EXACT.get(name).copied().or_else(|| {
+        let name = ALIASES.iter().find(|(alias, _)| is_spelt(name, alias)).map_or(name, |(_, name)| name);
+        BUILT_INS.iter().find(|other| is_spelt(name, &other.name))
+    })
 }
 
 /// A built-in as it plays under a points table.

@@ -210,6 +210,25 @@ impl Design {
         root
     }
 
+    /// Visits every point's scenario in order. Changing one tree in place is faster than making each.
+    pub fn for_each_tree(&self, base: &Node, mut visit: impl FnMut(u32, &Node) -> Result<()>) -> Result<()> {
+        let per_case = self.points / self.cases.len().max(1) as u32;
+        for first in (0..self.points).step_by(per_case as usize) {
+            let mut root = self.tree(base, first);
+            let mut values: Vec<&Node> = self.swept(first).map(|(_, value)| value).collect();
+            for point in first..first + per_case {
+                for ((key, value), before) in self.swept(point).zip(&mut values) {
+                    if !std::ptr::eq(*before, value) {
+                        *before = value;
+                        key.assign(&mut root, value);
+                    }
+                }
+                visit(point, &root)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The point's case, if there are cases, and its swept values.
     pub fn cells(&self, point: u32) -> Vec<String> {
         let case = self.case(point).map(|case| case.name.clone());

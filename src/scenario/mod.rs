@@ -19,6 +19,7 @@ mod rules;
 pub(crate) mod setup;
 pub(crate) mod space;
 mod spreadsheet;
+mod survey;
 mod table;
 mod tree;
 
@@ -32,10 +33,10 @@ use self::inputs::{Input, Inputs};
 use self::key::Key;
 use self::resolve::Resolver;
 use self::setup::Setup;
+use self::survey::Survey;
 use self::tree::Node;
 use crate::engine::Rules;
 use crate::error::Result;
-use crate::outside::outsider::{Code, Outsider};
 use crate::random::Seed;
 use crate::store::manifest::{Job, Manifest, Shape};
 use crate::text::{advice, excerpt};
@@ -67,40 +68,6 @@ pub struct Scenario {
     pub(crate) survey: Survey,
 }
 
-/// What was learnt from going through all the points.
-#[derive(Default)]
-pub(crate) struct Survey {
-    /// Each outside strategy, with the rules of the first point that has it.
-    pub outsiders: Vec<(Outsider, Rules)>,
-    /// The greatest capacity of a point with programs in it.
-    pub program_agents: u32,
-    pub records_behaviour: bool,
-    pub records_snapshots: bool,
-    pub evolves: bool,
-    /// Names by their folded form.
-    strategies: BTreeMap<String, String>,
-}
-
-impl Survey {
-    fn add(&mut self, setup: &Setup) {
-        self.records_behaviour |= setup.record.behaviour;
-        self.records_snapshots |= setup.record.snapshots > 0;
-        for strategy in setup.population.iter().map(|member| &member.strategy) {
-            if !self.strategies.contains_key(&strategy.folded) {
-                self.strategies.insert(strategy.folded.clone(), strategy.name.clone());
-            }
-            self.evolves |= strategy.machine().is_some_and(|machine| machine.step.is_some());
-            let Some(outsider) = strategy.outsider() else { continue };
-            if matches!(outsider.code, Code::Program(_)) {
-                self.program_agents = self.program_agents.max(setup.rules.capacity);
-            }
-            if !self.outsiders.iter().any(|(known, _)| known == outsider) {
-                self.outsiders.push((outsider.clone(), setup.rules));
-            }
-        }
-    }
-}
-
 impl Scenario {
     fn new(
         name: &str,
@@ -127,11 +94,11 @@ impl Scenario {
         };
         let mut scenario =
             Scenario { name: name.into(), base, design, resolver, shape, survey: Survey::default() };
-        for point in 0..points {
-            let setup = scenario.setup(point)?;
-            scenario.survey.add(&setup);
-        }
-        scenario.shape.strategies = scenario.survey.strategies.values().cloned().collect();
+        let mut survey = Survey::default();
+        let add = |point, tree: &Node| scenario.resolve(point, tree).map(|setup| survey.add(&setup));
+        scenario.design.for_each_tree(&scenario.base, add)?;
+        scenario.survey = survey;
+        scenario.shape.strategies = scenario.survey.names();
         scenario.refuse_idle_changes(assigned)?;
         Ok(scenario)
     }
@@ -140,7 +107,7 @@ impl Scenario {
     fn refuse_idle_changes(&self, assigned: &[Key]) -> Result<()> {
         let changes_strategy = |key: &&Key| key.part(0) == "strategies" && key.path.len() > 1;
         let mut changes = self.design.keys().chain(assigned).filter(changes_strategy);
-        changes.find(|key| !self.survey.strategies.contains_key(key.part(1))).map_or(Ok(()), |idle| {
+        changes.find(|key| !self.survey.has(key.part(1))).map_or(Ok(()), |idle| {
             let advice = advice(idle.part(1), &self.shape.strategies);
             Err(idle.error(format!("changes a strategy that is not in [population]; {advice}")))
         })
@@ -162,8 +129,11 @@ impl Scenario {
     }
 
     pub(crate) fn setup(&self, point: u32) -> Result<Setup> {
-        let setup = self.resolver.resolve(&self.design.tree(&self.base, point));
-        setup.map_err(|error| match self.shape.points {
+        self.resolve(point, &self.design.tree(&self.base, point))
+    }
+
+    fn resolve(&self, point: u32, tree: &Node) -> Result<Setup> {
+        self.resolver.resolve(tree).map_err(|error| match self.shape.points {
             1 => error,
             _ => crate::Error::input(format!("{error}\n  at point {point}: {}", self.describe(point))),
         })
