@@ -26,6 +26,14 @@ impl Study {
         Study(Lab::ran(&parts.concat()))
     }
 
+    fn of_table(table: &str, rest: &str) -> Study {
+        let lab = Lab::new();
+        lab.write("t.csv", table);
+        lab.write("s.toml", [SMALL, THREE, "[table]\nfile = \"t.csv\"\n", rest].concat());
+        lab.ok("run s.toml --out out --no-charts");
+        Study(lab)
+    }
+
     /// Small pictures have the same layout, and keep the tests fast.
     fn plot(&self, flags: &str) -> &Study {
         self.0.ok(&format!("plot out --size 450x450 {flags}"));
@@ -249,4 +257,30 @@ fn rounds_are_on_a_log_scale_only_if_all_happens_early() {
         study.plot("--svg").words("dominance.svg").contains("Round (log scale)")
     };
     assert_eq!([20, 1000].map(axis_is_log), [false, true]);
+}
+
+#[test]
+fn a_sample_s_size_sets_how_many_ranges_pool_its_numbers() {
+    for (points, ranges) in [(40, 3), (200, 7)] {
+        let sample = format!(
+            "[sample]\npoints = {points}\n\"rules.noise\" = {{ from = 0, to = 0.2 }}\n\
+             \"rules.bouts\" = {{ from = 1, to = 20, scale = \"log\" }}\n"
+        );
+        let study = Study::new(&["replicates = 1\nrounds = 2\n", THREE, &sample]);
+        let dots = study.plot("--svg").text("effects-shares.svg").matches("<circle").count();
+        let whole = study.plot("--svg --x rules.bouts").words("sweep-shares.svg");
+        assert!(whole.contains(&format!("Pooled in {ranges} equal ranges of rules.bouts")), "{whole}");
+        assert_eq!(dots, 2 * 3 * ranges, "two keys and three strategies");
+    }
+}
+
+#[test]
+fn a_table_s_chosen_levels_are_not_pooled() {
+    let alone: String = (1..=8).map(|bouts| format!("{bouts},0\n")).collect();
+    let repeated: String = (0..32).map(|row| format!("{},0.{}\n", 1 + row % 8, row / 8)).collect();
+    for rows in [alone, repeated] {
+        let study = Study::of_table(&format!("rules.bouts,rules.noise\n{rows}"), "");
+        let words = study.plot("--svg --x rules.bouts").words("sweep-shares.svg");
+        assert!(!words.contains("equal ranges"), "{words}");
+    }
 }

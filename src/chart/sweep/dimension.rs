@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Sweep;
+use super::survey::Values;
 use crate::chart::theme::curves::Marks;
 use crate::chart::theme::number::rounded;
 use crate::chart::theme::scale::Scale;
@@ -17,7 +18,7 @@ pub(super) struct Dimension {
     pub name: String,
     /// One for each slot.
     pub labels: Vec<String>,
-    /// The number in the middle of each slot, and a scale that covers them. Words have neither.
+    /// The number that stands for each slot, and a scale that covers them. Words have neither.
     numbers: Option<(Vec<f64>, Scale)>,
     /// The slot of each value. Without it, the slots are equal parts of the scale.
     slots: Option<HashMap<String, usize>>,
@@ -26,9 +27,8 @@ pub(super) struct Dimension {
 }
 
 impl Dimension {
-    /// Gives a key at most `most` slots. A sample has a value of its own at every point, so its
-    /// numbers are pooled in `sample_bins`.
-    pub fn new(sweep: &Sweep, key: usize, most: usize, sample_bins: usize) -> Dimension {
+    /// Gives a key at most `most` slots. More numbers than that are pooled in equal ranges.
+    pub fn new(sweep: &Sweep, key: usize, most: usize) -> Dimension {
         let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
         let name = excerpt(&swept.name);
         let Some(ends) = values.range.filter(|_| !swept.is_case()) else {
@@ -40,13 +40,9 @@ impl Dimension {
         } else {
             Scale::linear(&name, ends)
         };
-        let count = values.distinct.len();
-        let is_repeated = count <= most && 4 * count as u64 <= sweep.survey.points;
-        let most = if swept.is_crossed || is_repeated { most } else { most.min(sample_bins) };
 
-        let (numbers, slots, note): (Vec<f64>, _, _) = if count > most {
-            let middles = (0..most).map(|bin| scale.value_at((bin as f64 + 0.5) / most as f64));
-            (middles.collect(), None, format!(" Pooled in {most} equal ranges of {name}."))
+        let (numbers, slots, note): (Vec<f64>, _, _) = if values.distinct.len() > most {
+            (centres(values, &scale, most), None, format!(" Pooled in {most} equal ranges of {name}."))
         } else {
             let number = |cell: &String| cell.parse::<f64>().unwrap_or(f64::NAN);
             let mut cells = values.distinct.clone();
@@ -83,8 +79,7 @@ impl Dimension {
             return slots.get(cell).copied();
         }
         let (_, scale) = self.numbers.as_ref()?;
-        let slot = scale.fraction(cell.parse().ok()?) * self.len() as f64;
-        Some((slot as usize).min(self.len() - 1))
+        Some(bin_at(scale.fraction(cell.parse().ok()?), self.len()))
     }
 
     /// The gaps between neighbouring numbers, as shares of the axis.
@@ -101,7 +96,7 @@ impl Dimension {
     /// The axis of a line chart, each slot's place on it, and the marks that suit it.
     pub fn for_lines(&self) -> (Scale, Vec<f64>, Marks) {
         // A list such as 0, 0.001, 0.01, 0.1 would be squeezed against one end.
-        let is_squeezed = self.len() <= FEW_NUMBERS && self.gaps().any(|gap| gap < 0.02);
+        let is_squeezed = !self.is_binned() && self.len() <= FEW_NUMBERS && self.gaps().any(|gap| gap < 0.02);
         let in_slots = |marks| (self.named(), (0..self.len()).map(|slot| slot as f64).collect(), marks);
         match &self.numbers {
             Some(_) if self.len() > 2 && is_squeezed => in_slots(Marks::DottedLine),
@@ -124,4 +119,23 @@ impl Dimension {
             _ => self.named(),
         }
     }
+}
+
+fn bin_at(fraction: f64, bins: usize) -> usize {
+    ((fraction * bins as f64) as usize).min(bins - 1)
+}
+
+/// The mean place of each bin's points. Whole numbers can lie far from the middle of theirs.
+fn centres(values: &Values, scale: &Scale, bins: usize) -> Vec<f64> {
+    let mut totals = vec![(0.0, 0.0); bins];
+    for (number, count) in values.counted_numbers() {
+        let fraction = scale.fraction(number);
+        let (sum, points) = &mut totals[bin_at(fraction, bins)];
+        *sum += fraction * count as f64;
+        *points += count as f64;
+    }
+    let centre = |(bin, (sum, points)): (usize, (f64, f64))| {
+        scale.value_at(if points > 0.0 { sum / points } else { (bin as f64 + 0.5) / bins as f64 })
+    };
+    totals.into_iter().enumerate().map(centre).collect()
 }

@@ -7,6 +7,7 @@ use crate::chart::theme::curves::Curves;
 use crate::chart::theme::panels::Panel;
 
 use crate::error::Result;
+use crate::text::excerpt;
 
 const MOST_KEYS: usize = 24;
 
@@ -17,8 +18,10 @@ pub(super) fn draw(sweep: &Sweep, gallery: &mut Gallery) -> Result<()> {
     Grid::fill(sweep, &mut grids)?;
     let mut note =
         "Each panel averages over the other parameters, so it hides their interactions.".to_owned();
-    if grids.iter().any(|grid| grid.x.is_binned()) {
-        note += " Nearby values are pooled in equal ranges.";
+    let pooled: Vec<&str> =
+        grids.iter().filter(|grid| grid.x.is_binned()).map(|grid| grid.x.name.as_str()).collect();
+    if !pooled.is_empty() {
+        note += &format!(" Nearby values of {} are pooled in equal ranges.", excerpt(&pooled.join(", ")));
     }
     note.extend(grids.iter().filter(|grid| !grid.x.is_binned()).map(|grid| grid.x.note.as_str()));
     if keys.len() > MOST_KEYS {

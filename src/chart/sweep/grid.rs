@@ -2,6 +2,7 @@
 
 use super::Sweep;
 use super::dimension::Dimension;
+use super::pooling::{slots_of_a_line, slots_of_a_map};
 use super::survey::FEW_POINTS;
 use super::tally::Tally;
 use crate::chart::results::Numbers;
@@ -13,8 +14,6 @@ use crate::text::excerpt;
 
 /// The most cells times strategies that a grid holds.
 const MOST_TALLIES: usize = 400_000;
-const MOST_SLOTS_OF_A_LINE: usize = 400;
-const MOST_SLOTS_OF_A_MAP: usize = 256;
 
 /// What is measured at each point, and how charts speak of it.
 pub(super) struct Outcome {
@@ -68,16 +67,14 @@ pub(super) struct Grid {
 impl Grid {
     /// An empty grid along one key.
     pub fn for_lines(sweep: &Sweep, x: usize, panels: Option<usize>) -> Grid {
-        let sample_bins = (sweep.survey.points.isqrt() as usize / 2).clamp(FEW_POINTS, 25);
-        let most = room(sweep, panels).min(MOST_SLOTS_OF_A_LINE);
-        Grid::new(sweep, Dimension::new(sweep, x, most, sample_bins), None, panels)
+        let most = room(sweep, panels).min(slots_of_a_line(sweep, x));
+        Grid::new(sweep, Dimension::new(sweep, x, most), None, panels)
     }
 
     /// A filled grid over two keys.
     pub fn for_map(sweep: &Sweep, x: usize, y: usize, panels: Option<usize>) -> Result<Grid> {
-        let sample_bins = (sweep.survey.points.isqrt() as usize / 2).clamp(4, 50);
-        let most = room(sweep, panels).isqrt().min(MOST_SLOTS_OF_A_MAP);
-        let [x, y] = [x, y].map(|key| Dimension::new(sweep, key, most, sample_bins));
+        let most = room(sweep, panels).isqrt();
+        let [x, y] = [x, y].map(|key| Dimension::new(sweep, key, most.min(slots_of_a_map(sweep, key))));
         let mut grid = Grid::new(sweep, x, Some(y), panels);
         Grid::fill(sweep, std::slice::from_mut(&mut grid))?;
         Ok(grid)
@@ -85,12 +82,12 @@ impl Grid {
 
     fn new(sweep: &Sweep, x: Dimension, y: Option<Dimension>, panels: Option<usize>) -> Grid {
         let (shape, keys) = (&sweep.results.manifest.shape, &sweep.selection.keys);
-        let panels = panels.map(|key| Dimension::new(sweep, key, FEW_POINTS, FEW_POINTS));
+        let panels = panels.map(|key| Dimension::new(sweep, key, FEW_POINTS));
         let shown = || [Some(&x), y.as_ref(), panels.as_ref()].into_iter().flatten();
         let mut averaged = sweep.survey.varying();
         averaged.retain(|key| shown().all(|dimension| dimension.key != *key));
         let binned = shown().filter(|dimension| dimension.is_binned()).map(|dimension| dimension.key);
-        let is_sample = averaged.iter().copied().chain(binned).any(|key| !keys[key].is_crossed);
+        let is_sample = averaged.iter().copied().chain(binned).any(|key| !keys[key].is_crossed());
         let mut note: String = shown().map(|dimension| dimension.note.as_str()).collect();
         if !averaged.is_empty() {
             let names: Vec<&str> = averaged.iter().map(|key| keys[*key].name.as_str()).collect();

@@ -5,6 +5,7 @@ mod effects;
 mod grid;
 mod one_axis;
 mod phase_map;
+mod pooling;
 mod selection;
 mod share_maps;
 mod survey;
@@ -90,9 +91,16 @@ impl Sweep<'_> {
             }
             (Some(x), None, _) | (None, None, &[x]) => View::OneAxis { x, panels },
             (None, None, []) => View::OneAxis { x: 0, panels },
-            (None, None, &[x, y]) if keys[x].is_crossed || keys[y].is_crossed => View::Map { x, y, panels },
+            (None, None, &[x, y]) if keys[x].is_crossed() || keys[y].is_crossed() => {
+                View::Map { x, y, panels }
+            }
             (None, None, _) => View::Effects,
         })
+    }
+
+    /// The keys of a sample or table that vary.
+    fn varying_together(&self) -> Vec<usize> {
+        self.survey.varying().into_iter().filter(|key| !self.selection.keys[*key].is_crossed()).collect()
     }
 
     /// These keys with a point's values, as in `case = calm, rules.noise = 0.1`.

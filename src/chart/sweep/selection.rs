@@ -12,11 +12,15 @@ const CASE: &str = "case";
 pub(super) struct SweptKey {
     pub name: String,
     pub is_log: bool,
-    /// Whether each of its values occurs with every combination of the other keys' values.
-    pub is_crossed: bool,
+    pub source: AxisSource,
 }
 
 impl SweptKey {
+    /// Whether each of its values occurs with every combination of the other keys' values.
+    pub fn is_crossed(&self) -> bool {
+        self.source == AxisSource::Sweep
+    }
+
     pub fn is_case(&self) -> bool {
         self.name == CASE
     }
@@ -52,12 +56,12 @@ impl Selection {
         let case = (!shape.cases.is_empty()).then(|| SweptKey {
             name: CASE.into(),
             is_log: false,
-            is_crossed: true,
+            source: AxisSource::Sweep,
         });
         let axes = shape.axes.iter().map(|axis| SweptKey {
             name: axis.key.clone(),
             is_log: axis.log,
-            is_crossed: axis.source == AxisSource::Sweep,
+            source: axis.source,
         });
         let keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
 

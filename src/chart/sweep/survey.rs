@@ -1,6 +1,6 @@
 //! A first pass over `summary.csv`, to learn which values the selected points have.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::selection::Selection;
 use crate::chart::results::Results;
@@ -18,27 +18,40 @@ const MOST_DISTINCT: usize = 2000;
 pub(super) struct Values {
     /// In order of appearance, and cut at [`MOST_DISTINCT`].
     pub distinct: Vec<String>,
-    seen: HashSet<String>,
+    /// How many points have each of those.
+    counts: HashMap<String, u64>,
     /// The least and the greatest, if all are numbers.
     pub range: Option<[f64; 2]>,
 }
 
 impl Values {
     fn new() -> Values {
-        Values { distinct: Vec::new(), seen: HashSet::new(), range: Some([f64::NAN; 2]) }
+        Values { distinct: Vec::new(), counts: HashMap::new(), range: Some([f64::NAN; 2]) }
     }
 
     fn add(&mut self, cell: &str) {
-        if self.seen.contains(cell) {
+        if let Some(count) = self.counts.get_mut(cell) {
+            *count += 1;
             return;
         }
         let number = cell.parse::<f64>().ok().filter(|number| number.is_finite());
         self.range =
             self.range.zip(number).map(|([least, most], number)| extent([least, most, number]).into());
         if self.distinct.len() < MOST_DISTINCT {
-            self.seen.insert(cell.into());
+            self.counts.insert(cell.into(), 1);
             self.distinct.push(cell.into());
         }
+    }
+
+    /// How many points have the least common value.
+    pub fn rarest(&self) -> u64 {
+        self.counts.values().copied().min().unwrap_or(0)
+    }
+
+    /// Each number with how many points have it. Empty if there were too many to keep.
+    pub fn counted_numbers(&self) -> impl Iterator<Item = (f64, u64)> {
+        let cells = self.distinct.iter().filter(|_| self.distinct.len() < MOST_DISTINCT);
+        cells.filter_map(|cell| Some((cell.parse().ok()?, self.counts[cell])))
     }
 }
 
