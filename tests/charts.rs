@@ -284,3 +284,14 @@ fn a_table_s_chosen_levels_are_not_pooled() {
         assert!(!words.contains("equal ranges"), "{words}");
     }
 }
+
+#[test]
+fn a_small_table_s_rows_stand_side_by_side() {
+    let table = "rules.bouts,rules.noise\n1,0\n3,0.1\n2,0.1\n5,0.05\n";
+    for (rest, chart) in [("", "sweep"), (CASES, "sweep"), ("[sweep]\nrounds = [5, 10]\n", "effects")] {
+        let study = Study::of_table(table, rest);
+        let words = study.plot("--svg").words(&format!("{chart}-shares.svg"));
+        assert!(words.contains("1 / 0 3 / 0.1 2 / 0.1 5 / 0.05"), "{words}");
+        assert!(words.contains("rules.bouts / rules.noise") && !words.contains("Bands"), "{words}");
+    }
+}

@@ -1,9 +1,10 @@
 //! A swept key as the axis of a chart: a slot for each value, or for each range of values.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Sweep;
-use super::survey::Values;
+use super::survey::{FEW_POINTS, Values};
 use crate::chart::theme::curves::Marks;
 use crate::chart::theme::number::rounded;
 use crate::chart::theme::scale::Scale;
@@ -14,7 +15,8 @@ const FEW_NUMBERS: usize = 12;
 const MOST_WORDS: usize = 60;
 
 pub(super) struct Dimension {
-    pub key: usize,
+    /// Several if each slot is a row of a table.
+    pub keys: Vec<usize>,
     pub name: String,
     /// One for each slot.
     pub labels: Vec<String>,
@@ -32,7 +34,7 @@ impl Dimension {
         let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
         let name = excerpt(&swept.name);
         let Some(ends) = values.range.filter(|_| !swept.is_case()) else {
-            return Dimension::of_words(key, name, &values.distinct, most.min(MOST_WORDS));
+            return Dimension::of_words(vec![key], name, &values.distinct, most.min(MOST_WORDS));
         };
         let is_log = swept.is_log && ends[0] > 0.0;
         let scale = if is_log {
@@ -51,10 +53,18 @@ impl Dimension {
         };
         let digits = if is_log || slots.is_none() { 3 } else { 6 };
         let labels = numbers.iter().map(|number| rounded(*number, digits)).collect();
-        Dimension { key, name, labels, numbers: Some((numbers, scale)), slots, note }
+        Dimension { keys: vec![key], name, labels, numbers: Some((numbers, scale)), slots, note }
     }
 
-    fn of_words(key: usize, name: String, words: &[String], most: usize) -> Dimension {
+    /// A slot for each row of a small table or sample, named by its values for `keys`.
+    pub fn of_rows(sweep: &Sweep, keys: Vec<usize>) -> Dimension {
+        let name = joined(&keys, |key| &sweep.selection.keys[key].name);
+        let rows: Vec<String> =
+            sweep.survey.rows.iter().map(|row| joined(&keys, |key| &row[key]).into()).collect();
+        Dimension::of_words(keys, excerpt(&name), &rows, FEW_POINTS)
+    }
+
+    fn of_words(keys: Vec<usize>, name: String, words: &[String], most: usize) -> Dimension {
         let note = if words.len() > most {
             format!(" The first {most} values of {name} are shown.")
         } else {
@@ -63,7 +73,14 @@ impl Dimension {
         let words = || words.iter().take(most);
         let labels =
             words().map(|word| if word.is_empty() { "not set".into() } else { excerpt(word) }).collect();
-        Dimension { key, name, labels, numbers: None, slots: Some(words().cloned().zip(0..).collect()), note }
+        Dimension {
+            keys,
+            name,
+            labels,
+            numbers: None,
+            slots: Some(words().cloned().zip(0..).collect()),
+            note,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -74,9 +91,10 @@ impl Dimension {
         self.slots.is_none()
     }
 
-    pub fn slot(&self, cell: &str) -> Option<usize> {
+    pub fn slot<'a>(&self, value_of: impl Fn(usize) -> &'a str) -> Option<usize> {
+        let cell = joined(&self.keys, value_of);
         if let Some(slots) = &self.slots {
-            return slots.get(cell).copied();
+            return slots.get(&*cell).copied();
         }
         let (_, scale) = self.numbers.as_ref()?;
         Some(bin_at(scale.fraction(cell.parse().ok()?), self.len()))
@@ -118,6 +136,13 @@ impl Dimension {
             }
             _ => self.named(),
         }
+    }
+}
+
+fn joined<'a>(keys: &[usize], text_of: impl Fn(usize) -> &'a str) -> Cow<'a, str> {
+    match keys {
+        [key] => text_of(*key).into(),
+        _ => keys.iter().map(|key| text_of(*key)).collect::<Vec<_>>().join(" / ").into(),
     }
 }
 

@@ -12,9 +12,11 @@ use crate::text::excerpt;
 const MOST_KEYS: usize = 24;
 
 pub(super) fn draw(sweep: &Sweep, gallery: &mut Gallery) -> Result<()> {
-    let keys = sweep.survey.varying();
+    let (mut keys, rows) = (sweep.survey.varying(), sweep.keys_of_few_rows());
+    keys.retain(|key| rows.as_ref().is_none_or(|together| !together.contains(key)));
     let mut grids: Vec<Grid> =
         keys.iter().take(MOST_KEYS).map(|key| Grid::for_lines(sweep, *key, None)).collect();
+    grids.extend(rows.map(|together| Grid::for_rows(sweep, together, None)));
     Grid::fill(sweep, &mut grids)?;
     let mut note =
         "Each panel averages over the other parameters, so it hides their interactions.".to_owned();

@@ -71,6 +71,11 @@ impl Grid {
         Grid::new(sweep, Dimension::new(sweep, x, most), None, panels)
     }
 
+    /// An empty grid along the rows of a small table.
+    pub fn for_rows(sweep: &Sweep, keys: Vec<usize>, panels: Option<usize>) -> Grid {
+        Grid::new(sweep, Dimension::of_rows(sweep, keys), None, panels)
+    }
+
     /// A filled grid over two keys.
     pub fn for_map(sweep: &Sweep, x: usize, y: usize, panels: Option<usize>) -> Result<Grid> {
         let most = room(sweep, panels).isqrt();
@@ -85,8 +90,8 @@ impl Grid {
         let panels = panels.map(|key| Dimension::new(sweep, key, FEW_POINTS));
         let shown = || [Some(&x), y.as_ref(), panels.as_ref()].into_iter().flatten();
         let mut averaged = sweep.survey.varying();
-        averaged.retain(|key| shown().all(|dimension| dimension.key != *key));
-        let binned = shown().filter(|dimension| dimension.is_binned()).map(|dimension| dimension.key);
+        averaged.retain(|key| shown().all(|dimension| !dimension.keys.contains(key)));
+        let binned = shown().filter(|dimension| dimension.is_binned()).map(|dimension| dimension.keys[0]);
         let is_sample = averaged.iter().copied().chain(binned).any(|key| !keys[key].is_crossed());
         let mut note: String = shown().map(|dimension| dimension.note.as_str()).collect();
         if !averaged.is_empty() {
@@ -140,9 +145,7 @@ impl Grid {
 
     fn cell_of<'a>(&self, value_of: impl Fn(usize) -> &'a str) -> Option<usize> {
         let mut dimensions = [self.panels.as_ref(), self.y.as_ref(), Some(&self.x)].into_iter().flatten();
-        dimensions.try_fold(0, |cell, dimension| {
-            Some(cell * dimension.len() + dimension.slot(value_of(dimension.key))?)
-        })
+        dimensions.try_fold(0, |cell, dimension| Some(cell * dimension.len() + dimension.slot(&value_of)?))
     }
 
     pub fn panel_titles(&self) -> Vec<String> {

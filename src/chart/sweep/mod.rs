@@ -16,6 +16,7 @@ use super::results::Results;
 use super::single;
 use crate::error::{Error, Result};
 use crate::text::{counted, excerpt};
+use grid::Grid;
 use selection::Selection;
 use survey::{FEW_POINTS, Survey};
 
@@ -30,6 +31,7 @@ struct Sweep<'a> {
 enum View {
     OneAxis { x: usize, panels: Option<usize> },
     Map { x: usize, y: usize, panels: Option<usize> },
+    Rows { keys: Vec<usize>, panels: Option<usize> },
     Effects,
 }
 
@@ -55,9 +57,10 @@ pub(super) fn draw(results: &Results, gallery: &mut Gallery) -> Result<()> {
     let slice = if fixed.is_empty() { String::new() } else { format!(" where {settings}") };
     gallery.source = format!("{}{slice}, each of {}", counted(sweep.survey.points, "point"), gallery.source);
     match sweep.view()? {
-        View::OneAxis { x, panels } => one_axis::draw(&sweep, x, panels, gallery)?,
+        View::OneAxis { x, panels } => one_axis::draw(&sweep, Grid::for_lines(&sweep, x, panels), gallery)?,
+        View::Rows { keys, panels } => one_axis::draw(&sweep, Grid::for_rows(&sweep, keys, panels), gallery)?,
         View::Map { x, y, panels } => {
-            let grid = grid::Grid::for_map(&sweep, x, y, panels)?;
+            let grid = Grid::for_map(&sweep, x, y, panels)?;
             phase_map::draw(&results.palette, &grid, gallery)?;
             share_maps::draw(&results.palette, &grid, gallery)?;
         }
@@ -94,6 +97,9 @@ impl Sweep<'_> {
             (None, None, &[x, y]) if keys[x].is_crossed() || keys[y].is_crossed() => {
                 View::Map { x, y, panels }
             }
+            (None, None, _) if self.keys_of_few_rows().as_ref() == Some(&free) => {
+                View::Rows { keys: free, panels }
+            }
             (None, None, _) => View::Effects,
         })
     }
@@ -101,6 +107,11 @@ impl Sweep<'_> {
     /// The keys of a sample or table that vary.
     fn varying_together(&self) -> Vec<usize> {
         self.survey.varying().into_iter().filter(|key| !self.selection.keys[*key].is_crossed()).collect()
+    }
+
+    /// The keys that vary together, if in too few rows to tell the effect of one from another's.
+    fn keys_of_few_rows(&self) -> Option<Vec<usize>> {
+        Some(self.varying_together()).filter(|keys| keys.len() > 1 && self.survey.rows.len() <= FEW_POINTS)
     }
 
     /// These keys with a point's values, as in `case = calm, rules.noise = 0.1`.

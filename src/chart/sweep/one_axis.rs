@@ -1,4 +1,4 @@
-//! Shares and win rates along one key, or case by case.
+//! Shares and win rates along one key, case by case, or row by row.
 
 use super::Sweep;
 use super::grid::{Grid, SHARE, WINS};
@@ -7,8 +7,7 @@ use crate::chart::theme::curves::Curves;
 
 use crate::error::Result;
 
-pub(super) fn draw(sweep: &Sweep, x: usize, panels: Option<usize>, gallery: &mut Gallery) -> Result<()> {
-    let mut grid = Grid::for_lines(sweep, x, panels);
+pub(super) fn draw(sweep: &Sweep, mut grid: Grid, gallery: &mut Gallery) -> Result<()> {
     Grid::fill(sweep, std::slice::from_mut(&mut grid))?;
     let (x, places, marks) = grid.x.for_lines();
     for outcome in [&SHARE, &WINS] {
@@ -16,7 +15,8 @@ pub(super) fn draw(sweep: &Sweep, x: usize, panels: Option<usize>, gallery: &mut
         let curves: Vec<_> = (0..titles.len()).map(|panel| grid.curves(panel, outcome, &places)).collect();
         let y = outcome.scale(curves.iter().flatten());
         let chart = Curves::alike(&sweep.results.palette, titles.into_iter().zip(curves), &x, &y, marks);
-        let title = format!("{} by {}", outcome.title, grid.x.name);
+        let subject = if grid.x.keys.len() > 1 { "combination of values" } else { &grid.x.name };
+        let title = format!("{} by {subject}", outcome.title);
         let figure = chart.figure(&title, &format!("{}{}", outcome.meaning, grid.note), "95% intervals");
         gallery.add(&format!("sweep-{}", outcome.stem), figure, |canvas, body| chart.draw(canvas, body))?;
     }

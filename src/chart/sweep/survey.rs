@@ -61,6 +61,8 @@ pub(super) struct Survey {
     pub first_points: Vec<(u32, Vec<String>)>,
     /// One for each key.
     pub values: Vec<Values>,
+    /// The first point's values for each row of a sample or table, cut at one more than [`FEW_POINTS`].
+    pub rows: Vec<Vec<String>>,
 }
 
 impl Survey {
@@ -69,7 +71,7 @@ impl Survey {
         let Some(mut table) = results.table("summary.csv")? else { return Ok(None) };
         let (point, columns) = (table.column("point")?, selection.columns(&table)?);
         let values = columns.iter().map(|_| Values::new()).collect();
-        let mut survey = Survey { points: 0, first_points: Vec::new(), values };
+        let mut survey = Survey { points: 0, first_points: Vec::new(), values, rows: Vec::new() };
         // The slices that nothing fits so far, with the values that would have.
         let mut unmet: Vec<_> = selection.slices.iter().map(|slice| (slice, Values::new())).collect();
         let mut previous = None;
@@ -84,7 +86,9 @@ impl Survey {
             unmet.retain(|(slice, _)| !slice.fits(table.text(columns[slice.key])));
             unmet.iter_mut().for_each(|(slice, others)| others.add(table.text(columns[slice.key])));
             if selection.includes(&table, &columns) {
-                survey.add(number, columns.iter().map(|column| table.text(*column)));
+                let cells = columns.iter().map(|column| table.text(*column));
+                survey.add_row(selection, cells.clone());
+                survey.add(number, cells);
             }
         }
         let shape = &results.manifest.shape;
@@ -115,6 +119,16 @@ impl Survey {
             self.first_points.push((point, cells.clone().map(String::from).collect()));
         }
         self.values.iter_mut().zip(cells).for_each(|(values, cell)| values.add(cell));
+    }
+
+    fn add_row<'a>(&mut self, selection: &Selection, cells: impl Iterator<Item = &'a str> + Clone) {
+        let is_same = |row: &Vec<String>| {
+            let mut pairs = selection.keys.iter().zip(row.iter().zip(cells.clone()));
+            pairs.all(|(key, (known, cell))| key.is_crossed() || known == cell)
+        };
+        if self.rows.len() <= FEW_POINTS && !self.rows.iter().any(is_same) {
+            self.rows.push(cells.map(String::from).collect());
+        }
     }
 
     /// The keys that have more than one value.
