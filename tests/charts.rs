@@ -295,3 +295,12 @@ fn a_small_table_s_rows_stand_side_by_side() {
         assert!(words.contains("rules.bouts / rules.noise") && !words.contains("Bands"), "{words}");
     }
 }
+
+#[test]
+fn a_number_that_no_point_has_is_answered_with_the_values() {
+    let bouts: Vec<u32> = (1..=25).collect();
+    let sweep = format!("[sweep]\n\"rules.noise\" = [0.1, 0, 0.01]\n\"rules.bouts\" = {bouts:?}\n");
+    let Study(lab) = Study::new(&["replicates = 1\nrounds = 1\n", THREE, &sweep]);
+    lab.refused("plot out --where rules.noise=0.05", &["the values are 0, 0.01, 0.1"]);
+    lab.refused("plot out --where rules.bouts=26", &["the values are 1, 2, 3,", "20, … up to 25"]);
+}

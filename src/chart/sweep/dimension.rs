@@ -46,10 +46,12 @@ impl Dimension {
         let (numbers, slots, note): (Vec<f64>, _, _) = if values.distinct.len() > most {
             (centres(values, &scale, most), None, format!(" Pooled in {most} equal ranges of {name}."))
         } else {
-            let number = |cell: &String| cell.parse::<f64>().unwrap_or(f64::NAN);
-            let mut cells = values.distinct.clone();
-            cells.sort_by(|a, b| number(a).total_cmp(&number(b)));
-            (cells.iter().map(number).collect(), Some(cells.into_iter().zip(0..).collect()), String::new())
+            let cells = values.sorted();
+            (
+                cells.iter().flat_map(|cell| cell.parse::<f64>()).collect(),
+                Some(cells.into_iter().zip(0..).collect()),
+                String::new(),
+            )
         };
         let digits = if is_log || slots.is_none() { 3 } else { 6 };
         let labels = numbers.iter().map(|number| rounded(*number, digits)).collect();

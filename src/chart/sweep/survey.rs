@@ -14,6 +14,8 @@ pub(super) const FEW_POINTS: usize = 12;
 /// More values of one key than any chart shows one by one.
 const MOST_DISTINCT: usize = 2000;
 
+const MOST_LISTED: usize = 20;
+
 /// The values of one key.
 pub(super) struct Values {
     /// In order of appearance, and cut at [`MOST_DISTINCT`].
@@ -41,6 +43,30 @@ impl Values {
             self.counts.insert(cell.into(), 1);
             self.distinct.push(cell.into());
         }
+    }
+
+    /// Numbers in rising order, and anything else as it appeared.
+    pub fn sorted(&self) -> Vec<String> {
+        let number = |cell: &String| cell.parse::<f64>().unwrap_or(f64::NAN);
+        let mut cells = self.distinct.clone();
+        if self.range.is_some() {
+            cells.sort_by(|a, b| number(a).total_cmp(&number(b)));
+        }
+        cells
+    }
+
+    /// Only a word can be misspelt: a number that looks like another is no nearer to it.
+    fn advice(&self, typed: &str) -> String {
+        if self.range.is_none() && typed.starts_with(char::is_alphabetic) {
+            return advice(typed, &self.distinct);
+        }
+        let listed: Vec<String> = self.sorted().iter().take(MOST_LISTED).map(|cell| excerpt(cell)).collect();
+        let rest = match self.range {
+            _ if self.distinct.len() <= MOST_LISTED => String::new(),
+            Some([_, greatest]) => format!(", … up to {greatest}"),
+            None => ", …".into(),
+        };
+        format!("the values are {}{rest}", listed.join(", "))
     }
 
     /// How many points have the least common value.
@@ -103,7 +129,7 @@ impl Survey {
                 "--where {}={}: no point has that value; {}",
                 excerpt(&selection.keys[slice.key].name),
                 excerpt(&slice.value),
-                advice(&slice.value, &others.distinct)
+                others.advice(&slice.value)
             ))),
             _ if survey.points > 0 => Ok(Some(survey)),
             (_, Some(point)) => {
