@@ -181,6 +181,11 @@ fn wrong_options_are_refused_with_advice() {
         ("--where case=hostil", "did you mean `hostile`?"),
         ("--where case", "expected KEY=VALUE"),
         ("--x case --y case", "the same key"),
+        ("--colour angle=#112233", "did you mean `angel`?"),
+        ("--colour angel=red", "expected NAME=#RRGGBB"),
+        ("--colour angel=#+12345", "expected NAME=#RRGGBB"),
+        ("--label rules.nosie=Noise", "did you mean `rules.noise`?"),
+        ("--label rules.noise=", "expected KEY=TEXT"),
         ("--point 6", "from 0 to 5"),
         ("--point 1 --x case", "does not go with"),
         ("--size 0x9", "as in 2400x1500"),
@@ -303,4 +308,39 @@ fn a_number_that_no_point_has_is_answered_with_the_values() {
     let Study(lab) = Study::new(&["replicates = 1\nrounds = 1\n", THREE, &sweep]);
     lab.refused("plot out --where rules.noise=0.05", &["the values are 0, 0.01, 0.1"]);
     lab.refused("plot out --where rules.bouts=26", &["the values are 1, 2, 3,", "20, … up to 25"]);
+}
+
+#[test]
+fn a_chosen_colour_is_its_strategy_s_alone_in_stills_and_animations() {
+    const CHOSEN: [u8; 3] = [0x12, 0xef, 0x34];
+    let study = Study::new(&[LATTICE, THREE]);
+    study.plot("--svg --gif --colour Lucifer=#12EF34 --color streetfighter=#0072b2");
+    let svg = study.text("dominance.svg");
+    let lines: Vec<&str> = svg.lines().collect();
+    let swatch =
+        |name: &str| lines.windows(2).find(|pair| pair[1].contains(&format!(">{name}<"))).unwrap()[0];
+    assert!(swatch("lucifer").contains("#12ef34") && swatch("streetfighter").contains("#0072b2"));
+    assert!(swatch("angel").contains("#d55e00"), "{}", swatch("angel"));
+    let animation = gif::Decoder::new(fs::File::open(study.0.path("out/snapshots.gif")).unwrap()).unwrap();
+    assert!(animation.global_palette().unwrap().as_chunks().0.contains(&CHOSEN));
+}
+
+#[test]
+fn a_bare_chart_keeps_only_its_legend_and_axes() {
+    let words = Study::new(&[SMALL, THREE, CASES]).plot("--svg --bare").words("sweep-shares.svg");
+    assert!(words.starts_with("angel lucifer") && words.contains("calm hostile"), "{words}");
+    assert!(["Final share by", "averaged", "seed"].iter().all(|text| !words.contains(text)), "{words}");
+}
+
+#[test]
+fn a_label_replaces_its_key_and_stays_text() {
+    let study = Study::new(&[SMALL, THREE, NOISE]);
+    study.plot("--svg --label 'rules.noise=<b>ε = 0.5x'");
+    for name in ["sweep-shares.svg", "dominance.svg"] {
+        let svg = study.text(name);
+        assert!(
+            svg.contains("&lt;b&gt;ε = 0.5x") && !svg.contains("<b>") && !svg.contains("noise"),
+            "{name}"
+        );
+    }
 }

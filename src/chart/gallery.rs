@@ -49,13 +49,22 @@ impl<'a> Gallery<'a> {
     /// No text of the user's may go into `stem`.
     pub fn add(&mut self, stem: &str, figure: Figure, draw: impl FnOnce(&Canvas, Rect)) -> Result<()> {
         self.cancel.check()?;
-        let (canvas, body) = figure.frame(&self.source, self.size);
+        let title = figure.title.clone();
+        let (canvas, body) = self.frame(figure, self.size);
         draw(&canvas, body);
         self.keep(stem, "png", canvas.png()?);
         if self.options.svg {
-            self.keep(stem, "svg", canvas.svg(&figure.title)?);
+            self.keep(stem, "svg", canvas.svg(&title)?);
         }
         Ok(())
+    }
+
+    /// Draws a figure's frame, which under `--bare` is only its legend.
+    pub fn frame(&self, figure: Figure, size: Option<(u32, u32)>) -> (Canvas, Rect) {
+        if self.options.bare {
+            return Figure { title: String::new(), caption: String::new(), ..figure }.frame("", size);
+        }
+        figure.frame(&self.source, size)
     }
 
     pub fn keep(&mut self, stem: &str, ending: &str, bytes: Vec<u8>) {

@@ -30,15 +30,20 @@ pub(crate) fn draw(folder: &mut Folder, options: &PlotOptions, cancel: &Cancel) 
             "{path} holds only shard {shard} of a run; merge the shards, and plot that"
         )));
     }
-    let results = Results::new(folder.path(), &folder.manifest, cancel)?;
     let shape = &folder.manifest.shape;
+    let colours = options.chosen_colours(&shape.strategies)?;
+    let mut results = Results::new(folder.path(), &folder.manifest, cancel)?;
+    results.palette.choose(&colours);
     let mut source = format!("{}, seed {}.", counted(shape.replicates, "replicate"), shape.seed);
     if let Some(point) = folder.manifest.details.get("point").and_then(|point| point.as_str()) {
         source += &format!(" At {point}.");
     }
     let mut gallery = Gallery::new(options, source, cancel)?;
-    if folder.manifest.command != Job::Run && (options.names_keys() || options.point.is_some()) {
-        return Err(Error::input("--x, --y, --where and --point apply only to the folders of `run`"));
+    let is_about_a_sweep = options.names_keys() || options.point.is_some() || !options.labels.is_empty();
+    if folder.manifest.command != Job::Run && is_about_a_sweep {
+        return Err(Error::input(
+            "--x, --y, --where, --label and --point apply only to the folders of `run`",
+        ));
     }
     match folder.manifest.command {
         Job::Run => sweep::draw(&results, &mut gallery)?,

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use plotters::style::RGBColor;
+
 use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::text::{advice, excerpt, fold};
 
 const SIDES: RangeInclusive<u32> = 300..=8000;
 
@@ -31,6 +33,18 @@ pub struct PlotOptions {
     #[arg(long, value_name = "WxH")]
     pub size: Option<String>,
 
+    /// Give a strategy this colour, as in angel=#0072b2; can be repeated
+    #[arg(long = "colour", alias = "color", value_name = "NAME=#RRGGBB")]
+    pub colours: Vec<String>,
+
+    /// Call a swept key, or `case`, by this text in the charts; can be repeated
+    #[arg(long = "label", value_name = "KEY=TEXT")]
+    pub labels: Vec<String>,
+
+    /// Leave out each chart's title and caption
+    #[arg(long)]
+    pub bare: bool,
+
     /// Write each chart as SVG too
     #[arg(long)]
     pub svg: bool,
@@ -56,8 +70,31 @@ impl PlotOptions {
         })
     }
 
+    /// Each `--colour`, with its strategy's place among `names`.
+    pub(super) fn chosen_colours(&self, names: &[String]) -> Result<Vec<(usize, RGBColor)>> {
+        let choice = |typed: &String| {
+            let refused = |cause: &str| Error::input(format!("--colour {}: {cause}", excerpt(typed)));
+            let parts =
+                typed.rsplit_once('=').and_then(|(name, code)| Some((name, hex_colour(code.trim())?)));
+            let (name, colour) =
+                parts.ok_or_else(|| refused("expected NAME=#RRGGBB, as in angel=#0072b2"))?;
+            let strategy = names.iter().position(|known| fold(known) == fold(name));
+            let unknown = || refused(&format!("this folder has no such strategy; {}", advice(name, names)));
+            Ok((strategy.ok_or_else(unknown)?, colour))
+        };
+        self.colours.iter().map(choice).collect()
+    }
+
     /// Whether any option picks among the points of a sweep by their keys.
     pub(super) fn names_keys(&self) -> bool {
         self.x.is_some() || self.y.is_some() || !self.slices.is_empty()
     }
+}
+
+fn hex_colour(code: &str) -> Option<RGBColor> {
+    let digits = code
+        .strip_prefix('#')
+        .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(RGBColor(red, green, blue))
 }

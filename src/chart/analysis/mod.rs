@@ -21,7 +21,7 @@ use crate::text::{excerpt, grouped};
 
 /// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
 fn key(results: &Results, strategy: usize) -> Key {
-    match results.manifest.shape.strategies.len() > COLOURS.len() {
+    match results.manifest.shape.strategies.len() > COLOURS.len() && !results.palette.is_chosen(strategy) {
         true => Key::new(results.palette.name(strategy), super::theme::SOFT_INK),
         false => results.palette.key(strategy),
     }

@@ -9,11 +9,12 @@ use super::Titled;
 use super::lattice::{Board, Lattice};
 use crate::chart::gallery::Gallery;
 use crate::chart::results::Results;
-use crate::chart::theme::palette::{COLOURS, OTHERS, blend};
+use crate::chart::theme::palette::{OTHERS, Palette, blend};
 use crate::chart::theme::{BLANK, INK};
 use crate::error::{Error, Result};
 
 const MOST_FRAMES: usize = 256;
+const MOST_INKS: usize = 256;
 
 /// Frames are smaller than charts, to keep the file small.
 const PIXELS_PER_UNIT: f64 = 1.25;
@@ -34,20 +35,20 @@ pub(super) fn draw(results: &Results, points: &[Titled], gallery: &mut Gallery) 
         Board::new(&results.palette, lattices.iter().map(|lattice| lattice.at(round)).collect(), None)
     };
     let size = gallery.size.unwrap_or_else(|| {
-        let (width, height) = board_at(*last).figure().frame(&gallery.source, None).0.size();
+        let (width, height) = gallery.frame(board_at(*last).figure(), None).0.size();
         ((width * PIXELS_PER_UNIT) as u32, (height * PIXELS_PER_UNIT).ceil() as u32)
     });
     let (width, height) = (size.0 as u16, size.1 as u16);
 
     let failed = |cause| Error::failed(format!("cannot encode the animation: {cause}"));
-    let mut inks = Inks::new();
+    let mut inks = Inks::new(&results.palette);
     let mut encoder =
         gif::Encoder::new(Vec::new(), width, height, inks.colours.as_flattened()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     for round in &rounds {
         results.cancel.check()?;
         let board = board_at(*round);
-        let (canvas, body) = board.figure().frame(&gallery.source, Some(size));
+        let (canvas, body) = gallery.frame(board.figure(), Some(size));
         board.draw(&canvas, body);
         let pixels: Vec<u8> =
             canvas.rgb()?.as_chunks().0.iter().map(|colour| inks.nearest(*colour)).collect();
@@ -67,11 +68,13 @@ struct Inks {
 
 impl Inks {
     /// The colours of cells, their mixtures where cells are smaller than pixels, and the greys of text.
-    fn new() -> Inks {
-        let cells = [&COLOURS[..], &[OTHERS, BLANK]].concat();
-        let mixtures = (0..cells.len()).flat_map(|a| cells[a..].iter().map(move |b| (a, *b)));
+    fn new(palette: &Palette) -> Inks {
+        let cells: Vec<RGBColor> = [OTHERS, BLANK].into_iter().chain(palette.colours()).collect();
+        let mixtures = (0..cells.len()).flat_map(|a| cells[a + 1..].iter().map(move |b| (a, *b)));
         let greys = (0..=31).map(|step| blend(INK, WHITE, f64::from(step) / 31.0));
-        let colours = mixtures.map(|(a, b)| blend(cells[a], b, 0.5)).chain(greys);
+        // Mixtures come last, since they are what a crowded GIF can best do without.
+        let mixtures = mixtures.map(|(a, b)| blend(cells[a], b, 0.5));
+        let colours = greys.chain(cells.iter().copied()).chain(mixtures).take(MOST_INKS);
         Inks {
             colours: colours.map(|RGBColor(red, green, blue)| [red, green, blue]).collect(),
             found: FxHashMap::default(),

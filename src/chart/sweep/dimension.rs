@@ -32,7 +32,7 @@ impl Dimension {
     /// Gives a key at most `most` slots. More numbers than that are pooled in equal ranges.
     pub fn new(sweep: &Sweep, key: usize, most: usize) -> Dimension {
         let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
-        let name = excerpt(&swept.name);
+        let name = excerpt(swept.shown());
         let Some(ends) = values.range.filter(|_| !swept.is_case()) else {
             return Dimension::of_words(vec![key], name, &values.distinct, most.min(MOST_WORDS));
         };
@@ -60,7 +60,7 @@ impl Dimension {
 
     /// A slot for each row of a small table or sample, named by its values for `keys`.
     pub fn of_rows(sweep: &Sweep, keys: Vec<usize>) -> Dimension {
-        let name = joined(&keys, |key| &sweep.selection.keys[key].name);
+        let name = joined(&keys, |key| sweep.selection.keys[key].shown());
         let rows: Vec<String> =
             sweep.survey.rows.iter().map(|row| joined(&keys, |key| &row[key]).into()).collect();
         Dimension::of_words(keys, excerpt(&name), &rows, FEW_POINTS)

@@ -95,7 +95,7 @@ impl Grid {
         let is_sample = averaged.iter().copied().chain(binned).any(|key| !keys[key].is_crossed());
         let mut note: String = shown().map(|dimension| dimension.note.as_str()).collect();
         if !averaged.is_empty() {
-            let names: Vec<&str> = averaged.iter().map(|key| keys[*key].name.as_str()).collect();
+            let names: Vec<&str> = averaged.iter().map(|key| keys[*key].shown()).collect();
             note += &format!(" Pooled over {}.", excerpt(&names.join(", ")));
         }
         let (cells, strategies): (usize, _) = (shown().map(Dimension::len).product(), shape.strategies.len());

@@ -117,19 +117,21 @@ impl Sweep<'_> {
     /// These keys with a point's values, as in `case = calm, rules.noise = 0.1`.
     fn settings(&self, keys: &[usize], values: &[String]) -> String {
         let setting = |key: &usize| {
-            format!("{} = {}", excerpt(&self.selection.keys[*key].name), excerpt(&values[*key]))
+            format!("{} = {}", excerpt(self.selection.keys[*key].shown()), excerpt(&values[*key]))
         };
         keys.iter().map(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// The same in short: a case goes by its name, and a key by its last part if no other shares it.
+    /// The same in short: a case goes by its name, and an unlabelled key by its last part if that is unique.
     fn panel_title(&self, keys: &[usize], values: &[String]) -> String {
         let name = |key: &usize| self.selection.keys[*key].name.as_str();
         let last_part = |key: &usize| name(key).rsplit('.').next().unwrap_or_default();
         let part = |key: &usize| match keys.iter().filter(|other| last_part(other) == last_part(key)).count()
         {
             _ if self.selection.keys[*key].is_case() => excerpt(&values[*key]),
-            1 => format!("{} = {}", excerpt(last_part(key)), excerpt(&values[*key])),
+            1 if self.selection.keys[*key].label.is_none() => {
+                format!("{} = {}", excerpt(last_part(key)), excerpt(&values[*key]))
+            }
             _ => self.settings(&[*key], values),
         };
         keys.iter().map(part).collect::<Vec<_>>().join(", ")

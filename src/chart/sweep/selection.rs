@@ -11,6 +11,8 @@ const CASE: &str = "case";
 /// A column in which points differ.
 pub(super) struct SweptKey {
     pub name: String,
+    /// The text of its `--label`.
+    pub label: Option<String>,
     pub is_log: bool,
     pub source: AxisSource,
 }
@@ -19,6 +21,11 @@ impl SweptKey {
     /// Whether each of its values occurs with every combination of the other keys' values.
     pub fn is_crossed(&self) -> bool {
         self.source == AxisSource::Sweep
+    }
+
+    /// What charts call it.
+    pub fn shown(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.name)
     }
 
     pub fn is_case(&self) -> bool {
@@ -55,15 +62,24 @@ impl Selection {
     pub fn new(shape: &Shape, options: &PlotOptions) -> Result<Selection> {
         let case = (!shape.cases.is_empty()).then(|| SweptKey {
             name: CASE.into(),
+            label: None,
             is_log: false,
             source: AxisSource::Sweep,
         });
         let axes = shape.axes.iter().map(|axis| SweptKey {
             name: axis.key.clone(),
+            label: None,
             is_log: axis.log,
             source: axis.source,
         });
-        let keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
+        let mut keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
+        for typed in &options.labels {
+            let malformed = || Error::input(format!("--label {}: expected KEY=TEXT", excerpt(typed)));
+            let (key, text) =
+                typed.split_once('=').filter(|(_, text)| !text.trim().is_empty()).ok_or_else(malformed)?;
+            let key = find(&keys, "--label", key)?;
+            keys[key].label = Some(text.trim().into());
+        }
 
         let axis =
             |flag, typed: &Option<String>| typed.as_ref().map(|typed| find(&keys, flag, typed)).transpose();

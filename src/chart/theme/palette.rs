@@ -46,6 +46,8 @@ pub(in crate::chart) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor
 pub(in crate::chart) struct Palette {
     names: Vec<String>,
     colours: Vec<Option<RGBColor>>,
+    /// The strategies whose colours the user chose.
+    chosen: Vec<usize>,
 }
 
 /// A strategy with a colour of its own, or all those without.
@@ -66,7 +68,31 @@ impl Palette {
         for (leader, colour) in leaders.into_iter().zip(COLOURS) {
             colours[leader] = Some(colour);
         }
-        Palette { names: names.to_vec(), colours }
+        Palette { names: names.to_vec(), colours, chosen: Vec::new() }
+    }
+
+    /// Gives strategies the user's colours. Any other that had one of these moves to a spare colour.
+    pub fn choose(&mut self, choices: &[(usize, RGBColor)]) {
+        for (strategy, colour) in choices {
+            self.colours[*strategy] = Some(*colour);
+            self.chosen.push(*strategy);
+        }
+        for strategy in 0..self.colours.len() {
+            let is_taken = self.chosen.iter().any(|other| self.colours[*other] == self.colours[strategy]);
+            if is_taken && !self.is_chosen(strategy) {
+                self.colours[strategy] =
+                    COLOURS.into_iter().find(|spare| !self.colours.contains(&Some(*spare)));
+            }
+        }
+    }
+
+    pub fn is_chosen(&self, strategy: usize) -> bool {
+        self.chosen.contains(&strategy)
+    }
+
+    /// The leaders' colours.
+    pub fn colours(&self) -> impl Iterator<Item = RGBColor> {
+        self.colours.iter().flatten().copied()
     }
 
     pub fn name(&self, strategy: usize) -> &str {
