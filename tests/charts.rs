@@ -281,9 +281,10 @@ fn a_sample_s_size_sets_how_many_ranges_pool_its_numbers() {
 
 #[test]
 fn a_table_s_chosen_levels_are_not_pooled() {
-    let alone: String = (1..=8).map(|bouts| format!("{bouts},0\n")).collect();
+    let alone: String = (0..24).map(|row| format!("{},0\n", 1 + row % 8)).collect();
+    let few: String = (1..=8).map(|bouts| format!("{bouts},0.{bouts}\n")).collect();
     let repeated: String = (0..32).map(|row| format!("{},0.{}\n", 1 + row % 8, row / 8)).collect();
-    for rows in [alone, repeated] {
+    for rows in [alone, few, repeated] {
         let study = Study::of_table(&format!("rules.bouts,rules.noise\n{rows}"), "");
         let words = study.plot("--svg --x rules.bouts").words("sweep-shares.svg");
         assert!(!words.contains("equal ranges"), "{words}");

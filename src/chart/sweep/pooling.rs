@@ -14,11 +14,12 @@ const MOST_SLOTS_OF_A_MAP: usize = 256;
 pub(super) fn slots_of_a_line(sweep: &Sweep, key: usize) -> usize {
     let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
     let is_level_of_a_table = swept.source == AxisSource::Table && values.rarest() >= ENOUGH_REPEATS;
-    let is_short_and_alone = values.distinct.len() <= FEW_POINTS && sweep.varying_together() == [key];
-    if swept.is_crossed() || values.range.is_none() || is_level_of_a_table || is_short_and_alone {
+    if swept.is_crossed() || values.range.is_none() || is_level_of_a_table {
         return MOST_SLOTS_OF_A_LINE;
     }
-    ranges(sweep).clamp(3, 25)
+    // A lone key has no such scatter, and a handful of rows is too few to average it away.
+    let keeps_detail = sweep.varying_together() == [key] || sweep.survey.rows.len() <= FEW_POINTS;
+    ranges(sweep).clamp(if keeps_detail { FEW_POINTS } else { 3 }, 25)
 }
 
 /// A map keeps repeated values apart, since ranges that fall between them would be empty stripes.
