@@ -86,15 +86,7 @@ fn refuse_unfit(sources: [&Source; 2], out: &Path) -> Result<()> {
              mixed; run both with one release"
         )));
     }
-    let is_out = |source: &&Source| {
-        out.canonicalize().is_ok_and(|out| source.path.canonicalize().is_ok_and(|own| own == out))
-    };
-    match sources.into_iter().find(is_out) {
-        Some(source) => {
-            Err(Error::input(format!("--out {} is a folder that is being compared", source.path.display())))
-        }
-        None => Ok(()),
-    }
+    crate::store::folder::refuse_as_output(out, sources.map(|source| &source.path))
 }
 
 /// The folders' own names, or their whole paths if two share a name.
@@ -117,8 +109,25 @@ pub(crate) fn compare(
     let read = folders.iter().map(|path| Source::read(path, &options.cancel)).collect::<Result<Vec<_>>>()?;
     let (sources, has_two) = ([&read[0], &read[read.len() - 1]], read.len() > 1);
     refuse_unfit(sources, &options.out)?;
-    let Contrasts { pairs, keys, warnings } =
+    let Contrasts { pairs, keys, mut warnings } =
         if has_two { between_folders(sources)? } else { between_cases(sources[0], baseline)? };
+
+    for source in &read {
+        let faults = source
+            .manifest
+            .details
+            .get("faults")
+            .and_then(|faults| faults.as_u64())
+            .filter(|&faults| faults > 0);
+        let warning = |faults| {
+            format!(
+                "{} killed outside agents in {}",
+                crate::text::counted(faults, "fault"),
+                source.path.display()
+            )
+        };
+        warnings.extend(faults.map(warning));
+    }
 
     let entries = pairs.iter().flatten().flat_map(|group| &group.strategies);
     let names: BTreeMap<&String, &String> = entries.map(|(folded, (name, _))| (folded, name)).collect();

@@ -49,9 +49,7 @@ impl Source {
         if manifest.command != Job::Run {
             return Err(Error::input(format!("{} does not hold the results of `run`", path.display())));
         }
-        let case = manifest.shape.cases.first().map(|_| CASE.to_owned());
-        let keys: Vec<String> =
-            case.into_iter().chain(manifest.shape.axes.iter().map(|axis| axis.key.clone())).collect();
+        let keys = manifest.shape.columns();
         let mut table = Table::open(path, "summary.csv")?;
         let cells = keys.iter().map(|key| table.column(key)).collect::<Result<Vec<_>>>()?;
         let [point, strategy, replicates] = table.columns(["point", "strategy", "replicates"])?;

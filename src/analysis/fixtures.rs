@@ -132,8 +132,11 @@ impl<D: Driver<Output: Send> + Clone + Sync> Fixtures<D> {
                 let fixture = &self.list[(claim.start / each) as usize];
                 if ready != claim.start / each {
                     (ready, size) = (claim.start / each, 1);
-                    arenas =
-                        fixture.setups.iter().map(|setup| Arena::new(setup.clone(), self.seed)).collect();
+                    // A pair's two legs may have one setup, and must not be one game.
+                    let arena = |(leg, setup): (u64, &Setup)| {
+                        Arena::new(setup.clone(), self.seed ^ leg.reverse_bits())
+                    };
+                    arenas = (0..).zip(&fixture.setups).map(arena).collect();
                 }
                 let (first, started) = (claim.start, Instant::now());
                 let games = claim.map(|number| {

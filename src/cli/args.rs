@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::runner::pool::MOST_THREADS;
 use crate::runner::run::RunOptions;
 use crate::scenario::Scenario;
+use crate::scenario::loader::Loader;
 
 const BUILT_IN: &str = include_str!("../../scenarios/default.toml");
 
@@ -55,9 +56,8 @@ impl ScenarioArgs {
             .chain(flags.into_iter().filter_map(|(key, value)| Some((key.into(), value?.to_string()))))
     }
 
-    pub fn load(&self, context: &Context) -> Result<Scenario> {
-        let loader =
-            self.overrides().fold(context.loader.clone(), |loader, (key, value)| loader.set(&key, &value));
+    pub fn load(&self, loader: &Loader) -> Result<Scenario> {
+        let loader = self.overrides().fold(loader.clone(), |loader, (key, value)| loader.set(&key, &value));
         match &self.scenario {
             Some(path) => loader.load(path),
             None => loader.parse("default", BUILT_IN),

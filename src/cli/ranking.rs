@@ -58,7 +58,7 @@ pub(super) fn print(scenario: &Scenario, folder: &Path, console: &Console) -> Re
         return print_overview(scenario, folder, console);
     }
     for_each_point(folder, |point, standings| {
-        if !scenario.columns().is_empty() {
+        if !scenario.shape.columns().is_empty() {
             console.say(format!("Point {point}: {}", scenario.describe(point)))?;
         }
         let rows = standings.iter().map(|own| {

@@ -10,7 +10,7 @@ use super::args::{CrewArgs, OutputArgs, ScenarioArgs};
 use super::console::{Console, warn};
 use super::progress::Meter;
 use super::{Context, ranking};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runner::forecast::forecast;
 use crate::runner::run::{Finished, RunOptions, run_with_progress};
 use crate::scenario::Scenario;
@@ -37,7 +37,7 @@ pub(super) struct RunArgs {
     dry_run: bool,
 
     /// Animate a lattice as a GIF too
-    #[arg(long, conflicts_with = "no_charts")]
+    #[arg(long, conflicts_with_all = ["no_charts", "shard"])]
     gif: bool,
 }
 
@@ -57,11 +57,17 @@ pub(super) fn shard_suffix(index: impl std::fmt::Display, count: u32) -> String 
 }
 
 pub(super) fn run(args: &RunArgs, context: &Context) -> Result<()> {
-    let (scenario, started) = (args.scenario.load(context)?, Instant::now());
+    let (scenario, started) = (args.scenario.load(&context.loader)?, Instant::now());
     let suffix = args.shard.map_or(String::new(), |shard| shard_suffix(shard.index, shard.count));
     let mut options = args.output.options(scenario.name(), &suffix, context);
     (options.threads, options.strict) = (args.crew.threads, args.crew.strict);
     (options.shard, options.plot.gif) = (args.shard, args.gif);
+    if args.gif && !(scenario.points() == 1 && scenario.survey.records_snapshots) {
+        let advice = "for one point of a sweep, use `plot DIR --point P --gif` afterwards";
+        return Err(Error::input(format!(
+            "--gif needs a scenario of one point, on a lattice with snapshots; {advice}"
+        )));
+    }
     if args.dry_run {
         return dry_run(&scenario, &options, &context.console);
     }
@@ -137,7 +143,7 @@ pub(super) fn dry_run(scenario: &Scenario, options: &RunOptions, console: &Conso
     let (shape, forecast) = (&scenario.shape, forecast(scenario, options)?);
     console.say(format!("points       {}", grouped(shape.points)))?;
     let listed = (0..shape.points.min(LISTED - 1)).chain((shape.points >= LISTED).then(|| shape.points - 1));
-    for point in listed.filter(|_| !scenario.columns().is_empty()) {
+    for point in listed.filter(|_| !scenario.shape.columns().is_empty()) {
         let gap = if point >= LISTED { "  …\n" } else { "" };
         console.say(format!("{gap}  {point}: {}", scenario.describe(point)))?;
     }

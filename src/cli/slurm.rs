@@ -49,7 +49,7 @@ pub(super) struct SlurmArgs {
 }
 
 pub(super) fn slurm(args: &SlurmArgs, context: &Context) -> Result<()> {
-    let scenario = args.scenario.load(context)?;
+    let scenario = args.scenario.load(&context.loader)?;
     let mut options = args.output.options(scenario.name(), "", context);
     options.threads = args.crew.threads;
     if args.dry_run {

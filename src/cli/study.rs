@@ -36,7 +36,9 @@ pub(super) struct StudyArgs {
 
 impl StudyArgs {
     pub fn open(&self, job: Job, context: &Context) -> Result<Study> {
-        let scenario = self.scenario.load(context)?;
+        let mut loader = context.loader.clone();
+        loader.ignores_counts = job != Job::Theory;
+        let scenario = self.scenario.load(&loader)?;
         let mut options = self.output.options(scenario.name(), &format!("-{job:?}").to_lowercase(), context);
         (options.threads, options.strict) = (self.crew.threads, self.crew.strict);
         Study::new(scenario, self.point, job, options)

@@ -20,6 +20,10 @@ impl Graph {
         self.starts.len() as u32 - 1
     }
 
+    pub fn edges(&self) -> u64 {
+        self.neighbours.len() as u64 / 2
+    }
+
     #[inline(always)]
     pub fn neighbours(&self, cell: u32) -> &[u32] {
         let cell = cell as usize;

@@ -12,7 +12,8 @@ use crate::scenario::loader::Loader;
 use crate::store::checkpoint::{CHECKPOINT, Checkpoint};
 use crate::store::difference::differences;
 use crate::store::file::WholeFile;
-use crate::store::manifest::{Manifest, Shard};
+use crate::store::folder::refuse_as_output;
+use crate::store::manifest::{Job, Manifest, Shard};
 
 /// Problems past this many are only counted.
 const MOST_LISTED: usize = 20;
@@ -23,30 +24,34 @@ pub(crate) fn merge(
     options: &RunOptions,
 ) -> Result<(Scenario, Finished)> {
     let shards = read_shards(folders)?;
-    let is_out = |folder: &&PathBuf| {
-        folder.canonicalize().is_ok_and(|folder| options.out.canonicalize().is_ok_and(|out| out == folder))
-    };
-    if let Some(folder) = folders.iter().find(is_out) {
-        return Err(Error::input(format!(
-            "--out is the shard {}; choose a folder of its own",
-            folder.display()
-        )));
-    }
+    refuse_as_output(&options.out, folders)?;
     let (first_folder, first) = &shards[0];
     let scenario = loader.reopen(first_folder, first)?;
-    let manifest =
-        Manifest { shard: None, complete: false, files: vec![], timings: BTreeMap::new(), ..first.clone() };
+    let open = |(folder, manifest): &(&Path, Manifest)| {
+        let checkpoint = Checkpoint::open(folder, &options.cancel)?;
+        let (entries, tournaments) = share::done(&scenario.shape, manifest.shard, &checkpoint)?;
+        if tournaments != share::size(&scenario.shape, manifest.shard) {
+            let cause = "its checkpoint lacks tournaments; run that shard again";
+            return Err(Error::input(format!("cannot merge {}: {cause}", folder.display())));
+        }
+        Ok((checkpoint, entries))
+    };
+    // All are checked before the folder is touched, and one at a time, since there may be thousands.
+    shards.iter().try_for_each(|shard| open(shard).map(drop))?;
+    let Manifest { scenario: resolved, scenario_folder, inputs, name, shape, .. } = first.clone();
+    let manifest = Manifest {
+        scenario: resolved,
+        scenario_folder,
+        inputs,
+        engine_version: first.engine_version,
+        ..Manifest::new(Job::Run, &name, shape)
+    };
     let folder = begin(&scenario, manifest, options)?;
 
     let path = folder.path().join(CHECKPOINT);
     let mut joined = BufWriter::new(WholeFile::create(&path)?);
-    for (shard_folder, manifest) in &shards {
-        let checkpoint = Checkpoint::open(shard_folder, &options.cancel)?;
-        let (entries, shape) = (checkpoint.entries(), &scenario.shape);
-        if share::count_done(shape, manifest.shard, &entries) != Some(share::size(shape, manifest.shard)) {
-            let cause = "its checkpoint lacks tournaments; run that shard again";
-            return Err(Error::input(format!("cannot merge {}: {cause}", shard_folder.display())));
-        }
+    for shard in &shards {
+        let (checkpoint, entries) = open(shard)?;
         for entry in &entries {
             options.cancel.check()?;
             joined.write_all(&checkpoint.record(entry)?).map_err(|cause| Error::writing(&path, cause))?;
@@ -54,7 +59,7 @@ pub(crate) fn merge(
     }
     joined.into_inner().map_err(|error| Error::writing(&path, error.error()))?.commit()?;
     let checkpoint = Checkpoint::open(folder.path(), &options.cancel)?;
-    let finished = finish(folder, &scenario, &checkpoint, options)?;
+    let finished = finish(folder, &scenario, &checkpoint, scenario.tournaments(), options)?;
     Ok((scenario, finished))
 }
 

@@ -100,8 +100,8 @@ pub(crate) fn run_with_progress(
     let mut folder =
         begin(scenario, Manifest { shard: options.shard, ..scenario.manifest(Job::Run)? }, options)?;
     let checkpoint = Checkpoint::resume(folder.path(), &options.cancel)?;
-    let (shape, done) = (&scenario.shape, checkpoint.entries());
-    let resumed = share::count_done(shape, options.shard, &done).ok_or_else(|| checkpoint.mismatch())?;
+    let shape = &scenario.shape;
+    let (done, resumed) = share::done(shape, options.shard, &checkpoint)?;
     let total = share::size(shape, options.shard);
     crew.threads = crew.threads.min((total - resumed).max(1) as usize);
 
@@ -123,7 +123,7 @@ pub(crate) fn run_with_progress(
 
     let timings = [("play_seconds", started.elapsed().as_secs_f64()), ("threads", crew.threads as f64)];
     folder.manifest.timings.extend(timings.map(|(key, value)| (key.into(), value)));
-    Ok(Finished { played: total - resumed, ..finish(folder, scenario, &checkpoint, options)? })
+    finish(folder, scenario, &checkpoint, total - resumed, options)
 }
 
 fn play_batches(
@@ -176,19 +176,31 @@ pub(super) fn finish(
     mut folder: Folder,
     scenario: &Scenario,
     checkpoint: &Checkpoint,
+    played: u64,
     options: &RunOptions,
 ) -> Result<Finished> {
     let started = Instant::now();
-    folder.remove_charts()?;
-    let totals = tables::write(&folder, scenario, checkpoint, &options.cancel)?;
+    // Figures that were made with `plot` stay for as long as they are true.
+    if played > 0 || folder.manifest.finished_replicates != scenario.shape.replicates {
+        folder.remove_charts()?;
+    }
+    let (entries, _) = share::done(&scenario.shape, options.shard, checkpoint)?;
+    let tables::Totals { tournaments, fights, faults } =
+        tables::write(&folder, scenario, checkpoint, &entries, &options.cancel)?;
     let timings = [("tables_seconds", started.elapsed()), ("checkpoint_seconds", checkpoint.time_spent())];
     folder.manifest.timings.extend(timings.map(|(key, time)| (key.into(), time.as_secs_f64())));
-    folder.manifest.details.insert("fights".into(), totals.fights.into());
+    folder.manifest.details.extend([("fights".into(), fights.into()), ("faults".into(), faults.into())]);
     folder.finish()?;
+    if options.strict && faults > 0 {
+        let file = folder.path().join("faults.csv");
+        return Err(Error::failed(format!(
+            "outside agents faulted in an earlier run; see {}",
+            file.display()
+        )));
+    }
     // A shard's charts would show only some of the replicates.
-    if options.charts && options.shard.is_none() {
+    if options.charts && options.shard.is_none() && (options.plot.gif || !folder.has_charts()) {
         chart::draw(&mut folder, &options.plot, &options.cancel)?;
     }
-    let tables::Totals { tournaments, fights, faults } = totals;
-    Ok(Finished { tournaments, played: 0, fights, faults, files: folder.manifest.files })
+    Ok(Finished { tournaments, played, fights, faults, files: folder.manifest.files })
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::store::checkpoint::Entry;
+use crate::error::Result;
+use crate::store::checkpoint::{Checkpoint, Entry};
 use crate::store::manifest::{Shape, Shard};
 
 /// Consecutive replicates of one point.
@@ -48,19 +49,33 @@ pub(super) fn size(shape: &Shape, shard: Option<Shard>) -> u64 {
     }
 }
 
-/// How many tournaments the sorted `entries` hold, unless they repeat one or hold one of another run.
-pub(super) fn count_done(shape: &Shape, shard: Option<Shard>, entries: &[Entry]) -> Option<u64> {
-    let overlaps =
-        |pair: &[Entry]| pair[0].point == pair[1].point && pair[0].replicates.end > pair[1].replicates.start;
+/// The checkpoint's entries that make up this run, in order, and how many tournaments they hold.
+///
+/// After a raise in replicates was taken back, some reach too far, and later some overlap. All hold the same
+/// numbers, so the first that fit will do. Whatever is played next fits between those, so they stay chosen.
+pub(super) fn done(
+    shape: &Shape,
+    shard: Option<Shard>,
+    checkpoint: &Checkpoint,
+) -> Result<(Vec<Entry>, u64)> {
+    let (mut entries, mut reached) = (checkpoint.entries(), (0, 0));
+    entries.retain(|Entry { point, replicates, .. }| {
+        let fits = replicates.end <= shape.replicates && (*point, replicates.start) >= reached;
+        reached = if fits { (*point, replicates.end) } else { reached };
+        fits
+    });
     let is_owned = |Entry { point, replicates, .. }: &Entry| {
         let holds = |stripe: Range<u32>| stripe.start <= replicates.start && replicates.end <= stripe.end;
         *point < shape.points && !replicates.is_empty() && stripes(shard, *point, shape.replicates).any(holds)
     };
-    let fits = !entries.windows(2).any(overlaps) && entries.iter().all(is_owned);
-    fits.then(|| entries.iter().map(|entry| entry.replicates.len() as u64).sum())
+    if !entries.iter().all(is_owned) {
+        return Err(checkpoint.mismatch());
+    }
+    let tournaments = entries.iter().map(|entry| entry.replicates.len() as u64).sum();
+    Ok((entries, tournaments))
 }
 
-/// What is left to play after `done`, which [`count_done`] has accepted. It is worked out as it is asked for.
+/// What is left to play after what is [`done`]. It is worked out as it is asked for.
 pub(super) fn missing(
     shape: &Shape,
     shard: Option<Shard>,

@@ -83,7 +83,7 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<Outsider> {
     ])?;
     let code = match (command, python.or(interpreter)) {
         (Some(_), Some(stray)) => return Err(stray.error("does not go with `command`")),
-        (Some(command), None) => read_command(command, inputs)?,
+        (Some(command), None) => read_command(command, inputs, files.is_none())?,
         (None, _) => read_class(table.needs(python, "python")?, interpreter, inputs)?,
     };
     for file in files.map_or(&[][..], Node::items) {
@@ -106,7 +106,8 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<Outsider> {
     })
 }
 
-fn read_command(node: &Node, inputs: &Inputs) -> Result<Code> {
+/// Without a list of `files`, any argument that names one is taken for part of the agent.
+fn read_command(node: &Node, inputs: &Inputs, watches_arguments: bool) -> Result<Code> {
     let (program, arguments) = match &*node.value {
         Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
         Value::Text(program) if !program.contains(' ') => (node, &[][..]),
@@ -120,7 +121,7 @@ fn read_command(node: &Node, inputs: &Inputs) -> Result<Code> {
     for argument in arguments {
         words.push(if argument.number().is_some() { argument.show() } else { argument.text()?.into() });
     }
-    for word in &words {
+    for word in words.iter().take(if watches_arguments { words.len() } else { 1 }) {
         inputs.watch(word)?;
     }
     Ok(Code::Program(words))
@@ -133,7 +134,7 @@ fn read_class(node: &Node, interpreter: Option<&Node>, inputs: &Inputs) -> Resul
         return Err(node.expected("a file and a class, like \"bot.py:Bot\""));
     };
     // That the file is there is checked when the agent starts: merging shards needs no code.
-    inputs.watch(file.trim()).map_err(|error| node.error(excerpt(&error.to_string())))?;
+    inputs.watch_python(file.trim()).map_err(|error| node.error(excerpt(&error.to_string())))?;
     let interpreter = interpreter.map(Node::path).transpose()?.map(Into::into);
     Ok(Code::Python { file: file.trim().into(), class: class.trim().into(), interpreter })
 }

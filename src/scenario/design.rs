@@ -4,11 +4,11 @@ use super::inputs::Inputs;
 use super::key::{Key, assignments};
 use super::range::{MOST_VALUES, axis_values, is_range, sample_values};
 use super::table::read_table;
-use super::tree::{Label, Node, Value, table_of};
+use super::tree::{Label, Node, table_of};
 use crate::error::Result;
 use crate::random::Seed;
 use crate::store::manifest::{Axis, AxisSource};
-use crate::text::grouped;
+use crate::text::{fold, grouped};
 
 const MOST_POINTS: u64 = 10_000_000;
 
@@ -30,6 +30,8 @@ pub(super) struct Design {
     cases: Vec<Case>,
     factors: Vec<Factor>,
     pub points: u32,
+    /// The titles of the table's columns that were passed over.
+    pub ignored: Vec<String>,
 }
 
 /// Rewrites `[sweep]`, `[sample]` and each case with one dotted key for each value.
@@ -57,36 +59,6 @@ fn is_quoted(node: &Node) -> bool {
     node.label.name.contains('.')
 }
 
-/// Takes `key` out of the design, because it has been set for all points.
-pub(super) fn pin(root: &mut Node, key: &Key) {
-    let unpin = |mut table: Node| {
-        let lies_within = |other: Key| other.overlaps(key) && other.path.len() >= key.path.len();
-        table.rework(|entry| {
-            (!Key::parse(&entry.label.name, &entry.origin).is_ok_and(lies_within)).then_some(entry)
-        });
-        table
-    };
-    root.rework(|mut section| match section.label.folded.as_str() {
-        "sweep" => Some(unpin(section)),
-        "sample" => Some(unpin(section)).filter(|rest| rest.entries().is_ok_and(|keys| keys.len() > 1)),
-        "cases" => {
-            section.rework(|case| Some(unpin(case)));
-            Some(section)
-        }
-        "table" => {
-            let label = Label::new("table", "ignore");
-            let mut ignored = section.get("ignore").map_or(&[][..], Node::items).to_vec();
-            ignored.push(Node::new(label.clone(), &key.origin, Value::Text(key.text())));
-            section.put(
-                std::slice::from_ref(&label),
-                &Node::new(label.clone(), &key.origin, Value::List(ignored)),
-            );
-            Some(section)
-        }
-        _ => Some(section),
-    });
-}
-
 fn varying(table: &Node) -> Result<Vec<(Key, Node)>> {
     let entries = table.entries()?.iter().filter(|entry| entry.label.key != "sample.points");
     entries
@@ -110,12 +82,17 @@ fn read_sample(table: &Node, seed: Seed) -> Result<Factor> {
 
 impl Design {
     pub fn read(root: &Node, inputs: &Inputs, seed: Seed) -> Result<Design> {
-        let mut design = Design { cases: vec![], factors: vec![], points: 1 };
+        let mut design = Design { cases: vec![], factors: vec![], points: 1, ignored: vec![] };
         for case in root.get("cases").map_or(Ok(&[][..]), Node::entries)? {
             design.cases.push(Case { name: case.name()?.into(), overrides: varying(case)? });
         }
         let mut points = design.cases.len().max(1) as u64;
-        let mut cross = |factor: Factor| {
+        let mut cross = |mut factor: Factor| {
+            // Equal points would play the very same tournaments, and pass for independent evidence.
+            let mut seen = std::collections::HashSet::new();
+            factor
+                .rows
+                .retain(|row| seen.insert(row.iter().map(|value| fold(&value.show())).collect::<Vec<_>>()));
             points *= factor.rows.len() as u64;
             if points > MOST_POINTS {
                 return Err(factor.keys[0]
@@ -134,7 +111,7 @@ impl Design {
             cross(read_sample(sample, seed)?)?;
         }
         if let Some(table) = root.get("table") {
-            read_table(table, inputs)?.map(cross).transpose()?;
+            read_table(table, inputs, &mut design.ignored)?.map(cross).transpose()?;
         }
         design.points = points as u32;
         design.factors.sort_by_key(|factor| factor.keys[0].0.folded());

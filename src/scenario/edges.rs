@@ -32,8 +32,10 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
     let source = Arc::new(source);
     let at = |line: &Line| Origin::At(source.clone(), line.offset);
     let whole_file = Origin::Named(source.name.as_str().into());
-    let rows_that_split =
-        |delimiter: &u8| lines(&plain, *delimiter).take(OPENING).filter(|line| line.cells.len() > 1).count();
+    let is_several_numbers =
+        |cell: &str| cell.contains(' ') && cell.split_whitespace().all(|part| part.parse::<f64>().is_ok());
+    let splits = |line: &Line| line.cells.len() > 1 && !is_several_numbers(&line.cells[0]);
+    let rows_that_split = |delimiter: &u8| lines(&plain, *delimiter).take(OPENING).filter(splits).count();
     // The last of equals wins: blanks may be inside names, and commas inside weights.
     let delimiter = [b' ', b',', b';', b'\t'].into_iter().max_by_key(rows_that_split).unwrap_or(b' ');
     let opening: Vec<Line> = lines(&plain, delimiter).take(OPENING).collect();
@@ -41,13 +43,16 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
         opening.iter().enumerate().find_map(|(index, line)| Some((index + 1, titled_columns(line)?)));
     let (skipped, columns) = match header {
         Some(false) => (0, [0, 1]),
+        _ if opening.first().is_some_and(numbers_its_rows) => titled.unwrap_or((1, [1, 2])),
         _ => titled
             .unwrap_or((usize::from(header.unwrap_or_else(|| has_words_above_numbers(&opening))), [0, 1])),
     };
 
     let mut nodes = Nodes::default();
     let mut edges: Vec<[u32; 2]> = Vec::new();
-    let width = opening.get(skipped).map_or(0, |line| line.cells.len());
+    // Under a header, cells may be left empty. Otherwise rows of unequal length are no edge list.
+    let allows_gaps = skipped > 0 && delimiter != b' ';
+    let width = opening.get(skipped - usize::from(allows_gaps)).map_or(0, |line| line.cells.len());
     for line in lines(&plain, delimiter).skip(skipped) {
         let [Some(a), Some(b)] = columns.map(|column| line.cells.get(column).filter(|cell| !cell.is_empty()))
         else {
@@ -56,10 +61,10 @@ pub(super) fn read_edges(source: Source, header: Option<bool>) -> Result<Graph> 
         if a.contains('\n') || b.contains('\n') {
             return Err(at(&line).error("a quote is not closed"));
         }
-        if delimiter == b' ' && line.cells.len() != width {
+        if line.cells.len() > width || (line.cells.len() < width && !allows_gaps) {
             let found = line.cells.len();
             return Err(at(&line).error(format!(
-                "has {found} columns where the first edge has {width}; write one edge a line, \
+                "has {found} columns where the first line has {width}; write one edge a line, \
                  with commas between names that have blanks"
             )));
         }
@@ -115,6 +120,16 @@ fn titled_columns(line: &Line) -> Option<[usize; 2]> {
     let titles: Vec<String> = line.cells.iter().map(bare).collect();
     let column = |title| titles.iter().position(|found| found == title);
     TITLES.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
+}
+
+/// Whether this is the header of a table whose first column is the row number, as pandas and R write it.
+fn numbers_its_rows(line: &Line) -> bool {
+    let is_title = |cell: &String| !cell.is_empty() && cell.parse::<f64>().is_err();
+    let is_index = ["", "id", "index"].iter().any(|title| line.cells[0].eq_ignore_ascii_case(title));
+    // Columns that pandas was given no names for are 0 and 1.
+    is_index
+        && line.cells.len() > 2
+        && (line.cells[1..].iter().all(is_title) || line.cells[..3] == ["", "0", "1"])
 }
 
 fn is_numeric(line: &Line) -> bool {

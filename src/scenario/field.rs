@@ -39,22 +39,16 @@ impl Node {
         for entry in self.entries()? {
             match keys.iter().position(|key| *key == entry.label.folded) {
                 Some(index) => fields[index] = Some(entry),
-                None => return Err(entry.error(format!("unknown key; {}", self.key_advice(entry, &keys)))),
+                None => {
+                    return Err(entry.error(format!(
+                        "unknown key; {}",
+                        misplaced(&entry.label.folded)
+                            .map_or_else(|| advice(&entry.label.folded, keys), String::from)
+                    )));
+                }
             }
         }
         Ok(fields)
-    }
-
-    fn key_advice(&self, entry: &Node, keys: &[&str]) -> String {
-        match entry.label.folded.as_str() {
-            "seed" | "replicates" | "rounds" if !self.label.key.is_empty() => {
-                "it belongs at the top of the file, above the first [table]".into()
-            }
-            key if self.label.key.is_empty() && super::rules::KEYS.contains(&key) => {
-                "it belongs under [rules]".into()
-            }
-            key => advice(key, keys),
-        }
     }
 
     /// An entry that this table cannot do without.
@@ -148,6 +142,16 @@ impl Node {
             );
         }
         Ok(name)
+    }
+}
+
+/// Where a key belongs that is often written under the wrong heading.
+pub(super) fn misplaced(key: &str) -> Option<&'static str> {
+    match key {
+        "seed" | "replicates" | "rounds" => {
+            Some("it belongs at the top of the file, above the first [table]")
+        }
+        key => super::rules::KEYS.contains(&key).then_some("it belongs under [rules]"),
     }
 }
 

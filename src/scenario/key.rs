@@ -56,7 +56,9 @@ impl Key {
     pub fn varying(self, more_advice: &str) -> Result<Key> {
         match self.part(0) {
             first if VARYING.contains(&first) => Ok(self),
-            "seed" | "replicates" => Err(self.error(format!("is the same for all points{more_advice}"))),
+            "seed" | "replicates" => Err(self.error(format!(
+                "is the same for all points; each replicate has a seed of its own{more_advice}"
+            ))),
             first if super::rules::KEYS.contains(&first) => {
                 Err(self.error(format!("unknown key; did you mean `rules.{first}`?")))
             }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use super::Scenario;
 use super::definition::{Definition, Play};
-use super::design::{flatten_keys, pin};
+use super::design::flatten_keys;
 use super::inputs::{Input, Inputs};
 use super::key::Key;
+use super::overrides;
 use super::tree::{Label, Node, Origin, Source};
 use crate::error::{Error, Result};
 use crate::store::manifest::{MANIFEST, Manifest};
 use crate::strategy::custom::Strategy;
-use crate::text::{decode, excerpt, read_bytes};
+use crate::text::{decode, read_bytes};
 
 const LARGEST_SCENARIO: u64 = 4 << 20;
 
@@ -30,6 +31,10 @@ const LARGEST_SCENARIO: u64 = 4 << 20;
 pub struct Loader {
     provided: Vec<Arc<Definition>>,
     overrides: Vec<(String, String)>,
+    /// For commands that use the strategies of `[population]` and not its numbers.
+    pub(crate) ignores_counts: bool,
+    /// The scenario was accepted once, when `--set` may have excused some of its keys.
+    pub(super) is_reopening: bool,
 }
 
 impl Loader {
@@ -76,7 +81,11 @@ impl Loader {
         let copies =
             manifest.inputs.iter().map(|(name, hash)| (name.clone(), folder.join(Input::copy_name(hash))));
         let copies = copies.filter(|(_, copy)| copy.exists()).collect();
-        self.build(&manifest.name, root, Inputs::new(manifest.scenario_folder.clone(), copies))
+        Loader { is_reopening: true, ..self.clone() }.build(
+            &manifest.name,
+            root,
+            Inputs::new(manifest.scenario_folder.clone(), copies),
+        )
     }
 
     pub(crate) fn provided(&self) -> &[Arc<Definition>] {
@@ -85,31 +94,18 @@ impl Loader {
 
     fn build(&self, name: &str, mut root: Node, inputs: Inputs) -> Result<Scenario> {
         flatten_keys(&mut root)?;
-        let mut assigned = Vec::new();
+        let (written, mut assigned) = (root.clone(), Vec::new());
         for (key, value) in &self.overrides {
-            let origin = Origin::Named(format!("--set {}={}", excerpt(key), excerpt(value)).into());
-            let key = in_flat_form(Key::parse(key, &origin)?);
-            pin(&mut root, &key);
-            key.assign(&mut root, &Node::parse_value(key.label(), &origin, value)?);
-            flatten_keys(&mut root)?;
-            assigned.push(key);
+            assigned.push(overrides::apply(&mut root, key, value)?);
         }
-        Scenario::new(name, root, inputs, self.provided.clone(), &assigned)
+        Scenario::new(name, root, inputs, self, &Changes { written, assigned })
     }
 }
 
-/// `sweep.rules.noise` means `sweep."rules.noise"`, and likewise in a sample or a case.
-fn in_flat_form(key: Key) -> Key {
-    let tables = match key.part(0) {
-        "sweep" | "sample" => 1,
-        "cases" => 2,
-        _ => return key,
-    };
-    if key.path.len() <= tables + 1 {
-        return key;
-    }
-    let inner = Key { path: key.path[tables..].to_vec(), origin: key.origin.clone() }.text();
-    Key::of(key.path[..tables].iter().map(|label| label.name.as_str()).chain([inner.as_str()]), &key.origin)
+/// A scenario before its overrides, and their keys.
+pub(super) struct Changes {
+    pub written: Node,
+    pub assigned: Vec<Key>,
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

@@ -11,6 +11,7 @@ mod key;
 pub(crate) mod loader;
 mod machine;
 mod nash;
+mod overrides;
 mod range;
 pub(crate) mod record;
 mod resolve;
@@ -24,13 +25,12 @@ mod table;
 mod tree;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use self::definition::Definition;
 use self::design::Design;
 use self::field::or_default;
 use self::inputs::{Input, Inputs};
-use self::key::Key;
+use self::loader::{Changes, Loader};
 use self::resolve::Resolver;
 use self::setup::Setup;
 use self::survey::Survey;
@@ -58,7 +58,7 @@ const KEYS: [&str; 14] = [
     "table",
 ];
 
-/// An experiment whose every point has been checked. A [`Loader`](crate::Loader) makes one.
+/// An experiment whose every point has been checked. A [`Loader`] makes one.
 pub struct Scenario {
     name: String,
     base: Node,
@@ -69,25 +69,26 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    fn new(
-        name: &str,
-        base: Node,
-        inputs: Inputs,
-        provided: Vec<Arc<Definition>>,
-        assigned: &[Key],
-    ) -> Result<Scenario> {
+    fn new(name: &str, base: Node, inputs: Inputs, loader: &Loader, changes: &Changes) -> Result<Scenario> {
         base.fields(KEYS)?;
         let seed = or_default(base.get("seed"), 1, |node| node.whole(0..=u64::MAX))?;
         let replicates = or_default(base.get("replicates"), 100, |node| node.whole(1..=Rules::MOST))?;
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
-        let (points, space_varies) = (design.points, design.varies(&["space", "kind"]));
-        let mut resolver = Resolver { inputs, provided, declared: Vec::new(), points, space_varies };
+        let holds_kind = changes.assigned.iter().any(|key| key.folded() == "space.kind");
+        let mut resolver = Resolver {
+            inputs,
+            provided: loader.provided().to_vec(),
+            declared: Vec::new(),
+            points: design.points,
+            space_varies: design.varies(&["space", "kind"]) || holds_kind || loader.is_reopening,
+            ignores_counts: loader.ignores_counts,
+        };
         // The base alone may lack what its sweep fills in.
         resolver.declared = resolver.read_declarations(&design.tree(&base, 0))?;
         let shape = Shape {
             seed,
             replicates,
-            points,
+            points: design.points,
             cases: design.case_names(),
             axes: design.axes(),
             strategies: vec![],
@@ -99,18 +100,44 @@ impl Scenario {
         scenario.design.for_each_tree(&scenario.base, add)?;
         scenario.survey = survey;
         scenario.shape.strategies = scenario.survey.names();
-        scenario.refuse_idle_changes(assigned)?;
+        scenario.refuse_idle_changes(changes)?;
         Ok(scenario)
     }
 
-    /// A slip in a strategy's name would declare a new one, and change nothing.
-    fn refuse_idle_changes(&self, assigned: &[Key]) -> Result<()> {
-        let changes_strategy = |key: &&Key| key.part(0) == "strategies" && key.path.len() > 1;
-        let mut changes = self.design.keys().chain(assigned).filter(changes_strategy);
-        changes.find(|key| !self.survey.has(key.part(1))).map_or(Ok(()), |idle| {
-            let advice = advice(idle.part(1), &self.shape.strategies);
-            Err(idle.error(format!("changes a strategy that is not in [population]; {advice}")))
-        })
+    /// Refuses changes that would silently do nothing, or something else than was meant.
+    fn refuse_idle_changes(&self, Changes { written, assigned }: &Changes) -> Result<()> {
+        for key in assigned {
+            if let Some(whole) = self.design.keys().find(|varied| varied.overlaps(key)) {
+                return Err(
+                    key.error(format!("the sweep or a case sets all of {}, so set all of it", whole.text()))
+                );
+            }
+        }
+        for key in
+            self.design.keys().chain(assigned).filter(|key| key.part(0) == "strategies" && key.path.len() > 1)
+        {
+            let name = key.part(1);
+            if !self.survey.has(name) {
+                let advice = advice(name, &self.shape.strategies);
+                return Err(key.error(format!("changes a strategy that is not in [population]; {advice}")));
+            }
+            let is_declared = written.get("strategies").is_some_and(|declared| declared.get(name).is_some());
+            let is_code = self.resolver.provided.iter().any(|strategy| strategy.folded == name)
+                || (catalogue::built_in(name).is_some() && catalogue::declaration(name).is_none());
+            if key.path.len() > 2 && is_code && !is_declared {
+                return Err(key.error("this strategy is code, and has no keys to change"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The declared strategies that no point plays.
+    pub(crate) fn unused(&self) -> impl Iterator<Item = &Definition> {
+        self.resolver
+            .declared
+            .iter()
+            .map(|(_, strategy)| &**strategy)
+            .filter(|strategy| !self.survey.has(&strategy.folded))
     }
 
     /// The file's name without its ending, or the name that the text was given.
@@ -139,19 +166,13 @@ impl Scenario {
         })
     }
 
-    /// The titles of the CSV columns that say which point a row is of, after `point` itself.
-    pub(crate) fn columns(&self) -> Vec<String> {
-        let case = self.shape.cases.first().map(|_| "case".into());
-        case.into_iter().chain(self.shape.axes.iter().map(|axis| axis.key.clone())).collect()
-    }
-
     pub(crate) fn cells(&self, point: u32) -> Vec<String> {
         self.design.cells(point)
     }
 
     /// A point's case and swept values, for people.
     pub(crate) fn describe(&self, point: u32) -> String {
-        let pairs = self.columns().into_iter().zip(self.cells(point));
+        let pairs = self.shape.columns().into_iter().zip(self.cells(point));
         pairs
             .map(|(key, value)| format!("{} = {}", excerpt(&key), excerpt(&value)))
             .collect::<Vec<_>>()

@@ -52,7 +52,7 @@ pub(super) struct Scale {
 }
 
 const FEW_POINTS: u32 = 16;
-const MOST_SAMPLES: u64 = 2_000_000;
+const MOST_SAMPLES: u64 = 500_000;
 const MOST_SNAPSHOT_CELLS: u64 = 200_000_000;
 
 pub(super) fn read_record(table: Option<&Node>, scale: Scale) -> Result<Record> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::catalogue::{built_in_under, built_ins};
 use super::definition::Definition;
+use super::field::{is_spelt, misplaced};
 use super::inputs::Inputs;
 use super::record::{Scale, read_record};
 use super::rules::{read_rules, read_stop};
@@ -26,7 +27,9 @@ pub(super) struct Resolver {
     /// The base scenario's declarations, which most points share and need not read again.
     pub declared: Vec<(Node, Arc<Definition>)>,
     pub points: u32,
+    /// Keys for other kinds of space are then no mistake.
     pub space_varies: bool,
+    pub ignores_counts: bool,
 }
 
 impl Resolver {
@@ -56,7 +59,10 @@ impl Resolver {
         let table = population
             .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
         let population = self.read_population(table, strategies, &rules.points)?;
-        check_size(table, &population, &rules, terrain.is_some())?;
+        if !self.ignores_counts {
+            check_room(table, &population, &rules, terrain.is_some())?;
+        }
+        check_genes(table, &population, &rules)?;
         let lattice = terrain.as_ref().filter(|terrain| terrain.lattice_width().is_some());
         let scale = Scale {
             points: self.points,
@@ -96,15 +102,29 @@ impl Resolver {
     /// A scenario's own strategy hides a built-in, so that a new built-in never breaks an old scenario.
     fn find(&self, entry: &Node, strategies: Option<&Node>, points: &Points) -> Result<Arc<Definition>> {
         let name = &entry.label.folded;
-        if let Some(table) = strategies.and_then(|tables| tables.get(name)) {
-            return self.define(table);
+        let declared = strategies.and_then(|tables| tables.entries().ok()).unwrap_or_default();
+        let built_in = built_in_under(name, points);
+        // Any spelling that finds a built-in also finds the strategy that hides it.
+        for spelling in [Some(name), built_in.as_ref().map(|strategy| &strategy.folded)].into_iter().flatten()
+        {
+            let exact = declared.iter().find(|table| table.label.folded == *spelling);
+            if let Some(table) =
+                exact.or_else(|| declared.iter().find(|table| is_spelt(spelling, &table.label.folded)))
+            {
+                return self.define(table);
+            }
+            if let Some(provided) = self.provided.iter().find(|strategy| is_spelt(spelling, &strategy.folded))
+            {
+                return Ok(provided.clone());
+            }
         }
-        let provided = self.provided.iter().find(|definition| definition.folded == *name);
-        provided.cloned().or_else(|| built_in_under(name, points)).ok_or_else(|| {
-            let declared = strategies.and_then(|tables| tables.entries().ok()).unwrap_or_default();
+        built_in.ok_or_else(|| {
             let others = self.provided.iter().chain(built_ins()).map(|definition| &definition.name);
             let names = declared.iter().map(|table| &table.label.name).chain(others);
-            entry.error(format!("unknown strategy; {}", advice(name, names)))
+            entry.error(format!(
+                "unknown strategy; {}",
+                misplaced(name).map_or_else(|| advice(name, names), String::from)
+            ))
         })
     }
 }
@@ -123,7 +143,7 @@ fn refuse_rules_of_a_crowd(rules: &Node, cells: u32) -> Result<()> {
     }
 }
 
-fn check_size(table: &Node, population: &[Member], rules: &Rules, is_spatial: bool) -> Result<()> {
+fn check_room(table: &Node, population: &[Member], rules: &Rules, is_spatial: bool) -> Result<()> {
     let agents: u64 = population.iter().map(|member| u64::from(member.count)).sum();
     if agents == 0 {
         return Err(table.error("has no agents"));
@@ -137,6 +157,10 @@ fn check_size(table: &Node, population: &[Member], rules: &Rules, is_spatial: bo
         };
         return Err(table.error(format!("{agents} agents are more than {limit}")));
     }
+    Ok(())
+}
+
+fn check_genes(table: &Node, population: &[Member], rules: &Rules) -> Result<()> {
     let evolving = population
         .iter()
         .filter_map(|member| member.strategy.machine())

@@ -20,6 +20,9 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
         };
         root.insert(key, json);
     }
+    if let Some(Value::Object(table)) = root.get_mut("table") {
+        table.insert("ignore".into(), design.ignored.clone().into());
+    }
     root.insert("seed".into(), shape.seed.into());
     root.insert("replicates".into(), shape.replicates.into());
     let preset_varies = design.varies(&["rules", "preset"]);

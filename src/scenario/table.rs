@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::store::manifest::AxisSource;
 use crate::text::{excerpt, fold, grouped};
 
-/// The table's columns as a factor, unless all are ignored.
-pub(super) fn read_table(table: &Node, inputs: &Inputs) -> Result<Option<Factor>> {
+/// The table's columns as a factor, unless all are ignored. Those that are get added to `skipped`.
+pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String>) -> Result<Option<Factor>> {
     let [file, ignore] = table.fields(["file", "ignore"])?;
     let file = table.needs(file, "file")?;
     let ignored: Vec<String> = ignore
@@ -32,7 +32,9 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs) -> Result<Option<Factor>
     let mut columns: Vec<(usize, Key)> = Vec::new();
     for (index, title) in header.cells.iter().enumerate() {
         // Row numbers from pandas or R have no title.
-        if !title.is_empty() && !ignored.contains(&fold(title)) {
+        if ignored.contains(&fold(title)) {
+            skipped.push(fold(title));
+        } else if !title.is_empty() {
             let advice = "; to skip the column, list it under `table.ignore`";
             columns.push((index, Key::parse(title, &at(&header))?.varying(advice)?));
         }

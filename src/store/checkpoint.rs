@@ -124,10 +124,10 @@ impl Checkpoint {
         self.tail.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Sorted by point and replicate.
+    /// Sorted by point and replicate, and then by age.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = self.tail().entries.clone();
-        entries.sort_unstable_by_key(|entry| (entry.point, entry.replicates.start));
+        entries.sort_unstable_by_key(|entry| (entry.point, entry.replicates.start, entry.offset));
         entries
     }
 

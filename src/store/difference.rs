@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::text::{excerpt, fold};
 
 /// A line for each setting that differs, apart from the shard and the number of replicates.
 pub(crate) fn differences(there: &Manifest, here: &Manifest) -> Vec<String> {
@@ -34,9 +34,9 @@ pub(crate) fn require_same(path: &Path, there: &Manifest, here: &Manifest) -> Re
         let [there, here] = [there, here].map(|m| m.shard.map_or("none".into(), |shard| shard.to_string()));
         lines.push(format!("the shard: {there} there, {here} here"));
     }
-    if there.shape.replicates > here.shape.replicates {
-        let [there, here] = [there, here].map(|m| m.shape.replicates);
-        lines.push(format!("replicates: {there} there, {here} here; they can only be raised"));
+    if there.command == here.command && there.finished_replicates > here.shape.replicates {
+        let (there, here) = (there.finished_replicates, here.shape.replicates);
+        lines.push(format!("replicates: {there} there, {here} here; finished ones are never dropped"));
     }
     if lines.is_empty() {
         return Ok(());
@@ -51,7 +51,14 @@ pub(crate) fn require_same(path: &Path, there: &Manifest, here: &Manifest) -> Re
 fn settings(manifest: &Manifest) -> BTreeMap<String, String> {
     let mut flat = BTreeMap::new();
     flatten("", &manifest.scenario, &mut flat);
-    flat.remove("replicates");
+    // Letter case matters only in paths and commands, and a description not at all.
+    let is_verbatim = |key: &str| {
+        ["command", "python", "interpreter", "edges", "file", "files"].iter().any(|end| key.ends_with(end))
+    };
+    let plain = flat.into_iter().map(|(key, value)| (fold(&key), value));
+    let plain = plain.filter(|(key, _)| key != "replicates" && !key.ends_with(".description"));
+    let plain = plain.map(|(key, value)| if is_verbatim(&key) { (key, value) } else { (key, fold(&value)) });
+    let mut flat: BTreeMap<String, String> = plain.collect();
     flat.insert("the engine version".into(), manifest.engine_version.to_string());
     for (option, value) in manifest.details.iter().filter(|(key, _)| key.starts_with("--")) {
         flat.insert(option.clone(), value.to_string());

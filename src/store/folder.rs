@@ -41,7 +41,7 @@ impl Folder {
                 earlier.files.iter().try_for_each(|name| remove(path, name))?;
             } else {
                 super::difference::require_same(path, &earlier, &manifest)?;
-                manifest.files = earlier.files;
+                (manifest.files, manifest.finished_replicates) = (earlier.files, earlier.finished_replicates);
             }
         }
         for entry in fs::read_dir(path).map_err(|cause| Error::reading(path, cause))?.flatten() {
@@ -103,11 +103,32 @@ impl Folder {
         })
     }
 
+    /// Whether charts were drawn here, and none has gone since.
+    pub fn has_charts(&self) -> bool {
+        let files = &self.manifest.files;
+        files.iter().any(|name| name.ends_with(".html"))
+            && files.iter().all(|name| self.path.join(name).exists())
+    }
+
     /// Marks the tables as all there, and saves what was added to the manifest.
     pub fn finish(&mut self) -> Result<()> {
         self.manifest.complete = true;
+        self.manifest.finished_replicates = self.manifest.shape.replicates;
         self.manifest.write(&self.path)
     }
+}
+
+/// Refuses to write into a folder that is being read, which `force` would clear.
+pub(crate) fn refuse_as_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_out = |input: &&PathBuf| {
+        out.canonicalize().is_ok_and(|out| input.canonicalize().is_ok_and(|own| own == out))
+    };
+    inputs.into_iter().find(is_out).map_or(Ok(()), |input| {
+        Err(Error::input(format!(
+            "--out {} is one of the folders to read; choose a folder of its own",
+            input.display()
+        )))
+    })
 }
 
 /// The system drops the lock with the process, so a killed run leaves none behind.

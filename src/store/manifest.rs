@@ -87,6 +87,14 @@ pub(crate) struct Shape {
     pub strategies: Vec<String>,
 }
 
+impl Shape {
+    /// The titles of the CSV columns that say which point a row is of, after `point` itself.
+    pub fn columns(&self) -> Vec<String> {
+        let case = self.cases.first().map(|_| "case".into());
+        case.into_iter().chain(self.axes.iter().map(|axis| axis.key.clone())).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format_version: u32,
@@ -97,6 +105,8 @@ pub(crate) struct Manifest {
     pub name: String,
     /// False until every CSV file is in place.
     pub complete: bool,
+    /// The replicates with which the folder was last complete, or 0.
+    pub finished_replicates: u32,
     pub shard: Option<Shard>,
     pub shape: Shape,
     /// The resolved scenario, keyed as in its file. Null for `compare`.
@@ -123,6 +133,7 @@ impl Manifest {
             command,
             name: name.into(),
             complete: false,
+            finished_replicates: 0,
             shard: None,
             shape,
             scenario: serde_json::Value::Null,

@@ -114,7 +114,7 @@ fn what_cannot_be_compared_is_refused() {
     let lab = two_runs("", "");
     lab.refused("compare a", &["two [cases]"]);
     lab.refused("compare a nowhere", &["nowhere", "no such folder"]);
-    lab.refused("compare a b --out b --force", &["is being compared"]);
+    lab.refused("compare a b --out b --force", &["one of the folders to read"]);
     lab.ok("matrix s.toml --no-charts --out duels");
     lab.refused("compare a duels", &["results of `run`"]);
     let mut manifest: serde_json::Value = serde_json::from_str(&lab.read("b/manifest.json")).unwrap();

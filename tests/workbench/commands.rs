@@ -59,7 +59,11 @@ fn init_writes_a_scenario_whose_comments_are_valid_too_and_never_overwrites() {
         line.strip_prefix("# ").filter(|rest| rest.contains(" = ") || rest.starts_with('[')).unwrap_or(line)
     });
     lab.write("scenario.toml", uncommented.collect::<Vec<_>>().join("\n"));
-    assert!(lab.ok("check scenario.toml").stdout.contains("15 points"));
+    let said = lab.call("check scenario.toml");
+    assert!(
+        said.stdout.contains("15 points") && said.stderr.contains("`mybot` is declared, but not in"),
+        "{said:?}"
+    );
     lab.refused("init", &["already there"]);
     assert_ne!(lab.read("scenario.toml"), template);
 }

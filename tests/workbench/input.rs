@@ -35,12 +35,13 @@ fn a_scenario_as_people_save_it_gives_the_same_tables() {
 }
 
 /// A second line, after a sound population, and what its error must say besides `bad.toml:2:`.
-const MISTAKES: [(&str, &[&str]); 42] = [
+const MISTAKES: [(&str, &[&str]); 43] = [
     ("rounds = ", &["not valid TOML"]),
     ("rules.noise = 0,05", &["decimal point"]),
     ("rules.preset = “classic”", &["straight quotes"]),
     ("replicats = 5", &["replicats", "did you mean `replicates`?"]),
     ("noise = 0.1", &["belongs under [rules]"]),
+    ("population.rounds = 5", &["top of the file"]),
     ("rules.rounds = 5", &["top of the file"]),
     ("rules.nosie = 0.1", &["rules.nosie", "did you mean `noise`?"]),
     ("population.lucifr = 1", &["population.lucifr", "did you mean `lucifer`?"]),

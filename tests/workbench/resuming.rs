@@ -156,10 +156,11 @@ fn merge_names_missing_repeated_and_foreign_shards() {
         &["seeded is foreign", "seed: 9 there, 1 here", "shard 3/3 is missing"],
     );
     lab.refused("merge a b c half out --out m", &["half is foreign", "out is foreign: it is not a shard"]);
-    lab.refused("merge a b c --out b --force", &["--out is the shard"]);
+    lab.refused("merge a b c --out b --force", &["one of the folders to read"]);
     assert!(!lab.path("m").exists());
     lab.write("c/checkpoint.bin", "");
-    lab.refused("merge a b c --out m", &["run that shard again"]);
+    lab.refused("merge a b c --out out --force", &["run that shard again"]);
+    assert!(lab.path("out/runs.csv").exists());
 }
 
 #[test]
@@ -203,4 +204,68 @@ fn a_changed_agent_file_is_refused() {
     lab.write("bot.sh", bot.replace("Rock", "Paper"));
     lab.refused(AGAIN, &["bot.sh has changed"]);
     assert!(lab.ok("replay again").stderr.contains("bot.sh has changed since the run"));
+}
+
+#[test]
+fn a_raise_in_replicates_can_be_taken_back_and_made_again() {
+    let lab = Lab::ran(SMALL);
+    lab.ok(AGAIN);
+    let finished = checkpoint_size(&lab);
+    let mut child =
+        start(&lab, &format!("{AGAIN} --replicates 900000000"), || checkpoint_size(&lab) > finished + 1000);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    lab.refused(&format!("{AGAIN} --replicates 5"), &["replicates: 6 there, 5 here"]);
+    for replicates in [6, 20, 30_000] {
+        ["out", "again"].iter().for_each(|out| {
+            drop(lab.ok(&format!("run s.toml --no-charts --out {out} --replicates {replicates}")))
+        });
+        lab.assert_same_tables("out", "again");
+    }
+}
+
+#[test]
+fn figures_stay_while_they_are_true_and_missing_charts_are_drawn() {
+    let lab = Lab::ran(SMALL);
+    lab.ok("plot out --svg --size 400x300");
+    lab.ok("run s.toml --out out --no-charts");
+    lab.ok("run s.toml --out out");
+    assert!(lab.path("out/dominance.svg").exists());
+    std::fs::remove_file(lab.path("out/dominance.png")).unwrap();
+    lab.ok("run s.toml --out out");
+    assert!(lab.path("out/dominance.png").exists());
+    lab.refused("run s.toml --out gif --gif", &["--gif needs"]);
+    assert!(!lab.path("gif").exists());
+}
+
+#[test]
+fn letter_case_a_description_and_flags_beside_a_table_make_no_other_experiment() {
+    let lab = Lab::new();
+    lab.write("points.csv", "rules.noise\n0\n");
+    let scenario = "rounds = 3\ntable.file = 'points.csv'\npopulation.own = 4\nstrategies.own = { attack = 'stab', description = 'a' }";
+    lab.write("s.toml", scenario);
+    lab.ok(AGAIN);
+    lab.write(
+        "s.toml",
+        scenario.replace("attack = 'stab', description = 'a'", "Attack = 'Stab', description = 'b'"),
+    );
+    assert_eq!(resumed(&lab.ok(&format!("{AGAIN} --replicates 101 --rounds 3"))), 100);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_changed_import_is_refused_and_strict_remembers_faults() {
+    let lab = Lab::new();
+    let class = "from helper import ITEM\nclass Bot:\n def Attack(s, f): return ITEM, ITEM\n def Defend(s, f, p): return p\n";
+    lab.write("bots/bot.py", class);
+    lab.write("bots/helper.py", "ITEM = 'Rock'");
+    lab.write(
+        "s.toml",
+        "replicates = 1\nrounds = 1\npopulation.bot = 2\nstrategies.bot.python = 'bots/bot.py:Bot'",
+    );
+    assert!(lab.ok(AGAIN).stderr.contains("2 faults"), "it has no Results");
+    assert_eq!(lab.call(&format!("{AGAIN} --strict")).status, Some(1));
+    assert!(lab.ok("compare again again --no-charts").stderr.contains("2 faults"));
+    lab.write("bots/helper.py", "ITEM = 'Paper'");
+    lab.refused(AGAIN, &["bots/helper.py has changed"]);
 }

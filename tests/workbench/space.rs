@@ -26,6 +26,9 @@ fn an_edge_list_is_read_as_networkx_and_spreadsheets_write_it() {
         list(",weight,from,to\n", &|a, b| format!("7,1,{a}.0,{b}\n")),
         list("", &|a, b| format!("{:.2}E+00,{b}\n", a as f64)),
         list("", &|a, b| format!("\u{e9}{a},e\u{301}{b}\n")),
+        list(",u,v\n", &|a, b| format!("99,{a},{b}\n")),
+        list("\"\",\"V1\",\"V2\"\n", &|a, b| format!("\"{a}{b}\",{a},{b}\n")),
+        list("", &|a, b| format!("{a} {b} 0,5\n")),
         list("left\tright\n", &|a, b| format!("{a}\t{b}\n")),
         list("source,target\n", &|a, b| format!("{},\"{}\"\n", town(a), town(b))),
     ];
@@ -34,6 +37,7 @@ fn an_edge_list_is_read_as_networkx_and_spreadsheets_write_it() {
         lab.ok(&format!("run s.toml --no-charts --out {index}"));
         lab.assert_same_tables("0", &index.to_string());
     }
+    assert!(lab.ok("check s.toml").stdout.contains("6 nodes and 7 edges"));
     std::fs::remove_file(lab.path("edges.txt")).unwrap();
     assert_eq!(lab.ok("replay 0 --replicate 4").stderr, "");
 }
@@ -53,6 +57,7 @@ fn a_bad_edge_list_is_refused_with_line_and_cause() {
         ("1,2\n#N/A,3\n", ["edges.txt:2:", "missing value"]),
         ("1,2\n3,NaN\n", ["edges.txt:2:", "missing value"]),
         ("Ann,Bo\nbo,Cy\n", ["edges.txt:2:", "nearly the node `Bo`"]),
+        ("0,1,2,3\n1,4,5\n", ["edges.txt:2:", "3 columns"]),
         ("# nothing\n", ["edges.txt", "no edges"]),
         ("0 1\n", ["5 agents", "2 cells"]),
     ] {

@@ -222,3 +222,12 @@ fn a_declared_strategy_hides_a_built_in_and_variants_stay_apart() {
     );
     assert_eq!(crate::common::numbers(&lab.rows("out/behaviour.csv"), "lie_rate"), [1.0, 0.0]);
 }
+
+#[test]
+fn every_spelling_of_a_built_in_finds_the_strategy_that_hides_it() {
+    let lab = Lab::ran(
+        "rounds = 1\npopulation = { tit_for_tat = 5, frenchie = 5 }\n\
+         strategies = { tit-for-tat.attack = 'trap', wash.attack = 'trap' }",
+    );
+    assert_eq!(crate::common::numbers(&lab.rows("out/behaviour.csv"), "lie_rate"), [1.0, 1.0]);
+}

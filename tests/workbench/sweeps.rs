@@ -210,3 +210,24 @@ fn a_dry_run_writes_nothing_and_its_disk_estimate_is_near() {
         .sum();
     assert!((0.5..2.0).contains(&(estimate * 1000.0 / bytes as f64)), "{estimate} kB for {bytes}");
 }
+
+#[test]
+fn a_sample_plays_each_point_once() {
+    assert_eq!(points("[sample]\npoints = 40\n'rules.bouts' = { from = 1, to = 2 }", &["point"]), ["0", "1"]);
+}
+
+#[test]
+fn set_holds_a_case_or_a_kind_of_space_and_is_never_ignored() {
+    let spaces =
+        "space = { width = 6, height = 6, nodes = 40 }\nsweep.'space.kind' = ['lattice', 'scale-free']\n";
+    let lab = Lab::ran(&format!("{BASE}{spaces}cases = {{ a.'points.lie_win' = [9, -9], b = {{}} }}"));
+    lab.ok("run s.toml --no-charts --out held --set case=b --set space.kind=lattice");
+    assert_eq!(
+        outcomes(&lab.rows("held/runs.csv")),
+        outcomes(&having(&lab.rows("out/runs.csv"), "point", "2"))
+    );
+    assert_eq!(lab.ok("replay held").stderr, "");
+    lab.refused("run s.toml --set points.lie_win.attacker=1", &["sets all of points.lie_win"]);
+    lab.refused("run s.toml --set population.nash=1 --set strategies.nash.evolve=true", &["is code"]);
+    lab.refused("run s.toml --seed 2 --set sample.rules.noise=[0]", &["needs `points`"]);
+}

@@ -57,7 +57,7 @@ struct Sheets<'a> {
 
 impl Sheets<'_> {
     fn create(&self, name: &str, columns: &str) -> Result<Sheet> {
-        let swept = self.scenario.columns();
+        let swept = self.scenario.shape.columns();
         let header = ["point"].into_iter().chain(swept.iter().map(String::as_str)).chain(columns.split(','));
         Sheet::create(&self.folder.join(name), header)
     }
@@ -142,15 +142,16 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// Writes every table. The checkpoint must hold all the tournaments that belong in them.
+/// Writes every table. `entries` are all the tournaments that belong in them, in order.
 pub(crate) fn write(
     folder: &Folder,
     scenario: &Scenario,
     checkpoint: &Checkpoint,
+    entries: &[Entry],
     cancel: &Cancel,
 ) -> Result<Totals> {
     let mut tables = Tables::create(folder.path(), scenario)?;
-    for entries in checkpoint.entries().chunk_by(|a, b| a.point == b.point) {
+    for entries in entries.chunk_by(|a, b| a.point == b.point) {
         let setup = scenario.setup(entries[0].point)?;
         let read = |entry: &Entry| {
             cancel.check()?;

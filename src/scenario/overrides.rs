@@ -1,0 +1,80 @@
+//! `--set`: a value for all points, which the sweep and the cases then no longer vary.
+
+use super::design::flatten_keys;
+use super::key::Key;
+use super::tree::{Label, Node, Origin, Value};
+use crate::error::Result;
+use crate::text::{advice, excerpt, fold};
+
+/// Sets `key` in a scenario whose keys have been flattened, and returns it as it was understood.
+pub(super) fn apply(root: &mut Node, key: &str, value: &str) -> Result<Key> {
+    let origin = Origin::Named(format!("--set {}={}", excerpt(key), excerpt(value)).into());
+    let key = in_flat_form(Key::parse(key, &origin)?);
+    if key.folded() == "case" {
+        return hold_case(root, &key, value).map(|()| key);
+    }
+    pin(root, &key);
+    key.assign(root, &Node::parse_value(key.label(), &origin, value)?);
+    flatten_keys(root).map(|()| key)
+}
+
+/// `sweep.rules.noise` means `sweep."rules.noise"`, and likewise in a sample or a case.
+fn in_flat_form(key: Key) -> Key {
+    let tables = match key.part(0) {
+        "sweep" | "sample" => 1,
+        "cases" => 2,
+        _ => return key,
+    };
+    if key.path.len() <= tables + 1 {
+        return key;
+    }
+    let inner = Key { path: key.path[tables..].to_vec(), origin: key.origin.clone() }.text();
+    Key::of(key.path[..tables].iter().map(|label| label.name.as_str()).chain([inner.as_str()]), &key.origin)
+}
+
+fn hold_case(root: &mut Node, key: &Key, name: &str) -> Result<()> {
+    let mut cases = root.get("cases").cloned().ok_or_else(|| key.error("the scenario has no cases"))?;
+    if cases.get(&fold(name)).is_none() {
+        let names = cases.entries()?.iter().map(|case| &case.label.name);
+        return Err(key.error(format!("there is no such case; {}", advice(name, names))));
+    }
+    cases.rework(|case| (case.label.folded == fold(name)).then_some(case));
+    root.put(std::slice::from_ref(&cases.label), &cases);
+    Ok(())
+}
+
+/// Takes `key` out of the design.
+fn pin(root: &mut Node, key: &Key) {
+    let lies_within = |other: Key| other.overlaps(key) && other.path.len() >= key.path.len();
+    let is_pinned = |entry: &Node| {
+        entry.label.key != "sample.points"
+            && Key::parse(&entry.label.name, &entry.origin).is_ok_and(lies_within)
+    };
+    let unpin = |mut table: Node| {
+        table.rework(|entry| (!is_pinned(&entry)).then_some(entry));
+        table
+    };
+    let loses_its_last_key = |sample: &Node| {
+        let keys = sample.entries().unwrap_or_default().iter().filter(|entry| entry.label.folded != "points");
+        keys.clone().next().is_some() && keys.clone().all(is_pinned)
+    };
+    root.rework(|mut section| match section.label.folded.as_str() {
+        "sample" if loses_its_last_key(&section) => None,
+        "sweep" | "sample" => Some(unpin(section)),
+        "cases" => {
+            section.rework(|case| Some(unpin(case)));
+            Some(section)
+        }
+        "table" => {
+            let label = Label::new("table", "ignore");
+            let mut ignored = section.get("ignore").map_or(&[][..], Node::items).to_vec();
+            ignored.push(Node::new(label.clone(), &key.origin, Value::Text(key.text())));
+            section.put(
+                std::slice::from_ref(&label),
+                &Node::new(label.clone(), &key.origin, Value::List(ignored)),
+            );
+            Some(section)
+        }
+        _ => Some(section),
+    });
+}
