@@ -28,13 +28,15 @@ impl Item {
     }
 
     /// The item that makes `a_move` when `self` is the promise.
+    #[inline]
     pub(crate) fn after(self, a_move: Move) -> Item {
-        Self::ALL[(self as usize + a_move as usize) % 3]
+        [Item::Rock, Item::Paper, Item::Scissors, Item::Rock, Item::Paper][self as usize + a_move as usize]
     }
 
     /// The move that playing `self` makes after `promise`.
+    #[inline]
     pub(crate) fn relative_to(self, promise: Item) -> Move {
-        (3 + self as u8 - promise as u8) % 3
+        [1, 2, 0, 1, 2][2 + self as usize - promise as usize]
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -75,6 +77,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The outcome for the side that made move `own`.
+    #[inline]
     pub(crate) fn of(own: Move, foe: Move) -> Outcome {
         [Outcome::Tied, Outcome::Won, Outcome::Lost][(3 + own as usize - foe as usize) % 3]
     }
@@ -103,6 +106,7 @@ impl Points {
     pub const UCC2010: Points = Points([[1, 1], [2, -2], [-3, 3], [0, 0], [3, -3], [-2, 2]]);
 
     /// The attacker's and the defender's points for a pair of moves.
+    #[inline]
     pub fn score(&self, attack: Move, defence: Move) -> [i32; 2] {
         self.0[3 * usize::from(attack != 0) + Outcome::of(attack, defence) as usize]
     }

@@ -106,7 +106,7 @@ fn main() {
     }
     for load in LOADS.iter().filter(|load| is_wanted(load.name)) {
         let study = load.study(&FOUR, "");
-        let [own, baseline] = race(3, [&|| study.run("--threads 1"), &|| load.baseline()]);
+        let [own, baseline] = race(5, [&|| study.run("--threads 1"), &|| load.baseline()]);
         report(load.name, &own, "the baseline", &baseline);
     }
     for load in LOADS[..3].iter().filter(|_| is_wanted("behaviour")) {
@@ -121,7 +121,7 @@ fn main() {
     let lattice = |side: u32| format!("space = {{ kind = 'lattice', width = {side}, height = {side} }}");
     for (name, study, threads) in [
         ("threads", RING.study(&FOUR, ""), 2),
-        ("roster", Load { each: 50, ..RING }.study(&TWENTY, ""), 1),
+        ("roster", Load { each: 50, replicates: 15, ..RING }.study(&TWENTY, ""), 1),
         (
             "lattice",
             Load { each: 1365, replicates: 12, rules: &[], ..RING }.study(&FOUR[..3], &lattice(64)),

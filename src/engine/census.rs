@@ -8,7 +8,7 @@ pub(crate) struct Ledger {
     pub births: u64,
     /// Indexed by `Cause`.
     pub deaths: [u64; 4],
-    pub blocked: u64,
+    pub(super) blocked: u64,
 }
 
 impl Ledger {
@@ -26,6 +26,8 @@ pub(crate) struct Census {
     pub fights: u64,
     /// Fights by attacker's strategy, defender's strategy, attack and defence. Empty if not kept.
     pub tally: Vec<u64>,
+    /// More of the attackers' and the defenders' blocked births, by their fights' place in the tally.
+    pub(super) blocked: Vec<[u64; 2]>,
 }
 
 impl Census {
@@ -33,7 +35,21 @@ impl Census {
     pub fn new(population: impl IntoIterator<Item = u32>, tallies: bool) -> Census {
         let ledgers: Vec<_> =
             population.into_iter().map(|initial| Ledger { initial, ..Ledger::default() }).collect();
-        Census { fights: 0, tally: vec![0; if tallies { ledgers.len().pow(2) * 9 } else { 0 }], ledgers }
+        Census {
+            fights: 0,
+            tally: vec![0; if tallies { ledgers.len().pow(2) * 9 } else { 0 }],
+            ledgers,
+            blocked: Vec::new(),
+        }
+    }
+
+    /// A strategy's blocked births, if the tally is kept.
+    pub fn blocked(&self, kind: usize) -> u64 {
+        let strategies = self.ledgers.len();
+        let places = |pair: usize| self.blocked.iter().skip(9 * pair).take(9);
+        let as_attacker = (0..strategies).flat_map(|foe| places(kind * strategies + foe)).map(|both| both[0]);
+        let as_defender = (0..strategies).flat_map(|foe| places(foe * strategies + kind)).map(|both| both[1]);
+        self.ledgers[kind].blocked + as_attacker.chain(as_defender).sum::<u64>()
     }
 
     pub fn counts(&self) -> impl Iterator<Item = u32> + Clone {

@@ -4,7 +4,6 @@
 //! a run of them in a short loop with no calls, and go back to the `World` only for a [`Sequel`].
 
 use super::cast::{Body, Cast, Decision, Halt};
-use super::census::Ledger;
 use super::pairing::Pairing;
 use crate::game::Move;
 use crate::random::{Chance, Dice};
@@ -27,10 +26,11 @@ pub(super) struct Floor<'a, C: Cast> {
     pub bodies: &'a mut [Body<C::Mind>],
     pub fights: &'a mut u64,
     pub tally: &'a mut [u64],
-    pub ledgers: &'a mut [Ledger],
     pub scoring: &'a Scoring,
-    /// Every birth would be blocked, so those are counted here, without a branch, and not settled.
-    pub blocks: bool,
+    pub ages: bool,
+    /// While every birth would be blocked, they are counted here, without a branch, and not settled.
+    /// Otherwise this is empty.
+    pub blocked: &'a mut [[u64; 2]],
     /// With 1 to this many points, an agent needs no settling.
     pub calm_points: u64,
 }
@@ -66,27 +66,24 @@ impl<C: Cast> Floor<'_, C> {
         }
         let gains = self.scoring.gains[pairing.both_moves()];
         let points = [self.gain(attacker, gains[0]), self.gain(defender, gains[1])];
-        let is_too_old = self.scoring.ages && self.age(attacker) | self.age(defender) < 0;
         *self.fights += 1;
         if let Some(fights) = self.tally.get_mut(pairing.place_in_tally()) {
             *fights += 1;
         }
         // Having no points wraps round to a huge number, so one comparison tests both ends.
-        if is_too_old || ((points[0] - 1) as u64).max((points[1] - 1) as u64) >= self.calm_points {
+        let is_calm = |points: i64, calm_points| ((points - 1) as u64) < calm_points;
+        if (self.ages && self.age(attacker) | self.age(defender) < 0)
+            || !is_calm(points[0], self.calm_points)
+            || !is_calm(points[1], self.calm_points)
+        {
             return Ok(Some(Sequel::Played { pairing, stirs, needs_settling: true }));
         }
-        if self.blocks {
-            self.count_if_blocked(attacker, points[0]);
-            self.count_if_blocked(defender, points[1]);
+        if let Some(blocked) = self.blocked.get_mut(pairing.place_in_tally()) {
+            blocked[0] += u64::from(points[0] >= self.scoring.spawn_points);
+            blocked[1] += u64::from(points[1] >= self.scoring.spawn_points);
         }
         let has_sequel = stirs >> pairing.both_moves() & 1 != 0 || self.cast.follows_fight();
         Ok(has_sequel.then_some(Sequel::Played { pairing, stirs, needs_settling: false }))
-    }
-
-    #[inline(always)]
-    fn count_if_blocked(&mut self, slot: usize, points: i64) {
-        self.ledgers[C::kind(&self.bodies[slot].mind)].blocked +=
-            u64::from(points >= self.scoring.spawn_points);
     }
 
     /// An item that slips becomes one of the other two, and so does its move.

@@ -22,9 +22,9 @@ impl<C: Cast, H: Habitat> World<C, H> {
             bodies: &mut self.bodies,
             fights: &mut self.census.fights,
             tally: &mut self.census.tally,
-            ledgers: &mut self.census.ledgers,
             scoring: &self.scoring,
-            blocks,
+            ages: self.scoring.ages,
+            blocked: if blocks { &mut self.census.blocked } else { &mut [] },
             calm_points: if blocks { MOST_POINTS } else { self.scoring.spawn_points - 1 } as u64,
         }
     }
@@ -164,12 +164,11 @@ impl<C: Cast, H: Habitat> World<C, H> {
     pub fn duel(&mut self, fights: u32) -> Result<(), Halt> {
         self.cast.catch_up()?;
         self.round = 1;
-        self.scoring.ages = false;
         let mut pair = [0, 1];
         pair.sort_by_key(|&slot| self.kind(slot));
         for _ in 0..fights {
             self.check_cancel()?;
-            let mut sequel = Floor { blocks: false, ..self.floor() }.fight::<false>(pair)?;
+            let mut sequel = Floor { ages: false, ..self.floor() }.fight::<false>(pair)?;
             if let Some(Sequel::Played { needs_settling, .. }) = &mut sequel {
                 *needs_settling = false;
             }

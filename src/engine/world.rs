@@ -59,7 +59,10 @@ pub(crate) struct World<C: Cast, H> {
 
 impl<C: Cast, H: Habitat> World<C, H> {
     /// A world of founders, as many of each strategy as the `census` says.
-    pub fn new(rules: &Rules, census: Census, cast: C, habitat: H, dice: Dice, cancel: &Cancel) -> Self {
+    pub fn new(rules: &Rules, mut census: Census, cast: C, habitat: H, dice: Dice, cancel: &Cancel) -> Self {
+        if rules.when_full == WhenFull::Block {
+            census.blocked.resize(census.tally.len(), [0; 2]);
+        }
         let alive = census.counts().sum();
         let mut founders = Vec::with_capacity(alive as usize);
         for (kind, count) in census.counts().enumerate() {

@@ -113,9 +113,9 @@ fn conduct(census: &mut Census, mut honesty: Vec<[u64; 4]>) -> Conduct {
         honesty[index] =
             std::array::from_fn(|column| honesty[index][column] - honesty[index - strategies][column]);
     }
-    let fates = census.ledgers.iter().map(|ledger| {
+    let fates = census.ledgers.iter().enumerate().map(|(kind, ledger)| {
         let [points, age, displaced, fault] = ledger.deaths;
-        [ledger.births, ledger.blocked, points, age, displaced, fault]
+        [ledger.births, census.blocked(kind), points, age, displaced, fault]
     });
     Conduct { fates: fates.collect(), tally: std::mem::take(&mut census.tally), rates, honesty }
 }

@@ -47,9 +47,14 @@ pub(crate) const LEARNERS: [(&str, &str, Learning); 4] = [
 ];
 
 impl Strategy for Learning {
+    /// Each gets a type of its own, so that one indirect call replaces several unpredictable branches.
     fn agent(&self, setting: &Setting) -> Box<dyn Agent> {
-        let (learning, points) = (*self, setting.points);
-        Box::new(Learner { learning, points, crowd: Regrets::default(), foes: FxHashMap::default() })
+        match (self.rule, self.per_foe) {
+            (Rule::BestReply, false) => Box::new(Learner::<false, false>::new(&setting.points)),
+            (Rule::BestReply, true) => Box::new(Learner::<false, true>::new(&setting.points)),
+            (Rule::RegretMatching, false) => Box::new(Learner::<true, false>::new(&setting.points)),
+            (Rule::RegretMatching, true) => Box::new(Learner::<true, true>::new(&setting.points)),
+        }
     }
 }
 
@@ -57,29 +62,35 @@ impl Strategy for Learning {
 /// belongs to the best reply to the foe's frequencies, so both rules need only this.
 type Regrets = [[i64; 3]; 2];
 
-struct Learner {
-    learning: Learning,
-    points: Points,
+struct Learner<const MATCHES: bool, const PER_FOE: bool> {
+    /// By role, the foe's move and its own.
+    gains: [[[i32; 3]; 3]; 2],
     crowd: Regrets,
     foes: FxHashMap<Name, Regrets>,
 }
 
-impl Learner {
+impl<const MATCHES: bool, const PER_FOE: bool> Learner<MATCHES, PER_FOE> {
+    fn new(points: &Points) -> Self {
+        let attacks = [0, 1, 2].map(|foe| [0, 1, 2].map(|own| points.score(own, foe)[0]));
+        let defences = [0, 1, 2].map(|foe| [0, 1, 2].map(|own| points.score(foe, own)[1]));
+        Learner { gains: [attacks, defences], crowd: Regrets::default(), foes: FxHashMap::default() }
+    }
+
+    #[inline(always)]
     fn choose(&self, foe: Name, role: usize, dice: &mut Dice) -> Move {
-        let known = if self.learning.per_foe { self.foes.get(&foe) } else { Some(&self.crowd) };
-        let Some(regrets) = known.map(|regrets| regrets[role]) else { return 0 };
-        // Of equals the first, so honesty wins a tie.
-        let best = (1..3).fold(0, |best, other| if regrets[other] > regrets[best] { other } else { best });
-        if self.learning.rule == Rule::BestReply || regrets[best] <= 0 {
-            return best as Move;
+        let known = if PER_FOE { self.foes.get(&foe) } else { Some(&self.crowd) };
+        let Some(&[first, second, third]) = known.map(|regrets| &regrets[role]) else { return 0 };
+        if MATCHES && first.max(second).max(third) > 0 {
+            let [first, second, third] = [first.max(0) as f64, second.max(0) as f64, third.max(0) as f64];
+            let roll = dice.fraction() * (first + second + third);
+            return Move::from(roll >= first) + Move::from(roll >= first + second);
         }
-        let [first, second, third] = regrets.map(|regret| regret.max(0) as f64);
-        let roll = dice.fraction() * (first + second + third);
-        Move::from(roll >= first) + Move::from(roll >= first + second)
+        // Of equals the first, so honesty wins a tie.
+        Move::from(second > first).max(2 * Move::from(third > first.max(second)))
     }
 }
 
-impl Agent for Learner {
+impl<const MATCHES: bool, const PER_FOE: bool> Agent for Learner<MATCHES, PER_FOE> {
     fn attack(&mut self, foe: Name, dice: &mut Dice) -> Attack {
         let promise = dice.item();
         Attack { item: promise.after(self.choose(foe, 0, dice)), promise }
@@ -90,13 +101,10 @@ impl Agent for Learner {
     }
 
     fn results(&mut self, report: &Report) {
-        let regrets =
-            if self.learning.per_foe { self.foes.entry(report.foe).or_default() } else { &mut self.crowd };
+        let regrets = if PER_FOE { self.foes.entry(report.foe).or_default() } else { &mut self.crowd };
         let (role, foe_move) = (usize::from(!report.attacked), report.foe_item.relative_to(report.promise));
-        for (a_move, regret) in (0..).zip(&mut regrets[role]) {
-            let moves = if report.attacked { [a_move, foe_move] } else { [foe_move, a_move] };
-            let forgone = self.points.score(moves[0], moves[1])[role] - report.point_change;
-            *regret = regret.saturating_add(forgone.into());
+        for (regret, gain) in regrets[role].iter_mut().zip(self.gains[role][usize::from(foe_move)]) {
+            *regret = regret.saturating_add((gain - report.point_change).into());
         }
     }
 }

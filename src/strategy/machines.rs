@@ -17,6 +17,25 @@ pub(crate) struct Mind {
     stance: Stance,
 }
 
+/// Two agents' states toward each other, as a fight needs them.
+struct Footing {
+    pairing: Pairing,
+    stirs: u32,
+    nodes: [u16; 2],
+}
+
+impl Footing {
+    #[inline(always)]
+    fn of(attacker: &Stance, defender: &Stance) -> Footing {
+        let stirs = u32::from(attacker.stirs[0] | defender.stirs[1]);
+        Footing {
+            pairing: Pairing::new(&attacker.part, &defender.part),
+            stirs,
+            nodes: [attacker.node, defender.node],
+        }
+    }
+}
+
 pub(crate) struct Machines<'a> {
     wiring: &'a Wiring,
     memory: Memory,
@@ -39,6 +58,7 @@ impl<'a> Machines<'a> {
         Machines { wiring, memory: Memory::default(), genes: Genes::new(wiring, gene_dice) }
     }
 
+    #[inline]
     pub(super) fn name(&self, slot: u32) -> Name {
         Name(self.memory.name(slot))
     }
@@ -51,6 +71,20 @@ impl<'a> Machines<'a> {
 
     #[cold]
     #[inline(never)]
+    fn recall_both(
+        &self,
+        attacker: &Mind,
+        defender: &Mind,
+        attacker_slot: u32,
+        defender_slot: u32,
+    ) -> Footing {
+        Footing::of(
+            self.stance(attacker, attacker_slot, defender_slot),
+            self.stance(defender, defender_slot, attacker_slot),
+        )
+    }
+
+    #[inline(always)]
     fn recall(&self, mind: &Mind, slot: u32, foe: u32) -> &Stance {
         &self.wiring.stances[usize::from(self.memory.recall(slot, foe).unwrap_or(mind.stance.node))]
     }
@@ -63,22 +97,12 @@ impl<'a> Machines<'a> {
         slots: [u32; 2],
         dice: &mut Dice,
     ) -> (Pairing, u32) {
-        let both = |attacker: &Stance, defender: &Stance| {
-            (
-                Pairing::new(&attacker.part, &defender.part),
-                u32::from(attacker.stirs[0]) | u32::from(defender.stirs[1]),
-                attacker.node,
-                defender.node,
-            )
-        };
         let (attacker, defender) = (&bodies[0].mind, &bodies[1].mind);
-        let are_strangers =
-            attacker.filter & filter_bit(slots[1]) == 0 && defender.filter & filter_bit(slots[0]) == 0;
-        let (pairing, stirs, attacker_node, defender_node) = match are_strangers {
-            true => both(&attacker.stance, &defender.stance),
-            false => {
-                both(self.stance(attacker, slots[0], slots[1]), self.stance(defender, slots[1], slots[0]))
-            }
+        let may_have_met =
+            attacker.filter & filter_bit(slots[1]) != 0 || defender.filter & filter_bit(slots[0]) != 0;
+        let Footing { pairing, stirs, nodes } = match may_have_met {
+            false => Footing::of(&attacker.stance, &defender.stance),
+            true => self.recall_both(attacker, defender, slots[0], slots[1]),
         };
         if ARE_CERTAIN || !self.wiring.is_chancy {
             return (pairing, stirs);
@@ -88,9 +112,10 @@ impl<'a> Machines<'a> {
             let odds = node.gene.map_or(&node.odds, |gene| self.genes.of(slots[role], gene.into()));
             odds[role].pick(dice.below(CERTAIN))
         };
-        (pairing.with_moves(pick(0, attacker_node), pick(1, defender_node)), stirs)
+        (pairing.with_moves(pick(0, nodes[0]), pick(1, nodes[1])), stirs)
     }
 
+    #[inline]
     pub(super) fn promise(&self, state: u16, dice: &mut Dice) -> Item {
         Item::ALL[usize::from(self.wiring.nodes[usize::from(state)].promise.pick(dice.below(CERTAIN)))]
     }

@@ -75,10 +75,12 @@ impl<'a> Mixed<'a> {
         self.company.guests.as_deref_mut().expect("a cast with outside strategies has guests")
     }
 
+    #[inline(always)]
     fn agent(&mut self, seat: Seat) -> &mut dyn Agent {
         self.agents[seat.slot as usize].as_deref_mut().expect("a Rust agent is made before it fights")
     }
 
+    #[inline(always)]
     fn attack(&mut self, [own, foe]: [Seat; 2], state: u16, a_move: Move, dice: &mut Dice) -> Reply<Attack> {
         match self.company.deciders[own.kind] {
             Decider::Machine => {
@@ -90,6 +92,7 @@ impl<'a> Mixed<'a> {
         }
     }
 
+    #[inline(always)]
     fn defend(&mut self, [foe, own]: [Seat; 2], promise: Item, a_move: Move, dice: &mut Dice) -> Reply<Item> {
         match self.company.deciders[own.kind] {
             Decider::Machine => Ok(Ok(promise.after(a_move))),
@@ -99,6 +102,7 @@ impl<'a> Mixed<'a> {
     }
 
     /// Asks for items, since one side is no machine. `pairing` has the moves of the sides that are.
+    #[inline(always)]
     fn ask(&mut self, state: u16, pairing: Pairing, stirs: u32, dice: &mut Dice) -> Result<Decision, Halt> {
         let (seats, moves) = (self.seats, pairing.moves());
         if self.company.cancel.is_set() {
@@ -206,6 +210,7 @@ impl Cast for Mixed<'_> {
         }
     }
 
+    #[inline(always)]
     fn report(&mut self, fight: &Fight) -> Result<[bool; 2], Halt> {
         let (Some(promise), Some(moves)) = (self.promise, fight.moves) else { return Ok([false; 2]) };
         let seats = self.seats;
@@ -236,10 +241,14 @@ impl Cast for Mixed<'_> {
         Ok(faulted)
     }
 
+    #[inline(always)]
     fn close(&mut self, fight: &Fight) -> Result<(), Halt> {
         if let Some((tracer, _)) = &mut self.company.tracer {
             let promise = self.promise.unwrap_or(Item::Rock);
             tracer(&Account { fight, seats: self.seats, promise, events: &self.events })?;
+        }
+        if self.faults.is_empty() {
+            return Ok(());
         }
         self.faults.drain(..).try_for_each(|(kind, fault)| (self.company.on_fault)(fight.round, kind, fault))
     }
