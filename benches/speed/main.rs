@@ -132,7 +132,7 @@ fn main() {
     ] {
         if is_wanted(name) {
             let [own, plain] =
-                race(5, [&|| study.run(&format!("--threads {threads}")), &|| ring.run("--threads 1")]);
+                race(7, [&|| study.run(&format!("--threads {threads}")), &|| ring.run("--threads 1")]);
             report(name, &own, "ring", &plain);
         }
     }
