@@ -18,10 +18,11 @@ pub(crate) struct Mind {
 }
 
 /// Two agents' states toward each other, as a fight needs them.
-struct Footing {
-    pairing: Pairing,
-    stirs: u32,
-    nodes: [u16; 2],
+pub(super) struct Footing {
+    pub pairing: Pairing,
+    /// A bit for each pair of moves that would stir either.
+    pub stirs: u32,
+    pub nodes: [u16; 2],
 }
 
 impl Footing {
@@ -65,7 +66,7 @@ impl<'a> Machines<'a> {
 
     /// The state of the agent in `slot` toward the one in `foe`.
     #[inline(always)]
-    pub(super) fn stance<'b>(&'b self, mind: &'b Mind, slot: u32, foe: u32) -> &'b Stance {
+    fn stance<'b>(&'b self, mind: &'b Mind, slot: u32, foe: u32) -> &'b Stance {
         if mind.filter & filter_bit(foe) == 0 { &mind.stance } else { self.recall(mind, slot, foe) }
     }
 
@@ -89,30 +90,31 @@ impl<'a> Machines<'a> {
         &self.wiring.stances[usize::from(self.memory.recall(slot, foe).unwrap_or(mind.stance.node))]
     }
 
-    /// The moves of two agents, and the pairs of moves that would stir either.
+    /// The footing of two agents, with their moves drawn.
     #[inline(always)]
     pub(super) fn choose<const ARE_CERTAIN: bool>(
         &self,
         bodies: [&Body<Mind>; 2],
         slots: [u32; 2],
         dice: &mut Dice,
-    ) -> (Pairing, u32) {
+    ) -> Footing {
         let (attacker, defender) = (&bodies[0].mind, &bodies[1].mind);
         let may_have_met =
             attacker.filter & filter_bit(slots[1]) != 0 || defender.filter & filter_bit(slots[0]) != 0;
-        let Footing { pairing, stirs, nodes } = match may_have_met {
+        let footing = match may_have_met {
             false => Footing::of(&attacker.stance, &defender.stance),
             true => self.recall_both(attacker, defender, slots[0], slots[1]),
         };
         if ARE_CERTAIN || !self.wiring.is_chancy {
-            return (pairing, stirs);
+            return footing;
         }
         let mut pick = |role: usize, node: u16| {
             let node = &self.wiring.nodes[usize::from(node)];
             let odds = node.gene.map_or(&node.odds, |gene| self.genes.of(slots[role], gene.into()));
             odds[role].pick(dice.below(CERTAIN))
         };
-        (pairing.with_moves(pick(0, nodes[0]), pick(1, nodes[1])), stirs)
+        let pairing = footing.pairing.with_moves(pick(0, footing.nodes[0]), pick(1, footing.nodes[1]));
+        Footing { pairing, ..footing }
     }
 
     #[inline]
@@ -187,7 +189,7 @@ impl Cast for Machines<'_> {
         slots: [u32; 2],
         dice: &mut Dice,
     ) -> Result<Decision, Halt> {
-        let (pairing, stirs) = self.choose::<ARE_CERTAIN>(bodies, slots, dice);
+        let Footing { pairing, stirs, .. } = self.choose::<ARE_CERTAIN>(bodies, slots, dice);
         Ok(Decision::Moves { pairing, stirs })
     }
 

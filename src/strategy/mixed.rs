@@ -4,7 +4,7 @@
 
 use super::custom::{Agent, Name, Report, Setting, Strategy};
 use super::guests::{Fault, Guests, Reply, Seat};
-use super::machines::{HasMachines, Machines, Mind};
+use super::machines::{Footing, HasMachines, Machines, Mind};
 use crate::engine::{Body, Cast, Decision, Event, Fight, Halt, Pairing};
 use crate::error::Cancel;
 use crate::game::{Attack, Item, Move};
@@ -178,13 +178,13 @@ impl Cast for Mixed<'_> {
         slots: [u32; 2],
         dice: &mut Dice,
     ) -> Result<Decision, Halt> {
-        let (pairing, stirs) = self.machines.choose::<ARE_CERTAIN>(bodies, slots, dice);
+        let Footing { pairing, stirs, nodes: [state, _] } =
+            self.machines.choose::<ARE_CERTAIN>(bodies, slots, dice);
         let are_machines =
             self.is_machine(Self::kind(&bodies[0].mind)) & self.is_machine(Self::kind(&bodies[1].mind));
         self.promise = None;
         if !are_machines || self.company.tracer.is_some() {
             self.seats = [self.seat(slots[0], bodies[0]), self.seat(slots[1], bodies[1])];
-            let state = self.machines.stance(&bodies[0].mind, slots[0], slots[1]).node;
             if !are_machines {
                 return self.ask(state, pairing, stirs, dice);
             }
