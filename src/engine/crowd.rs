@@ -4,7 +4,7 @@ use super::cache::FIRST_ROOM;
 use super::deciders::{Deciders, Halt};
 use super::habitat::Habitat;
 use super::kernel::{FightKernel, Pending};
-use super::loops::Loop;
+use super::loops::{Loop, rarely};
 use super::meeting::STRETCH;
 use super::rules::Schedule;
 use super::topology::Topology;
@@ -103,9 +103,7 @@ impl<D: Deciders> World<D, Crowd> {
         }
         self.dice.shuffle(&mut pairs);
         for stretch in pairs.chunks(STRETCH) {
-            self.meet_each::<L>(
-                stretch.iter().map(|&[attacker, defender]| [attacker.into(), defender.into()]),
-            )?;
+            self.meet_each::<L>(0..stretch.len(), |place| stretch[place].map(u32::from))?;
         }
         self.habitat.pairs = pairs;
         Ok(())
@@ -140,52 +138,57 @@ impl<D: Deciders> World<D, Crowd> {
         slots: &[u32],
         attacker: u32,
     ) -> Result<([u32; 2], [bool; 2]), Halt> {
+        let mut places = [attacker; 2];
+        if !self.agents[slots[attacker as usize] as usize].is_in(self.round) {
+            return Ok((places, [false, true]));
+        }
+        let pending = match L::IS_CERTAIN {
+            true => self.chain_on_apart::<L>(slots, &mut places)?,
+            false => self.chain_on::<L>(slots, &mut places)?,
+        };
+        let [attacker, defender] = places;
+        let Some(pending) = pending else { return Ok(([defender, attacker], [true, false])) };
+        let pair = [slots[attacker as usize], slots[defender as usize]];
+        let (events, swapped) = self.finish_meeting::<L>(pair, pending, true)?;
+        let leaves = |side| events.died(side) || events.spawned(side);
+        let places = if swapped { [defender, attacker] } else { [attacker, defender] };
+        Ok((places, [leaves(0), leaves(1)]))
+    }
+
+    /// A loop without calls gets all the registers in a function of its own.
+    #[inline(never)]
+    fn chain_on_apart<L: Loop>(
+        &mut self,
+        slots: &[u32],
+        places: &mut [u32; 2],
+    ) -> Result<Option<Pending>, Halt> {
+        self.chain_on::<L>(slots, places)
+    }
+
+    /// Plays on from the first of `places` while the kernel can, and leaves in them the last two who were to meet.
+    /// Returns what is pending for those, unless the defender has left the round.
+    #[inline(always)]
+    fn chain_on<L: Loop>(&mut self, slots: &[u32], places: &mut [u32; 2]) -> Result<Option<Pending>, Halt> {
+        assert!(self.scoring.ages, "a chain without old age might never end");
+        // The compiler can keep a copy of the dice in registers.
         let (round, mut dice) = (self.round, self.dice.clone());
-        let kernel = FightKernel { dice: &mut dice, ..self.kernel() };
-        let pause = chain_on::<D, L>(kernel, round, slots, attacker);
-        self.dice = dice;
-        match pause? {
-            Pause::Between(places, leaves) => Ok((places, leaves)),
-            Pause::Within([attacker, defender], pending) => {
-                let pair = [slots[attacker as usize], slots[defender as usize]];
-                let (events, swapped) = self.finish_meeting::<L>(pair, pending, true)?;
-                let leaves = |side| events.died(side) || events.spawned(side);
-                let places = if swapped { [defender, attacker] } else { [attacker, defender] };
-                Ok((places, [leaves(0), leaves(1)]))
+        let mut kernel = FightKernel { dice: &mut dice, ..self.kernel() };
+        let (mut place, mut attacker, mut left) = (places[0], slots[places[0] as usize], STRETCH);
+        let pending = loop {
+            places[0] = place;
+            place = kernel.dice.other_than(place, slots.len() as u32);
+            let defender = slots[place as usize];
+            if !kernel.agents[defender as usize].is_in(round) {
+                rarely();
+                break None;
             }
-        }
+            let pending = kernel.begin_meeting::<L>([attacker, defender])?;
+            (attacker, left) = (defender, left - 1);
+            if pending != Pending::Nothing || left == 0 {
+                break Some(pending);
+            }
+        };
+        (places[1], self.dice) = (place, dice);
+        Ok(pending)
     }
-}
-
-/// Where a run of a chain's meetings has stopped, by places in its list.
-enum Pause {
-    /// As `chain_stretch` returns it.
-    Between([u32; 2], [bool; 2]),
-    Within([u32; 2], Pending),
-}
-
-/// Plays on while the kernel can, with dice of its own that the compiler can keep in registers.
-#[inline(always)]
-fn chain_on<D: Deciders, L: Loop>(
-    mut kernel: FightKernel<D>,
-    round: u32,
-    slots: &[u32],
-    mut attacker: u32,
-) -> Result<Pause, Halt> {
-    let mut attacker_slot = slots[attacker as usize];
-    if !kernel.agents[attacker_slot as usize].is_in(round) {
-        return Ok(Pause::Between([attacker; 2], [false, true]));
-    }
-    for _ in 0..STRETCH {
-        let defender = kernel.dice.other_than(attacker, slots.len() as u32);
-        let pair = [attacker_slot, slots[defender as usize]];
-        if !kernel.agents[pair[1] as usize].is_in(round) {
-            return Ok(Pause::Between([defender, attacker], [true, false]));
-        }
-        if let Some(pending) = kernel.begin_meeting::<L>(pair)? {
-            return Ok(Pause::Within([attacker, defender], pending));
-        }
-        (attacker, attacker_slot) = (defender, pair[1]);
-    }
-    Ok(Pause::Between([attacker; 2], [false; 2]))
 }

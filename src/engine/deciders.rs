@@ -12,7 +12,8 @@ pub(crate) struct Halt;
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(crate) struct AgentRecord<State> {
-    pub points: i64,
+    /// Its points less one, which is below 0 just when it has none. That saves each fight two steps.
+    pub(super) surplus: i64,
     /// Fights left before old age. Below 0 it is past `max_age`.
     pub(super) life: i32,
     /// The first round it may attack in, or `DEAD`.
@@ -25,11 +26,16 @@ pub(super) const DEAD: u32 = u32::MAX;
 /// The record of an empty slot.
 impl<State: Default> Default for AgentRecord<State> {
     fn default() -> Self {
-        AgentRecord { points: 0, life: 0, since: DEAD, state: State::default() }
+        AgentRecord { surplus: 0, life: 0, since: DEAD, state: State::default() }
     }
 }
 
 impl<State> AgentRecord<State> {
+    #[inline(always)]
+    pub fn points(&self) -> i64 {
+        self.surplus + 1
+    }
+
     /// Whether it was alive when `round` began, and still is.
     #[inline(always)]
     pub(super) fn is_in(&self, round: u32) -> bool {
@@ -69,7 +75,7 @@ pub(crate) enum Event {
 pub(crate) enum Decision {
     /// The moves before noise, and a bit for each `Pairing::both_moves` after which `learn` may have work.
     Moves { pairing: Pairing, transition_mask: u32 },
-    /// One side, 0 for the attacker, gave no valid answer.
+    /// One side, 0 for the attacker, gave no valid answer. Only deciders that listen may say so.
     Void(usize),
 }
 
@@ -92,8 +98,8 @@ pub(crate) trait Deciders {
     /// What two agents know of each other while they meet. It is looked up once, and written back once.
     type Meeting: Copy;
 
-    /// Whether few fights change that. A loop of single fights then drops it, and looks it up again for those.
-    const LEARNS_RARELY: bool = false;
+    /// Whether `is_certain` can be true, so that the loops for that are worth compiling.
+    const MAY_BE_CERTAIN: bool = false;
 
     /// Whether the engine calls the hooks below `end_meeting`.
     const LISTENS: bool = false;
@@ -108,6 +114,12 @@ pub(crate) trait Deciders {
     /// Whether `decide` can do without dice.
     fn is_certain(&self) -> bool {
         false
+    }
+
+    /// The moves of two who are plainly strangers, if those leave both as they are. It is asked only if `is_certain`.
+    #[inline(always)]
+    fn at_first_sight(_states: [&Self::StrategyState; 2], _slots: [u32; 2]) -> Option<Pairing> {
+        None
     }
 
     /// These two will soon meet.

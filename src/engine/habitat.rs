@@ -24,7 +24,7 @@ impl<D: Deciders, H: Habitat> World<D, H> {
             self.round += 1;
             if self.rules.bouts > 1 {
                 H::play_round::<D, General>(self)?;
-            } else if D::LEARNS_RARELY && is_certain {
+            } else if D::MAY_BE_CERTAIN && is_certain {
                 H::play_round::<D, Certain>(self)?;
             } else {
                 H::play_round::<D, Single>(self)?;

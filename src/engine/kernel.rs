@@ -11,16 +11,29 @@ use crate::random::{Chance, Dice};
 
 /// The rules of a fight, in the form that is quickest to apply. The engine's points are the units of `Payoffs`.
 pub(super) struct Scoring {
-    /// Points by `Pairing::both_moves`. Sixteen rows need no bounds check.
-    pub gains: [[i64; 2]; 16],
+    /// Points by side, and then by `Pairing::both_moves`. Sixteen places need no bounds check.
+    pub gains: [[i64; 16]; 2],
     pub noise: Chance,
     pub ages: bool,
+    /// The `life` of a newborn.
+    pub life: i32,
     pub start_points: i64,
-    pub spawn_points: i64,
+    /// With this much, an agent spawns.
+    pub spawn_surplus: i64,
+    /// With less, and none below 0, an agent needs no settling. It is 0 while every birth would be blocked: the
+    /// [`Referee`] then counts them, and they are not settled.
+    pub safe_surplus: u64,
+}
+
+impl Scoring {
+    #[inline(always)]
+    pub fn gains(&self, pairing: Pairing) -> [i64; 2] {
+        [self.gains[0][pairing.both_moves()], self.gains[1][pairing.both_moves()]]
+    }
 }
 
 /// An agent that cannot spawn stops gaining here, far short of overflow.
-pub(super) const MOST_POINTS: i64 = 1 << 62;
+pub(super) const MOST_SURPLUS: i64 = (1 << 62) - 1;
 
 /// Fights of one meeting between two looks at the cancel flag.
 const BOUTS_AT_ONCE: u32 = 1 << 12;
@@ -30,6 +43,8 @@ pub(super) struct FightKernel<'a, D: Deciders> {
     pub dice: &'a mut Dice,
     pub agents: &'a mut [AgentRecord<D::StrategyState>],
     pub referee: Referee<'a>,
+    /// The latest fight's moves, kept only for deciders that listen.
+    pub latest: &'a mut Pairing,
 }
 
 /// Applies the rules to the moves that were chosen, and keeps count.
@@ -37,25 +52,28 @@ pub(super) struct Referee<'a> {
     pub moves: &'a mut [u64; 16],
     pub tally: &'a mut [u64],
     pub scoring: &'a Scoring,
-    /// Whether every birth would be blocked. They are then counted here, and not settled.
-    pub blocks: bool,
     pub blocked: &'a mut Vec<[u64; 2]>,
-    /// With 1 to this many points, an agent needs no settling. It is 0 while births are blocked.
-    pub safe_points: u64,
 }
 
-/// What is left to do about a fight.
-#[derive(Clone, Copy)]
+/// What is left to do about a fight. With fields, it would take registers from the loops.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pending {
-    Played {
-        pairing: Pairing,
-        needs_learning: bool,
-        needs_settling: bool,
-    },
-    /// This side, 0 for the attacker, gave no valid answer.
-    Void(usize),
-    /// All of it: the loop leaves whole meetings to [`FightKernel::bouts`].
-    Unplayed,
+    Nothing,
+    /// Births or deaths, and then the report.
+    Settling,
+    /// At most the report.
+    Report,
+    /// The attacker gave no valid answer.
+    VoidAttack,
+    VoidDefence,
+    /// All of it. The loop leaves whole meetings, and fights that need memory, to a function of their own.
+    Play,
+}
+
+impl Pending {
+    fn void(culprit: usize) -> Pending {
+        [Pending::VoidAttack, Pending::VoidDefence][culprit]
+    }
 }
 
 /// A meeting under way. Its pairs are as in the latest fight.
@@ -67,38 +85,71 @@ pub(super) struct Bouts<Meeting> {
 
 struct InRegisters<Meeting> {
     bouts: Bouts<Meeting>,
-    points: [i64; 2],
+    surplus: [i64; 2],
     dice: Dice,
 }
 
 impl<D: Deciders> FightKernel<'_, D> {
     /// Plays a meeting of one fight, of which mostly nothing is left to do.
     #[inline(always)]
-    pub fn begin_meeting<L: Loop>(&mut self, slots: [u32; 2]) -> Result<Option<Pending>, Halt> {
+    pub fn begin_meeting<L: Loop>(&mut self, slots: [u32; 2]) -> Result<Pending, Halt> {
         if !L::IS_SINGLE {
-            return Ok(Some(Pending::Unplayed));
+            return Ok(Pending::Play);
         }
+        if !L::IS_CERTAIN {
+            return self.fight::<L>(slots);
+        }
+        let states = [&self.agents[slots[0] as usize].state, &self.agents[slots[1] as usize].state];
+        let Some(pairing) = D::at_first_sight(states, slots) else { return Ok(Pending::Play) };
+        let (pairing, gains) = self.referee.score::<L>(pairing, self.dice);
+        if self.pay(slots, pairing, gains) {
+            rarely();
+            return Ok(Pending::Settling);
+        }
+        Ok(Pending::Nothing)
+    }
+
+    /// Plays a meeting of one fight between any two.
+    #[inline(always)]
+    pub fn fight<L: Loop>(&mut self, slots: [u32; 2]) -> Result<Pending, Halt> {
         let agents = [&self.agents[slots[0] as usize], &self.agents[slots[1] as usize]];
         let mut meeting = self.deciders.begin_meeting(agents, slots);
         let (pairing, transition_mask) =
             match self.deciders.decide(&meeting, slots, L::IS_CERTAIN, self.dice)? {
                 Decision::Moves { pairing, transition_mask } => (pairing, transition_mask),
-                Decision::Void(culprit) => return Ok(Some(Pending::Void(culprit))),
+                Decision::Void(culprit) => return Ok(Pending::void(culprit)),
             };
         let (pairing, gains) = self.referee.score::<L>(pairing, self.dice);
-        let [attacker, defender] = [slots[0] as usize, slots[1] as usize];
-        let points = [gain(&mut self.agents[attacker], gains[0]), gain(&mut self.agents[defender], gains[1])];
-        let is_too_old = self.referee.scoring.ages
-            && age(&mut self.agents[attacker], 1) | age(&mut self.agents[defender], 1) < 0;
-        let needs_settling = is_too_old || self.referee.needs_settling(pairing, points);
-        self.deciders.observe(&meeting, pairing);
-        let mut needs_learning = transition_mask >> pairing.both_moves() & 1 != 0;
-        if !D::LEARNS_RARELY && std::mem::take(&mut needs_learning) {
+        let needs_settling = self.pay(slots, pairing, gains);
+        self.observe(&meeting, pairing);
+        if transition_mask >> pairing.both_moves() & 1 != 0 {
             self.deciders.learn(&mut meeting, pairing, self.dice);
             self.deciders.end_meeting(&meeting, self.agents, slots, [false; 2]);
         }
-        let is_pending = needs_settling || needs_learning || self.deciders.follows_fight();
-        Ok(is_pending.then_some(Pending::Played { pairing, needs_learning, needs_settling }))
+        if needs_settling {
+            rarely();
+            return Ok(Pending::Settling);
+        }
+        Ok(if self.deciders.follows_fight() { Pending::Report } else { Pending::Nothing })
+    }
+
+    /// Gives both their gains, and ages them. Returns whether either needs settling.
+    #[inline(always)]
+    fn pay(&mut self, slots: [u32; 2], pairing: Pairing, gains: [i64; 2]) -> bool {
+        let [attacker, defender] = [slots[0] as usize, slots[1] as usize];
+        let surplus =
+            [gain(&mut self.agents[attacker], gains[0]), gain(&mut self.agents[defender], gains[1])];
+        let is_too_old = self.referee.scoring.ages
+            && age(&mut self.agents[attacker], 1) | age(&mut self.agents[defender], 1) < 0;
+        is_too_old || self.referee.needs_settling(pairing, surplus)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, meeting: &D::Meeting, pairing: Pairing) {
+        if D::LISTENS {
+            *self.latest = pairing;
+        }
+        self.deciders.observe(meeting, pairing);
     }
 
     /// Plays on, roles alternating, until the `World` is needed or no fight is left.
@@ -114,8 +165,8 @@ impl<D: Deciders> FightKernel<'_, D> {
         } else {
             u32::MAX
         });
-        let (points, dice) = ([first.points, second.points], self.dice.clone());
-        let mut copy = InRegisters { bouts: Bouts { left: most, ..*bouts }, points, dice };
+        let (surplus, dice) = ([first.surplus, second.surplus], self.dice.clone());
+        let mut copy = InRegisters { bouts: Bouts { left: most, ..*bouts }, surplus, dice };
         // After two bouts the sides are where they were, so nothing has to move.
         let last = loop {
             if let Some(last) = self.bout::<L>(&mut copy)? {
@@ -125,40 +176,43 @@ impl<D: Deciders> FightKernel<'_, D> {
                 break last;
             }
         };
-        let InRegisters { bouts: Bouts { meeting, slots, left }, points, dice } = copy;
+        let InRegisters { bouts: Bouts { meeting, slots, left }, surplus, dice } = copy;
         (*bouts, *self.dice) = (Bouts { meeting, slots, left: bouts.left - (most - left) }, dice);
         let mut is_too_old = false;
         for side in 0..2 {
             let agent = &mut self.agents[slots[side] as usize];
-            agent.points = points[side];
+            agent.surplus = surplus[side];
             is_too_old |= ages && age(agent, (most - left) as i32) < 0;
         }
-        let Pending::Played { pairing, .. } = last else { return Ok(last) };
-        let needs_settling = L::SETTLES && (is_too_old || self.referee.needs_settling(pairing, points));
-        Ok(Pending::Played { pairing, needs_learning: false, needs_settling })
+        let pairing = match last {
+            Decision::Moves { pairing, .. } => pairing,
+            Decision::Void(culprit) => return Ok(Pending::void(culprit)),
+        };
+        let needs_settling = L::SETTLES && (is_too_old || self.referee.needs_settling(pairing, surplus));
+        Ok(if needs_settling { Pending::Settling } else { Pending::Report })
     }
 
-    /// Plays a fight, and swaps the roles unless it is the last for now.
+    /// Plays a fight, and swaps the roles unless it is the last for now. Returns that one as it was played.
     #[inline(always)]
-    fn bout<L: Loop>(&mut self, copy: &mut InRegisters<D::Meeting>) -> Result<Option<Pending>, Halt> {
-        let InRegisters { bouts: Bouts { meeting, slots, left }, points, dice } = copy;
+    fn bout<L: Loop>(&mut self, copy: &mut InRegisters<D::Meeting>) -> Result<Option<Decision>, Halt> {
+        let InRegisters { bouts: Bouts { meeting, slots, left }, surplus, dice } = copy;
         let (pairing, transition_mask) = match self.deciders.decide(meeting, *slots, L::IS_CERTAIN, dice)? {
             Decision::Moves { pairing, transition_mask } => (pairing, transition_mask),
-            Decision::Void(culprit) => return Ok(Some(Pending::Void(culprit))),
+            void => return Ok(Some(void)),
         };
         let (pairing, gains) = self.referee.score::<L>(pairing, dice);
-        (*points, *left) = ([points[0] + gains[0], points[1] + gains[1]], *left - 1);
-        self.deciders.observe(meeting, pairing);
+        (*surplus, *left) = ([surplus[0] + gains[0], surplus[1] + gains[1]], *left - 1);
+        self.observe(meeting, pairing);
         if transition_mask >> pairing.both_moves() & 1 != 0 {
             self.deciders.learn(meeting, pairing, dice);
         }
         if *left == 0
             || self.deciders.follows_fight()
-            || (L::SETTLES && self.referee.needs_settling(pairing, *points))
+            || (L::SETTLES && self.referee.needs_settling(pairing, *surplus))
         {
-            return Ok(Some(Pending::Played { pairing, needs_learning: false, needs_settling: false }));
+            return Ok(Some(Decision::Moves { pairing, transition_mask: 0 }));
         }
-        (*points, *slots) = ([points[1], points[0]], [slots[1], slots[0]]);
+        (*surplus, *slots) = ([surplus[1], surplus[0]], [slots[1], slots[0]]);
         self.deciders.swap_roles(meeting);
         Ok(None)
     }
@@ -171,7 +225,7 @@ impl Referee<'_> {
         if L::IS_NOISY.unwrap_or(!self.scoring.noise.is_zero()) {
             pairing = self.slip(self.slip(pairing, 0, dice), 1, dice);
         }
-        let gains = self.scoring.gains[pairing.both_moves()];
+        let gains = self.scoring.gains(pairing);
         self.moves[pairing.both_moves()] += 1;
         if let Some(fights) = self.tally.get_mut(pairing.place_in_tally()) {
             *fights += 1;
@@ -181,18 +235,19 @@ impl Referee<'_> {
 
     /// Whether anyone is out of points or may spawn. If not, the fight's blocked births have been counted.
     #[inline(always)]
-    fn needs_settling(&mut self, pairing: Pairing, points: [i64; 2]) -> bool {
+    fn needs_settling(&mut self, pairing: Pairing, surplus: [i64; 2]) -> bool {
         // Having no points wraps round to a huge number, so one comparison tests both ends.
-        let farthest = ((points[0] - 1) as u64).max((points[1] - 1) as u64);
-        if farthest < self.safe_points {
+        let farthest = (surplus[0] as u64).max(surplus[1] as u64);
+        if farthest < self.scoring.safe_surplus {
             return false;
         }
-        if !self.blocks || farthest >= MOST_POINTS as u64 {
+        rarely();
+        if self.scoring.safe_surplus > 0 || farthest > MOST_SURPLUS as u64 {
             return true;
         }
         if let Some(blocked) = self.blocked.get_mut(pairing.place_in_tally()) {
-            blocked[0] += u64::from(points[0] >= self.scoring.spawn_points);
-            blocked[1] += u64::from(points[1] >= self.scoring.spawn_points);
+            blocked[0] += u64::from(surplus[0] as u64 >= self.scoring.spawn_surplus as u64);
+            blocked[1] += u64::from(surplus[1] as u64 >= self.scoring.spawn_surplus as u64);
         }
         false
     }
@@ -212,8 +267,8 @@ impl Referee<'_> {
 
 #[inline(always)]
 fn gain<State>(agent: &mut AgentRecord<State>, gain: i64) -> i64 {
-    agent.points += gain;
-    agent.points
+    agent.surplus += gain;
+    agent.surplus
 }
 
 #[inline(always)]

@@ -1,14 +1,11 @@
 //! Meetings and fights, from the choice of two agents to their report.
 
 use super::cache::{CACHED, prefetch};
-use super::deciders::{AgentRecord, Cause, Deciders, Fight, Halt};
+use super::deciders::{Cause, Deciders, Fight, Halt};
 use super::kernel::{Bouts, FightKernel, Pending, Referee};
 use super::loops::{CertainBouts, Duel, Loop};
-use super::pairing::Pairing;
-use super::rules::WhenFull;
 use super::topology::Topology;
 use super::world::{LifeEvents, World};
-use crate::random::Dice;
 
 /// Meetings between two looks at the cancel flag.
 pub(super) const STRETCH: usize = 128;
@@ -19,18 +16,19 @@ const FETCHED_AT_ONCE: usize = 8;
 impl<D: Deciders, H: Topology> World<D, H> {
     #[inline(always)]
     pub(super) fn kernel(&mut self) -> FightKernel<'_, D> {
-        let is_blocked = self.rules.when_full == WhenFull::Block && self.alive == self.rules.capacity;
-        // Deciders that listen are told of each blocked birth.
-        let blocks = !H::IS_SPATIAL && !D::LISTENS && is_blocked;
         let referee = Referee {
             moves: &mut self.census.moves,
             tally: &mut self.census.tally,
             scoring: &self.scoring,
-            blocks,
             blocked: &mut self.census.blocked,
-            safe_points: if blocks { 0 } else { self.scoring.spawn_points - 1 } as u64,
         };
-        FightKernel { deciders: &mut self.deciders, dice: &mut self.dice, agents: &mut self.agents, referee }
+        FightKernel {
+            deciders: &mut self.deciders,
+            dice: &mut self.dice,
+            agents: &mut self.agents,
+            referee,
+            latest: &mut self.latest,
+        }
     }
 
     /// Plays each attacker against its defender.
@@ -39,9 +37,8 @@ impl<D: Deciders, H: Topology> World<D, H> {
         if size_of_val(&self.agents[..]) >= CACHED {
             return self.meet_large_stretch::<L>(attackers, defenders);
         }
-        self.meet_each::<L>(
-            attackers.iter().zip(defenders).map(|(&attacker, &defender)| [attacker, defender]),
-        )
+        let defenders = &defenders[..attackers.len()];
+        self.meet_each::<L>(0..attackers.len(), |place| [attackers[place], defenders[place]])
     }
 
     // Inlined, its loop would take registers from small worlds too.
@@ -50,8 +47,8 @@ impl<D: Deciders, H: Topology> World<D, H> {
         for next in (0..attackers.len()).step_by(FETCHED_AT_ONCE) {
             self.fetch_ahead(attackers, defenders, next);
             let end = attackers.len().min(next + FETCHED_AT_ONCE);
-            let pairs = attackers[next..end].iter().zip(&defenders[next..end]);
-            self.meet_each::<L>(pairs.map(|(&attacker, &defender)| [attacker, defender]))?;
+            let (attackers, defenders) = (&attackers[next..end], &defenders[next..end]);
+            self.meet_each::<L>(0..attackers.len(), |place| [attackers[place], defenders[place]])?;
         }
         Ok(())
     }
@@ -77,26 +74,30 @@ impl<D: Deciders, H: Topology> World<D, H> {
     #[inline(always)]
     pub(super) fn meet_each<L: Loop>(
         &mut self,
-        mut pairs: impl Iterator<Item = [u32; 2]>,
+        mut places: std::ops::Range<usize>,
+        pair_at: impl Fn(usize) -> [u32; 2],
     ) -> Result<(), Halt> {
         self.check_cancel()?;
         let round = self.round;
         loop {
             let mut kernel = self.kernel();
-            let (pair, pending) = loop {
-                let Some(pair) = pairs.next() else { return Ok(()) };
+            let pending = loop {
+                let Some(pair) = places.next().map(&pair_at) else { return Ok(()) };
                 let (attacker, defender) =
                     (&kernel.agents[pair[0] as usize], &kernel.agents[pair[1] as usize]);
                 if !attacker.is_in(round) || (!H::IS_SPATIAL && !defender.is_in(round)) {
                     continue;
                 }
                 if H::IS_SPATIAL && (!defender.is_alive() || pair[0] == pair[1]) {
-                    break (pair, None);
+                    break None;
                 }
-                if let Some(pending) = kernel.begin_meeting::<L>(pair)? {
-                    break (pair, Some(pending));
+                match kernel.begin_meeting::<L>(pair)? {
+                    Pending::Nothing => {}
+                    pending => break Some(pending),
                 }
             };
+            // Found again in a way that the compiler cannot follow, the pair takes no registers from the loop.
+            let pair = pair_at(std::hint::black_box(places.start) - 1);
             match pending {
                 Some(pending) => drop(self.finish_meeting::<L>(pair, pending, false)?),
                 None => self.meet_another_neighbour::<L>(pair[0])?,
@@ -106,9 +107,8 @@ impl<D: Deciders, H: Topology> World<D, H> {
 
     #[inline(never)]
     fn meet_another_neighbour<L: Loop>(&mut self, attacker: u32) -> Result<(), Halt> {
-        if let Some(defender) = self.habitat.living_neighbour(attacker, &mut self.dice)
-            && let Some(pending) = self.kernel().begin_meeting::<L>([attacker, defender])?
-        {
+        if let Some(defender) = self.habitat.living_neighbour(attacker, &mut self.dice) {
+            let pending = self.kernel().begin_meeting::<L>([attacker, defender])?;
             self.finish_meeting::<L>([attacker, defender], pending, false)?;
         }
         Ok(())
@@ -124,14 +124,21 @@ impl<D: Deciders, H: Topology> World<D, H> {
         birth_ends_it: bool,
     ) -> Result<(LifeEvents, bool), Halt> {
         if L::IS_SINGLE {
+            let is_unplayed = L::IS_CERTAIN && pending == Pending::Play;
+            let pending = if is_unplayed { self.fight::<L>(pair[0], pair[1])? } else { pending };
             return Ok((self.finish_fight(pair, pending)?, false));
         }
         let bouts = self.rules.bouts;
-        match (D::LEARNS_RARELY && self.deciders.is_certain(), self.scoring.noise.is_zero()) {
+        match (D::MAY_BE_CERTAIN && self.deciders.is_certain(), self.scoring.noise.is_zero()) {
             (true, true) => self.play_bouts::<CertainBouts<false>>(pair, bouts, birth_ends_it),
             (true, false) => self.play_bouts::<CertainBouts<true>>(pair, bouts, birth_ends_it),
             (false, _) => self.play_bouts::<L>(pair, bouts, birth_ends_it),
         }
+    }
+
+    #[inline(never)]
+    fn fight<L: Loop>(&mut self, attacker: u32, defender: u32) -> Result<Pending, Halt> {
+        self.kernel().fight::<L>([attacker, defender])
     }
 
     #[inline(never)]
@@ -159,21 +166,15 @@ impl<D: Deciders, H: Topology> World<D, H> {
 
     #[inline(always)]
     fn finish_fight(&mut self, slots: [u32; 2], pending: Pending) -> Result<LifeEvents, Halt> {
-        let (pairing, needs_learning, needs_settling) = match pending {
-            Pending::Played { pairing, needs_learning, needs_settling } => {
-                (pairing, needs_learning, needs_settling)
-            }
-            Pending::Void(culprit) => return self.void_fight(slots, culprit),
-            Pending::Unplayed => unreachable!("a meeting of any length goes through `play_bouts`"),
-        };
-        if needs_learning {
-            learn_from_one_fight(&mut self.deciders, &mut self.agents, slots, pairing, &mut self.dice);
+        if D::LISTENS && matches!(pending, Pending::VoidAttack | Pending::VoidDefence) {
+            return self.void_fight(slots, usize::from(pending == Pending::VoidDefence));
         }
+        let needs_settling = pending == Pending::Settling;
         let scored = self.deciders.follows_fight().then(|| self.points(slots));
         let mut events =
             if needs_settling { self.settle_both(slots[0], slots[1]) } else { LifeEvents::NOTHING };
         if let Some(points) = scored {
-            events = self.report(slots, points, pairing, events)?;
+            events = self.report(slots, points, events)?;
         }
         self.deciders.flush_events()?;
         Ok(events)
@@ -181,21 +182,21 @@ impl<D: Deciders, H: Topology> World<D, H> {
 
     #[inline(always)]
     fn points(&self, slots: [u32; 2]) -> [i64; 2] {
-        [self.agents[slots[0] as usize].points, self.agents[slots[1] as usize].points]
+        [self.agents[slots[0] as usize].points(), self.agents[slots[1] as usize].points()]
     }
 
     fn report(
         &mut self,
         slots: [u32; 2],
         mut points: [i64; 2],
-        pairing: Pairing,
         mut events: LifeEvents,
     ) -> Result<LifeEvents, Halt> {
         let spawned = [events.spawned(0), events.spawned(1)];
         for side in (0..2).filter(|&side| spawned[side]) {
             points[side] = self.scoring.start_points;
         }
-        let gains = self.scoring.gains[pairing.both_moves()].map(|gain| gain as i32);
+        let pairing = self.latest;
+        let gains = self.scoring.gains(pairing).map(|gain| gain as i32);
         let fight = Fight { round: self.round, points, moves: Some(pairing.moves()), gains, spawned };
         let faulted = self.deciders.report(&fight)?;
         for side in (0..2).filter(|&side| faulted[side]) {
@@ -236,18 +237,4 @@ impl<D: Deciders, H: Topology> World<D, H> {
         }
         self.deciders.end_tournament(&self.agents)
     }
-}
-
-/// The loop of single fights keeps no meeting, so that it stays short.
-#[inline(never)]
-fn learn_from_one_fight<D: Deciders>(
-    deciders: &mut D,
-    agents: &mut [AgentRecord<D::StrategyState>],
-    slots: [u32; 2],
-    pairing: Pairing,
-    dice: &mut Dice,
-) {
-    let mut meeting = deciders.begin_meeting([&agents[slots[0] as usize], &agents[slots[1] as usize]], slots);
-    deciders.learn(&mut meeting, pairing, dice);
-    deciders.end_meeting(&meeting, agents, slots, [false; 2]);
 }

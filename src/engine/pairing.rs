@@ -31,7 +31,7 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pairing(u32);
 
 impl Pairing {

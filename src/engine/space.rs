@@ -96,7 +96,7 @@ impl Space<'_> {
 
     #[inline(never)]
     fn draw_defenders(&self, attackers: &[u32], defenders: &mut [u32], dice: &mut Dice) {
-        // In three passes, of which the first and the last do nothing without migration.
+        // In passes of their own, slots and cells are told apart only if there is migration.
         let mut own_dice = dice.clone();
         defenders.iter_mut().zip(attackers).for_each(|(cell, &attacker)| *cell = self.cell_of(attacker));
         defenders.iter_mut().for_each(|cell| *cell = self.any_neighbour(*cell, own_dice.bits()));
@@ -108,6 +108,7 @@ impl Space<'_> {
 impl Habitat for Space<'_> {
     /// Neighbours are drawn ahead, a stretch at a time. Only if that cell is empty when the turn comes is
     /// one drawn again, from the living; together that is a uniform choice among those.
+    #[inline(never)]
     fn play_round<D: Deciders, L: Loop>(world: &mut World<D, Self>) -> Result<(), Halt> {
         let (mut order, mut defenders) = (std::mem::take(&mut world.habitat.order), [0; STRETCH]);
         if !std::mem::replace(&mut world.habitat.is_listed, true) {

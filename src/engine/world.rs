@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::cache::reserve;
 use super::census::Census;
 use super::deciders::{AgentRecord, Cause, DEAD, Deciders, Event, Halt};
-use super::kernel::{MOST_POINTS, Scoring};
+use super::kernel::{MOST_SURPLUS, Scoring};
+use super::pairing::Pairing;
 use super::rules::{Rules, WhenFull};
 use super::spare;
 use super::topology::Topology;
@@ -55,6 +56,8 @@ pub(crate) struct World<D: Deciders, H> {
     pub(super) scoring: Scoring,
     pub(super) dice: Dice,
     pub(super) alive: u32,
+    /// See `FightKernel::latest`.
+    pub(super) latest: Pairing,
     cancel: Arc<Cancel>,
     mutation: Chance,
 }
@@ -83,43 +86,46 @@ impl<D: Deciders, H: Topology> World<D, H> {
         for (kind, count) in census.counts().enumerate() {
             founders.extend(std::iter::repeat_n(Some(kind as u8), count as usize));
         }
-        let mut gains = [[0; 2]; 16];
-        for (moves, gains) in (0..9).zip(&mut gains) {
+        let mut gains = [[0; 16]; 2];
+        for (place, moves) in (0..9).enumerate() {
             let [attacker, defender] = rules.points.score(moves / 3, moves % 3);
-            *gains = [attacker.into(), defender.into()];
+            (gains[0][place], gains[1][place]) = (attacker.into(), defender.into());
         }
         let scoring = Scoring {
             gains,
             noise: Chance::new(rules.noise),
             ages: rules.max_age.is_some(),
             start_points: rules.points.to_units(rules.start_points),
-            spawn_points: rules.points.to_units(rules.spawn_points),
+            spawn_surplus: rules.points.to_units(rules.spawn_points) - 1,
+            safe_surplus: 0,
+            life: rules.max_age.unwrap_or(0) as i32,
         };
-        let (agents, mutation, cancel) = (spare::take_empty(), Chance::new(rules.mutation), cancel.clone());
+        let (mutation, cancel) = (Chance::new(rules.mutation), cancel.clone());
         let mut world = World {
             deciders,
             habitat,
             census,
-            agents,
+            agents: Vec::new(),
             round: 0,
             rules: *rules,
             scoring,
             dice,
             alive,
+            latest: Pairing::default(),
             cancel,
             mutation,
         };
+        world.set_alive(alive);
         // Agents are named in this order, and names must not give strategies away.
         world.habitat.place_founders(&mut founders, &mut world.dice);
-        reserve(&mut world.agents, founders.len());
-        for (slot, founder) in (0..).zip(founders) {
-            let Some(kind) = founder else {
-                world.agents.push(AgentRecord::default());
-                continue;
-            };
-            let founder = world.newborn(slot, kind.into(), None);
-            world.agents.push(founder);
-            world.record_event(slot, Event::Born { parent: None });
+        let mut agents = spare::take_empty();
+        reserve(&mut agents, founders.len());
+        agents.extend(founders.iter().enumerate().map(|(slot, founder)| {
+            founder.map_or_else(AgentRecord::default, |kind| world.newborn(slot as u32, kind.into(), None))
+        }));
+        world.agents = agents;
+        for slot in (0..founders.len()).filter(|&slot| D::LISTENS && founders[slot].is_some()) {
+            world.record_event(slot as u32, Event::Born { parent: None });
         }
         world
     }
@@ -156,7 +162,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
     pub(super) fn settle_both(&mut self, attacker: u32, defender: u32) -> LifeEvents {
         let is_due = |slot: u32| {
             let agent = &self.agents[slot as usize];
-            ((agent.points - 1) as u64 >= self.scoring.spawn_points as u64 - 1) | (agent.life < 0)
+            (agent.surplus as u64 >= self.scoring.spawn_surplus as u64) | (agent.life < 0)
         };
         // Nearly always one of them is due. Choosing which by arithmetic saves a branch on a coin's toss.
         let (attacker_is_due, defender_is_due) = (is_due(attacker), is_due(defender));
@@ -174,8 +180,8 @@ impl<D: Deciders, H: Topology> World<D, H> {
     #[inline(always)]
     fn settle(&mut self, slot: u32, foe: u32, side: usize) -> LifeEvents {
         let agent = &self.agents[slot as usize];
-        if agent.points <= 0 || agent.life < 0 {
-            self.kill(slot, if agent.points <= 0 { Cause::Points } else { Cause::Age });
+        if agent.surplus < 0 || agent.life < 0 {
+            self.kill(slot, if agent.surplus < 0 { Cause::Points } else { Cause::Age });
             return LifeEvents::death(side);
         }
         match self.spawn(slot) {
@@ -197,7 +203,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         };
         let slot = match vacancy {
             Some(slot) => {
-                self.alive += 1;
+                self.set_alive(self.alive + 1);
                 if slot as usize == self.agents.len() {
                     reserve(&mut self.agents, slot as usize + 1);
                     self.agents.push(AgentRecord::default());
@@ -211,7 +217,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
             }
             None => {
                 let agent = &mut self.agents[parent as usize];
-                agent.points = agent.points.min(MOST_POINTS);
+                agent.surplus = agent.surplus.min(MOST_SURPLUS);
                 self.census.totals[D::kind(&agent.state)].blocked += 1;
                 self.record_event(parent, Event::Blocked);
                 return None;
@@ -222,7 +228,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         } else {
             (self.kind(parent), Some(parent))
         };
-        self.agents[parent as usize].points = self.scoring.start_points;
+        self.agents[parent as usize].surplus = self.scoring.start_points - 1;
         self.agents[slot as usize] = self.newborn(slot, kind, inherits);
         self.census.totals[kind].births += 1;
         self.record_event(slot, Event::Born { parent: Some(parent) });
@@ -232,8 +238,8 @@ impl<D: Deciders, H: Topology> World<D, H> {
     #[inline(always)]
     fn newborn(&mut self, slot: u32, kind: usize, inherits: Option<u32>) -> AgentRecord<D::StrategyState> {
         AgentRecord {
-            points: self.scoring.start_points,
-            life: self.rules.max_age.unwrap_or(0) as i32,
+            surplus: self.scoring.start_points - 1,
+            life: self.scoring.life,
             since: self.round + 1,
             state: self.deciders.newborn_state(slot, kind, inherits),
         }
@@ -244,7 +250,16 @@ impl<D: Deciders, H: Topology> World<D, H> {
         self.count_death(slot, cause);
         self.agents[slot as usize].since = DEAD;
         self.habitat.vacate(slot);
-        self.alive -= 1;
+        self.set_alive(self.alive - 1);
+    }
+
+    #[inline(always)]
+    fn set_alive(&mut self, alive: u32) {
+        self.alive = alive;
+        let is_blocked = alive == self.rules.capacity && self.rules.when_full == WhenFull::Block;
+        // Deciders that listen are told of each blocked birth.
+        let is_counted = !H::IS_SPATIAL && !D::LISTENS && is_blocked;
+        self.scoring.safe_surplus = if is_counted { 0 } else { self.scoring.spawn_surplus as u64 };
     }
 
     #[inline(always)]

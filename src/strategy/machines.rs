@@ -5,7 +5,7 @@ use super::genes::{Genes, Trait};
 use super::machine::CERTAIN;
 use super::machine_table::{CompiledMachine, DRAWS, MOVES_AT_RANDOM, MachineTable, PackedState};
 use super::memory::{Memory, StrategyState, filter_bit};
-use crate::engine::{AgentRecord, Deciders, Decision, Halt, Pairing};
+use crate::engine::{AgentRecord, Deciders, Decision, Halt, Pairing, rarely};
 use crate::game::Item;
 use crate::random::Dice;
 
@@ -166,7 +166,7 @@ impl Deciders for Machines<'_> {
     type StrategyState = StrategyState;
     type Meeting = StatePair;
 
-    const LEARNS_RARELY: bool = true;
+    const MAY_BE_CERTAIN: bool = true;
 
     #[inline(always)]
     fn kind(state: &StrategyState) -> usize {
@@ -184,6 +184,22 @@ impl Deciders for Machines<'_> {
 
     fn is_certain(&self) -> bool {
         !self.table.has_random_moves
+    }
+
+    #[inline(always)]
+    fn at_first_sight(states: [&StrategyState; 2], slots: [u32; 2]) -> Option<Pairing> {
+        for side in 0..2 {
+            if states[side].filter & filter_bit(slots[1 - side]) != 0 {
+                rarely();
+                return None;
+            }
+        }
+        let opening = StatePair::of(&states[0].toward_strangers, &states[1].toward_strangers).now;
+        if opening.transition_mask >> opening.pairing.both_moves() & 1 != 0 {
+            rarely();
+            return None;
+        }
+        Some(opening.pairing)
     }
 
     #[inline(always)]

@@ -49,11 +49,12 @@ pub(super) struct Memory {
     /// By slot. They count from 1 and are never used again.
     names: Vec<u64>,
     last_name: u64,
+    may_have_spilt: bool,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
-        Memory { known: spare::take(), names: Vec::new(), last_name: 0 }
+        Memory { known: spare::take(), names: Vec::new(), last_name: 0, may_have_spilt: false }
     }
 }
 
@@ -61,7 +62,9 @@ impl Drop for Memory {
     fn drop(&mut self) {
         // Spilt entries may be many, so they go, and so do the slots that only a larger world had.
         self.known.truncate(self.names.len());
-        self.known.iter_mut().for_each(|known| known.spill = None);
+        if self.may_have_spilt {
+            self.known.iter_mut().for_each(|known| known.spill = None);
+        }
         spare::keep(&mut self.known);
     }
 }
@@ -145,13 +148,20 @@ impl Memory {
     /// Gives the newborn in `slot` the next name.
     #[inline(always)]
     pub fn assign_name(&mut self, slot: u32) {
-        if self.names.len() <= slot as usize {
-            let length = (slot as usize + 1).next_multiple_of(64);
-            reserve(&mut self.names, length);
-            self.names.resize(length, NOBODY);
-        }
         self.last_name += 1;
-        self.names[slot as usize] = self.last_name;
+        match self.names.get_mut(slot as usize) {
+            Some(name) => *name = self.last_name,
+            None => self.name_new_slot(slot as usize),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn name_new_slot(&mut self, slot: usize) {
+        let length = (slot + 1).next_multiple_of(64);
+        reserve(&mut self.names, length);
+        self.names.resize(length, NOBODY);
+        self.names[slot] = self.last_name;
     }
 
     #[inline(always)]
@@ -211,6 +221,7 @@ impl Memory {
         } else {
             let lives = |slot, name| lives(&self.names, agents, slot, name);
             filter = known.add(Entry { foe, slot: foe_slot, value: node }, lives).unwrap_or(filter);
+            self.may_have_spilt |= known.spill.is_some();
         }
         agents[slot as usize].state.filter = filter | filter_bit(foe_slot);
     }
