@@ -43,6 +43,19 @@ impl Display for Cell<'_> {
     }
 }
 
+/// Takes the cells of a row, from left to right.
+pub(crate) trait Cells {
+    fn put(&mut self, cell: Cell);
+
+    fn put_whole(&mut self, whole: i64) {
+        self.put(Cell::Whole(whole));
+    }
+
+    fn put_rounded(&mut self, number: Billionths) {
+        self.put(Cell::Real(number.value()));
+    }
+}
+
 /// A number rounded to nine decimals, which are far more than any estimate has.
 #[derive(Clone, Copy)]
 pub(crate) struct Billionths(i64);
@@ -52,17 +65,24 @@ impl Billionths {
 
     #[inline]
     pub fn new(value: f64) -> Option<Billionths> {
-        (value.abs() < 1e9).then(|| Billionths((value * Self::ONE as f64).round() as i64))
+        // The same as `round`, which on most builds is a call.
+        let nearest = |exact: f64| (exact + 0.5f64.next_down().copysign(exact)) as i64;
+        (value.abs() < 1e9).then(|| Billionths(nearest(value * Self::ONE as f64)))
     }
 
+    /// Its digits, and then the byte `end`.
     #[inline]
-    pub fn write(self, text: &mut Vec<u8>) {
+    pub fn write(self, end: u8, text: &mut Vec<u8>) {
         let size = self.0.unsigned_abs();
         if self.0 < 0 {
             text.push(b'-');
         }
-        write_whole((size / Self::ONE) as i64, text);
-        write_decimals((size % Self::ONE) as u32, text);
+        let (whole, billionths) = ((size / Self::ONE) as i64, (size % Self::ONE) as u32);
+        if billionths == 0 {
+            return write_whole(whole, end, text);
+        }
+        write_whole(whole, b'.', text);
+        write_decimals(billionths, end, text);
     }
 
     /// What reading the text back gives.
@@ -72,8 +92,8 @@ impl Billionths {
             return self.0 as f64 / Self::ONE as f64;
         }
         let mut text = Vec::new();
-        self.write(&mut text);
-        String::from_utf8_lossy(&text).parse().unwrap_or(f64::NAN)
+        self.write(b' ', &mut text);
+        String::from_utf8_lossy(&text).trim_end().parse().unwrap_or(f64::NAN)
     }
 }
 
@@ -120,8 +140,18 @@ mod tests {
         for _ in 0..100_000 {
             let value = (dice.fraction() - 0.5) * 10f64.powi(dice.below(19) as i32 - 9);
             let (rounded, mut text) = (Billionths::new(value).unwrap(), Vec::new());
-            rounded.write(&mut text);
-            assert_eq!(rounded.value(), String::from_utf8(text).unwrap().parse::<f64>().unwrap());
+            rounded.write(b' ', &mut text);
+            assert_eq!(rounded.value(), String::from_utf8(text).unwrap().trim_end().parse::<f64>().unwrap());
+        }
+    }
+
+    #[test]
+    fn numbers_at_and_beside_a_half_are_rounded_as_the_standard_library_does() {
+        for whole in (0..60).flat_map(|power| [-1, 0, 1].map(|step| (1i64 << power) + step)) {
+            let half = (whole as f64 + 0.5) / 1e9;
+            for value in [half.next_down(), half, half.next_up()].into_iter().flat_map(|size| [size, -size]) {
+                assert_eq!(Billionths::new(value).unwrap().0, (value * 1e9).round() as i64, "{value}");
+            }
         }
     }
 }

@@ -18,27 +18,32 @@ fn append<const N: usize>(text: &mut Vec<u8>, bytes: [u8; N], length: usize) {
     text.truncate(end);
 }
 
-#[inline]
-pub(crate) fn write_whole(whole: i64, text: &mut Vec<u8>) {
+/// Its digits, and then the byte `end`.
+#[inline(always)]
+pub(super) fn write_whole(whole: i64, end: u8, text: &mut Vec<u8>) {
     let Some(triple) = usize::try_from(whole).ok().and_then(|whole| TRIPLES.get(whole)) else {
-        return write_long(whole, text);
+        return write_long(whole, end, text);
     };
-    let zeros = usize::from(whole < 100) + usize::from(whole < 10);
-    append(text, ((triple | u32::from_le_bytes([b'0'; 4])) >> (8 * zeros)).to_le_bytes(), 3 - zeros);
+    // The digits that count are those from the first that is not 0, or else the last.
+    let zeros = (triple | 1 << 16).trailing_zeros() / 8;
+    let bytes = (triple | u32::from_le_bytes([b'0', b'0', b'0', end])) >> (8 * zeros);
+    append(text, bytes.to_le_bytes(), 4 - zeros as usize);
 }
 
 #[inline(never)]
-fn write_long(whole: i64, text: &mut Vec<u8>) {
+fn write_long(whole: i64, end: u8, text: &mut Vec<u8>) {
     text.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
+    text.push(end);
 }
 
-/// The point and nine decimals, less the zeros at their end. For 0 that is nothing.
+/// Nine decimals less the zeros at their end, and then the byte `end`.
 #[inline]
-pub(super) fn write_decimals(billionths: u32, text: &mut Vec<u8>) {
+pub(super) fn write_decimals(billionths: u32, end: u8, text: &mut Vec<u8>) {
     let triple = |unit: u32| u128::from(TRIPLES[(billionths / unit % 1000) as usize]);
-    let digits = triple(1_000_000) << 8 | triple(1000) << 32 | triple(1) << 56;
+    let digits = triple(1_000_000) | triple(1000) << 24 | triple(1) << 48;
     let length = 16 - digits.leading_zeros() as usize / 8;
-    append(text, (digits | u128::from_le_bytes(*b".000000000000000")).to_le_bytes(), length);
+    append(text, (digits | u128::from_le_bytes([b'0'; 16])).to_le_bytes(), length);
+    text.push(end);
 }
 
 #[cfg(test)]
@@ -54,14 +59,14 @@ mod tests {
     #[test]
     fn digits_are_those_of_the_standard_library() {
         for whole in (-1100..1100).chain([i64::MIN, i64::MAX]) {
-            assert_eq!(written(|text| write_whole(whole, text)), format!("x{whole}"));
+            assert_eq!(written(|text| write_whole(whole, b',', text)), format!("x{whole},"));
         }
         for billionths in (0..7).flat_map(|power| (0..1000).map(move |n| n * 10u32.pow(power))) {
             for billionths in [billionths, 999_999_999 - billionths] {
-                let all = format!("x.{billionths:09}");
+                let all = format!("x{billionths:09}");
                 assert_eq!(
-                    written(|text| write_decimals(billionths, text)),
-                    all.trim_end_matches(['0', '.'])
+                    written(|text| write_decimals(billionths, b',', text)),
+                    format!("{},", all.trim_end_matches('0'))
                 );
             }
         }

@@ -1,8 +1,9 @@
 //! Results as values: typed tables, and how tournaments are folded into them. Nothing here does I/O.
 
 pub(crate) mod cell;
+pub(crate) mod csv_text;
 pub(crate) mod cursor;
-pub(crate) mod digits;
+mod digits;
 mod findings;
 pub(crate) mod fold;
 pub(crate) mod measures;

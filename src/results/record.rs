@@ -157,8 +157,9 @@ impl TournamentRecord {
         }
     }
 
-    /// Roughly the bytes it takes in memory.
+    /// Roughly the bytes it takes in memory, with the text of its rows in `runs.csv` and `population.csv`.
     pub fn size(&self) -> usize {
+        const BYTES_OF_A_ROW: usize = 96;
         let snapshots = self.snapshots.iter().map(|(_, cells)| cells.len());
         let faults = self.faults.iter().map(|faulted| faulted.fault.detail.len());
         size_of::<TournamentRecord>()
@@ -166,6 +167,7 @@ impl TournamentRecord {
             + size_of_val(&self.counts[..])
             + size_of_val(&self.history[..])
             + size_of_val(&self.traits[..])
+            + BYTES_OF_A_ROW * (self.standings.len() + self.history.len())
             + snapshots.chain(faults).sum::<usize>()
     }
 }

@@ -1,6 +1,6 @@
 //! Typed rows. [`table!`] states a table's columns once, for writing, reading and the library alike.
 
-use super::cell::{Billionths, Cell, Keys};
+use super::cell::{Billionths, Cell, Cells, Keys};
 use super::cursor::{Column, Cursor};
 use super::sink::{Kind, Schema, Sink};
 use crate::error::Result;
@@ -15,7 +15,7 @@ pub trait Row: Columns {
 pub(crate) trait Columns: Sized {
     const SCHEMA: &'static Schema;
 
-    fn write(&self, sink: &mut dyn Sink);
+    fn write(&self, cells: &mut (impl Cells + ?Sized));
 
     /// `columns` has those of each field: one, or several keys, or none in a table of an older release.
     fn read(cursor: &Cursor, columns: &[Vec<Column>]) -> Result<Self>;
@@ -23,11 +23,18 @@ pub(crate) trait Columns: Sized {
 
 impl dyn Sink + '_ {
     pub(crate) fn push<R: Columns>(&mut self, row: R) {
-        self.push_copy(&row);
+        self.push_cells(&row);
     }
 
-    /// For a row whose room is used again.
+    /// For the tables with millions of rows, whose room is used again. They get code of their own for CSV.
+    #[inline]
     pub(crate) fn push_copy<R: Columns>(&mut self, row: &R) {
+        let Some(text) = self.csv_text(R::SCHEMA) else { return self.push_cells(row) };
+        row.write(text);
+        text.end_row();
+    }
+
+    fn push_cells<R: Columns>(&mut self, row: &R) {
         self.start_row(R::SCHEMA);
         row.write(self);
         self.end_row();
@@ -39,7 +46,7 @@ pub(crate) trait Field: Sized {
     const KIND: Kind;
 
     /// Numbers are rounded to nine decimals unless the table `is_exact`.
-    fn write(&self, is_exact: bool, sink: &mut dyn Sink);
+    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized));
 
     fn read(cursor: &Cursor, column: Column) -> Result<Self>;
 
@@ -53,8 +60,8 @@ macro_rules! whole_fields {
         impl Field for $whole {
             const KIND: Kind = Kind::Whole;
 
-            fn write(&self, _: bool, sink: &mut dyn Sink) {
-                sink.put_whole(*self as i64);
+            fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+                cells.put_whole(*self as i64);
             }
 
             fn read(cursor: &Cursor, column: Column) -> Result<Self> {
@@ -69,8 +76,8 @@ whole_fields!(u32, u64);
 impl Field for bool {
     const KIND: Kind = Kind::Whole;
 
-    fn write(&self, _: bool, sink: &mut dyn Sink) {
-        sink.put_whole((*self).into());
+    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+        cells.put_whole((*self).into());
     }
 
     fn read(cursor: &Cursor, column: Column) -> Result<bool> {
@@ -81,10 +88,10 @@ impl Field for bool {
 impl Field for f64 {
     const KIND: Kind = Kind::Real;
 
-    fn write(&self, is_exact: bool, sink: &mut dyn Sink) {
+    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized)) {
         match Billionths::new(*self).filter(|_| !is_exact) {
-            Some(rounded) => sink.put_rounded(rounded),
-            None => sink.put(if self.is_finite() { Cell::Real(*self) } else { Cell::Empty }),
+            Some(rounded) => cells.put_rounded(rounded),
+            None => cells.put(if self.is_finite() { Cell::Real(*self) } else { Cell::Empty }),
         }
     }
 
@@ -96,8 +103,8 @@ impl Field for f64 {
 impl Field for String {
     const KIND: Kind = Kind::Text;
 
-    fn write(&self, _: bool, sink: &mut dyn Sink) {
-        sink.put(Cell::Text(self));
+    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+        cells.put(Cell::Text(self));
     }
 
     fn read(cursor: &Cursor, column: Column) -> Result<String> {
@@ -108,10 +115,10 @@ impl Field for String {
 impl<T: Field> Field for Option<T> {
     const KIND: Kind = T::KIND;
 
-    fn write(&self, is_exact: bool, sink: &mut dyn Sink) {
+    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized)) {
         match self {
-            Some(value) => value.write(is_exact, sink),
-            None => sink.put(Cell::Empty),
+            Some(value) => value.write(is_exact, cells),
+            None => cells.put(Cell::Empty),
         }
     }
 
@@ -127,8 +134,8 @@ impl<T: Field> Field for Option<T> {
 impl Field for Keys {
     const KIND: Kind = Kind::Keys;
 
-    fn write(&self, _: bool, sink: &mut dyn Sink) {
-        self.iter().for_each(|(_, value)| sink.put(Cell::Text(value)));
+    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+        self.iter().for_each(|(_, value)| cells.put(Cell::Text(value)));
     }
 
     fn read(cursor: &Cursor, column: Column) -> Result<Keys> {
@@ -166,9 +173,10 @@ macro_rules! table {
         }
 
         const _: () = {
+            use $crate::results::cell::Cells;
             use $crate::results::cursor::{Column, Cursor};
             use $crate::results::row::{Columns, Field};
-            use $crate::results::sink::{Schema, Sink};
+            use $crate::results::sink::Schema;
 
             impl Columns for $row {
                 const SCHEMA: &'static Schema = &Schema {
@@ -176,9 +184,9 @@ macro_rules! table {
                     columns: &[$(([$($title,)? stringify!($field)][0], <$type as Field>::KIND),)*],
                 };
 
-                fn write(&self, sink: &mut dyn Sink) {
+                fn write(&self, cells: &mut (impl Cells + ?Sized)) {
                     let is_exact = [$($is_exact,)? false][0];
-                    $(self.$field.write(is_exact, sink);)*
+                    $(self.$field.write(is_exact, cells);)*
                 }
 
                 fn read(cursor: &Cursor, columns: &[Vec<Column>]) -> $crate::error::Result<Self> {

@@ -1,6 +1,7 @@
 //! Where rows go as they are made.
 
-use super::cell::{Billionths, Cell};
+use super::cell::Cells;
+use super::csv_text::CsvText;
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,20 +34,15 @@ impl Schema {
 }
 
 /// Takes rows cell by cell, so that a large sweep is never held whole on its way to a file.
-pub(crate) trait Sink {
+pub(crate) trait Sink: Cells {
     fn start_row(&mut self, schema: &'static Schema);
 
-    fn put(&mut self, cell: Cell);
-
-    fn put_whole(&mut self, whole: i64) {
-        self.put(Cell::Whole(whole));
-    }
-
-    fn put_rounded(&mut self, number: Billionths) {
-        self.put(Cell::Real(number.value()));
-    }
-
     fn end_row(&mut self);
+
+    /// Where a table's rows end up, if that is CSV. Writing straight to it saves a call for each cell.
+    fn csv_text(&mut self, _schema: &'static Schema) -> Option<&mut CsvText> {
+        None
+    }
 
     /// Adds to a file that is no table.
     fn add_text(&mut self, file: &'static str, text: &str);

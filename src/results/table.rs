@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::cell::Cell;
+use super::cell::{Cell, Cells};
 use super::cursor::{Column, Cursor, Rows, Source};
 use super::sink::{Kind, Schema, Sink};
 use crate::error::Result;
@@ -140,13 +140,15 @@ impl Tables {
     }
 }
 
+impl Cells for Tables {
+    fn put(&mut self, cell: Cell) {
+        self.tables[self.current].1.put(cell);
+    }
+}
+
 impl Sink for Tables {
     fn start_row(&mut self, schema: &'static Schema) {
         self.current = self.place(schema.name);
-    }
-
-    fn put(&mut self, cell: Cell) {
-        self.tables[self.current].1.put(cell);
     }
 
     fn end_row(&mut self) {}

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::csv_writer::looks_like_formula;
 use super::directory::Directory;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::results::Results;
 use crate::results::cell::Cell;
+use crate::results::csv_text::looks_like_formula;
 use crate::results::cursor::{Cursor, Rows, Source};
 use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;

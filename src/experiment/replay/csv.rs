@@ -7,8 +7,8 @@ use std::path::Path;
 use super::player::Replay;
 use super::rows::Rows;
 use crate::error::{Cancel, Error, Message, Result};
-use crate::results::cell::Cell;
-use crate::store::csv_writer::CsvText;
+use crate::results::cell::{Cell, Cells};
+use crate::results::csv_text::CsvText;
 
 /// Writes a header and rows, and keeps the first failure.
 struct Printer<W: Write> {

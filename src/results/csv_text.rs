@@ -1,0 +1,103 @@
+//! Rows as CSV that is the same on every run and safe to open in a spreadsheet.
+
+use std::io::Write as _;
+
+use super::cell::{Billionths, Cell, Cells};
+use super::digits::write_whole;
+
+/// Whether a spreadsheet would take `text`, less any leading apostrophes, for a formula.
+pub(crate) fn looks_like_formula(text: &str) -> bool {
+    matches!(text.bytes().find(|&byte| byte != b'\''), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
+        && text.parse::<f64>().is_err()
+}
+
+/// Rows of CSV. Tables are mostly numbers, which need no look for characters to quote.
+#[derive(Default)]
+pub(crate) struct CsvText {
+    /// Each cell of the row under way has a comma after it.
+    pub bytes: Vec<u8>,
+    pub rows: u64,
+    quoter: csv_core::Writer,
+}
+
+impl Cells for CsvText {
+    #[inline(always)]
+    fn put(&mut self, cell: Cell) {
+        match cell {
+            Cell::Empty => self.bytes.push(b','),
+            Cell::Whole(whole) => self.put_whole(whole),
+            Cell::Real(_) => write!(self.bytes, "{cell},").unwrap_or_default(),
+            Cell::Text(text) => self.put_text(text),
+        }
+    }
+
+    #[inline(always)]
+    fn put_whole(&mut self, whole: i64) {
+        write_whole(whole, b',', &mut self.bytes);
+    }
+
+    #[inline(always)]
+    fn put_rounded(&mut self, number: Billionths) {
+        number.write(b',', &mut self.bytes);
+    }
+}
+
+impl CsvText {
+    /// It gets an apostrophe in front if it could be taken for a formula.
+    fn put_text(&mut self, text: &str) {
+        if looks_like_formula(text) {
+            self.put_quoted(&format!("'{text}"));
+        } else if self.quoter.should_quote(text.as_bytes()) {
+            self.put_quoted(text);
+        } else {
+            self.bytes.extend_from_slice(text.as_bytes());
+            self.bytes.push(b',');
+        }
+    }
+
+    /// In quotes if it needs them.
+    #[cold]
+    fn put_quoted(&mut self, text: &str) {
+        let start = self.bytes.len();
+        // Room for every byte doubled, two quotes and the comma.
+        self.bytes.resize(start + 2 * text.len() + 3, 0);
+        let end = start + self.quoter.field(text.as_bytes(), &mut self.bytes[start..]).2;
+        let end = end + self.quoter.delimiter(&mut self.bytes[end..]).1;
+        self.bytes.truncate(end);
+    }
+
+    pub fn end_row(&mut self) {
+        self.bytes.pop();
+        self.bytes.push(b'\n');
+        self.rows += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::row::Field;
+
+    fn written(fill: impl FnOnce(&mut CsvText)) -> String {
+        let mut text = CsvText::default();
+        fill(&mut text);
+        text.end_row();
+        String::from_utf8(text.bytes).unwrap()
+    }
+
+    #[test]
+    fn numbers_are_short_and_plain() {
+        let row = written(|row| {
+            [0.1 + 0.2, -2.5, -1e-12, f64::NAN, 7.0, 1e-6].iter().for_each(|number| number.write(false, row));
+            1e-30.write(true, row);
+        });
+        assert_eq!(row, "0.3,-2.5,0,,7,0.000001,1e-30\n");
+    }
+
+    #[test]
+    fn text_never_becomes_a_formula() {
+        let texts = ["=1+1", "@x", "-3", "-3+A1", "'=x", "a,b"];
+        let row = written(|row| texts.into_iter().for_each(|text| row.put(Cell::Text(text))));
+        assert_eq!(row, "'=1+1,'@x,-3,'-3+A1,''=x,\"a,b\"\n");
+    }
+}
