@@ -32,7 +32,9 @@ struct Cli {
     quiet: bool,
 }
 
+// Only the command that is asked for has its arguments built, which keeps the others' code out of memory.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Play a scenario's tournaments, and write CSV statistics and charts
     ///
