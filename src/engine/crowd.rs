@@ -1,5 +1,7 @@
 //! The well-mixed habitat and its three schedules.
 
+use std::hint::assert_unchecked;
+
 use super::cache::FIRST_ROOM;
 use super::deciders::{Deciders, Halt};
 use super::habitat::Habitat;
@@ -174,9 +176,16 @@ impl<D: Deciders> World<D, Crowd> {
         let (round, mut dice) = (self.round, self.dice.clone());
         let mut kernel = FightKernel { dice: &mut dice, ..self.kernel() };
         let (mut place, mut attacker, mut left) = (places[0], slots[places[0] as usize], STRETCH);
+        let listed = slots.len() as u32;
+        assert!(listed >= 2 && (attacker as usize) < kernel.agents.len());
         let pending = loop {
             places[0] = place;
-            place = kernel.dice.other_than(place, slots.len() as u32);
+            place = kernel.dice.other_than(place, listed);
+            // SAFETY: a draw is below its bound, which is 2 or more. The attacker was checked above, or as a defender.
+            unsafe {
+                assert_unchecked((place as usize) < slots.len());
+                assert_unchecked((attacker as usize) < kernel.agents.len());
+            }
             let defender = slots[place as usize];
             if !kernel.agents[defender as usize].is_in(round) {
                 rarely();
