@@ -171,6 +171,9 @@ impl Tabulator<'_, '_> {
         fold: impl Fn(u32, Chunks, &mut dyn Sink) -> Result<T> + Sync,
         mut take: impl FnMut(T, &mut dyn Sink) + Send,
     ) -> Result<()> {
+        // Once glibc has seen a block this large freed, it keeps a task's memory for the next. Otherwise it gives
+        // that back to the system each time, and every page faults again.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
         let (read, cancel, is_for_files) = (self.read, &self.executor.cancel, self.output.is_files());
         let work = |task: &&[Entry]| {
             let (mut part, mut found) = (Part::new(is_for_files), Vec::new());

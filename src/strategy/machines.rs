@@ -145,10 +145,13 @@ impl<'a> Machines<'a> {
     }
 
     /// The living agents' traits, by evolving strategy, state, role and move.
+    #[inline]
     pub fn traits(&self, agents: &[AgentRecord<StrategyState>]) -> Vec<Trait> {
-        if !self.genes.are_in_use() {
-            return Vec::new();
-        }
+        if self.genes.are_in_use() { self.gather_traits(agents) } else { Vec::new() }
+    }
+
+    #[inline(never)]
+    fn gather_traits(&self, agents: &[AgentRecord<StrategyState>]) -> Vec<Trait> {
         let states = |machine: &CompiledMachine| machine.step.map_or(0, |_| machine.nodes.len());
         let mut traits: Vec<Vec<[Trait; 6]>> =
             self.table.machines.iter().map(|machine| vec![Default::default(); states(machine)]).collect();

@@ -55,11 +55,10 @@ impl Driver for Recorder<'_> {
         let end = tournament.play(self.setup.stop, |round, state, end| {
             let (is_last, census) = (end.is_some(), state.census().filter(|_| record.behaviour));
             for (standing, [births, deaths]) in standings.iter_mut().zip(state.turnover()) {
-                standing.births = births;
                 // A strategy that ends at 0 died out with its last death.
-                if standing.deaths != deaths {
-                    (standing.deaths, standing.extinct_round) = (deaths, round);
-                }
+                standing.extinct_round =
+                    std::hint::select_unpredictable(standing.deaths == deaths, standing.extinct_round, round);
+                (standing.births, standing.deaths) = (births, deaths);
             }
             if round == next_pooled || is_last {
                 next_pooled = record.pooled.after(round);
