@@ -32,9 +32,7 @@ struct Cli {
     quiet: bool,
 }
 
-// Only the command that is asked for has its arguments built, which keeps the others' code out of memory.
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Play a scenario's tournaments, and write CSV statistics and charts
     ///
