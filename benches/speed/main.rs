@@ -10,7 +10,7 @@ mod support;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use support::{Pairs, Study, Timed, is_wanted, own_program, time};
+use support::{Pairs, Study, THIS_BUILD, Timed, is_wanted, own_program, time};
 
 /// The four classic strategies in equal numbers, which the baseline can play too.
 struct Load {
@@ -105,6 +105,11 @@ fn against_release_1(load: &str, study: &Study, flags: &str) {
     let pairs = Pairs::of(|| study.run(flags), || study.run_with(binary, flags));
     assert!(pairs.0.iter().all(|[own, old]| own.work == old.work), "release 1 played other tournaments");
     pairs.report(load, "fights", "release 1");
+    if let [Some(own), Some(old)] =
+        [THIS_BUILD.as_ref(), &**binary].map(|program| study.own_megabytes(program, flags))
+    {
+        println!("{load:13} {own:.1} MB without program files ({old:.1} MB in release 1)");
+    }
 }
 
 /// Each plays one half of the replicates. No use of threads can beat that.

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-const THIS_BUILD: &str = env!("CARGO_BIN_EXE_rockbluff");
+pub const THIS_BUILD: &str = env!("CARGO_BIN_EXE_rockbluff");
 
 /// The pairs of runs behind a ratio.
 const PAIRS: usize = 9;
@@ -87,10 +87,30 @@ impl Study {
         self.run_with(THIS_BUILD.as_ref(), flags)
     }
 
-    pub fn run_with(&self, program: &Path, flags: &str) -> Timed {
+    fn new_run(&self, program: &Path, flags: &str) -> Command {
         let _ = std::fs::remove_dir_all(self.0.path().join("out"));
-        let (timed, _) =
-            time(&mut self.command_of(program, &format!("run s.toml --out out --no-charts --quiet {flags}")));
+        self.command_of(program, &format!("run s.toml --out out --no-charts --quiet {flags}"))
+    }
+
+    /// The most megabytes that a run holds besides the pages of program files, which all processes share. Linux
+    /// keeps no such peak, so this looks all the time, and the run is not timed.
+    pub fn own_megabytes(&self, program: &Path, flags: &str) -> Option<f64> {
+        let mut child =
+            self.new_run(program, flags).stdout(Stdio::null()).spawn().expect("the command starts");
+        let (status, mut most) = (format!("/proc/{}/status", child.id()), None);
+        loop {
+            if let Some(ended) = child.try_wait().expect("the command ends") {
+                assert!(ended.success(), "{} failed", program.display());
+                return most.map(|kibibytes: u32| f64::from(kibibytes) * 1024.0 / 1e6);
+            }
+            let text = std::fs::read_to_string(&status).unwrap_or_default();
+            let figure = text.split_whitespace().skip_while(|&word| word != "RssAnon:").nth(1);
+            most = most.max(figure.and_then(|figure| figure.parse().ok()));
+        }
+    }
+
+    pub fn run_with(&self, program: &Path, flags: &str) -> Timed {
+        let (timed, _) = time(&mut self.new_run(program, flags));
         let text = std::fs::read_to_string(self.0.path().join("out/manifest.json")).expect("a manifest");
         let manifest: serde_json::Value = serde_json::from_str(&text).expect("JSON");
         Timed { work: manifest["details"]["fights"].as_f64().expect("a count of fights"), manifest, ..timed }

@@ -40,6 +40,7 @@ impl Run {
         for chunk in chunks {
             let (first, bytes) = chunk?;
             let chunk = read_chunk(&bytes, &point.setup)?;
+            drop(bytes);
             if singly {
                 fold::add_rows(point, first, &chunk.tournaments, sink);
             }

@@ -17,6 +17,9 @@ use crate::store::csv_writer::{CsvFiles, CsvWriter};
 const POINTS_OF_A_TASK: usize = 16;
 const BYTES_OF_A_TASK: u64 = 32 << 10;
 
+/// With more, keeping their memory is worth the megabyte that it may cost.
+const MANY_TASKS: usize = 100;
+
 /// A point of more bytes has too many tournaments for their rows to be held.
 const LARGE_POINT: u64 = 256 << 10;
 
@@ -171,9 +174,11 @@ impl Tabulator<'_, '_> {
         fold: impl Fn(u32, Chunks, &mut dyn Sink) -> Result<T> + Sync,
         mut take: impl FnMut(T, &mut dyn Sink) + Send,
     ) -> Result<()> {
-        // Once glibc has seen a block this large freed, it keeps a task's memory for the next. Otherwise it gives
-        // that back to the system each time, and every page faults again.
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+        if tasks.len() > MANY_TASKS {
+            // Once glibc has seen a block this large freed, it keeps a task's memory for the next. Otherwise it gives
+            // that back to the system each time, and every page faults again.
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+        }
         let (read, cancel, is_for_files) = (self.read, &self.executor.cancel, self.output.is_files());
         let work = |task: &&[Entry]| {
             let (mut part, mut found) = (Part::new(is_for_files), Vec::new());

@@ -157,10 +157,10 @@ impl TournamentRecord {
         }
     }
 
-    /// Roughly the bytes it takes in memory, with the text of its rows in `runs.csv` and `population.csv`.
+    /// Roughly the bytes it takes in memory, with the text of its rows.
     pub fn size(&self) -> usize {
         const BYTES_OF_A_ROW: usize = 96;
-        let snapshots = self.snapshots.iter().map(|(_, cells)| cells.len());
+        let snapshots = self.snapshots.iter().map(|(_, cells)| 2 * cells.len());
         let faults = self.faults.iter().map(|faulted| faulted.fault.detail.len());
         size_of::<TournamentRecord>()
             + size_of_val(&self.standings[..])
