@@ -72,9 +72,15 @@ impl Encoder {
         append(&mut self.records, record)
     }
 
+    /// In place, since a large lattice's snapshots make a chunk of many megabytes.
     fn finish(self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
-        let appendix = if self.appendix.windows.is_empty() { Vec::new() } else { encode(&self.appendix)? };
-        Ok([encode(&self.tournaments)?, self.records, encode(behaviour)?, appendix].concat())
+        let mut bytes = self.records;
+        bytes.splice(..0, encode(&self.tournaments)?);
+        append(&mut bytes, behaviour)?;
+        if !self.appendix.windows.is_empty() {
+            append(&mut bytes, &self.appendix)?;
+        }
+        Ok(bytes)
     }
 }
 
