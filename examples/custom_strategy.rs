@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rockbluff::{Agent, Attack, Dice, Item, Loader, Name, Report, RunOptions};
+use rockbluff::{Agent, Attack, Dice, Experiment, Item, Loader, Name, Options, Report};
 
 /// Honest, until a foe has played one item three times running. Then it beats that item.
 #[derive(Default)]
@@ -43,10 +43,10 @@ population = { spotter = 20, dummy = 60, angel = 20 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let scenario = Loader::new().strategy("spotter", HabitSpotter::default).parse("spotter", SCENARIO)?;
-    let mut options = RunOptions::new("output/spotter");
+    let mut options = Options::folder("output/spotter");
     // A scenario does not know when this code has changed, so start afresh.
     options.force = true;
-    rockbluff::run(&scenario, &options)?;
-    print!("{}", std::fs::read_to_string(options.out.join("summary.csv"))?);
+    let results = Experiment::run(&scenario)?.play(&options)?;
+    print!("{}", results.summary_text()?);
     Ok(())
 }

@@ -74,6 +74,8 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 struct Details {
     message: Message,
     place: Place,
+    /// The option that the error is about, with the value that it quotes, if any.
+    culprit: Option<(String, Option<String>)>,
     // It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Cause>>>,
 }
@@ -104,8 +106,12 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let details =
-            Details { message: Message(message.to_string()), place: Place::default(), source: None };
+        let details = Details {
+            message: Message(message.to_string()),
+            place: Place::default(),
+            culprit: None,
+            source: None,
+        };
         Self { kind, details: Box::new(details) }
     }
 
@@ -123,7 +129,18 @@ impl Error {
 
     /// An option has a value that it cannot have.
     pub(crate) fn in_option(name: &str, cause: impl Display) -> Self {
-        Self::input(format!("{}: {cause}", option(name))).at_key(name)
+        Self::input(format!("{}: {cause}", option(name))).blaming(name, None)
+    }
+
+    /// Records that the error is about the option `name`, or about one value that was `typed` for it.
+    pub(crate) fn blaming(mut self, name: &str, typed: Option<&str>) -> Self {
+        self.details.culprit = Some((name.into(), typed.map(Into::into)));
+        self.at_key(name)
+    }
+
+    /// The option that the error is about, and the value that it is about, if that is only one.
+    pub(crate) fn culprit(&self) -> Option<(&str, Option<&str>)> {
+        self.details.culprit.as_ref().map(|(name, typed)| (name.as_str(), typed.as_deref()))
     }
 
     /// A line of a file, counted from 1, is wrong.

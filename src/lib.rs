@@ -22,78 +22,63 @@ mod error;
 
 pub mod text;
 
-mod spreadsheet;
+mod option_set;
 
-mod game;
-
-mod random;
-
-mod stats;
-
-mod engine;
-
-mod process;
-
-mod network;
-
-mod strategy;
+mod model;
 
 // Without Unix, only the declaration of an outside agent is read.
 #[cfg_attr(not(unix), allow(dead_code))]
-mod outside;
-
-mod theory;
+mod bots;
 
 mod scenario;
 
 mod results;
 
-mod tournament;
-
-mod evolution;
-
-mod executor;
-
-mod store;
-
 mod chart;
 
-mod experiment;
+mod runner;
+
+mod questions;
 
 mod cli;
 
 pub use chart::{Picture, PlotOptions};
 pub use cli::{command_line, hosted_command_line};
 pub use error::{Cancel, Error, ErrorKind, Message, Place};
-pub use experiment::check::{AgentCheck, Check, check};
-pub use experiment::compare::{CompareOptions, compare};
-pub use experiment::contest::{ContestOptions, check_entry};
-pub use experiment::exploit::ExploitOptions;
-pub use experiment::forecast::Forecast;
-pub use experiment::invade::InvadeOptions;
-pub use experiment::matrix::MatrixOptions;
-pub use experiment::merge::merge;
-pub use experiment::open::open;
-pub use experiment::options::{Options, Progress};
-pub use experiment::play::Experiment;
-pub use experiment::plot::{Plotted, draw, plot};
-pub use experiment::replay::{Fight, Fighter, Line, Replay, Round};
-pub use experiment::run_options::{Finished, RunOptions, run};
-pub use experiment::search::{Goal, SearchOptions};
-pub use experiment::sensitivity::SensitivityOptions;
-pub use experiment::slurm::{SlurmOptions, Submitted};
-pub use experiment::theory::TheoryOptions;
-pub use experiment::threshold::ThresholdOptions;
-pub use game::{Attack, Item, Outcome};
-pub use random::Dice;
+pub use model::game::{Attack, Item, Outcome};
+pub use model::random::Dice;
+pub use model::strategy::custom::{Agent, Name, Report, Setting, Strategy};
+pub use option_set::{OptionField, OptionKind, OptionSet, OptionValues};
+pub use questions::compare::{CompareOptions, compare};
+pub use questions::contest::{ContestOptions, check_entry};
+pub use questions::exploit::ExploitOptions;
+pub use questions::invade::InvadeOptions;
+pub use questions::matrix::MatrixOptions;
+pub use questions::run::replay::{Fight, Fighter, Line, Replay, Round};
+pub use questions::search::{Goal, SearchOptions};
+pub use questions::sensitivity::SensitivityOptions;
+pub use questions::theory::TheoryOptions;
+pub use questions::threshold::ThresholdOptions;
+pub use questions::{Command, rows};
+pub use results::Results;
 pub use results::cell::{Cell, Keys};
-pub use results::metadata::{Command, Shard};
+pub use results::metadata::Shard;
 pub use results::row::Row;
 pub use results::table::{ColumnType, Table};
-pub use results::{Results, rows};
+pub use runner::check::{AgentCheck, Check, check};
+pub use runner::experiment::Experiment;
+pub use runner::forecast::Forecast;
+pub use runner::merge::merge;
+pub use runner::open::open;
+pub use runner::options::{Options, Progress};
+pub use runner::plot::Plotted;
+pub use runner::question::{Profile, QuestionInput};
+pub use runner::slurm::{SlurmOptions, Submitted};
 pub use scenario::Scenario;
 pub use scenario::loader::{KnownStrategy, Loader};
-pub use strategy::custom::{Agent, Name, Report, Setting, Strategy};
+
+/// The runner finds a stored folder's question in this list, by its name, and so never has to name one itself.
+const QUESTIONS: &[&dyn runner::question::Question] = questions::ALL;
 
 /// Rises whenever a seed would give other numbers. Results of two versions are never mixed.
 pub const ENGINE_VERSION: u32 = 1;

@@ -66,8 +66,9 @@ fn results_in_memory_are_those_of_the_command_lines_folder_and_are_drawn_alike()
         assert_eq!(in_memory.tables().len(), lab.tables("out").len());
         assert!(in_memory.folder().is_none() && in_memory.files().is_empty());
 
-        let names = rockbluff::plot(lab.path("out"), &plot).unwrap();
-        let pictures = draw(&in_memory, &plot).unwrap();
+        let names: Vec<_> =
+            plot.plot(lab.path("out")).unwrap().pictures.into_iter().map(|own| own.name).collect();
+        let pictures = plot.draw(&in_memory).unwrap().pictures;
         assert!(pictures.len() > 2 && pictures.iter().map(|picture| &picture.name).eq(&names));
         for Picture { name, bytes, .. } in pictures {
             assert!(

@@ -1,31 +1,17 @@
-//! Charts. Keywords go through `plot`'s own flags, so that the two cannot drift apart.
+//! Charts. Their keywords come from the declaration of the library's options.
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rockbluff::text::excerpt;
-use rockbluff::{Picture, PlotOptions};
+use rockbluff::{OptionField, OptionKind, OptionSet, OptionValues, Picture, PlotOptions};
 use serde_json::Value;
 
-use crate::errors::{Failure, Result, all_worded};
+use crate::errors::{Failure, Result, all_worded, keyword_of};
 use crate::keywords::{as_typed, parse};
 use crate::results::Results;
 use crate::waiting::wait;
-
-fn flags() -> Command {
-    PlotOptions::augment_args(Command::new("plot").no_binary_name(true))
-}
-
-fn keyword(flag: &Arg) -> String {
-    flag.get_long().unwrap_or_default().replace('-', "_")
-}
-
-/// The keyword for a field of the library's options.
-pub fn keyword_of(field: &str) -> String {
-    flags().get_arguments().find(|flag| flag.get_id() == field).map_or(field.into(), keyword)
-}
 
 /// A value, or several with `separator` between them.
 fn joined(value: &Value, separator: &str) -> Option<String> {
@@ -39,54 +25,40 @@ fn joined(value: &Value, separator: &str) -> Option<String> {
     }
 }
 
-/// What follows the flag, each time that it is given.
-fn values(flag: &Arg, value: &Value) -> Option<Vec<String>> {
+/// Python's dicts and tuples as the texts that an option takes.
+fn texts(field: &OptionField, value: &Value) -> Option<Vec<String>> {
     let each = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     let pair = |name: &String, value: &Value| Some(format!("{name}={}", joined(value, ",")?));
-    match (flag.get_action(), value) {
-        (ArgAction::Append, Value::Object(pairs)) if flag.get_id() == "slices" => pairs
+    match (field.kind, value) {
+        (OptionKind::Pairs, Value::Object(pairs)) if field.name == "slices" => pairs
             .iter()
             .flat_map(|(key, values)| each(values).into_iter().map(|value| pair(key, &value)))
             .collect(),
-        (ArgAction::Append, Value::Object(pairs)) => {
+        (OptionKind::Pairs, Value::Object(pairs)) => {
             pairs.iter().map(|(name, value)| pair(name, value)).collect()
         }
-        (ArgAction::Append, value) if flag.get_value_delimiter().is_none() => {
-            each(value).iter().map(as_typed).collect()
-        }
-        (_, value) => Some(vec![joined(value, if flag.get_id() == "size" { "x" } else { "," })?]),
+        (OptionKind::Pairs | OptionKind::Texts, value) => each(value).iter().map(as_typed).collect(),
+        (_, value) => Some(vec![joined(value, if field.name == "size" { "x" } else { "," })?]),
     }
 }
 
 fn plot_options(keywords: &str) -> Result<PlotOptions> {
-    let (flags, mut words) = (flags(), Vec::new());
+    let mut values = OptionValues::new();
     for (given, value) in parse(keywords)?.as_object().into_iter().flatten() {
-        let long = given.replace('_', "-");
-        let is_meant = |flag: &&Arg| {
-            flag.get_long() == Some(&long)
-                || flag.get_all_aliases().is_some_and(|all| all.contains(&long.as_str()))
-        };
-        let flag = flags.get_arguments().find(is_meant).ok_or_else(|| {
-            let known = flags.get_arguments().map(keyword).collect::<Vec<_>>().join(", ");
-            Failure::in_keyword(
-                &excerpt(given),
-                format!("this function has no such keyword. It takes {known}"),
-            )
+        let is_meant = |field: &&OptionField| keyword_of(field.name) == *given || field.alias == Some(given);
+        let field = PlotOptions::FIELDS.iter().find(is_meant).ok_or_else(|| {
+            let known: Vec<String> = PlotOptions::FIELDS.iter().map(|field| keyword_of(field.name)).collect();
+            let cause = format!("this function has no such keyword. It takes {}", known.join(", "));
+            Failure::in_keyword(&excerpt(given), cause)
         })?;
-        let typed = match flag.get_action() {
-            ArgAction::SetTrue => value.as_bool().map(|is_on| vec![format!("--{long}"); is_on.into()]),
-            _ => values(flag, value)
-                .map(|values| values.iter().map(|value| format!("--{long}={value}")).collect()),
+        let typed = match field.kind {
+            OptionKind::Switch => Some(value.clone()),
+            _ => texts(field, value).map(|texts| field.typed(texts)),
         };
         let refused = || Failure::in_keyword(given, format!("cannot be {}", excerpt(&value.to_string())));
-        let typed = typed.filter(|typed| flags.clone().try_get_matches_from(typed).is_ok());
-        words.extend(typed.ok_or_else(refused)?);
+        values.insert(field.name.into(), typed.ok_or_else(refused)?);
     }
-    let options =
-        flags.try_get_matches_from(words).and_then(|matches| PlotOptions::from_arg_matches(&matches));
-    options.map_err(|error| {
-        Failure::input(error.to_string().lines().next().unwrap_or_default().replace("error: ", ""))
-    })
+    Ok(PlotOptions::from_values(&values)?)
 }
 
 #[pyclass(frozen, module = "rockbluff._native")]

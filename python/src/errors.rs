@@ -2,9 +2,7 @@
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use rockbluff::{ErrorKind, Message, Place};
-
-use crate::charts::keyword_of;
+use rockbluff::{ErrorKind, Message, OptionSet, Place, PlotOptions};
 
 pyo3::import_exception!(rockbluff._errors, Error);
 pyo3::import_exception!(rockbluff._errors, InputError);
@@ -49,12 +47,15 @@ impl From<Failure> for PyErr {
     }
 }
 
-/// With each option as its keyword.
-pub fn worded(message: &Message) -> String {
-    message.spelling_options(|name| match name {
-        "from" => "`from_`".into(),
-        _ => format!("`{}`", keyword_of(name).replace("=false", "=False")),
-    })
+/// The keyword for a field of the library's options. Chart options go by their flags.
+pub fn keyword_of(name: &str) -> String {
+    let flag = PlotOptions::FIELDS.iter().find(|field| field.name == name).and_then(|field| field.flag);
+    if name == "from" { "from_".into() } else { flag.unwrap_or(name).replace('-', "_") }
+}
+
+/// The message with each option as its keyword.
+fn worded(message: &Message) -> String {
+    message.spelling_options(|name| format!("`{}`", keyword_of(name).replace("=false", "=False")))
 }
 
 pub fn all_worded(messages: &[Message]) -> Vec<String> {

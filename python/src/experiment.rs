@@ -4,14 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use rockbluff::{
-    ContestOptions, ExploitOptions, InvadeOptions, MatrixOptions, Options, SearchOptions, SensitivityOptions,
-    Shard, SlurmOptions, TheoryOptions, ThresholdOptions,
-};
+use rockbluff::{Command, ContestOptions, OptionSet, Options, QuestionInput, Shard, SlurmOptions};
 use serde_json::Value;
 
 use crate::errors::{Failure, Result};
-use crate::keywords::{Keywords, as_typed};
+use crate::keywords::{Keywords, as_typed, output};
 use crate::results::Results;
 use crate::scenario::{Loader, Scenario};
 use crate::waiting::wait;
@@ -20,78 +17,6 @@ type Forecast = (u64, bool, usize, Option<f64>, Option<u64>, u64);
 
 #[pyclass(frozen, module = "rockbluff._native")]
 pub struct Experiment(Arc<rockbluff::Experiment>, Keywords);
-
-/// The number that stands for the default cannot be asked for.
-fn fights(given: &mut Keywords) -> Result<Option<u32>> {
-    match given.count("fights")? {
-        Some(MatrixOptions::AS_IN_SCENARIO) => Err(Failure::in_keyword("fights", "that is too many")),
-        fights => Ok(fights),
-    }
-}
-
-fn experiment(
-    command: &str,
-    loader: &rockbluff::Loader,
-    scenario: &rockbluff::Scenario,
-    given: &mut Keywords,
-) -> Result<rockbluff::Experiment> {
-    use rockbluff::Experiment;
-    let (whole, names) = (|| loader.revise(scenario), || loader.clone().ignoring_counts().revise(scenario));
-    Ok(match command {
-        "run" => Experiment::run(&whole()?),
-        "matrix" => {
-            let mut options = MatrixOptions::default();
-            (options.point, options.exact) = (given.count("point")?, given.flag("exact")?);
-            options.fights = fights(given)?.unwrap_or(options.fights);
-            Experiment::matrix(&names()?, &options)
-        }
-        "invade" => {
-            let mut options = InvadeOptions::default();
-            options.point = given.count("point")?;
-            Experiment::invade(&names()?, &options)
-        }
-        "theory" => {
-            let mut options = TheoryOptions::default();
-            (options.point, options.fights) = (given.count("point")?, given.count("fights")?);
-            (options.agents, options.selection) = (given.count("agents")?, given.real("selection")?);
-            Experiment::theory(&whole()?, &options)
-        }
-        "exploit" => {
-            let mut options = ExploitOptions::default();
-            options.point = given.count("point")?;
-            options.fights = fights(given)?.unwrap_or(options.fights);
-            Experiment::exploit(&names()?, &options)
-        }
-        "search" => {
-            let mut options = SearchOptions::new(given.needed_text("goal")?.parse()?);
-            (options.point, options.fights) = (given.count("point")?, given.count("fights")?);
-            (options.count, options.generations) = (given.count("count")?, given.count("generations")?);
-            (options.states, options.start) =
-                (given.count("states")?.unwrap_or(options.states), given.text("start")?);
-            Experiment::search(&names()?, &options)
-        }
-        "threshold" => {
-            let (key, measure) = (given.needed_text("key")?, given.needed_text("measure")?);
-            let (from, to, within) =
-                (given.needed_text("from_")?, given.needed_text("to")?, given.text("within")?);
-            let mut options = ThresholdOptions::parse(&key, [&from, &to], within.as_deref(), &measure)?;
-            options.level = given.real("level")?.unwrap_or(options.level);
-            options.budget = given.count("budget")?.unwrap_or(options.budget);
-            Experiment::threshold(&names()?, &options)
-        }
-        "sensitivity" => {
-            Experiment::sensitivity(&whole()?, &SensitivityOptions::new(&given.needed_text("measure")?))
-        }
-        _ => return Err(Failure::in_keyword("command", "there is no such command")),
-    }?)
-}
-
-/// Takes the keywords that say where results go.
-pub fn output(mut options: Options, given: &mut Keywords) -> Result<Options> {
-    (options.out, options.force) = (given.path("out")?, given.flag("force")?);
-    options.charts = !given.flag("no_charts")?;
-    Ok(options)
-}
 
 /// Takes the keywords that say how to play.
 fn playing(options: Options, mut given: Keywords) -> Result<Options> {
@@ -132,7 +57,17 @@ impl Experiment {
     ) -> Result<Experiment> {
         let (loader, scenario, mut given) = (loader.0.clone(), scenario.0.clone(), Keywords::new(keywords)?);
         wait(py, None, move |_| {
-            Ok(Experiment(experiment(&command, &loader, &scenario, &mut given)?.into(), given))
+            let command = Command::named(&command)
+                .ok_or_else(|| Failure::in_keyword("command", "there is no such command"))?;
+            let profile = command.profile();
+            let loader =
+                if profile.input == QuestionInput::Scenario { loader } else { loader.ignoring_counts() };
+            let experiment = rockbluff::Experiment::ask(
+                command,
+                &loader.revise(&scenario)?,
+                &given.options(profile.options),
+            )?;
+            Ok(Experiment(experiment.into(), given))
         })
     }
 
@@ -145,12 +80,8 @@ impl Experiment {
 
     #[staticmethod]
     fn contest(py: Python, loader: &Loader, folder: PathBuf, keywords: &str) -> Result<Experiment> {
-        let (loader, mut given, mut options) =
-            (loader.0.clone(), Keywords::new(keywords)?, ContestOptions::default());
-        (options.scenario, options.point) = (given.path("scenario")?, given.count("point")?);
-        options.founders = given.count("founders")?;
-        options.practice = given.count("practice")?.unwrap_or(options.practice);
-        options.timeout = given.real("timeout")?.unwrap_or(options.timeout);
+        let (loader, mut given) = (loader.0.clone(), Keywords::new(keywords)?);
+        let options = ContestOptions::from_values(&given.options(ContestOptions::FIELDS))?;
         wait(py, None, move |_| {
             Ok(Experiment(rockbluff::Experiment::contest(&loader, folder, &options)?.into(), given))
         })

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use rockbluff::text::{excerpt, grouped};
+use rockbluff::{OptionField, OptionValues, Options};
 use serde_json::{Map, Value};
 
-use crate::errors::{Failure, Result};
+use crate::errors::{Failure, Result, keyword_of};
 
 #[derive(Clone)]
 pub struct Keywords(Map<String, Value>);
@@ -39,15 +40,19 @@ impl Keywords {
             .ok_or_else(|| Failure::in_keyword(keyword, format!("expected {expected}, found {found}")))
     }
 
+    /// Takes the keywords of the options with these `fields`. The library checks their values.
+    pub fn options(&mut self, fields: &[OptionField]) -> OptionValues {
+        fields
+            .iter()
+            .filter_map(|field| Some((field.name.into(), self.0.remove(&keyword_of(field.flag?))?)))
+            .collect()
+    }
+
     pub fn count(&mut self, keyword: &'static str) -> Result<Option<u32>> {
         let whole = |value: &Value| {
             value.as_f64().filter(|&real| f64::from(real as u32) == real).map(|real| real as u32)
         };
         self.take(keyword, &format!("a whole number from 0 to {}", grouped(u32::MAX)), whole)
-    }
-
-    pub fn real(&mut self, keyword: &'static str) -> Result<Option<f64>> {
-        self.take(keyword, "a number", Value::as_f64)
     }
 
     pub fn switch(&mut self, keyword: &'static str) -> Result<Option<bool>> {
@@ -57,14 +62,6 @@ impl Keywords {
     /// A switch that is off by default.
     pub fn flag(&mut self, keyword: &'static str) -> Result<bool> {
         Ok(self.switch(keyword)?.unwrap_or(false))
-    }
-
-    pub fn text(&mut self, keyword: &'static str) -> Result<Option<String>> {
-        self.take(keyword, "a text or a number", as_typed)
-    }
-
-    pub fn needed_text(&mut self, keyword: &'static str) -> Result<String> {
-        self.text(keyword)?.ok_or_else(|| Failure::in_keyword(keyword, "it is needed"))
     }
 
     /// One text counts as a list.
@@ -78,4 +75,11 @@ impl Keywords {
     pub fn path(&mut self, keyword: &'static str) -> Result<Option<PathBuf>> {
         self.take(keyword, "a path", |value| value.as_str().filter(|path| !path.is_empty()).map(Into::into))
     }
+}
+
+/// Takes the keywords that say where results go.
+pub fn output(mut options: Options, given: &mut Keywords) -> Result<Options> {
+    (options.out, options.force) = (given.path("out")?, given.flag("force")?);
+    options.charts = !given.flag("no_charts")?;
+    Ok(options)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use rockbluff::{Cell, CompareOptions, Replay};
+use rockbluff::{Cell, CompareOptions, OptionSet, Replay};
 
 use crate::columns::{Columns, columns};
 use crate::errors::{Result, all_worded};
-use crate::experiment::output;
-use crate::keywords::Keywords;
+
+use crate::keywords::{Keywords, output};
 use crate::scenario::{Loader, Scenario};
 use crate::waiting::wait;
 
@@ -110,8 +110,8 @@ pub fn merge(py: Python, loader: &Loader, shards: Vec<PathBuf>, keywords: &str) 
 #[pyfunction]
 pub fn compare(py: Python, first: &Results, second: Option<&Results>, keywords: &str) -> Result<Results> {
     let (first, second) = (first.0.clone(), second.map(|second| second.0.clone()));
-    let (mut given, mut compare) = (Keywords::new(keywords)?, CompareOptions::default());
-    (compare.baseline, compare.measures) = (given.text("baseline")?, given.texts("measure")?);
+    let mut given = Keywords::new(keywords)?;
+    let compare = CompareOptions::from_values(&given.options(CompareOptions::FIELDS))?;
     wait(py, None, move |options| {
         let options = output(options, &mut given)?;
         Ok(Results(rockbluff::compare(&first, second.as_ref(), &compare, &options)?))

@@ -2,20 +2,31 @@
 
 use std::collections::HashMap;
 
-use super::naming;
+use super::naming::{self, GroupColumn};
 use super::options::PlotOptions;
 use super::theme::palette::{COLOURS, Palette};
 use super::theme::roster::Roster;
 use crate::error::{Cancel, Result};
 use crate::results::Results;
 use crate::results::cursor::{Column, Cursor};
-use crate::results::metadata::Command;
 use crate::scenario::shape::Shape;
 
 /// Among few points most strategies end at 0, and only their past can rank them.
 const MOST_POINTS_WEIGHED_OVER_TIME: u32 = 100;
 
-pub(super) struct Data<'a> {
+/// Where a question's tables say more about the names in its charts.
+pub(crate) struct Hints {
+    /// A table and its column of shares. The strategies with the largest get the colours.
+    pub shares: Option<[&'static str; 2]>,
+    /// Finds the column that names the scenario's groups.
+    pub groups: fn(&Results) -> Option<GroupColumn>,
+}
+
+impl Hints {
+    pub const NONE: Hints = Hints { shares: None, groups: |_| None };
+}
+
+pub(crate) struct Data<'a> {
     pub results: &'a Results,
     pub cancel: &'a Cancel,
     pub palette: Palette,
@@ -26,25 +37,27 @@ pub(super) struct Data<'a> {
 pub(super) type StrategyRow<const N: usize> = (usize, [f64; N]);
 
 impl<'a> Data<'a> {
-    pub fn new(results: &'a Results, options: &PlotOptions, cancel: &'a Cancel) -> Result<Data<'a>> {
-        let (names, roster) = (results.strategies(), naming::roster(results, options, cancel)?);
+    pub fn new(
+        results: &'a Results,
+        hints: &Hints,
+        options: &PlotOptions,
+        cancel: &'a Cancel,
+    ) -> Result<Data<'a>> {
+        let (names, roster) =
+            (results.strategies(), naming::roster(results, (hints.groups)(results), options, cancel)?);
         let colours = options.chosen_colours(&roster.names())?;
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
         let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), numbers };
-        let weights = data.weights()?;
+        let weights = hints.shares.map(|place| data.weights(place)).transpose()?.unwrap_or_default();
         data.palette = Palette::new(roster, |subject| weights.get(subject).copied().unwrap_or(0.0));
         data.palette.choose(&colours);
         Ok(data)
     }
 
-    /// How much each strategy deserves a colour, where the tables tell.
-    fn weights(&self) -> Result<Vec<f64>> {
-        let mut weights = match self.results.command() {
-            // Reading all of it also shows that it is whole.
-            Command::Run => self.peak_shares(self.needed_table("summary")?, "share_mean")?,
-            Command::Theory => self.peak_shares(self.needed_table("replicator")?, "share")?,
-            _ => return Ok(Vec::new()),
-        };
+    /// How much each strategy deserves a colour.
+    fn weights(&self, [table, column]: [&str; 2]) -> Result<Vec<f64>> {
+        // Reading all of the table also shows that it is whole.
+        let mut weights = self.peak_shares(self.needed_table(table)?, column)?;
         let is_weighed_over_time =
             weights.len() > COLOURS.len() && self.shape().points <= MOST_POINTS_WEIGHED_OVER_TIME;
         if is_weighed_over_time && let Some(timeline) = self.table("timeline")? {
@@ -142,7 +155,7 @@ impl<'a> Data<'a> {
 }
 
 /// Columns of numbers that are read together.
-pub(super) struct Numbers<const N: usize> {
+pub(crate) struct Numbers<const N: usize> {
     columns: [Column; N],
     is_share: [bool; N],
 }

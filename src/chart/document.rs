@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::canvas::SIGNATURE;
 use super::pictures::Picture;
 
-pub(super) fn document(file: &str, title: &str, body: &Markup) -> Picture {
+pub(crate) fn document(file: &str, title: &str, body: &Markup) -> Picture {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

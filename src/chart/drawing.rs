@@ -1,55 +1,60 @@
-//! Choosing the charts that fit some results.
+//! Drawing the charts of some results.
 
 use super::data::Data;
 use super::gallery::{Gallery, Purpose};
 use super::options::PlotOptions;
 use super::pictures::Drawing;
-use super::{analysis, contest, sweep};
+use super::set::Drawable;
 use crate::error::{Cancel, Error, Result, option};
-use crate::results::Results;
+use crate::option_set::values_of;
 use crate::results::cell::Cell;
-use crate::results::metadata::Command;
+
+/// Refuses an option that only other questions' charts have.
+fn check_options(Drawable { results, charts, takers, .. }: &Drawable, options: &PlotOptions) -> Result<()> {
+    for name in values_of(options).keys().filter(|name| !charts.options.contains(&name.as_str())) {
+        let commands: Vec<String> = takers(name).iter().map(|own| format!("`{own}`")).collect();
+        if !commands.is_empty() {
+            let cause = format!(
+                "it applies to the results of {}, not of `{}`",
+                commands.join(", "),
+                results.metadata.command
+            );
+            return Err(Error::in_option(name, cause));
+        }
+    }
+    Ok(())
+}
 
 pub(super) fn fill<'a>(
-    results: &Results,
+    drawable: &Drawable,
     options: &'a PlotOptions,
     purpose: Purpose,
     cancel: &'a Cancel,
 ) -> Result<Gallery<'a>> {
+    let Drawable { results, charts, extent, .. } = drawable;
     if let Some(shard) = results.shard() {
         let name = results.folder().map_or(results.name().into(), |folder| folder.display().to_string());
         return Err(Error::input(format!(
             "{name} holds only shard {shard} of a run; merge the shards, and plot that"
         )));
     }
-    let shape = &results.metadata.shape;
-    let data = Data::new(results, options, cancel)?;
-    let mut source = format!("{}, seed {}.", results.replicates_in_words(), shape.seed);
+    check_options(drawable, options)?;
+    let data = Data::new(results, &charts.hints, options, cancel)?;
+    let mut source = format!("{extent}, seed {}.", results.metadata.shape.seed);
     if let Cell::Text(point) = results.detail("point") {
         source += &format!(" At {point}.");
     }
     let mut gallery = Gallery::new(options, source + &data.roster().note(), cancel)?;
     gallery.purpose = purpose;
-    match results.command() {
-        Command::Run => sweep::draw(&data, &mut gallery)?,
-        Command::Matrix => analysis::matrix(&data, &mut gallery)?,
-        Command::Contest => contest::draw(&data, &mut gallery)?,
-        Command::Invade => analysis::invade(&data, &mut gallery)?,
-        Command::Theory => analysis::theory(&data, &mut gallery)?,
-        Command::Compare => analysis::compare(&data, &mut gallery)?,
-        Command::Exploit => analysis::exploit(&data, &mut gallery)?,
-        Command::Search => analysis::search(&data, &mut gallery)?,
-        Command::Threshold => analysis::threshold(&data, &mut gallery)?,
-        Command::Sensitivity => analysis::sensitivity(&data, &mut gallery)?,
-    }
+    (charts.draw)(&data, &mut gallery)?;
     Ok(gallery)
 }
 
-pub(super) fn draw(results: &Results, options: &PlotOptions, cancel: &Cancel) -> Result<Drawing> {
-    let mut drawing = fill(results, options, Purpose::Files, cancel)?.finish()?;
-    drawing.warnings.extend(results.outdated_warning().map(String::from));
+pub(super) fn draw(drawable: &Drawable, options: &PlotOptions, cancel: &Cancel) -> Result<Drawing> {
+    let drawing = fill(drawable, options, Purpose::Files, cancel)?.finish()?;
+
     if options.gif && !drawing.pictures.iter().any(|picture| picture.name.ends_with(".gif")) {
-        return Err(match results.source.open("snapshots")?.is_some() && options.point.is_none() {
+        return Err(match drawable.results.source.open("snapshots")?.is_some() && options.point.is_none() {
             true => Error::in_option("gif", format!("choose a point with {}", option("point"))),
             false => Error::in_option("gif", "there are no snapshots of a lattice"),
         });

@@ -8,7 +8,7 @@ use crate::error::option;
 /// The data keeps this share of the height that it could do without, before a caption gets any.
 const KEPT_FOR_DATA: f64 = 0.2;
 
-pub(super) struct Fitted {
+pub(crate) struct Fitted {
     pub figure: Figure,
     pub sheet: Sheet,
     /// What there was no room for.
@@ -38,7 +38,7 @@ pub(super) fn too_low(format: &Format, pixels: f64) -> String {
 
 /// Without a font size, a figure is scaled until it fits, and the data takes up the spare room. With one, it gives
 /// up its caption and then its title, and fails if that is not enough.
-pub(super) fn fit(mut figure: Figure, format: &Format) -> Result<Fitted, String> {
+pub(crate) fn fit(mut figure: Figure, format: &Format) -> Result<Fitted, String> {
     let Some(scale) = format.pixels_per_unit else {
         let (scale, wanted) = (format.width / WIDTH, figure.need(WIDTH, false).wanted);
         let sheet = match format.height {

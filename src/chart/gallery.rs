@@ -7,7 +7,6 @@ use super::canvas::sheet::{Format, Sheet};
 use super::canvas::{Canvas, Rect};
 use super::fit::{Fitted, fit};
 use super::options::{LIMITS, PlotOptions};
-
 use super::pictures::{Drawing, POINT_PREFIX, stem};
 use super::size;
 use super::theme::figure::Figure;
@@ -16,7 +15,7 @@ use crate::error::{Cancel, Error, Result, option};
 use crate::text::{excerpt, fold, grouped};
 
 /// What becomes of the charts.
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Files,
     /// They are only listed, with their frames, so that a figure can make room for one.
     Survey(Vec<(String, Figure)>),
@@ -24,7 +23,7 @@ pub(super) enum Purpose {
     Panel(Sheet, Option<Canvas>),
 }
 
-pub(super) struct Gallery<'a> {
+pub(crate) struct Gallery<'a> {
     pub options: &'a PlotOptions,
     pub purpose: Purpose,
     pub format: Format,

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 /// The text without its title, and with its headings a level lower.
 ///
 /// The file may have been edited, so tags in it stay text, and links and images are only their words.
-pub(super) fn markdown(text: &str) -> Markup {
+pub(crate) fn markdown(text: &str) -> Markup {
     let body = text.strip_prefix("# ").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, body)| body);
     let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 1).unwrap_or(level);
     let events = Parser::new_ext(body, Options::ENABLE_TABLES).filter_map(|event| match event {

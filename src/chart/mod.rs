@@ -1,30 +1,27 @@
-//! Charts and the report, drawn from results in memory or in a folder alike.
+//! The canvas, the theme, figure files, and the parts of charts that several questions use.
 
-mod analysis;
-mod canvas;
-mod contest;
-mod data;
-mod document;
+pub(crate) mod arrow;
+pub(crate) mod canvas;
+pub(crate) mod data;
+pub(crate) mod document;
 mod drawing;
 mod figures;
-mod fit;
-mod gallery;
-mod markdown;
-mod naming;
-mod options;
-mod pictures;
-mod readings;
-mod report;
-mod series;
-mod single;
+pub(crate) mod fit;
+pub(crate) mod gallery;
+pub(crate) mod keys;
+pub(crate) mod labels;
+pub(crate) mod markdown;
+pub(crate) mod mixture;
+pub(crate) mod naming;
+pub(crate) mod options;
+pub(crate) mod pairs;
+pub(crate) mod pictures;
+mod set;
 mod size;
-mod sweep;
-mod tally;
-mod theme;
-mod tournaments;
+pub(crate) mod theme;
 
 pub(crate) use figures::Request;
 pub use options::PlotOptions;
 pub use pictures::Picture;
 pub(crate) use pictures::{Drawing, is_picture};
-pub(crate) use report::{REPORT, report};
+pub(crate) use set::{ChartSet, Drawable};

@@ -1,26 +1,30 @@
 //! What `--group`, `--rename` and `--hide` ask for.
 
-use super::options::PlotOptions;
+use super::options::{PlotOptions, refusal};
 use super::theme::roster::{Role, Roster, Subject};
-use crate::error::{Cancel, Error, Result, option};
+use crate::error::{Cancel, Result, option};
 use crate::results::Results;
-use crate::results::cell::Cell;
-use crate::results::metadata::Command;
 use crate::scenario::measure::is_same_measure;
 use crate::text::{advice, excerpt, fold};
 
-/// Says why one use of an option cannot be met.
-pub(super) fn refusal(name: &str, typed: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("{} {}: {cause}", option(name), excerpt(typed))).at_key(name)
+/// A column whose cells name strategies and groups, after a `prefix`.
+pub(crate) struct GroupColumn {
+    pub table: &'static str,
+    pub column: &'static str,
+    pub prefix: &'static str,
 }
 
-pub(super) fn roster(results: &Results, options: &PlotOptions, cancel: &Cancel) -> Result<Roster> {
-    check_command(results.command(), options)?;
+pub(super) fn roster(
+    results: &Results,
+    groups: Option<GroupColumn>,
+    options: &PlotOptions,
+    cancel: &Cancel,
+) -> Result<Roster> {
     let mut roster = Roster::of_strategies(results.strategies());
     for typed in &options.groups {
         add_group(&mut roster, results.strategies(), typed).map_err(|why| refusal("groups", typed, why))?;
     }
-    for name in measured_groups(results, cancel)? {
+    for name in measured_groups(results, groups, cancel)? {
         if roster.0.iter().all(|known| fold(&known.name) != fold(&name)) {
             roster.0.push(Subject::new(&name, Role::Measured));
         }
@@ -41,29 +45,6 @@ pub(super) fn roster(results: &Results, options: &PlotOptions, cancel: &Cancel) 
         }
     }
     Ok(roster)
-}
-
-fn check_command(command: Command, options: &PlotOptions) -> Result<()> {
-    use Command::*;
-    let uses = [
-        ("groups", !options.groups.is_empty(), &[Run, Matrix, Theory][..]),
-        ("hidden", !options.hidden.is_empty(), &[Run, Matrix, Theory, Invade, Compare, Exploit, Contest]),
-        ("measures", !options.measures.is_empty(), &[Run]),
-        ("lines", options.lines.is_some(), &[Run, Threshold]),
-        ("x", options.x.is_some(), &[Run, Threshold]),
-        ("slices", !options.slices.is_empty(), &[Run, Threshold]),
-        ("labels", !options.labels.is_empty(), &[Run, Threshold, Sensitivity]),
-        ("y", options.y.is_some(), &[Run]),
-        ("point", options.point.is_some(), &[Run]),
-    ];
-    match uses.iter().find(|(_, is_used, commands)| *is_used && !commands.contains(&command)) {
-        None => Ok(()),
-        Some((name, _, commands)) => {
-            let commands: Vec<String> = commands.iter().map(|own| format!("`{own}`")).collect();
-            let cause = format!("it applies to the results of {}, not of `{command}`", commands.join(", "));
-            Err(Error::in_option(name, cause))
-        }
-    }
 }
 
 /// The place of the name that was meant, whatever its letter case and however its parts are joined.
@@ -127,14 +108,15 @@ fn rename(roster: &mut Roster, typed: &str) -> Result<usize, String> {
 }
 
 /// The names that have measures in these results. Those that are no strategies are the scenario's groups.
-fn measured_groups(results: &Results, cancel: &Cancel) -> Result<Vec<String>> {
-    let (table, column, prefix) = match (results.command(), results.detail("measure")) {
-        (Command::Run, _) if results.count("has_groups") > 0 => ("measures", "measure", "dominance."),
-        (Command::Compare, _) => ("dominance", "strategy", ""),
-        (_, Cell::Text(measure)) => {
-            return Ok(measure.split_once('.').iter().map(|own| own.1.into()).collect());
-        }
-        _ => return Ok(Vec::new()),
+fn measured_groups(results: &Results, groups: Option<GroupColumn>, cancel: &Cancel) -> Result<Vec<String>> {
+    let Some(GroupColumn { table, column, prefix }) = groups else {
+        return Ok(results
+            .detail("measure")
+            .to_string()
+            .split_once('.')
+            .iter()
+            .map(|own| own.1.into())
+            .collect());
     };
     let Some(mut table) = results.source.open(table)? else { return Ok(Vec::new()) };
     let (column, mut names) = (table.column(column)?, std::collections::BTreeSet::new());

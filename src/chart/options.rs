@@ -6,123 +6,108 @@ use plotters::style::RGBColor;
 
 use super::canvas::limits::{Limit, Limits};
 use crate::error::{Error, Result, option};
+use crate::option_set::OptionKind::{Pairs, Range};
+use crate::option_set::option_set;
 use crate::text::{advice, excerpt, fold, swept_number};
 
 /// The options that limit the axis across and the axis up.
 pub(super) const LIMITS: [&str; 2] = ["x_limits", "y_limits"];
 
-/// Which charts of a result folder to draw, and how. The default draws those that fit its shape.
-#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
-#[non_exhaustive]
-pub struct PlotOptions {
-    /// Draw only this chart, named as its file is, and leave the others as they are; can be repeated
-    #[arg(long = "chart", value_name = "NAME")]
-    pub charts: Vec<String>,
+option_set! {
+    /// Which charts of a result folder to draw, and how. The default draws those that fit its shape.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct PlotOptions {
+        /// Draw only this chart, named as its file is, and leave the others as they are.
+        pub charts: Vec<String> => flag("chart", "NAME"),
 
-    /// The swept key, or `case`, along the horizontal axis
-    #[arg(long, value_name = "KEY")]
-    pub x: Option<String>,
+        /// The swept key, or `case`, along the horizontal axis.
+        pub x: Option<String> => flag("x", "KEY"),
 
-    /// The swept key, or `case`, up the vertical axis of a map
-    #[arg(long, value_name = "KEY")]
-    pub y: Option<String>,
+        /// The swept key, or `case`, up the vertical axis of a map.
+        pub y: Option<String> => flag("y", "KEY"),
 
-    /// Draw only the points where a swept key, or `case`, has this value; can be repeated
-    #[arg(long = "where", value_name = "KEY=VALUE")]
-    pub slices: Vec<String>,
+        /// Draw only the points where a swept key, or `case`, has this value.
+        pub slices: Vec<String> => flag("where", "KEY=VALUE").kind(Pairs),
 
-    /// Draw the charts of one point of a sweep, numbered as in summary.csv
-    #[arg(long, value_name = "P")]
-    pub point: Option<u32>,
+        /// Draw the charts of one point of a sweep, numbered as in summary.csv.
+        pub point: Option<u32> => flag("point", "P"),
 
-    /// Draw this measure, as a curve against one key or a heatmap against two; can be repeated
-    #[arg(long = "measure", value_name = "M")]
-    pub measures: Vec<String>,
+        /// Draw this measure, as a curve against one key or a heatmap against two.
+        pub measures: Vec<String> => flag("measure", "M"),
 
-    /// Draw a line for each value of this swept key, or of `case`
-    #[arg(long, value_name = "KEY")]
-    pub lines: Option<String>,
+        /// Draw a line for each value of this swept key, or of `case`.
+        pub lines: Option<String> => flag("lines", "KEY"),
 
-    /// Keep every value of a key apart, and pool none in ranges
-    #[arg(long)]
-    pub no_pooling: bool,
+        /// Keep every value of a key apart, and pool none in ranges.
+        pub no_pooling: bool => switch("no-pooling"),
 
-    /// Call a strategy or a group by this text in the charts; can be repeated
-    #[arg(long = "rename", value_name = "NAME=TEXT")]
-    pub renames: Vec<String>,
+        /// Call a strategy or a group by this text in the charts.
+        pub renames: Vec<String> => flag("rename", "NAME=TEXT").kind(Pairs),
 
-    /// Leave a strategy out of the charts; can be repeated
-    #[arg(long = "hide", value_name = "NAME")]
-    pub hidden: Vec<String>,
+        /// Leave a strategy out of the charts.
+        pub hidden: Vec<String> => flag("hide", "NAME"),
 
-    /// Draw these strategies as one, as in honest=grim,tit-for-tat; can be repeated
-    #[arg(long = "group", value_name = "NAME=A,B")]
-    pub groups: Vec<String>,
+        /// Draw these strategies as one, as in honest=grim,tit-for-tat.
+        pub groups: Vec<String> => flag("group", "NAME=A,B").kind(Pairs),
 
-    /// The size of each chart, as in 2400x1500, 86x60mm or 3.4x2.4in, or a width alone, as in 86mm [default: 1800px]
-    #[arg(long, value_name = "WxH")]
-    pub size: Option<String>,
+        /// The size of each chart, as in 2400x1500, 86x60mm or 3.4x2.4in, or a width alone, as in 86mm.
+        /// By default it is 1800px.
+        pub size: Option<String> => flag("size", "WxH"),
 
-    /// The size of text in points [default: 7 at a size in mm or in; in pixels, text scales with the chart]
-    #[arg(long, value_name = "PT")]
-    pub font_size: Option<String>,
+        /// The size of text in points. By default it is 7 at a size in mm or in. At a size in pixels,
+        /// text scales with the chart.
+        pub font_size: Option<String> => flag("font-size", "PT"),
 
-    /// The resolution of PNG files, in dots an inch [default: 300]
-    #[arg(long, value_name = "N")]
-    pub dpi: Option<u32>,
+        /// The resolution of PNG files, in dots an inch. By default it is 300.
+        pub dpi: Option<u32> => flag("dpi", "N"),
 
-    /// The ends of the horizontal axis of the named charts, as in 0,20 or 10%,auto
-    #[arg(long, value_name = "LOW,HIGH", value_delimiter = ',', allow_hyphen_values = true)]
-    pub x_limits: Vec<String>,
+        /// The ends of the horizontal axis of the named charts, as in 0,20 or 10%,auto.
+        pub x_limits: Vec<String> => flag("x-limits", "LOW,HIGH").kind(Range),
 
-    /// The ends of their vertical axis
-    #[arg(long, value_name = "LOW,HIGH", value_delimiter = ',', allow_hyphen_values = true)]
-    pub y_limits: Vec<String>,
+        /// The ends of their vertical axis.
+        pub y_limits: Vec<String> => flag("y-limits", "LOW,HIGH").kind(Range),
 
-    /// Give a strategy this colour, as in angel=#0072b2; can be repeated
-    #[arg(long = "colour", alias = "color", value_name = "NAME=#RRGGBB")]
-    pub colours: Vec<String>,
+        /// Give a strategy this colour, as in angel=#0072b2.
+        pub colours: Vec<String> => flag("colour", "NAME=#RRGGBB").alias("color").kind(Pairs),
 
-    /// Call a key, `case` or a measure by this text in the charts; can be repeated
-    #[arg(long = "label", value_name = "KEY=TEXT")]
-    pub labels: Vec<String>,
+        /// Call a key, `case` or a measure by this text in the charts.
+        pub labels: Vec<String> => flag("label", "KEY=TEXT").kind(Pairs),
 
-    /// Leave out each chart's title and caption
-    #[arg(long)]
-    pub bare: bool,
+        /// Leave out each chart's title and caption.
+        pub bare: bool => switch("bare"),
 
-    /// Leave out each chart's legend, as where another panel has the same
-    #[arg(long)]
-    pub no_legend: bool,
+        /// Leave out each chart's legend, as where another panel has the same.
+        pub no_legend: bool => switch("no-legend"),
 
-    /// Write each chart as SVG too
-    #[arg(long)]
-    pub svg: bool,
+        /// Write each chart as SVG too.
+        pub svg: bool => switch("svg"),
 
-    /// Write each chart as a vector PDF too
-    #[arg(long)]
-    pub pdf: bool,
+        /// Write each chart as a vector PDF too.
+        pub pdf: bool => switch("pdf"),
 
-    /// Animate a lattice's snapshots as a GIF too
-    #[arg(long)]
-    pub gif: bool,
+        /// Animate a lattice's snapshots as a GIF too.
+        pub gif: bool => switch("gif"),
 
-    /// Draw the figures of lettered panels that this TOML file describes, or use its settings as a style
-    #[arg(long, value_name = "FILE")]
-    pub figure: Option<PathBuf>,
+        /// Draw the figures of lettered panels that this TOML file describes, or use its settings as a style.
+        #[serde(skip_serializing)]
+        pub figure: Option<PathBuf> => flag("figure", "FILE"),
 
-    /// Draw into this folder, and leave the result folder as it is
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+        /// Draw into this folder, and leave the result folder as it is.
+        #[serde(skip_serializing)]
+        pub out: Option<PathBuf> => flag("out", "DIR"),
+    }
+}
+
+/// Says why one use of an option cannot be met.
+pub(crate) fn refusal(name: &str, typed: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("{} {}: {cause}", option(name), excerpt(typed))).blaming(name, Some(typed))
 }
 
 impl PlotOptions {
     /// Those of the axis across and of the axis up.
     pub(super) fn limits(&self) -> Result<[Option<Limits>; 2]> {
         let read = |name: &str, typed: &[String]| {
-            let refused = |cause: &str| {
-                Error::input(format!("{} {}: {cause}", option(name), excerpt(&typed.join(",")))).at_key(name)
-            };
+            let refused = |cause: &str| refusal(name, &typed.join(","), cause);
             match typed.iter().map(|end| limit(end)).collect::<Option<Vec<_>>>().as_deref() {
                 Some([]) => Ok(None),
                 Some([_, _]) if self.charts.is_empty() && self.measures.is_empty() => Err(refused(&format!(
@@ -140,8 +125,7 @@ impl PlotOptions {
     /// Each `--colour`, with its strategy's place among `names`.
     pub(super) fn chosen_colours(&self, names: &[String]) -> Result<Vec<(usize, RGBColor)>> {
         let choice = |typed: &String| {
-            let refused =
-                |cause: &str| Error::input(format!("{} {}: {cause}", option("colours"), excerpt(typed)));
+            let refused = |cause: &str| refusal("colours", typed, cause);
             let parts =
                 typed.rsplit_once('=').and_then(|(name, code)| Some((name, hex_colour(code.trim())?)));
             let (name, colour) =
@@ -154,7 +138,7 @@ impl PlotOptions {
     }
 
     /// Whether any option picks among the points of a sweep by their keys.
-    pub(super) fn names_keys(&self) -> bool {
+    pub(crate) fn names_keys(&self) -> bool {
         self.x.is_some() || self.y.is_some() || self.lines.is_some() || !self.slices.is_empty()
     }
 }

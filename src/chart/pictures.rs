@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use super::canvas::{Canvas, code};
 use super::options::PlotOptions;
 use crate::error::{Result, option};
-use crate::results::pages::is_page;
 use crate::text::excerpt;
 
 /// Begins the names of the charts of one point of a sweep.
 pub(super) const POINT_PREFIX: &str = "point-";
 
-/// A chart, an animation, a report or the page of a contest's entry.
+/// A chart, an animation, a report or a page about one bot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Picture {
@@ -19,6 +18,14 @@ pub struct Picture {
     pub name: String,
     /// That file's contents.
     pub bytes: Vec<u8>,
+}
+
+/// The names of the pages that are drawn for single bots.
+pub(crate) const PAGE_PREFIX: &str = "entry-";
+pub(crate) const PAGE_ENDING: &str = ".html";
+
+fn is_page(file: &str) -> bool {
+    file.starts_with(PAGE_PREFIX) && file.ends_with(PAGE_ENDING)
 }
 
 pub(crate) fn is_picture(name: &str) -> bool {
@@ -58,7 +65,7 @@ impl Drawing {
             }
     }
 
-    pub(super) fn keep(&mut self, stem: &str, ending: &str, bytes: Vec<u8>) {
+    pub(crate) fn keep(&mut self, stem: &str, ending: &str, bytes: Vec<u8>) {
         self.pictures.push(Picture { name: format!("{}{stem}.{ending}", self.prefix), bytes });
     }
 

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::canvas::sheet::{Format, Unit};
-use super::options::PlotOptions;
+use super::options::{PlotOptions, refusal};
 use super::theme::TEXT_SIZE;
-use crate::error::{Error, Result, option};
-use crate::text::{excerpt, fold};
+use crate::error::Result;
+use crate::text::fold;
 
 const PIXELS: RangeInclusive<f64> = 300.0..=8000.0;
 const MILLIMETRES: RangeInclusive<f64> = 20.0..=600.0;
@@ -18,10 +18,6 @@ const DEFAULT_DPI: u32 = 300;
 
 /// The smallest type that journals commonly take.
 pub(super) const DEFAULT_FONT_SIZE: f64 = 7.0;
-
-fn refused(name: &str, typed: &str, cause: String) -> Error {
-    Error::input(format!("{} {}: {cause}", option(name), excerpt(typed))).at_key(name)
-}
 
 /// A number that may have a decimal comma. `1,800` is none, since it could be either.
 fn number(text: &str) -> Option<f64> {
@@ -61,7 +57,7 @@ pub(super) fn format(options: &PlotOptions) -> Result<Format> {
     let dpi = options.dpi.unwrap_or(DEFAULT_DPI);
     if !DOTS_AN_INCH.contains(&dpi) {
         let cause = format!("expected {} to {} dots an inch", DOTS_AN_INCH.start(), DOTS_AN_INCH.end());
-        return Err(refused("dpi", &dpi.to_string(), cause));
+        return Err(refusal("dpi", &dpi.to_string(), cause));
     }
     let dpi = f64::from(dpi);
     let size = |typed: &String| {
@@ -71,13 +67,13 @@ pub(super) fn format(options: &PlotOptions) -> Result<Format> {
             "expected a width and a height from {pixels} pixels, as in 2400x1500, or from {paper} mm, as in \
              86x60mm or 3.4x2.4in, or a width alone with its unit, as in 86mm"
         );
-        sides(typed, dpi).ok_or_else(|| refused("size", typed, cause))
+        sides(typed, dpi).ok_or_else(|| refusal("size", typed, cause))
     };
     let (width, height, unit) = options.size.as_ref().map_or(Ok((DEFAULT_WIDTH, None, Unit::Pixel)), size)?;
     let font_size = |typed: &String| {
         let cause = format!("expected a size from {} to {} points", POINTS.start(), POINTS.end());
         let points = number(fold(typed).trim_end_matches("pt")).filter(|points| POINTS.contains(points));
-        points.ok_or_else(|| refused("font_size", typed, cause))
+        points.ok_or_else(|| refusal("font_size", typed, cause))
     };
     let points = options.font_size.as_ref().map(font_size).transpose()?;
     let points = points.or((unit != Unit::Pixel).then_some(DEFAULT_FONT_SIZE));

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::console::alert;
 use super::context::Context;
-use super::failure::{Failure, Result};
-use crate::{Command, Experiment, Loader, Options, Scenario, Shard};
+use super::failure::Result;
+use crate::{Command, Experiment, Loader, OptionValues, Options, QuestionInput, Scenario, Shard};
 
 const BUILT_IN: &str = include_str!("../../scenarios/default.toml");
 
@@ -16,12 +16,17 @@ pub(super) struct ScenarioArgs {
     /// The scenario file [default: a built-in one]
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub overrides: OverrideArgs,
+}
 
+#[derive(Args)]
+pub(super) struct OverrideArgs {
     /// The seed from which all random numbers come
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Tournaments for each point
+    /// Tournaments for each sweep point
     #[arg(long, value_name = "N")]
     replicates: Option<u64>,
 
@@ -34,55 +39,48 @@ pub(super) struct ScenarioArgs {
     set: Vec<(String, String)>,
 }
 
-pub(super) fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
+fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
     let pair = text.split_once('=').map(|(key, value)| (key.into(), value.into()));
     pair.ok_or("expected KEY=VALUE, as in rules.noise=0.01")
 }
 
-/// The loader with `--set`, and with `--seed`, `--replicates` and `--rounds`.
-pub(super) fn overridden(loader: &Loader, set: &[(String, String)], flags: [Option<u64>; 3]) -> Loader {
-    let loader = set.iter().fold(loader.clone(), |loader, (key, value)| loader.set(key, value));
-    ["seed", "replicates", "rounds"].into_iter().zip(flags).fold(loader, |loader, (key, value)| {
-        value.iter().fold(loader, |loader, value| loader.with(key, value))
-    })
+impl OverrideArgs {
+    pub fn apply(&self, loader: &Loader) -> Loader {
+        let loader = self.set.iter().fold(loader.clone(), |loader, (key, value)| loader.set(key, value));
+        let flags = [("seed", self.seed), ("replicates", self.replicates), ("rounds", self.rounds)];
+        flags.into_iter().fold(loader, |loader, (key, value)| {
+            value.iter().fold(loader, |loader, value| loader.with(key, value))
+        })
+    }
 }
 
 impl ScenarioArgs {
-    /// For a command that decides for itself how much to play, and checks the numbers in `[population]` itself.
-    pub fn load_for_search(&self, loader: &Loader) -> Result<Scenario> {
-        self.pass_over_replicates();
-        self.load(&loader.clone().ignoring_counts())
-    }
-
-    fn pass_over_replicates(&self) {
-        if self.replicates.is_some() {
-            alert("warning", "--replicates is passed over: this command plays as much as it needs");
-        }
-    }
-
-    pub fn loader(&self, loader: &Loader) -> Loader {
-        overridden(loader, &self.set, [self.seed, self.replicates, self.rounds])
-    }
-
-    /// The scenario's tournaments, or whatever a result folder's `experiment.toml` holds.
-    pub fn experiment(&self, loader: &Loader) -> Result<Experiment> {
+    /// Asks the `command` about the scenario. For `run`, a folder's `experiment.toml` may hold any other.
+    pub fn experiment(
+        &self,
+        command: Command,
+        options: &OptionValues,
+        loader: &Loader,
+    ) -> Result<Experiment> {
         let experiment = match &self.scenario {
-            Some(path) => Experiment::load(&self.loader(loader), path)?,
-            None => Experiment::run(&self.load(loader)?)?,
-        };
-        if matches!(experiment.command(), Command::Threshold | Command::Search | Command::Exploit) {
-            self.pass_over_replicates();
+            Some(path) if command == Command::Run => Experiment::load(&self.overrides.apply(loader), path),
+            _ if command.profile().input == QuestionInput::Scenario => {
+                Experiment::ask(command, &self.load(loader)?, options)
+            }
+            _ => Experiment::ask(command, &self.load(&loader.clone().ignoring_counts())?, options),
+        }?;
+        if self.overrides.replicates.is_some() && !experiment.command().profile().uses_replicates {
+            alert("warning", "--replicates is passed over: this command plays as much as it needs");
         }
         Ok(experiment)
     }
 
     pub fn load(&self, loader: &Loader) -> Result<Scenario> {
-        let loader = self.loader(loader);
-        let loaded = match &self.scenario {
-            Some(path) => loader.load(path),
-            None => loader.parse("default", BUILT_IN),
-        };
-        Ok(loaded?)
+        let loader = self.overrides.apply(loader);
+        Ok(self
+            .scenario
+            .as_ref()
+            .map_or_else(|| loader.parse("default", BUILT_IN), |path| loader.load(path))?)
     }
 }
 
@@ -153,54 +151,14 @@ pub(super) struct PlayArgs {
     #[command(flatten)]
     pub threads: ThreadArgs,
 
-    /// Play only the I-th of N equal parts, counted from 1, for `merge` to join
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
-
     /// Print the number of games, and the estimated time, disk and memory, and write nothing
     #[arg(long)]
     pub dry_run: bool,
 }
 
 #[derive(Args)]
-pub(super) struct PointArgs {
-    /// The point to study, if the scenario has cases or a sweep; numbered as in runs.csv
-    #[arg(long, value_name = "P")]
-    pub point: Option<u32>,
-}
-
-#[derive(Args)]
-pub(super) struct DuelArgs {
-    /// Fights in a duel; a replicate of a pair is two duels, one opened by each [default: rules.bouts; except
-    /// for `theory`, 200 if the scenario sets neither that nor a process]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..i64::from(u32::MAX)))]
-    pub fights: Option<u32>,
-}
-
-#[derive(Args)]
-pub(super) struct FermiArgs {
-    /// The size of the population under the Fermi rule [default: the scenario's capacity, or
-    /// the agents of its process]
-    #[arg(long, value_name = "N")]
-    pub agents: Option<u32>,
-
-    /// The strength of selection under the Fermi rule, for each point a fight; 0 is neutral drift
-    /// [default: the process's, or 0.05]
-    #[arg(long, value_name = "B", allow_negative_numbers = true)]
-    pub selection: Option<f64>,
-}
-
-#[derive(Args)]
-pub(super) struct MeasureArgs {
-    /// The measure to study, such as dominance.wash, win.GROUP or lie_rate
-    #[arg(long, value_name = "M")]
-    pub measure: Option<String>,
-}
-
-impl MeasureArgs {
-    pub fn needed(&self) -> Result<&str> {
-        self.measure
-            .as_deref()
-            .ok_or_else(|| Failure::input("--measure is needed, as in --measure dominance.wash"))
-    }
+pub(super) struct ShardArgs {
+    /// Play only the I-th of N equal parts, counted from 1, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
 }

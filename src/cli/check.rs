@@ -10,7 +10,7 @@ use crate::text::counted;
 pub(super) fn check(args: &ScenarioArgs, context: &Context) -> Result<()> {
     let Context { loader, console, cancel, .. } = context;
     if let Some(path) = &args.scenario
-        && let Some(check) = crate::check_entry(&args.loader(loader), path, cancel)?
+        && let Some(check) = crate::check_entry(&args.overrides.apply(loader), path, cancel)?
     {
         console.say("This is a bot. It is checked as a contest's entry, with these fights and then the practice game.")?;
         return report(check, console);

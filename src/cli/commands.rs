@@ -6,17 +6,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::args::{DuelArgs, FermiArgs, MeasureArgs, PlayArgs, PointArgs, ScenarioArgs};
+use super::args::{PlayArgs, ScenarioArgs, ShardArgs};
 use super::console::{self, Console};
 use super::context::Context;
 use super::failure::Result;
-use super::{
-    check, compare, contest, exploit, help, init, invade, matrix, play, plot, search, sensitivity, signals,
-    slurm, strategies, theory, threshold,
-};
-use crate::{ErrorKind, Experiment, Loader, PlotOptions, Replay};
+use super::flags::flags;
+use super::{check, help, init, play, plot, questions, signals, slurm, strategies};
+use crate::{Command, ErrorKind, Experiment, Loader, OptionSet, PlotOptions, Replay};
 
 /// Evolutionary tournaments of rock-paper-scissors in which the attacker promises an item, and may lie.
 #[derive(Parser)]
@@ -25,30 +23,16 @@ use crate::{ErrorKind, Experiment, Loader, PlotOptions, Replay};
                         Exit status: 0 done, 1 failed while running, 2 bad input, 130 interrupted.")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    tool: Tool,
 
     /// Show no progress; results and warnings are still printed
     #[arg(short, long, global = true, display_order = 100)]
     quiet: bool,
 }
 
+// The commands that are no questions.
 #[derive(Subcommand)]
-enum Command {
-    /// Play a scenario's tournaments, and write CSV statistics and charts
-    ///
-    /// Running the same command again finishes whatever is missing, after an interruption, after
-    /// raising --replicates, or after adding to a sweep. Given a result folder's experiment.toml, it
-    /// repeats whichever command made that folder.
-    Run {
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-        /// Animate a lattice as a GIF too
-        #[arg(long)]
-        gif: bool,
-    },
-
+enum Tool {
     /// Write a commented scenario to start from
     Init(init::InitArgs),
 
@@ -62,8 +46,6 @@ enum Command {
     Plot {
         /// The result folder
         dir: PathBuf,
-        #[command(flatten)]
-        options: PlotOptions,
     },
 
     /// Play one tournament of a result folder again, and print each fight as CSV
@@ -86,106 +68,6 @@ enum Command {
     /// Validate a scenario and put its outside agents through the protocol, or check one bot
     Check(ScenarioArgs),
 
-    /// Play every pair of a scenario's strategies in duels, and rank them
-    Matrix {
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        point: PointArgs,
-        #[command(flatten)]
-        duel: DuelArgs,
-        /// Work out the expected points between machines, without sampling
-        #[arg(long)]
-        exact: bool,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Find the best reply to each strategy in duels, and say how exploitable that makes it
-    Exploit {
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        point: PointArgs,
-        #[command(flatten)]
-        duel: DuelArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Evolve the best machine against a scenario's population
-    Search {
-        #[command(flatten)]
-        search: search::SearchArgs,
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        point: PointArgs,
-        #[command(flatten)]
-        duel: DuelArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Put one agent of each strategy into a full population of each other, and count who takes over
-    Invade {
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        point: PointArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Work out equilibria, replicator dynamics and long-run shares, which approximate the engine
-    Theory {
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        point: PointArgs,
-        #[command(flatten)]
-        duel: DuelArgs,
-        #[command(flatten)]
-        fermi: FermiArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Find, at each point, the value of a key at which a measure's mean crosses a level
-    Threshold {
-        #[command(flatten)]
-        search: threshold::ThresholdArgs,
-        #[command(flatten)]
-        measure: MeasureArgs,
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Say how much each sampled key matters to a measure's mean, with Sobol indices
-    Sensitivity {
-        #[command(flatten)]
-        measure: MeasureArgs,
-        #[command(flatten)]
-        scenario: ScenarioArgs,
-        #[command(flatten)]
-        play: PlayArgs,
-    },
-
-    /// Say how win rates, dominance and shares differ between two result folders, or the cases of one
-    Compare(compare::CompareArgs),
-
-    /// Rank the bots in a folder, and write a page for each
-    ///
-    /// Entries run in a sandbox, which needs Linux 6.7 or later. Each reads only its own files and the installed
-    /// software, writes only to a scratch folder, and has no network. Its use of memory, disk and processes is not
-    /// limited. With --no-sandbox they run with your rights, and each can read, change and send whatever you can.
-    ///
-    /// Each entry plays a long practice game, and a broken one is disqualified with its reason. The rest meet in
-    /// tournaments. Running the same command again finishes whatever is missing.
-    Contest(contest::ContestArgs),
-
     /// Join the shards of a command into one result folder
     Merge(play::MergeArgs),
 
@@ -198,6 +80,8 @@ enum Command {
         dir: PathBuf,
         #[command(flatten)]
         play: PlayArgs,
+        #[command(flatten)]
+        shard: ShardArgs,
     },
 
     /// Print a completion script for a shell
@@ -222,13 +106,20 @@ pub fn hosted_command_line(loader: Loader, program: Vec<String>, arguments: Vec<
     answer(["rockbluff".into()].into_iter().chain(arguments), loader, program)
 }
 
+fn all_commands() -> clap::Command {
+    Cli::command()
+        .subcommands(Command::ALL.iter().map(|&command| questions::subcommand(command)))
+        .mut_subcommand("plot", |plot| plot.args(flags(PlotOptions::FIELDS)))
+        .mut_subcommand("slurm", slurm::with_flags_of_questions)
+}
+
 fn answer(words: impl Iterator<Item = OsString>, loader: Loader, program: Vec<String>) -> u8 {
-    let matches = help::by_question(Cli::command()).get_matches_from(words);
-    let Cli { command, quiet } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = help::by_topic(all_commands()).get_matches_from(words);
+    let quiet = matches.get_flag("quiet");
     let is_interrupted = Arc::<AtomicBool>::default();
     let context =
         Context { loader, console: Console::new(quiet), cancel: is_interrupted.clone().into(), program };
-    let Err(failure) = signals::watch(is_interrupted).and_then(|()| dispatch(command, &context)) else {
+    let Err(failure) = signals::watch(is_interrupted).and_then(|()| dispatch(&matches, &context)) else {
         return 0;
     };
     if context.console.reader_has_left() {
@@ -243,45 +134,20 @@ fn answer(words: impl Iterator<Item = OsString>, loader: Loader, program: Vec<St
     }
 }
 
-fn dispatch(command: Command, context: &Context) -> Result<()> {
+fn dispatch(matches: &ArgMatches, context: &Context) -> Result<()> {
+    let (name, own) = matches.subcommand().expect("clap requires a command");
+    if let Some(command) = Command::named(name) {
+        return questions::ask(command, own, context);
+    }
     let Context { loader, console, cancel, .. } = context;
-    let start = |experiment: Experiment, args: &PlayArgs, gif: bool| {
-        let mut options = play::options(&experiment, args, context);
-        options.plot.gif = gif;
-        play::play(&experiment, options, args.dry_run, console)
-    };
-    match command {
-        Command::Run { scenario, play, gif } => start(scenario.experiment(loader)?, &play, gif),
-        Command::Matrix { scenario, point, duel, exact, play } => {
-            start(matrix::experiment(&scenario, &point, &duel, exact, loader)?, &play, false)
+    match Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit()).tool {
+        Tool::Task { dir, play, shard } => {
+            play::play(&Experiment::open(loader, dir)?, &play, shard.shard, false, context)
         }
-        Command::Exploit { scenario, point, duel, play } => {
-            start(exploit::experiment(&scenario, &point, &duel, loader)?, &play, false)
-        }
-        Command::Search { search, scenario, point, duel, play } => {
-            start(search::experiment(&scenario, search, &point, &duel, loader)?, &play, false)
-        }
-        Command::Invade { scenario, point, play } => {
-            start(invade::experiment(&scenario, &point, loader)?, &play, false)
-        }
-        Command::Theory { scenario, point, duel, fermi, play } => {
-            start(theory::experiment(&scenario, &point, &duel, &fermi, loader)?, &play, false)
-        }
-        Command::Threshold { search, measure, scenario, play } => {
-            start(threshold::experiment(&scenario, &search, &measure, loader)?, &play, false)
-        }
-        Command::Sensitivity { measure, scenario, play } => {
-            start(sensitivity::experiment(&scenario, &measure, loader)?, &play, false)
-        }
-        Command::Task { dir, play } => start(Experiment::open(loader, dir)?, &play, false),
-        Command::Contest(args) => {
-            let (experiment, play) = contest::experiment(args, loader)?;
-            start(experiment, &play, false)
-        }
-        Command::Init(args) => init::init(&args, console),
-        Command::Strategies { name } => strategies::show(name.as_deref(), context),
-        Command::Plot { dir, options } => plot::plot(&dir, &options, console),
-        Command::Replay { dir, point, replicate, wire } => {
+        Tool::Init(args) => init::init(&args, console),
+        Tool::Strategies { name } => strategies::show(name.as_deref(), context),
+        Tool::Plot { dir } => plot::plot(&dir, own, console),
+        Tool::Replay { dir, point, replicate, wire } => {
             let replay = Replay::open(loader, dir, point, replicate)?;
             let warnings = match (wire, replay.has_fights()) {
                 (true, _) => replay.write_lines(console, cancel),
@@ -291,13 +157,13 @@ fn dispatch(command: Command, context: &Context) -> Result<()> {
             warnings.iter().for_each(console::warn);
             Ok(())
         }
-        Command::Check(args) => check::check(&args, context),
-        Command::Compare(args) => compare::compare(&args, context),
-        Command::Merge(args) => play::merge(&args, context),
-        Command::Slurm(args) => slurm::slurm(&args, context),
-        Command::Completions { shell } => {
+        Tool::Check(args) => check::check(&args, context),
+
+        Tool::Merge(args) => play::merge(&args, context),
+        Tool::Slurm(args) => slurm::slurm(&args, own, context),
+        Tool::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "rockbluff", &mut script);
+            clap_complete::generate(shell, &mut all_commands(), "rockbluff", &mut script);
             console.say_verbatim(&script)
         }
     }

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-
-use comfy_table::{CellAlignment, Table, presets};
+use std::time::Instant;
 
 use super::failure::{Failure, Result, with_flags};
-use crate::text::printable;
+use crate::text::{counted, printable};
 use crate::{Message, Results};
 
 pub(super) struct Console {
@@ -40,35 +39,21 @@ impl Console {
         }
     }
 
-    /// Prints aligned columns. `right` says which are numbers.
-    pub fn table<const N: usize>(
-        &self,
-        header: [&str; N],
-        right: [bool; N],
-        rows: impl IntoIterator<Item = [String; N]>,
-    ) -> Result<()> {
-        let mut table = Table::new();
-        let rows = [header.map(String::from)].into_iter().chain(rows);
-        table.load_style(presets::NOTHING).add_rows(rows.map(|row| row.map(|cell| printable(&cell))));
-        for (column, right) in table.column_iter_mut().zip(right) {
-            column.set_padding((0, 2)).set_cell_alignment(if right {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
+    /// Prints the summary of some results, the time since their play `started`, and where their files are.
+    pub fn conclude(&self, results: &Results, started: Option<Instant>) -> Result<()> {
+        self.say_verbatim(results.summary_text()?.as_bytes())?;
+        let counts_tournaments = results.command().profile().games == "tournaments"
+            && results.detail("tournaments").number().is_some();
+        if let Some(started) = started.filter(|_| counts_tournaments) {
+            let fights = Some(results.count("fights")).filter(|&fights| fights > 0);
+            let fights = fights.map_or(String::new(), |fights| format!(", {}", counted(fights, "fight")));
+            let tournaments = counted(results.count("tournaments"), "tournament");
+            self.say(format!("{tournaments}{fights}; done in {:.1} s.", started.elapsed().as_secs_f64()))?;
         }
-        self.say(table.trim_fmt())
+        self.list_files(results)
     }
 
-    /// Prints the findings but for the warnings, which go to standard error as they come up.
-    pub fn say_findings(&self, results: &Results) -> Result<()> {
-        let mut findings = results.findings()?;
-        findings.retain(|sentence| !sentence.starts_with(Results::WARNING));
-        self.say(format!("\n{}\n", findings.join("\n")))
-    }
-
-    /// Says where a command's results are.
-    pub fn list_files(&self, results: &Results) -> Result<()> {
+    fn list_files(&self, results: &Results) -> Result<()> {
         results
             .folder()
             .iter()

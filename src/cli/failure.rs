@@ -1,6 +1,6 @@
 //! Why a command stops, and the library's messages in the command line's words.
 
-use crate::{Error, ErrorKind, Message};
+use crate::{Error, ErrorKind, Message, OptionSet, PlotOptions};
 
 pub(super) struct Failure {
     pub kind: ErrorKind,
@@ -26,14 +26,11 @@ impl From<Error> for Failure {
 }
 
 pub(super) fn with_flags(message: &Message) -> String {
-    message.spelling_options(|name| match name {
-        "strict=false" => "--no-strict".into(),
-        "sandbox=false" => "--no-sandbox".into(),
-        "slices" => "--where".into(),
-        "hidden" => "--hide".into(),
-        "charts" | "colours" | "groups" | "labels" | "measures" | "renames" => {
-            format!("--{}", name.trim_end_matches('s'))
+    message.spelling_options(|name| {
+        let flag = PlotOptions::FIELDS.iter().find(|field| field.name == name).and_then(|field| field.flag);
+        match name.strip_suffix("=false") {
+            Some(switch) => format!("--no-{switch}"),
+            None => format!("--{}", flag.unwrap_or(name).replace('_', "-")),
         }
-        name => format!("--{}", name.replace('_', "-")),
     })
 }

@@ -5,26 +5,18 @@
 mod args;
 mod check;
 mod commands;
-mod compare;
 mod console;
-mod contest;
 mod context;
-mod exploit;
 mod failure;
+mod flags;
 mod help;
 mod init;
-mod invade;
-mod matrix;
 mod play;
 mod plot;
 mod progress;
-mod ranking;
-mod search;
-mod sensitivity;
+mod questions;
 mod signals;
 mod slurm;
 mod strategies;
-mod theory;
-mod threshold;
 
 pub use commands::{command_line, hosted_command_line};

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
+use clap::ArgMatches;
+
 use super::console::{Console, remark, warn};
 use super::failure::Result;
-use crate::PlotOptions;
+use super::flags::{path, values};
+use crate::{OptionSet, PlotOptions};
 
-pub(super) fn plot(dir: &Path, options: &PlotOptions, console: &Console) -> Result<()> {
+pub(super) fn plot(dir: &Path, matches: &ArgMatches, console: &Console) -> Result<()> {
+    let mut options = PlotOptions::from_values(&values(PlotOptions::FIELDS, matches))?;
+    (options.figure, options.out) = (path("figure", matches), path("out", matches));
     let plotted = options.plot(dir)?;
     let folder = plotted.folder.as_deref().unwrap_or(dir);
     plotted.pictures.iter().try_for_each(|picture| console.say(folder.join(&picture.name).display()))?;

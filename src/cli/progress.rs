@@ -12,18 +12,6 @@ use crate::{Command, Message, Options, Progress};
 
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
-/// What a command plays, in the plural.
-pub(super) fn games(command: Command) -> &'static str {
-    match command {
-        Command::Matrix | Command::Theory => "duels",
-        Command::Contest => "games",
-        Command::Invade => "invasions",
-        Command::Exploit => "replies",
-        Command::Search => "trials",
-        _ => "tournaments",
-    }
-}
-
 /// Does `work` with options that show its progress and its warnings.
 pub(super) fn watched<T>(
     options: Options,
@@ -33,7 +21,7 @@ pub(super) fn watched<T>(
 ) -> T {
     let meter = Meter {
         quiet: console.quiet,
-        games: games(command),
+        games: command.profile().games,
         bar: None,
         started: None,
         next_line: Duration::from_secs(2),

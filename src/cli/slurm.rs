@@ -1,25 +1,15 @@
 //! `slurm`.
 
-use clap::{Args, ValueEnum};
+use clap::builder::PossibleValuesParser;
+use clap::{ArgMatches, Args};
 
-use super::args::{DuelArgs, FermiArgs, MeasureArgs, OutputArgs, PointArgs, ScenarioArgs, ThreadArgs};
+use super::args::{OutputArgs, ScenarioArgs, ThreadArgs};
 use super::context::Context;
 use super::failure::{Failure, Result};
+use super::flags::{flags, values};
 use super::play::dry_run;
 use super::progress::watched;
-use super::{exploit, invade, matrix, sensitivity, theory, threshold};
-use crate::{Experiment, SlurmOptions};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Spread {
-    Run,
-    Matrix,
-    Invade,
-    Theory,
-    Exploit,
-    Threshold,
-    Sensitivity,
-}
+use crate::{Command, Experiment, OptionField, Profile, QuestionInput, SlurmOptions};
 
 #[derive(Args)]
 pub(super) struct SlurmArgs {
@@ -35,27 +25,8 @@ pub(super) struct SlurmArgs {
     at_once: Option<u32>,
 
     /// The command to spread over the tasks
-    #[arg(long, value_enum, default_value_t = Spread::Run)]
-    command: Spread,
-
-    #[command(flatten)]
-    point: PointArgs,
-
-    #[command(flatten)]
-    duel: DuelArgs,
-
-    /// For `matrix`: work out the expected points between machines
-    #[arg(long)]
-    exact: bool,
-
-    #[command(flatten)]
-    fermi: FermiArgs,
-
-    #[command(flatten)]
-    search: threshold::ThresholdArgs,
-
-    #[command(flatten)]
-    measure: MeasureArgs,
+    #[arg(long, default_value = "run", value_parser = PossibleValuesParser::new(spreadable().map(|own| own.name)))]
+    command: String,
 
     /// Print the script instead of running it
     #[arg(long, conflicts_with = "force")]
@@ -76,41 +47,39 @@ pub(super) struct SlurmArgs {
     sbatch: Vec<String>,
 }
 
-fn experiment(args: &SlurmArgs, Context { loader, .. }: &Context) -> Result<Experiment> {
-    let SlurmArgs { scenario, command, point, duel, fermi, search, measure, .. } = args;
-    let flags = [
-        (
-            "point",
-            point.point.is_some(),
-            matches!(command, Spread::Matrix | Spread::Invade | Spread::Theory | Spread::Exploit),
-        ),
-        (search.given().unwrap_or_default(), search.given().is_some(), *command == Spread::Threshold),
-        ("measure", measure.measure.is_some(), matches!(command, Spread::Threshold | Spread::Sensitivity)),
-        (
-            "fights",
-            duel.fights.is_some(),
-            matches!(command, Spread::Matrix | Spread::Theory | Spread::Exploit),
-        ),
-        ("exact", args.exact, *command == Spread::Matrix),
-        ("agents", fermi.agents.is_some(), *command == Spread::Theory),
-        ("selection", fermi.selection.is_some(), *command == Spread::Theory),
-    ];
-    if let Some((flag, ..)) = flags.into_iter().find(|(_, is_given, fits)| *is_given && !fits) {
-        return Err(Failure::input(format!("--{flag} does not go with this --command")));
+/// The questions that a job array can play.
+fn spreadable() -> impl Iterator<Item = &'static Profile> {
+    let profiles = Command::ALL.iter().map(|command| command.profile());
+    profiles.filter(|own| own.unsharded.is_none() && own.input != QuestionInput::Entries)
+}
+
+/// The options of all those questions, each once. None is needed, since that depends on `--command`.
+fn all_options() -> Vec<OptionField> {
+    let mut fields: Vec<OptionField> = Vec::new();
+    for field in spreadable().flat_map(|profile| profile.options) {
+        if fields.iter().all(|own| own.name != field.name) {
+            fields.push(*field);
+        }
     }
-    match command {
-        Spread::Run => scenario.experiment(loader),
-        Spread::Matrix => matrix::experiment(scenario, point, duel, args.exact, loader),
-        Spread::Exploit => exploit::experiment(scenario, point, duel, loader),
-        Spread::Invade => invade::experiment(scenario, point, loader),
-        Spread::Theory => theory::experiment(scenario, point, duel, fermi, loader),
-        Spread::Threshold => threshold::experiment(scenario, search, measure, loader),
-        Spread::Sensitivity => sensitivity::experiment(scenario, measure, loader),
+    fields
+}
+
+pub(super) fn with_flags_of_questions(slurm: clap::Command) -> clap::Command {
+    slurm
+        .args(flags(&all_options()).map(|flag| flag.required(false).help_heading("Options of the --command")))
+}
+
+fn experiment(args: &SlurmArgs, matches: &ArgMatches, context: &Context) -> Result<Experiment> {
+    let (command, given) =
+        (Command::named(&args.command).expect("clap checked it"), values(&all_options(), matches));
+    match given.keys().find(|name| command.profile().options.iter().all(|field| field.name != *name)) {
+        Some(name) => Err(Failure::input(format!("--{name} does not go with this --command"))),
+        None => args.scenario.experiment(command, &given, &context.loader),
     }
 }
 
-pub(super) fn slurm(args: &SlurmArgs, context: &Context) -> Result<()> {
-    let (experiment, console) = (experiment(args, context)?, &context.console);
+pub(super) fn slurm(args: &SlurmArgs, matches: &ArgMatches, context: &Context) -> Result<()> {
+    let (experiment, console) = (experiment(args, matches, context)?, &context.console);
     let options = args.threads.apply(args.output.options(
         experiment.scenario().name(),
         experiment.command(),

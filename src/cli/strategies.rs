@@ -5,8 +5,11 @@ use super::failure::Result;
 
 pub(super) fn show(name: Option<&str>, Context { loader, console, .. }: &Context) -> Result<()> {
     let Some(name) = name else {
-        let rows = loader.strategies().into_iter().map(|strategy| [strategy.name, strategy.description]);
-        return console.table(["strategy", "how it plays"], [false; 2], rows);
+        let known = loader.strategies();
+        let rows = known.iter().map(|strategy| (strategy.name.as_str(), strategy.description.as_str()));
+        let width = rows.clone().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let mut lines = [("strategy", "how it plays")].into_iter().chain(rows);
+        return lines.try_for_each(|(name, how)| console.say(format!("{name:width$}  {how}")));
     };
     let strategy = loader.find_strategy(name)?;
     let code =

@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_rounded_number_is_what_its_text_reads_as() {
-        let mut dice = crate::random::Dice::new(1);
+        let mut dice = crate::model::random::Dice::new(1);
         for _ in 0..100_000 {
             let value = (dice.fraction() - 0.5) * 10f64.powi(dice.below(19) as i32 - 9);
             let (rounded, mut text) = (Billionths::new(value).unwrap(), Vec::new());

@@ -1,11 +1,11 @@
 //! The measures of a tournament, and their means.
 
 use super::record::{Lead, TournamentRecord};
-use crate::engine::End;
+use super::stats::moments::Moments;
+use crate::model::engine::End;
 use crate::scenario::measure::{Measure, Quantity, Subject};
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::setup::Setup;
-use crate::stats::moments::Moments;
 
 impl TournamentRecord {
     /// Keeps the fights of rounds outside the window from standing in for rounds that were not played. The first method

@@ -8,43 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::option_set::{OptionField, OptionSet, OptionValues, values_of};
 use crate::scenario::Scenario;
 use crate::scenario::shape::Shape;
 use crate::text::{counted, grouped};
-
-/// The command whose tables some results hold. `merge` and `slurm` give those of the command that they spread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Command {
-    /// Tournaments.
-    Run,
-    /// Duels of every pair.
-    Matrix,
-    /// Invasions of every pair.
-    Invade,
-    /// Duels, and what game theory makes of them.
-    Theory,
-    /// Differences between results of `run`.
-    Compare,
-    /// The best reply to each strategy.
-    Exploit,
-    /// An evolved machine.
-    Search,
-    /// Where a measure crosses a level.
-    Threshold,
-    /// How much each sampled key matters to a measure.
-    Sensitivity,
-    /// A ranking of the bots in a folder.
-    Contest,
-}
-
-/// The name on the command line.
-impl Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
 
 /// One of several equal parts of an experiment. It is written and parsed as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,12 +79,13 @@ impl Display for Shard {
 pub(crate) struct Metadata {
     pub engine_version: u32,
     pub rockbluff_version: String,
-    pub command: Command,
+    /// The name of the question.
+    pub command: String,
     /// The scenario's file name without its ending.
     pub name: String,
     pub shard: Option<Shard>,
     pub shape: Shape,
-    /// The resolved scenario, keyed as in its file. Null for `compare`.
+    /// The resolved scenario, keyed as in its file. It is null for results that are made of other results.
     pub scenario: Value,
     /// The BLAKE3 hash of each file that the scenario names.
     pub inputs: BTreeMap<String, String>,
@@ -145,15 +113,15 @@ impl Metadata {
     /// The one that lists the agents' files which are copied, and not hashed.
     pub const UNWATCHED: &str = "unwatched_files";
 
-    /// The finding which says that a fault stops the experiment by default. A contest lacks it, and so does a folder
-    /// from before that was the default.
+    /// The finding which says that a fault stops the experiment by default. A folder from before that was the default
+    /// lacks it, and so does a question that allows faults.
     const STRICT: &str = "strict";
 
-    pub fn new(command: Command, name: &str, shape: Shape) -> Metadata {
+    pub fn new(command: &str, name: &str, shape: Shape) -> Metadata {
         Metadata {
             engine_version: crate::ENGINE_VERSION,
             rockbluff_version: env!("CARGO_PKG_VERSION").into(),
-            command,
+            command: command.into(),
             name: name.into(),
             shard: None,
             shape,
@@ -165,7 +133,7 @@ impl Metadata {
         }
     }
 
-    pub fn of(command: Command, scenario: &Scenario) -> Result<Metadata, Error> {
+    pub fn of(command: &str, scenario: &Scenario) -> Result<Metadata, Error> {
         let mut metadata = Metadata {
             scenario: scenario.to_json()?,
             inputs: scenario.inputs().into_iter().map(|(name, input)| (name, input.hash)).collect(),
@@ -174,7 +142,7 @@ impl Metadata {
         metadata.set_texts(Metadata::IDLE_STATES, scenario.survey.unreachable_states());
         metadata.set_texts(Metadata::UNWATCHED, scenario.unwatched_files());
         metadata.set_texts(Metadata::IN_RUST, scenario.written_in_rust());
-        metadata.set_strict(command != Command::Contest && !scenario.survey.outside.is_empty());
+        metadata.set_strict(!scenario.survey.outside.is_empty());
         Ok(metadata)
     }
 
@@ -189,15 +157,34 @@ impl Metadata {
         }
     }
 
-    pub fn set_option(&mut self, name: &str, value: impl Into<Value>) {
-        self.details.insert(format!("{}{name}", Metadata::OPTION), value.into());
+    /// Stores the `options` with which the experiment is played. Their defaults must have been filled in.
+    pub fn set_options<T: OptionSet>(&mut self, options: &T) {
+        self.set_option_values(T::FIELDS, values_of(options));
+    }
+
+    pub fn set_option_values(&mut self, fields: &[OptionField], values: OptionValues) {
+        for (name, value) in values {
+            match fields.iter().any(|field| field.name == name && field.is_replicates) {
+                true => self.shape.replicates = value.as_u64().unwrap_or(0) as u32,
+                false => self.set_finding(&format!("{}{name}", Metadata::OPTION), value),
+            }
+        }
+    }
+
+    /// The stored options of a question that has these `fields`.
+    pub fn option_values(&self, fields: &[OptionField]) -> OptionValues {
+        let value = |field: &OptionField| match field.is_replicates {
+            true => Some(self.shape.replicates.into()),
+            false => self.option(field.name).cloned(),
+        };
+        fields.iter().filter_map(|field| Some((field.name.into(), value(field)?))).collect()
     }
 
     /// Whether all that decides the tables is the same in both.
     pub fn has_tables_of(&self, other: &Metadata) -> bool {
         let [own, others] =
             [self, other].map(|side| side.details.iter().filter(|(key, _)| key.starts_with(Self::OPTION)));
-        (self.command, self.shard, &self.shape) == (other.command, other.shard, &other.shape)
+        (&self.command, self.shard, &self.shape) == (&other.command, other.shard, &other.shape)
             && (&self.scenario, &self.inputs, &self.loaded) == (&other.scenario, &other.inputs, &other.loaded)
             && own.eq(others)
     }
@@ -209,17 +196,11 @@ impl Metadata {
     /// How many replicates a point has, as a caption says it.
     pub fn replicates_in_words(&self) -> String {
         let count = |name: &str| self.details.get(name)?.as_u64();
-        match (self.command, count("fewest_replicates"), count("most_replicates")) {
-            _ if self.option("exact").is_some() => "Exact between machines".into(),
-            (Command::Exploit, ..) => "One reply to each strategy".into(),
-            (Command::Search, ..) => {
-                counted(self.option("generations").and_then(Value::as_u64).unwrap_or(0), "generation")
-            }
-            (Command::Threshold, ..) => format!("at most {}", counted(self.shape.replicates, "tournament")),
-            (_, Some(fewest), Some(most)) if fewest < most => {
+        match (count("fewest_replicates"), count("most_replicates")) {
+            (Some(fewest), Some(most)) if fewest < most => {
                 format!("{} to {}", grouped(fewest), counted(most, "replicate"))
             }
-            (.., most) => counted(most.unwrap_or(self.shape.replicates.into()), "replicate"),
+            (_, most) => counted(most.unwrap_or(self.shape.replicates.into()), "replicate"),
         }
     }
 

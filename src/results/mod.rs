@@ -1,23 +1,22 @@
-//! Results as values: typed tables, and how tournaments are folded into them. Nothing here does I/O.
+//! Results as values: records of tournaments, typed tables, estimators, and the prose that all questions share.
+//! Nothing here does I/O.
 
 pub(crate) mod cell;
 pub(crate) mod csv_text;
 pub(crate) mod cursor;
 mod digits;
-mod findings;
-pub(crate) mod fold;
-pub(crate) mod headcount;
+pub(crate) mod fault_row;
+pub(crate) mod lead;
 pub(crate) mod measures;
 pub(crate) mod metadata;
 pub(crate) mod methods;
-mod outdated;
-pub(crate) mod pages;
+pub(crate) mod payoff_error;
 pub(crate) mod record;
 pub(crate) mod row;
-pub mod rows;
 pub(crate) mod sink;
+pub(crate) mod stats;
+pub(crate) mod summary;
 pub(crate) mod table;
-mod thinning;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,13 +25,13 @@ use serde_json::Value;
 
 use self::cell::Cell;
 use self::cursor::{Column, Cursor, Source};
-use self::metadata::{Command, Metadata, Shard};
+use self::metadata::{Metadata, Shard};
 use self::row::Row;
 use self::sink::Kind;
-use self::table::Table;
 use crate::error::{Error, Message};
 use crate::scenario::Scenario;
-use crate::text::{advice, counted, excerpt};
+use crate::scenario::method_version::MethodVersion;
+use crate::text::{advice, excerpt};
 
 /// The tables of an experiment, in memory or in a result folder. Both give the same values.
 ///
@@ -66,7 +65,7 @@ impl Results {
         }
     }
 
-    /// All rows of the table that `R` belongs to, such as [`SummaryRow`](rows::SummaryRow).
+    /// All rows of the table that `R` belongs to, such as [`SummaryRow`](crate::rows::SummaryRow).
     pub fn rows<R: Row>(&self) -> Result<Vec<R>, Error> {
         self.iter()?.collect()
     }
@@ -95,11 +94,6 @@ impl Results {
         self.source.tables()
     }
 
-    /// A table by its name, as columns.
-    pub fn table(&self, name: &str) -> Result<Table, Error> {
-        Table::read(self.cursor(name)?, rows::SCHEMAS.iter().copied().find(|schema| schema.name == name))
-    }
-
     /// A file of the results that is no table, such as `evolved.toml`, if there is one.
     pub fn text(&self, file: &str) -> Result<Option<String>, Error> {
         self.source.text(file)
@@ -119,11 +113,6 @@ impl Results {
                 advice(table, self.tables())
             )),
         })
-    }
-
-    /// The command that they are the results of.
-    pub fn command(&self) -> Command {
-        self.metadata.command
     }
 
     /// The scenario's name.
@@ -146,24 +135,15 @@ impl Results {
         self.metadata.shape.points.into()
     }
 
-    /// The scenario's `replicates`, or the budget of `threshold`. With `[precision]`, a point may have fewer.
+    /// The scenario's `replicates`, or the most games that a search may play. With `[precision]`, a point may have fewer.
     pub fn replicates(&self) -> u32 {
         self.metadata.shape.replicates
     }
 
-    /// The most replicates behind a payoff of `matrix` or `theory`. It is 0 if all were worked out.
-    pub(crate) fn sampled_payoffs(&self) -> u32 {
-        let rows = self.iter::<rows::MatrixRow>().into_iter().flatten().flatten();
-        rows.map(|row| row.replicates).max().unwrap_or(0)
-    }
-
-    /// How many replicates a point has, as a caption says it.
-    pub(crate) fn replicates_in_words(&self) -> String {
-        match (self.command() == Command::Theory).then(|| self.sampled_payoffs()) {
-            None => self.metadata.replicates_in_words(),
-            Some(0) => "Exact payoffs".into(),
-            Some(most) => format!("Payoffs from up to {}", counted(most, "replicate")),
-        }
+    /// Whether they were made by the first method version, and some row of a table `is_affected` by that.
+    pub(crate) fn has_outdated<R: Row>(&self, is_affected: impl Fn(&R) -> bool) -> bool {
+        MethodVersion::of_stored(&self.metadata.scenario) == MethodVersion::First
+            && self.iter::<R>().is_ok_and(|rows| rows.flatten().any(|row| is_affected(&row)))
     }
 
     /// The part that they hold, unless that is the whole experiment.
@@ -216,7 +196,7 @@ impl Results {
 
 impl std::fmt::Debug for Results {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        (f.debug_struct("Results").field("command", &self.command()).field("name", &self.name()))
+        (f.debug_struct("Results").field("command", &self.metadata.command).field("name", &self.name()))
             .field("folder", &self.folder)
             .field("tables", &self.tables())
             .finish_non_exhaustive()

@@ -4,10 +4,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::End;
-use crate::stats::ratio::Ratio;
-use crate::stats::survival::Watch;
-use crate::strategy::outside_agents::Fault;
+use super::stats::ratio::Ratio;
+use super::stats::survival::Watch;
+use crate::model::engine::End;
+use crate::model::game::Payoffs;
+use crate::model::strategy::outside_agents::Fault;
 
 /// Consecutive replicates of one point.
 #[derive(Default, Serialize, Deserialize)]
@@ -176,4 +177,21 @@ impl TournamentRecord {
             + BYTES_OF_A_ROW * (self.standings.len() + self.history.len())
             + snapshots.chain(faults).sum::<usize>()
     }
+}
+
+/// The fights of strategy `own` against `foe` in either role, and the units it gained and lost in them.
+pub(crate) fn exchange(
+    tally: &[u64],
+    strategies: usize,
+    points: &Payoffs,
+    [own, foe]: [usize; 2],
+) -> [i128; 3] {
+    let mut totals = [0; 3];
+    for (role, pair) in [own * strategies + foe, foe * strategies + own].into_iter().enumerate() {
+        for (moves, &fights) in (0..9).zip(tally.iter().skip(9 * pair)) {
+            let (fights, gain) = (i128::from(fights), i128::from(points.score(moves / 3, moves % 3)[role]));
+            totals = [totals[0] + fights, totals[1] + fights * gain.max(0), totals[2] - fights * gain.min(0)];
+        }
+    }
+    totals
 }

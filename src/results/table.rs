@@ -7,7 +7,7 @@ use super::cell::{Cell, Cells};
 use super::cursor::{Column, Cursor, Rows, Source};
 use super::sink::{Kind, Schema, Sink};
 use crate::error::Result;
-use crate::scenario::shape::takes_decimals;
+use crate::scenario::keys::takes_decimals;
 
 /// A cell whose text, if any, is a part of the table's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,7 +135,7 @@ impl Table {
     }
 
     /// Reads all rows. A column that `schema` does not know is text.
-    pub(super) fn read(mut cursor: Cursor, schema: Option<&Schema>) -> Result<Table> {
+    pub(crate) fn read(mut cursor: Cursor, schema: Option<&Schema>) -> Result<Table> {
         let known = schema.map_or(&[][..], |schema| schema.columns);
         let kind = |title: &String| known.iter().find(|(own, _)| own == title).map(|(_, kind)| *kind);
         let kinds: Vec<_> = cursor.header.iter().map(kind).collect();

@@ -9,8 +9,8 @@ use super::field::is_spelt;
 use super::machine::read_machine;
 use super::nash;
 use super::tree::{Node, Source};
-use crate::game::Payoffs;
-use crate::strategy::learners::LEARNERS;
+use crate::model::game::Payoffs;
+use crate::model::strategy::learners::LEARNERS;
 
 const TEXT: &str = include_str!("catalogue.toml");
 

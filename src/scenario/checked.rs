@@ -6,28 +6,24 @@ use std::sync::Arc;
 
 use super::definition::Definition;
 use super::design::Design;
-use super::field::or_default;
 use super::fitness::check_early;
 use super::idle_keys::{KeyUse, KeyUses};
 use super::inputs::{Input, Inputs, Paths};
 use super::key::Key;
+use super::keys::top::SharedKeys;
+use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
-use super::resolve::{KEYS, Resolver, WHOLE_POINTS, check_memories, check_percentages, check_room};
+use super::resolve::{Resolver, WHOLE_POINTS, check_memories, check_percentages, check_room};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::survey::Survey;
 use super::tree::Node;
 use super::{catalogue, resolved, rules_only};
-use crate::engine::Rules;
+use crate::bots::declaration::DefaultPython;
 use crate::error::{Error, Result};
-use crate::outside::declaration::DefaultPython;
-use crate::random::Seed;
-use crate::strategy::custom::Setting;
+use crate::model::random::Seed;
+use crate::model::strategy::custom::Setting;
 use crate::text::{advice, assignments, fold, grouped};
-
-/// Overrides of these keys leave a scenario's rules and population as they are.
-const KEEP_RULES: [&str; 7] =
-    ["seed", "replicates", "rounds", "measure", "groups", "precision", method_version::KEY];
 
 /// An experiment whose every point has been checked. A [`Loader`](crate::Loader) makes one, and clones are cheap.
 #[derive(Clone)]
@@ -61,9 +57,8 @@ impl Scenario {
     pub(super) fn new(name: &str, base: Node, reading: Reading) -> Result<Scenario> {
         let Reading { inputs, provided, written, assigned, ignores_counts, was_accepted, is_revision } =
             reading;
-        base.fields(KEYS)?;
-        let seed = or_default(base.get("seed"), 1, |node| node.whole(0..=u64::MAX))?;
-        let replicates = or_default(base.get("replicates"), 100, |node| node.whole(1..=Rules::MOST))?;
+        base.refuse_unknown_sections()?;
+        let SharedKeys { seed, replicates } = SharedKeys::read(Some(&base))?;
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
         let holds_kind = assigned.iter().any(|key| key.folded() == "space.kind");
         let space_varies = design.varies(&["space", "kind"]) || holds_kind || was_accepted;
@@ -85,7 +80,10 @@ impl Scenario {
         let mut key_uses = KeyUses::new(&scenario.base, &scenario.design);
         let is_stored = is_stored(&written);
         // What a folder holds stays playable, unless overrides make something else of it.
-        let is_as_stored = is_stored && assigned.iter().all(|key| KEEP_RULES.contains(&key.part(0)));
+        let keeps_rules = |key: &Key| {
+            section(key.part(0)).is_some_and(|own| matches!(own.concern, Concern::Measuring | Concern::Whole))
+        };
+        let is_as_stored = is_stored && assigned.iter().all(keeps_rules);
         let is_new = !was_accepted && !is_as_stored;
         scenario.design.for_each_tree(&scenario.base, |point, tree| {
             let setup = scenario.resolver.resolve(tree, points).map_err(|error| scenario.at(point, error))?;

@@ -4,8 +4,8 @@ use serde::Serializer;
 use toml::ser::ValueSerializer;
 
 use super::machine::{ITEMS, fitting_keys};
-use crate::game::MOVES;
-use crate::strategy::machine::{CERTAIN, Machine, Odds, State};
+use crate::model::game::MOVES;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 
 /// A name as a key. Not every way to write a string is a way to write a key.
 pub(super) fn key(name: &str) -> String {

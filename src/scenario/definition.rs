@@ -8,11 +8,11 @@ use super::inputs::Inputs;
 use super::machine::read_machine;
 use super::parameters::read_parameters;
 use super::tree::{Node, Value};
+use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
-use crate::outside::declaration::{Code, Dialect, OutsideStrategy};
-use crate::strategy::custom::Strategy;
-use crate::strategy::learners::Learning;
-use crate::strategy::machine::Machine;
+use crate::model::strategy::custom::Strategy;
+use crate::model::strategy::learners::Learning;
+use crate::model::strategy::machine::Machine;
 use crate::text::{excerpt, fold};
 
 /// The duels of machines up to this size are always quick to work out.

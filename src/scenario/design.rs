@@ -11,7 +11,7 @@ use super::shape::{Axis, AxisSource};
 use super::table::read_table;
 use super::tree::{Label, Node, table_of};
 use crate::error::Result;
-use crate::random::Seed;
+use crate::model::random::Seed;
 use crate::text::grouped;
 
 const MOST_POINTS: u64 = 10_000_000;

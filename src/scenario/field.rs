@@ -9,20 +9,6 @@ use crate::text::{advice, excerpt};
 
 pub(super) const LONGEST_NAME: usize = 100;
 
-/// The keys of `[rules]`, which are often written elsewhere.
-pub(super) const RULE_KEYS: [&str; 10] = [
-    "preset",
-    "start_points",
-    "spawn_points",
-    "max_age",
-    "capacity",
-    "when_full",
-    "schedule",
-    "noise",
-    "mutation",
-    "bouts",
-];
-
 impl Node {
     pub fn expected(&self, what: impl Display) -> Error {
         let found = match &*self.value {
@@ -40,26 +26,8 @@ impl Node {
         }
     }
 
-    /// The entries with these `keys`, from a table that has no others.
-    pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&Node>; N]> {
-        let mut fields = [None; N];
-        for entry in self.entries()? {
-            match keys.iter().position(|key| *key == entry.label.folded) {
-                Some(index) => fields[index] = Some(entry),
-                None => {
-                    return Err(entry.error(format!(
-                        "unknown key; {}",
-                        misplaced(&entry.label.folded)
-                            .map_or_else(|| advice(&entry.label.folded, keys), String::from)
-                    )));
-                }
-            }
-        }
-        Ok(fields)
-    }
-
     /// An entry that this table cannot do without.
-    pub fn needs<'a>(&self, entry: Option<&'a Node>, key: &str) -> Result<&'a Node> {
+    pub fn needs<T>(&self, entry: Option<T>, key: &str) -> Result<T> {
         entry.ok_or_else(|| self.error(format!("needs `{key}`")))
     }
 
@@ -152,17 +120,6 @@ impl Node {
     }
 }
 
-/// Where a key belongs that is often written under the wrong heading.
-pub(super) fn misplaced(key: &str) -> Option<&'static str> {
-    match key {
-        "seed" | "replicates" | "rounds" => {
-            Some("it belongs at the top of the file, above the first [table]")
-        }
-        "from_round" => Some("it belongs under [measure]"),
-        key => RULE_KEYS.contains(&key).then_some("it belongs under [rules]"),
-    }
-}
-
 /// Whether `text` is `word`, whatever its letter case and however its parts are joined.
 pub(super) fn is_spelt(text: &str, word: &str) -> bool {
     let plain = |c: char| if matches!(c, '_' | ' ') { '-' } else { c.to_ascii_lowercase() };
@@ -176,14 +133,6 @@ pub(super) fn or_default<T>(
     read: impl FnOnce(&Node) -> Result<T>,
 ) -> Result<T> {
     entry.map_or(Ok(default), read)
-}
-
-/// The entries of a table that may be missing.
-pub(super) fn fields_of<'a, const N: usize>(
-    table: Option<&'a Node>,
-    keys: [&str; N],
-) -> Result<[Option<&'a Node>; N]> {
-    table.map_or(Ok([None; N]), |table| table.fields(keys))
 }
 
 /// The word for one of the `choices`.

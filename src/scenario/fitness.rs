@@ -6,8 +6,8 @@ use super::process::neighbours;
 use super::setup::Setup;
 use super::tree::Node;
 use crate::error::{Cancel, Error, Result};
-use crate::process::Process;
-use crate::theory::duel::{Duel, Expected};
+use crate::model::process::Process;
+use crate::model::theory::duel::{Duel, Expected};
 
 impl Setup {
     /// The point's process on these `payoffs`, by strategy and foe, if it has one.

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
+use super::network::{self, Network};
 use super::tree::{Node, Source};
+use crate::bots::declaration::{DefaultPython, SuppliedFile};
 use crate::error::{Error, Result};
-use crate::network::{self, Network};
-use crate::outside::declaration::{DefaultPython, SuppliedFile};
 use crate::text::{decode, read_bytes, read_limited};
 
 const LARGEST_FILE: u64 = 256 << 20;

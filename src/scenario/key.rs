@@ -2,29 +2,18 @@
 
 use std::sync::Arc;
 
+use super::keys::{SECTIONS, Section, declarations, section};
 use super::settings::split_key;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Error, Result};
 use crate::text::{advice, excerpt, fold};
 
-/// The top-level keys that a point may change.
-const VARYING: [&str; 12] = [
-    "rounds",
-    "rules",
-    "points",
-    "process",
-    "population",
-    "strategies",
-    "space",
-    "stop",
-    "record",
-    "measure",
-    "groups",
-    "precision",
-];
-
 /// No key of a scenario is nearly this deep.
 const DEEPEST: usize = 16;
+
+fn varying_sections() -> impl Iterator<Item = &'static str> + Clone {
+    SECTIONS.iter().filter(|own| own.varies()).map(|own| own.name)
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Key {
@@ -60,21 +49,23 @@ impl Key {
     pub fn could_be(text: &str) -> bool {
         let text = fold(text);
         let is_near =
-            |(first, _): (&str, &str)| VARYING.iter().any(|key| strsim::levenshtein(first, key) <= 1);
+            |(first, _): (&str, &str)| varying_sections().any(|key| strsim::levenshtein(first, key) <= 1);
         text == "rounds" || text.split_once('.').is_some_and(is_near)
     }
 
     /// Refuses a key that cannot differ between points.
     pub fn varying(self, more_advice: &str) -> Result<Key> {
         match self.part(0) {
-            first if VARYING.contains(&first) => Ok(self),
+            first if section(first).is_some_and(Section::varies) => Ok(self),
             "seed" | "replicates" => Err(self.error(format!(
                 "is the same for all points; each replicate has a seed of its own{more_advice}"
             ))),
-            first if super::field::RULE_KEYS.contains(&first) => {
+            first if declarations().any(|own| (own.table, own.name) == ("rules", first)) => {
                 Err(self.error(format!("unknown key; did you mean `rules.{first}`?")))
             }
-            first => Err(self.error(format!("unknown key; {}{more_advice}", advice(first, VARYING)))),
+            first => {
+                Err(self.error(format!("unknown key; {}{more_advice}", advice(first, varying_sections()))))
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::Graph;
+use crate::model::engine::Graph;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Layout {

@@ -16,9 +16,9 @@ use super::method_version::mark_as_stored;
 use super::overrides::{self, Override};
 use super::rules_only;
 use super::tree::{Label, Node, Origin, Source, Value};
+use crate::bots::declaration::DefaultPython;
 use crate::error::{Error, Result};
-use crate::outside::declaration::DefaultPython;
-use crate::strategy::custom::Strategy;
+use crate::model::strategy::custom::Strategy;
 use crate::text::{advice, excerpt, fold};
 
 /// Reads scenarios, with overrides and with strategies written in Rust.

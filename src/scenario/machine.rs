@@ -3,8 +3,8 @@
 use super::field::or_default;
 use super::tree::{Node, Value};
 use crate::error::Result;
-use crate::game::{MOVES, Outcome};
-use crate::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::model::game::{MOVES, Outcome};
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
 use crate::text::{advice, excerpt, fold};
 
 /// The name of the state of a machine that declares none.

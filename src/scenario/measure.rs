@@ -4,8 +4,8 @@ use super::field::is_spelt;
 use super::measuring::Group;
 use super::method_version::MethodVersion;
 use super::setup::{Member, Setup};
-use crate::engine::Stop;
 use crate::error::{Error, Result};
+use crate::model::engine::Stop;
 use crate::text::{advice, excerpt, fold};
 
 /// In the order of the rows of `measures.csv`.

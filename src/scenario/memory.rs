@@ -3,8 +3,8 @@
 use super::definition::Play;
 use super::layout::Layout;
 use super::setup::Setup;
-use crate::engine::Schedule;
-use crate::process::Process;
+use crate::model::engine::Schedule;
+use crate::model::process::Process;
 
 /// Bytes for each agent: its record, its place in the schedule's lists, and being founded.
 const AGENT: u64 = 42;

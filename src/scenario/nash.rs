@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::definition::{Definition, Play};
 use super::machine::ONLY_STATE;
-use crate::game::Payoffs;
-use crate::strategy::machine::{CERTAIN, Machine, Odds, State};
-use crate::theory::equilibrium::{Fraction, solve};
+use crate::model::game::Payoffs;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
+use crate::model::theory::equilibrium::{Fraction, solve};
 
 pub(super) const NAME: &str = "nash";
 

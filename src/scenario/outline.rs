@@ -6,6 +6,7 @@ use super::Scenario;
 use super::factor::Factor;
 use super::key::{Key, varying};
 use super::range::is_range;
+use super::setup::Setup;
 use super::shape::AxisSource;
 use super::tree::Node;
 use crate::error::Result;
@@ -114,5 +115,12 @@ impl Scenario {
             }
         }
         chosen
+    }
+}
+
+impl Scenario {
+    /// The setups of enough sweep points to show every way in which they differ.
+    pub(crate) fn representative_setups(&self) -> Result<Vec<Setup>> {
+        self.representative_points().into_iter().map(|point| self.setup(point)).collect()
     }
 }

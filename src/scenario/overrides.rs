@@ -3,6 +3,7 @@
 use super::catalogue;
 use super::design::{flatten_keys, keys_of_case};
 use super::key::Key;
+use super::keys::section;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Result, option};
 use crate::text::{advice, excerpt, fold};
@@ -61,10 +62,8 @@ fn is_merged(root: &Node, key: &Key, given: &Node) -> bool {
     let (parts, old) = (key.parts(), key.find_in(root, key.path.len()));
     let built_in = || catalogue::declaration(key.part(1));
     let holds_settings = match parts.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["rules" | "points" | "process" | "stop" | "record" | "measure" | "precision" | "strategies"]
-        | ["points", _]
-        | ["stop", "stable"]
-        | ["strategies", _, "parameters"] => true,
+        [name] if section(name).is_some_and(|own| own.is_merged) => true,
+        ["points", _] | ["stop", "stable"] | ["strategies", _, "parameters"] => true,
         ["cases", _] | ["strategies", _, "states", _] if old.is_some() => true,
         ["strategies", name, "states", state] => {
             root.get("strategies").and_then(|declared| declared.get(name)).is_none()

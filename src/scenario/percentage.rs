@@ -1,8 +1,8 @@
 //! Founders as a part of the capacity.
 
 use super::tree::{Node, Value};
-use crate::engine::Rules;
 use crate::error::Result;
+use crate::model::engine::Rules;
 use crate::text::{counted, percentage};
 
 /// Parts are counted in billionths of a percent, so that ties are exact.

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::field::or_default;
 use super::key::Key;
-use super::shape::is_whole;
+use super::keys::is_whole;
 use super::tree::{Node, Value};
 use crate::error::Result;
 use crate::text::{excerpt, grouped};

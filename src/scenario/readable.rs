@@ -8,8 +8,8 @@ use super::field::{LONGEST_NAME, is_spelt};
 use super::machine::{ITEMS, fitting_keys, read_machine};
 use super::tree::{Node, Source};
 use crate::error::Result;
-use crate::game::MOVES;
-use crate::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::model::game::MOVES;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
 use crate::text::fold;
 
 /// The keys of a state's `on`, from the most specific to the least, each with where it leads.

@@ -1,10 +1,6 @@
 //! `[record]`: which rounds and tournaments are kept.
 
-use super::field::{fields_of, or_default};
-use super::tree::Node;
-use crate::engine::Rules;
-use crate::error::Result;
-use crate::text::grouped;
+use crate::model::engine::Rules;
 
 /// The rounds at which a time series is sampled, besides the last.
 ///
@@ -65,51 +61,8 @@ impl Record {
     };
 }
 
-/// What the defaults depend on. The number of replicates is not among it, so that a run can grow.
-pub(super) struct Scale {
-    pub points: u32,
-    pub rounds: u32,
-    pub strategies: usize,
-    pub lattice_cells: u32,
-}
-
 /// A sweep of more points than this records less of each, by default.
 pub(crate) const FEW_POINTS: u32 = 16;
-const MOST_SAMPLES: u64 = 500_000;
-const MOST_SNAPSHOT_CELLS: u64 = 200_000_000;
-
-pub(super) fn read_record(table: Option<&Node>, scale: Scale) -> Result<Record> {
-    let [every, replicates, behaviour, snapshots] =
-        fields_of(table, ["every", "replicates", "behaviour", "snapshots"])?;
-    let (mut pooled, mut single, default_replicates) = match scale.points {
-        ..=FEW_POINTS => (Sampling::PerDoubling(32), Sampling::PerDoubling(256), 9),
-        _ => (Sampling::PerDoubling(4), Sampling::PerDoubling(4), 1),
-    };
-    if let Some(node) = every {
-        let step = node.whole(1..=Rules::MOST)?;
-        if u64::from(scale.rounds / step) * scale.strategies as u64 > MOST_SAMPLES {
-            let most = grouped(MOST_SAMPLES);
-            return Err(
-                node.error(format!("recorded rounds times strategies must not pass {most}; raise it"))
-            );
-        }
-        (pooled, single) = (Sampling::Every(step), Sampling::Every(step));
-    }
-    let default_snapshots = match scale.lattice_cells {
-        cells if cells == 0 || scale.points > FEW_POINTS => 0,
-        ..=16_384 => 128,
-        _ => 8,
-    };
-    let most_snapshots = (MOST_SNAPSHOT_CELLS / u64::from(scale.lattice_cells.max(1))).min(10_000) as u32;
-    let snapshots = or_default(snapshots, default_snapshots, |node| node.whole(0..=most_snapshots))?;
-    Ok(Record {
-        pooled,
-        single,
-        replicates: or_default(replicates, default_replicates, |node| node.whole(0..=Rules::MOST))?,
-        behaviour: or_default(behaviour, true, Node::flag)?,
-        snapshots: if scale.lattice_cells == 0 { 0 } else { snapshots },
-    })
-}
 
 #[cfg(test)]
 mod tests {

@@ -4,45 +4,24 @@ use std::sync::Arc;
 
 use super::catalogue::{built_in, built_in_under, built_ins};
 use super::definition::Definition;
-use super::field::{is_spelt, misplaced};
+use super::field::is_spelt;
 use super::inputs::Inputs;
-use super::measuring::read_measuring;
+use super::keys::measuring::read_measuring;
+use super::keys::misplaced;
+use super::keys::process::read_process;
+use super::keys::record::{Scale, read_record};
+use super::keys::rules::read_rules;
+use super::keys::space::read_space;
+use super::keys::top::read_stop;
 use super::method_version::{self, MethodVersion};
 use super::percentage::{check_founders, read_founders};
-use super::process::read_process;
-use super::record::{Scale, read_record};
-use super::rules::{read_rules, read_stop};
 use super::setup::{Member, Setup};
-use super::space::read_space;
 use super::tree::Node;
-use crate::engine::Rules;
 use crate::error::Result;
-use crate::game::Payoffs;
-use crate::strategy::genes::MOST_GENES;
+use crate::model::engine::Rules;
+use crate::model::game::Payoffs;
+use crate::model::strategy::genes::MOST_GENES;
 use crate::text::{advice, fold, grouped};
-
-/// The keys at the top of a scenario.
-pub(super) const KEYS: [&str; 19] = [
-    "rounds",
-    "rules",
-    "points",
-    "population",
-    "strategies",
-    "space",
-    "stop",
-    "record",
-    "process",
-    "measure",
-    "groups",
-    "precision",
-    "seed",
-    "replicates",
-    "sweep",
-    "cases",
-    "sample",
-    "table",
-    method_version::KEY,
-];
 
 /// Why code cannot play with decimals, and what to do about it.
 pub(super) const WHOLE_POINTS: &str = "programs, Python classes and Rust agents are told of whole points, but \
@@ -77,39 +56,34 @@ impl Resolver {
 
     /// One of a sweep's `sweep_points`.
     pub fn resolve(&self, root: &Node, sweep_points: u32) -> Result<Setup> {
-        let [
-            rounds,
-            rules_table,
-            points,
-            population,
-            strategies,
-            space_table,
-            stop,
-            record,
-            process,
-            rest @ ..,
-        ] = root.fields(KEYS)?;
-        let [measure, groups, precision, .., method_version] = rest;
-        let method_version = MethodVersion::read(method_version)?;
+        root.refuse_unknown_sections()?;
+        let [rules_table, strategies, space_table] =
+            ["rules", "strategies", "space"].map(|name| root.get(name));
+        let method_version = MethodVersion::read(root.get(method_version::KEY))?;
         let space = space_table
             .map(|table| read_space(table, &self.inputs, self.space_varies, method_version))
             .transpose()?
             .flatten();
-        let process = read_process(process)?;
-        let rules =
-            read_rules(rules_table, points, space.as_ref().map(|space| space.cells()), process.is_none())?;
+        let process = read_process(root.get("process"))?;
+        let rules = read_rules(
+            rules_table,
+            root.get("points"),
+            space.as_ref().map(|space| space.cells()),
+            process.is_none(),
+        )?;
         if let Some(table) =
             rules_table.filter(|_| space.is_some() && process.is_none() && !self.space_varies)
         {
             refuse_rules_of_a_crowd(table, rules.capacity)?;
         }
-        let stop = read_stop(rounds, stop)?;
-        let table = population
+        let stop = read_stop(Some(root))?;
+        let table = root
+            .get("population")
             .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
         let population = self.read_population(table, strategies, &rules)?;
         let find = |entry: &Node| Ok(self.find(entry, strategies, &rules.points)?.folded.clone());
         let names: Vec<&str> = population.iter().map(|member| member.strategy.folded.as_str()).collect();
-        let measuring = read_measuring([measure, groups, precision], stop.rounds, &names, find)?;
+        let measuring = read_measuring(root, stop.rounds, &names, find)?;
         if process.is_none() {
             check_genes(table, &population, &rules)?;
         }
@@ -120,7 +94,7 @@ impl Resolver {
             strategies: population.len(),
             lattice_cells: lattice.map_or(0, |space| space.cells()),
         };
-        let record = read_record(record, scale)?;
+        let record = read_record(root.get("record"), scale)?;
         fit_to_process(
             table,
             Setup { rules, process, stop, record, measuring, space, population, method_version },
@@ -183,7 +157,7 @@ impl Resolver {
             let names = declared.iter().map(|table| &table.label.name).chain(others);
             entry.error(format!(
                 "unknown strategy; {}",
-                misplaced(name).map_or_else(|| advice(name, names), String::from)
+                misplaced(name).unwrap_or_else(|| advice(name, names))
             ))
         })
     }

@@ -3,9 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::design::Design;
+use super::keys::rules::PRESETS;
+use super::keys::top::read_stop;
+use super::keys::{self, Folding};
 use super::method_version;
-use super::process::ProcessSettings;
-use super::rules::{PRESETS, read_stop};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::tree::Node;
@@ -16,11 +17,9 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
     let mut root = Map::new();
     for section in base.entries()? {
         let key = section.label.folded.clone();
-        // Users' own names and paths keep their letter case.
-        let json = match key.as_str() {
-            "rules" | "points" | "process" | "stop" | "record" | "measure" => folded(section.to_json(), true),
-            "population" | "space" | "table" | "precision" => folded(section.to_json(), false),
-            _ => section.to_json(),
+        let json = match keys::section(&key).map_or(Folding::Nothing, |own| own.folding) {
+            Folding::Nothing => section.to_json(),
+            folding => folded(section.to_json(), folding == Folding::KeysAndWords),
         };
         root.insert(key, json);
     }
@@ -31,7 +30,7 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
     root.insert("seed".into(), shape.seed.into());
     root.insert("replicates".into(), shape.replicates.into());
     let preset = base.get("rules").and_then(|rules| rules.get("preset")?.choice(&PRESETS).ok());
-    let (rules, stop) = (preset.unwrap_or(PRESETS[0].1), read_stop(None, None)?);
+    let (rules, stop) = (preset.unwrap_or(PRESETS[0].1), read_stop(None)?);
     let defaults = Setup { rules, stop, process: None, ..first.clone() };
     let preset_varies = design.varies(&["rules", "preset"]);
     for (key, default) in
@@ -49,7 +48,7 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
         }
     }
     if base.get("process").is_some() || design.varies(&["process"]) {
-        for (key, default) in ProcessSettings::defaults() {
+        for (key, default) in keys::process::defaults(first) {
             fill_in(&mut root, &["process", key], default, design);
         }
     }

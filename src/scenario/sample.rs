@@ -9,7 +9,7 @@ use super::range::{Domain, MOST_VALUES};
 use super::shape::AxisSource;
 use super::tree::Node;
 use crate::error::Result;
-use crate::random::{Dice, Seed};
+use crate::model::random::{Dice, Seed};
 use crate::text::grouped;
 
 /// The most values in a sample. Each takes eight bytes.

@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::split_key;
-use crate::text::fold;
-
 /// How a swept key got its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,16 +40,4 @@ impl Shape {
         let case = self.cases.first().map(|_| "case".into());
         case.into_iter().chain(self.axes.iter().map(|axis| axis.key.clone())).collect()
     }
-}
-
-/// Whether a range of the key with these `first` and `last` parts gives whole numbers, unless it asks for decimals.
-pub(super) fn is_whole(first: &str, last: &str) -> bool {
-    let fractional = ["noise", "mutation", "within", "migration", "rewiring", "selection"];
-    first != "strategies" && (first == "population" || !fractional.contains(&last))
-}
-
-/// Whether a dotted key can have a value with decimals.
-pub(crate) fn takes_decimals(key: &str) -> bool {
-    let parts: Vec<String> = split_key(key).map(fold).collect();
-    parts[0] == "points" || !is_whole(&parts[0], &parts[parts.len() - 1])
 }

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::memory::Memory;
 use super::setup::Setup;
-use crate::engine::Rules;
-use crate::outside::declaration::{Code, OutsideStrategy};
-use crate::strategy::machine::Machine;
+use crate::bots::declaration::{Code, OutsideStrategy};
+use crate::model::engine::Rules;
+use crate::model::strategy::machine::Machine;
 use crate::text::excerpt;
 
 #[derive(Default)]

@@ -7,13 +7,10 @@ use super::inputs::Inputs;
 use super::key::Key;
 use super::range::MOST_VALUES;
 use super::shape::AxisSource;
+use super::spreadsheet::{Line, TOP, best_delimiter, lines, opening, plain_lines};
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::Result;
-use crate::spreadsheet::{Line, lines, opening, plain_lines};
 use crate::text::{composed, excerpt, fold, grouped};
-
-/// How far down the header may be.
-const TOP: usize = 30;
 
 /// The table's columns as a factor, unless all are ignored. Those that are get added to `skipped`.
 pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String>) -> Result<Option<Factor>> {
@@ -88,22 +85,28 @@ fn find_header(text: &str, ignored: &[String]) -> Option<(u8, Line)> {
     row_of_keys(text, ignored).or_else(|| comments.filter_map(in_comment).last())
 }
 
-/// The delimiter and the row that give most keys. Titles above that row are passed over.
+/// The delimiter, and the first row that has most keys. Titles above that row are skipped.
 fn row_of_keys(text: &str, ignored: &[String]) -> Option<(u8, Line)> {
-    let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && Key::could_be(cell);
-    // A sentence may mention keys, so blanks part only a row that has nothing else.
-    let is_prose =
-        |line: &Line| !line.cells.iter().all(|cell| is_key(&cell) || ignored.contains(&fold(cell)));
-    // With one column, semicolons leave decimal commas whole.
-    let candidates = [b';', b'\t', b',', b' '].into_iter().flat_map(|delimiter| {
-        let rows = lines(text, delimiter).take(TOP).filter(move |line| delimiter != b' ' || !is_prose(line));
-        rows.map(move |line| (line.cells.iter().filter(is_key).count(), delimiter, line))
-    });
-    let merit = |(keys, delimiter, line): &(usize, u8, Line)| {
-        let skipped = line.cells.iter().filter(|cell| *delimiter == b' ' && !is_key(cell)).count();
-        std::cmp::Reverse(keys + skipped)
+    let header = |text: &str, delimiter: u8| {
+        let rows =
+            lines(text, delimiter).take(TOP).map(|line| (count_titles(&line, delimiter, ignored), line));
+        rows.filter(|(titles, _)| *titles > 0).min_by_key(|(titles, _)| std::cmp::Reverse(*titles))
     };
-    candidates.filter(|(keys, ..)| *keys > 0).min_by_key(merit).map(|(_, delimiter, line)| (delimiter, line))
+    // With one column, semicolons leave decimal commas whole.
+    let delimiter =
+        best_delimiter(text, |text, own| (header(text, own).map(|(titles, _)| titles), own == b';'));
+    Some((delimiter, header(text, delimiter)?.1))
+}
+
+/// The cells of a row that speak for it as the header.
+fn count_titles(line: &Line, delimiter: u8, ignored: &[String]) -> usize {
+    let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && Key::could_be(cell);
+    match line.cells.iter().filter(is_key).count() {
+        keys if keys == 0 || delimiter != b' ' => keys,
+        // A sentence may mention keys, so blanks part only a row that has nothing else.
+        _ if line.cells.iter().all(|cell| is_key(&cell) || ignored.contains(&fold(cell))) => line.cells.len(),
+        _ => 0,
+    }
 }
 
 fn read_cell(cell: &str, label: Arc<Label>, origin: &Origin, delimiter: u8) -> Result<Node> {

@@ -1,13 +1,11 @@
 //! Points at other values than their design gives them: along one key, or between two samples.
 
-use super::Scenario;
 use super::checked::Reading;
 use super::factor::FactorRows;
 use super::fitness::check_early;
 use super::key::Key;
 use super::memory::Memory;
 use super::method_version::is_stored;
-use super::overrides;
 use super::range::{takes_whole_numbers, value_of};
 use super::resolve::check_room;
 use super::sample::Sample;
@@ -15,8 +13,9 @@ use super::setup::Setup;
 use super::shape::AxisSource;
 use super::survey::Survey;
 use super::tree::{Node, Origin, Value};
+use super::{Scenario, overrides};
 use crate::error::{Error, Result, option};
-use crate::random::Seed;
+use crate::model::random::Seed;
 use crate::text::{assignments, excerpt};
 
 impl Scenario {

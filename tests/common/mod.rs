@@ -218,3 +218,23 @@ impl Sample {
         assert!(self.agrees(other), "{what}: {self:?} against {other:?}");
     }
 }
+
+/// The chart options that these flags of `plot` stand for.
+pub fn plot_options(flags: &str) -> rockbluff::PlotOptions {
+    use rockbluff::{OptionKind, OptionSet, PlotOptions};
+    let (mut words, mut given) = (shlex::split(flags).unwrap().into_iter(), Vec::new());
+    while let Some(word) = words.next() {
+        let (flag, joined) =
+            word[2..].split_once('=').map_or((&word[2..], None), |(flag, text)| (flag, Some(text)));
+        let field = PlotOptions::FIELDS.iter().find(|field| field.flag == Some(flag)).expect(flag);
+        let text =
+            joined.map(String::from).or_else(|| (field.kind != OptionKind::Switch).then(|| words.next())?);
+        given.push((field, text.unwrap_or_default()));
+    }
+    let texts =
+        |name| given.iter().filter(|(field, _)| field.name == name).map(|(_, text)| text.clone()).collect();
+    PlotOptions::from_values(
+        &given.iter().map(|(own, _)| (own.name.into(), own.typed(texts(own.name)))).collect(),
+    )
+    .unwrap()
+}

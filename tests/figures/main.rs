@@ -10,19 +10,11 @@ mod layout;
 mod limits;
 mod page;
 
-use clap::Parser;
-use rockbluff::{Error, Experiment, Loader, Options, PlotOptions, Plotted, Results};
+use rockbluff::{Error, Experiment, Loader, Options, Plotted, Results};
 
 const SMALL: &str = "replicates = 4\nrounds = 10\nrules.capacity = 40\n";
 const THREE: &str = "[population]\nangel = 8\nlucifer = 8\nstreetfighter = 8\n";
 const NOISE: &str = "[sweep]\n\"rules.noise\" = [0, 0.1, 0.2]\n";
-
-#[derive(Parser)]
-#[command(no_binary_name = true)]
-struct Flags {
-    #[command(flatten)]
-    options: PlotOptions,
-}
 
 fn run(parts: &[&str]) -> Results {
     let scenario = Loader::new().parse("s", &parts.concat()).unwrap();
@@ -31,7 +23,7 @@ fn run(parts: &[&str]) -> Results {
 
 /// The layout is the same at any resolution, and a low one keeps the tests fast.
 fn try_draw(results: &Results, flags: &str) -> Result<Plotted, Error> {
-    let mut options = Flags::try_parse_from(shlex::split(flags).unwrap()).unwrap().options;
+    let mut options = common::plot_options(flags);
     options.dpi = options.dpi.or(Some(72));
     options.draw(results)
 }

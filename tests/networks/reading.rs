@@ -1,6 +1,6 @@
 //! Giving a file to `space.edges`, and seeing what comes of it.
 
-use rockbluff::{Error, ErrorKind, Loader, RunOptions, Scenario};
+use rockbluff::{Error, ErrorKind, Experiment, Loader, Options, Scenario};
 
 use crate::common::{Lab, numbers};
 
@@ -31,9 +31,9 @@ pub fn fingerprint(name: &str, text: &str, keys: &str) -> String {
 pub fn tournaments(lab: &Lab, cells: u32) -> String {
     let loader = Loader::new().set("population.angel", &(cells - 1).to_string());
     let scenario = loader.load(lab.path("s.toml")).unwrap();
-    let mut options = RunOptions::new(lab.path("out"));
+    let mut options = Options::folder(lab.path("out"));
     (options.charts, options.threads) = (false, Some(1));
-    rockbluff::run(&scenario, &options).unwrap();
+    Experiment::run(&scenario).unwrap().play(&options).unwrap();
     let counts = [("honesty", "trusts"), ("population", "count")]
         .map(|(table, column)| numbers(&lab.rows(&format!("out/{table}.csv")), column));
     format!("{:08x}", crc32fast::hash(format!("{counts:?}").as_bytes()))

@@ -6,7 +6,6 @@ mod honest_marks;
 mod measures;
 mod names;
 
-use clap::Parser;
 use rockbluff::{Experiment, Loader, Options, PlotOptions, Results, Scenario};
 
 /// With one bout `lucifer` takes over, and with more the other two share the room.
@@ -31,15 +30,9 @@ fn run(parts: &[&str]) -> Results {
     play(Experiment::run(&scenario(parts)))
 }
 
-#[derive(Parser)]
-struct Flags {
-    #[command(flatten)]
-    options: PlotOptions,
-}
-
 /// Small pictures have the same layout, and keep the tests fast.
 fn options(flags: &str) -> PlotOptions {
-    Flags::parse_from(shlex::split(&format!("plot --svg --size 300x300 {flags}")).unwrap()).options
+    common::plot_options(&format!("--svg --size 300x300 {flags}"))
 }
 
 #[track_caller]

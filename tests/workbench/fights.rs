@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use rockbluff::{Agent, Attack, Dice, Item, Loader, Name, Report, RunOptions};
+use rockbluff::{Agent, Attack, Dice, Experiment, Item, Loader, Name, Options, Report};
 
 use crate::common::{Lab, having, rows};
 
@@ -93,13 +93,10 @@ fn heard(scenario: &str, words: &[&str]) -> Vec<Report> {
     let item = |word: &&str| Item::ALL.into_iter().find(|item| item.to_string() == *word).unwrap();
     let agent = Scripted { items: words[..3].iter().map(item).collect(), heard: Arc::default() };
     let (lab, heard) = (Lab::new(), agent.heard.clone());
-    let mut options = RunOptions::new(lab.path("out"));
+    let mut options = Options::folder(lab.path("out"));
     options.charts = false;
-    rockbluff::run(
-        &Loader::new().strategy("own", move || agent.clone()).parse("s", scenario).unwrap(),
-        &options,
-    )
-    .unwrap();
+    let scenario = Loader::new().strategy("own", move || agent.clone()).parse("s", scenario).unwrap();
+    Experiment::run(&scenario).unwrap().play(&options).unwrap();
     heard.lock().unwrap().clone()
 }
 

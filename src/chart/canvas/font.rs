@@ -15,7 +15,7 @@ pub(super) const BASELINE: f64 = 0.35;
 
 /// How a text is set.
 #[derive(Clone, Copy)]
-pub(in crate::chart) struct Type {
+pub(crate) struct Type {
     pub size: f64,
     pub bold: bool,
     pub colour: RGBColor,

@@ -1,21 +1,21 @@
 //! Places on a canvas, and the units in which they are given.
 
 /// A position in layout units, from the top left. A chart of the default size is 900 units wide.
-pub(in crate::chart) type Spot = (f64, f64);
+pub(crate) type Spot = (f64, f64);
 
 /// plotters rounds every position to a whole number, so it works in fractions of a layout unit.
 pub(super) const STEPS_PER_UNIT: f64 = 64.0;
 
-pub(in crate::chart) fn steps(length: f64) -> i32 {
+pub(crate) fn steps(length: f64) -> i32 {
     (length * STEPS_PER_UNIT).round() as i32
 }
 
-pub(in crate::chart) fn units(steps: i32) -> f64 {
+pub(crate) fn units(steps: i32) -> f64 {
     f64::from(steps) / STEPS_PER_UNIT
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::chart) struct Rect {
+pub(crate) struct Rect {
     pub left: f64,
     pub top: f64,
     pub width: f64,

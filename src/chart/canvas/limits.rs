@@ -3,13 +3,13 @@
 use std::cell::Cell;
 
 #[derive(Clone, Copy)]
-pub(in crate::chart) struct Limit {
+pub(crate) struct Limit {
     pub number: f64,
     pub is_percentage: bool,
 }
 
 #[derive(Clone)]
-pub(in crate::chart) struct Limits {
+pub(crate) struct Limits {
     /// The low one and the high one. The chart keeps its own where there is none.
     pub ends: [Option<Limit>; 2],
     /// Why they do not hold, until a chart has drawn an axis within them.

@@ -11,7 +11,7 @@ mod raster;
 mod recorder;
 mod shape;
 mod shaping;
-pub(super) mod sheet;
+pub(crate) mod sheet;
 mod svg;
 
 use std::cell::RefCell;
@@ -23,17 +23,17 @@ use plotters::style::text_anchor::{Pos, VPos};
 
 use font::Type;
 use geometry::STEPS_PER_UNIT;
-pub(super) use geometry::{Rect, Spot, steps, units};
+pub(crate) use geometry::{Rect, Spot, steps, units};
 use limits::Limits;
 pub(super) use recorder::Recorder;
-pub(super) use shape::Bitmap;
+pub(crate) use shape::Bitmap;
 use shape::Shape;
 pub(super) use shaping::code;
 use sheet::Sheet;
-pub(super) use svg::png_link;
+pub(crate) use svg::png_link;
 
 /// Names the program that made a picture, in the file's metadata.
-pub(super) const SIGNATURE: &str = "Drawn by rockbluff";
+pub(crate) const SIGNATURE: &str = "Drawn by rockbluff";
 
 fn grid_spot((x, y): Spot) -> (i32, i32) {
     (steps(x), steps(y))
@@ -49,7 +49,7 @@ pub(super) fn recorded<T, E: std::fmt::Debug>(result: Result<T, E>) -> T {
 }
 
 /// A white sheet to draw on.
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     root: DrawingArea<Recorder, Shift>,
     shapes: Rc<RefCell<Vec<Shape>>>,
     pub sheet: Sheet,

@@ -6,8 +6,9 @@ use plotters::style::{Color, RGBAColor};
 
 use super::font::{BASELINE, Type, one_line, share_before_anchor};
 use super::pdf_font::{Subset, THOUSANDTHS, deflated};
+use super::shape::Shape;
 use super::shaping::{FACES, FONT_UNITS_PER_EM, Glyph, is_right_to_left};
-use super::{Bitmap, Canvas, Rect, SIGNATURE, Shape, Spot};
+use super::{Bitmap, Canvas, Rect, SIGNATURE, Spot};
 use crate::error::Result;
 
 /// Viewers blur images, so a bitmap of up to this many cells is drawn as rectangles.

@@ -1,6 +1,7 @@
 //! Reading a finished canvas for text that a reader could not make out.
 
-use super::{Canvas, Rect, Shape};
+use super::shape::Shape;
+use super::{Canvas, Rect};
 
 impl Canvas {
     fn texts(&self) -> Vec<(String, Rect)> {

@@ -5,8 +5,9 @@ use plotters::style::{RGBAColor, RGBColor};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::font::{BASELINE, Type, share_before_anchor};
+use super::shape::Shape;
 use super::shaping::FONT_UNITS_PER_EM;
-use super::{Bitmap, Canvas, Rect, SIGNATURE, Shape, Spot};
+use super::{Bitmap, Canvas, Rect, SIGNATURE, Spot};
 use crate::error::{Error, Result, option};
 
 const INCHES_PER_METRE: f64 = 1000.0 / 25.4;

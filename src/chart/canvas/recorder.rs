@@ -16,7 +16,7 @@ use super::shape::Shape;
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-pub(in crate::chart) struct Recorder {
+pub(crate) struct Recorder {
     pub(super) shapes: Rc<RefCell<Vec<Shape>>>,
     pub(super) size: (u32, u32),
 }

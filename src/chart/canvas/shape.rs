@@ -6,7 +6,7 @@ use super::font::Type;
 use super::geometry::{Rect, Spot};
 
 /// Coloured cells, row by row from the top.
-pub(in crate::chart) struct Bitmap {
+pub(crate) struct Bitmap {
     pub columns: usize,
     pub cells: Vec<RGBColor>,
 }

@@ -43,7 +43,7 @@ pub(super) struct Line {
 }
 
 /// What is drawn for a character that the font lacks. Boxes would all look alike.
-pub(in crate::chart) fn code(character: char) -> String {
+pub(crate) fn code(character: char) -> String {
     format!("‹{:X}›", u32::from(character))
 }
 

@@ -1,10 +1,10 @@
 //! The size of a picture: as it was asked for, and as it came out.
 
-pub(in crate::chart) const POINTS_PER_INCH: f64 = 72.0;
+pub(crate) const POINTS_PER_INCH: f64 = 72.0;
 
 /// What a size was given in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::chart) enum Unit {
+pub(crate) enum Unit {
     Pixel,
     Millimetre,
     Centimetre,
@@ -26,7 +26,7 @@ impl Unit {
 
 /// The size that was asked for. Its sides are in pixels, which need not be whole.
 #[derive(Clone, Copy)]
-pub(in crate::chart) struct Format {
+pub(crate) struct Format {
     pub width: f64,
     /// Without it, a picture is as tall as it needs.
     pub height: Option<f64>,
@@ -55,7 +55,7 @@ impl Format {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::chart) struct Sheet {
+pub(crate) struct Sheet {
     /// In layout units.
     pub size: (f64, f64),
     pub pixels_per_unit: f64,

@@ -7,9 +7,10 @@ use plotters::style::{Color, RGBAColor};
 
 use super::font::{BASELINE, Type, one_line};
 use super::raster::encode_png;
+use super::shape::Shape;
 use super::shaping::is_right_to_left;
 use super::sheet::{POINTS_PER_INCH, Sheet, Unit};
-use super::{Canvas, SIGNATURE, Shape, Spot};
+use super::{Canvas, SIGNATURE, Spot};
 use crate::error::Result;
 
 /// The fallbacks are about as wide as the font that the layout was measured in.
@@ -39,7 +40,7 @@ impl Canvas {
 }
 
 /// A PNG file as a link that holds it.
-pub(in crate::chart) fn png_link(png: &[u8]) -> String {
+pub(crate) fn png_link(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }
 

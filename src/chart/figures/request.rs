@@ -11,10 +11,10 @@ use crate::chart::drawing::{draw, fill};
 use crate::chart::gallery::Purpose;
 use crate::chart::options::PlotOptions;
 use crate::chart::pictures::{Drawing, stem};
+use crate::chart::set::Drawable;
 use crate::chart::size::{self, DEFAULT_FONT_SIZE};
 use crate::chart::theme::figure::Figure;
 use crate::error::{Cancel, Error, Result, option};
-use crate::results::Results;
 use crate::text::{advice, excerpt, fold};
 
 /// The width of the text on a journal's page.
@@ -26,7 +26,7 @@ pub(crate) struct Request<'a> {
 }
 
 /// Opens the results that a panel names.
-type Open<'a> = &'a dyn Fn(&Path) -> Result<Results>;
+type Open<'a> = &'a dyn Fn(&Path) -> Result<Drawable>;
 
 impl<'a> Request<'a> {
     pub fn new(options: &'a PlotOptions) -> Result<Request<'a>> {
@@ -38,7 +38,7 @@ impl<'a> Request<'a> {
         self.options.out.as_deref().or(self.file.as_ref().and_then(|file| file.out.as_deref()))
     }
 
-    pub fn draw(&self, results: &Results, open: Open, cancel: &Cancel) -> Result<Drawing> {
+    pub fn draw(&self, results: &Drawable, open: Open, cancel: &Cancel) -> Result<Drawing> {
         let Some(file) = &self.file else { return draw(results, self.options, cancel) };
         let mut uses = Uses::default();
         let mut drawing = if file.figures.is_empty() {
@@ -124,12 +124,12 @@ impl<'a> Request<'a> {
 
 /// The results that were given, and those of the folders that panels name.
 struct Sources<'a> {
-    given: &'a Results,
-    others: BTreeMap<PathBuf, Results>,
+    given: &'a Drawable,
+    others: BTreeMap<PathBuf, Drawable>,
 }
 
 impl<'a> Sources<'a> {
-    fn open(given: &'a Results, figures: &[&Layout], open: Open) -> Result<Sources<'a>> {
+    fn open(given: &'a Drawable, figures: &[&Layout], open: Open) -> Result<Sources<'a>> {
         let mut others = BTreeMap::new();
         for (folder, node) in
             figures.iter().flat_map(|own| &own.panels).filter_map(|part| part.folder.as_ref())
@@ -141,13 +141,13 @@ impl<'a> Sources<'a> {
         Ok(Sources { given, others })
     }
 
-    fn of(&self, part: &Part) -> &Results {
+    fn of(&self, part: &Part) -> &Drawable {
         part.folder.as_ref().map_or(self.given, |(folder, _)| &self.others[folder])
     }
 }
 
 /// The one chart that a panel's options give, by its name and without its data.
-fn survey(results: &Results, options: &PlotOptions, cancel: &Cancel) -> Result<(String, Figure)> {
+fn survey(results: &Drawable, options: &PlotOptions, cancel: &Cancel) -> Result<(String, Figure)> {
     let gallery = fill(results, options, Purpose::Survey(Vec::new()), cancel)?;
     gallery.check_names()?;
     let Purpose::Survey(mut found) = gallery.purpose else { unreachable!("it was made so") };

@@ -1,26 +1,16 @@
-//! The flags of `plot` as keys of a figure file, in layers that lie over one another.
-
-use std::sync::LazyLock;
-
-use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
+//! The chart options as keys of a figure file, in layers that lie over one another.
 
 use crate::chart::options::{PlotOptions, hex_colour};
 use crate::chart::size;
 use crate::error::{Error, Result};
+use crate::option_set::{OptionField, OptionKind, OptionSet, values_of};
 use crate::scenario::tree::{Node, Value};
-use crate::text::{advice, excerpt, fold};
-
-static FLAGS: LazyLock<Command> = LazyLock::new(|| {
-    let mut command =
-        PlotOptions::augment_args(Command::new("plot").no_binary_name(true).disable_help_flag(true));
-    command.build();
-    command
-});
+use crate::text::{advice, fold};
 
 /// One use of a flag.
 #[derive(Clone)]
 pub(super) struct Setting {
-    flag: &'static Arg,
+    flag: &'static OptionField,
     /// `None` turns the flag off, or empties its list.
     value: Option<String>,
     /// Where it is in the file, unless it is one of the options.
@@ -30,7 +20,7 @@ pub(super) struct Setting {
 impl Setting {
     /// The name of its field in the options.
     pub fn id(&self) -> &'static str {
-        self.flag.get_id().as_str()
+        self.flag.name
     }
 
     pub fn value(&self) -> &str {
@@ -39,24 +29,19 @@ impl Setting {
 
     /// What comes before the `=`, for a flag that takes pairs.
     fn subject(&self) -> Option<String> {
-        Some(fold(self.value.as_ref().filter(|_| takes_pairs(self.flag))?.split_once('=')?.0))
+        Some(fold(self.value.as_ref().filter(|_| self.flag.kind == OptionKind::Pairs)?.split_once('=')?.0))
     }
 
     /// Whether an error is about this very value, or about the name that begins it.
     pub fn is_named_by(&self, error: &Error) -> bool {
-        let message = error.message().spelling_options(str::to_owned);
         let mut quotations = self.value().split('=').take(1).chain([self.value()]);
-        quotations.any(|quoted| message.starts_with(&format!("{} {}:", self.id(), excerpt(quoted))))
+        quotations.any(|quoted| error.culprit() == Some((self.id(), Some(quoted))))
     }
 
     /// Whether an error is about its flag as a whole.
     pub fn is_flag_of(&self, error: &Error) -> bool {
-        error.message().spelling_options(str::to_owned).starts_with(&format!("{}:", self.id()))
+        error.culprit() == Some((self.id(), None))
     }
-}
-
-fn takes_pairs(flag: &Arg) -> bool {
-    flag.get_value_names().is_some_and(|names| names.iter().any(|name| name.contains('=')))
 }
 
 /// Keys are the same with `-` and with `_`.
@@ -64,13 +49,12 @@ pub(super) fn key_of(node: &Node) -> String {
     node.label.folded.replace('_', "-")
 }
 
-/// A flag goes by its own name, its aliases, their plurals and its field's name.
-fn flag_called(key: &str) -> Option<&'static Arg> {
-    FLAGS.get_arguments().find(|flag| {
-        let mut names = flag.get_long().into_iter().chain(flag.get_all_aliases().unwrap_or_default());
-        let is_repeated = matches!(flag.get_action(), ArgAction::Append);
-        flag.get_id().as_str().replace('_', "-") == key
-            || names.any(|name| name == key || is_repeated && key.strip_suffix('s') == Some(name))
+/// An option goes by its flag, its alias, their plurals and its field's name.
+fn flag_called(key: &str) -> Option<&'static OptionField> {
+    PlotOptions::FIELDS.iter().find(|field| {
+        let mut names = field.flag.into_iter().chain(field.alias);
+        field.name.replace('_', "-") == key
+            || names.any(|name| name == key || field.is_list() && key.strip_suffix('s') == Some(name))
     })
 }
 
@@ -82,10 +66,10 @@ fn scalar(node: &Node) -> Result<String> {
 }
 
 /// The entries of a table as `NAME=VALUE`. A name with dots need not be in quotes.
-fn pairs(flag: &Arg, table: &Node, prefix: &str, found: &mut Vec<(String, Node)>) -> Result<()> {
+fn pairs(flag: &OptionField, table: &Node, prefix: &str, found: &mut Vec<(String, Node)>) -> Result<()> {
     for entry in table.entries_as_written()? {
         let name = format!("{prefix}{}", entry.label.name);
-        let values = match (&*entry.value, flag.get_id().as_str()) {
+        let values = match (&*entry.value, flag.name) {
             (Value::Table(_), _) => {
                 pairs(flag, entry, &format!("{name}."), found)?;
                 continue;
@@ -109,18 +93,19 @@ impl Settings {
     /// Adds an entry of a figure file. The keys that its table has `besides` flags are for the advice.
     pub fn read(&mut self, entry: &Node, besides: &[&str]) -> Result<&'static str> {
         let Some(flag) = flag_called(&key_of(entry)) else {
-            let flags = FLAGS.get_arguments().filter_map(Arg::get_long).filter(|name| *name != "figure");
+            let flags =
+                PlotOptions::FIELDS.iter().filter_map(|own| own.flag).filter(|name| *name != "figure");
             let advice = advice(&key_of(entry), besides.iter().copied().chain(flags));
             return Err(entry.error(format!("unknown key; {advice}")));
         };
-        if let Some(earlier) = self.0.iter().find(|own| own.flag.get_id() == flag.get_id()) {
-            return Err(entry.error(format!("repeats `{}`", earlier.flag.get_long().unwrap_or_default())));
+        if let Some(earlier) = self.0.iter().find(|own| own.id() == flag.name) {
+            return Err(entry.error(format!("repeats `{}`", earlier.flag.flag.unwrap_or_default())));
         }
         let mut values = Vec::new();
-        match (flag.get_action(), &*entry.value) {
-            (ArgAction::SetTrue, _) => values.extend(entry.flag()?.then(|| (String::new(), entry.clone()))),
-            (ArgAction::Append, Value::Table(_)) if takes_pairs(flag) => pairs(flag, entry, "", &mut values)?,
-            (ArgAction::Append, _) => {
+        match (flag.kind, &*entry.value) {
+            (OptionKind::Switch, _) => values.extend(entry.flag()?.then(|| (String::new(), entry.clone()))),
+            (OptionKind::Pairs, Value::Table(_)) => pairs(flag, entry, "", &mut values)?,
+            _ if flag.is_list() => {
                 values = entry
                     .items()
                     .iter()
@@ -137,33 +122,21 @@ impl Settings {
             check(&setting, &node)?;
             self.0.push(setting);
         }
-        Ok(flag.get_id().as_str())
+        Ok(flag.name)
     }
 
-    /// Those of the options that differ from the default. The file and the folder to draw in are no settings.
+    /// The options that differ from the default. The file and the folder to draw in are no settings.
     pub fn of(options: &PlotOptions) -> Settings {
-        #[rustfmt::skip]
-        let PlotOptions {
-            charts, x, y, slices, point, measures, lines, no_pooling, renames, hidden, groups, size, font_size, dpi,
-            x_limits, y_limits, colours, labels, bare, no_legend, svg, pdf, gif, out: _, figure: _,
-        } = options.clone();
-        let text = |value: Option<String>| Vec::from_iter(value);
-        let number = |value: Option<u32>| text(value.map(|number| number.to_string()));
-        let switch = |is_on: bool| text(is_on.then(String::new));
-        #[rustfmt::skip]
-        let values = [
-            ("chart", charts), ("x", text(x)), ("y", text(y)), ("where", slices), ("point", number(point)),
-            ("measure", measures), ("lines", text(lines)), ("no-pooling", switch(no_pooling)), ("rename", renames),
-            ("hide", hidden), ("group", groups), ("size", text(size)), ("font-size", text(font_size)),
-            ("dpi", number(dpi)), ("x-limits", x_limits), ("y-limits", y_limits), ("colour", colours),
-            ("label", labels), ("bare", switch(bare)), ("svg", switch(svg)), ("pdf", switch(pdf)), ("gif", switch(gif)),
-            ("no-legend", switch(no_legend)),
-        ];
-        let each = values.into_iter().flat_map(|(name, values)| {
-            let flag = flag_called(name).expect("these are the flags");
-            values.into_iter().map(move |value| Setting { flag, value: Some(value), node: None })
-        });
-        Settings(each.collect())
+        let (values, mut settings) = (values_of(options), Vec::new());
+        for (flag, value) in
+            PlotOptions::FIELDS.iter().filter_map(|flag| Some((flag, values.get(flag.name)?)))
+        {
+            for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+                let text = item.as_str().map_or_else(|| item.to_string(), String::from);
+                settings.push(Setting { flag, value: Some(text), node: None });
+            }
+        }
+        Settings(settings)
     }
 
     /// These with `over` in place of the same flags. Of flags that take pairs, only the same names give way.
@@ -180,18 +153,13 @@ impl Settings {
         Settings(kept.chain(&over.0).cloned().collect())
     }
 
-    fn parse(&self) -> Result<PlotOptions, clap::Error> {
-        let argument = |setting: &Setting| {
-            let (name, value) = (setting.flag.get_long()?, setting.value.as_ref()?);
-            Some(if setting.flag.get_action().takes_values() {
-                format!("--{name}={value}")
-            } else {
-                format!("--{name}")
-            })
+    fn parse(&self) -> Result<PlotOptions> {
+        let value = |field: &OptionField| {
+            let own = self.0.iter().filter(|setting| setting.id() == field.name);
+            let texts: Vec<String> = own.filter_map(|setting| setting.value.clone()).collect();
+            (!texts.is_empty()).then(|| (field.name.into(), field.typed(texts)))
         };
-        PlotOptions::from_arg_matches(
-            &FLAGS.clone().try_get_matches_from(self.0.iter().filter_map(argument))?,
-        )
+        PlotOptions::from_values(&PlotOptions::FIELDS.iter().filter_map(value).collect())
     }
 
     pub fn options(&self) -> PlotOptions {
@@ -212,10 +180,10 @@ impl Settings {
 
 /// Refuses what is wrong whatever the results are.
 fn check(setting: &Setting, node: &Node) -> Result<()> {
-    let options = Settings(vec![setting.clone()]).parse().map_err(|_| node.expected("a whole number"))?;
+    let options = Settings(vec![setting.clone()]).parse().map_err(|error| node.blame(error))?;
     size::format(&options).map_err(|error| node.blame(error))?;
     match setting.value().rsplit_once('=') {
-        None if takes_pairs(setting.flag) => Err(node.expected("a table of names and values")),
+        None if setting.flag.kind == OptionKind::Pairs => Err(node.expected("a table of names and values")),
         Some((_, code)) if setting.id() == "colours" && hex_colour(code.trim()).is_none() => {
             Err(node.expected("a colour such as \"#0072b2\""))
         }

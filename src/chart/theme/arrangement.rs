@@ -19,7 +19,7 @@ const LOWEST: f64 = 40.0;
 const LOWEST_IN_ALL: f64 = 90.0;
 
 #[derive(Clone)]
-pub(in crate::chart) struct Panel {
+pub(crate) struct Panel {
     pub title: String,
     pub x: Scale,
     pub y: Scale,

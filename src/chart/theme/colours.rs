@@ -6,7 +6,7 @@ use super::INK;
 
 /// Six of Okabe and Ito's colours and two of Paul Tol's, which are made for colour-blind readers, and
 /// four that keep their distance from those and are dark enough for a line.
-pub(in crate::chart) const COLOURS: [RGBColor; 12] = [
+pub(crate) const COLOURS: [RGBColor; 12] = [
     RGBColor(0x00, 0x72, 0xb2),
     RGBColor(0xd5, 0x5e, 0x00),
     RGBColor(0x00, 0x9e, 0x73),
@@ -22,14 +22,14 @@ pub(in crate::chart) const COLOURS: [RGBColor; 12] = [
 ];
 
 /// The colour of every strategy that has none of its own.
-pub(in crate::chart) const OTHERS: RGBColor = RGBColor(0xb8, 0xbb, 0xc0);
+pub(crate) const OTHERS: RGBColor = RGBColor(0xb8, 0xbb, 0xc0);
 
 /// For what is not a strategy, such as a move or a cause of death.
-pub(in crate::chart) const ACCENTS: [RGBColor; 3] =
+pub(crate) const ACCENTS: [RGBColor; 3] =
     [RGBColor(0x35, 0x97, 0x8f), RGBColor(0x62, 0x1a, 0x70), RGBColor(0xd4, 0xa7, 0x4f)];
 
 /// For lines that stand for a key's values: from dark to light if those are in order, or too many to differ in hue.
-pub(in crate::chart) fn line_colours(count: usize, is_ordered: bool) -> Vec<RGBColor> {
+pub(crate) fn line_colours(count: usize, is_ordered: bool) -> Vec<RGBColor> {
     // None of these is among the contest's, which the same figure may show.
     const HUES: [RGBColor; 7] =
         [ACCENTS[1], ACCENTS[0], ACCENTS[2], COLOURS[8], COLOURS[10], COLOURS[9], COLOURS[5]];
@@ -43,14 +43,14 @@ pub(in crate::chart) fn line_colours(count: usize, is_ordered: bool) -> Vec<RGBC
 }
 
 /// The colour that lies `share` of the way from one to another.
-pub(in crate::chart) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
+pub(crate) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
     let channel =
         |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8;
     RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
 }
 
 /// Black or white, whichever is easier to read on this colour.
-pub(in crate::chart) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+pub(crate) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
     let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
     if brightness < 135.0 { WHITE } else { INK }
 }

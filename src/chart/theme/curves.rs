@@ -2,7 +2,7 @@
 
 use super::figure::Figure;
 use super::legend::Legend;
-pub(in crate::chart) use super::marks::{Curve, Marks, ring};
+pub(crate) use super::marks::{Curve, Marks, ring};
 use super::marks::{Intervals, MOST_BANDS};
 use super::notes::{Note, Symbol};
 use super::palette::Palette;
@@ -14,9 +14,9 @@ use crate::chart::canvas::{Canvas, Rect};
 const MOST_COLUMNS: usize = 12;
 
 /// A panel, with its curves and their marks.
-pub(in crate::chart) type Part = (Panel, Vec<Curve>, Marks);
+pub(crate) type Part = (Panel, Vec<Curve>, Marks);
 
-pub(in crate::chart) struct Curves<'a> {
+pub(crate) struct Curves<'a> {
     palette: &'a Palette,
     panels: Panels,
     contents: Vec<([Scale; 2], Vec<Curve>, Marks)>,

@@ -8,10 +8,10 @@ use crate::chart::canvas::sheet::Sheet;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 
 /// In layout units, unless there is a font size.
-pub(in crate::chart) const WIDTH: f64 = 900.0;
+pub(crate) const WIDTH: f64 = 900.0;
 
 /// The width that the data has, unless `--size` gives it another.
-pub(in crate::chart) const BODY_WIDTH: f64 = WIDTH - 2.0 * ON_SCREEN.margin.0;
+pub(crate) const BODY_WIDTH: f64 = WIDTH - 2.0 * ON_SCREEN.margin.0;
 
 struct Style {
     margin: Spot,
@@ -32,7 +32,7 @@ const ON_PAPER: Style = Style {
 
 const MOST_CAPTION_LINES: usize = 30;
 
-pub(in crate::chart) struct Figure {
+pub(crate) struct Figure {
     pub title: String,
     /// How to read the marks. The gallery adds where the data came from, on a line of its own.
     pub caption: String,

@@ -20,7 +20,7 @@ const GAP: f64 = 8.0;
 const WIDEST_NUMBER: f64 = 90.0;
 
 /// One panel of a forest plot.
-pub(in crate::chart) struct Measure {
+pub(crate) struct Measure {
     pub title: String,
     pub scale: Scale,
     /// One for each row.
@@ -56,7 +56,7 @@ impl Measure {
     }
 }
 
-pub(in crate::chart) struct Forest {
+pub(crate) struct Forest {
     colours: Vec<RGBColor>,
     measures: Vec<Measure>,
     panels: Panels,
@@ -132,12 +132,12 @@ impl Forest {
 }
 
 /// The height of a panel with this many named rows.
-pub(in crate::chart) fn height_of_rows(rows: usize) -> f64 {
+pub(crate) fn height_of_rows(rows: usize) -> f64 {
     rows as f64 * (520.0 / rows.max(1) as f64).clamp(23.0, 50.0)
 }
 
 /// Keeps as many rows as a chart has room for, and returns what its caption must say about that.
-pub(in crate::chart) fn cut_rows<T>(rows: &mut Vec<T>) -> String {
+pub(crate) fn cut_rows<T>(rows: &mut Vec<T>) -> String {
     let all = rows.len();
     rows.truncate(MOST_ROWS);
     if all > MOST_ROWS { format!(" The first {MOST_ROWS} of {all} are shown.") } else { String::new() }

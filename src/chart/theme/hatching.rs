@@ -7,17 +7,12 @@ use crate::chart::canvas::font::Type;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 
 /// Between two lines, measured along an edge.
-pub(in crate::chart) const SPACING: f64 = 10.0;
+pub(crate) const SPACING: f64 = 10.0;
 
 const STEP: f64 = 0.5;
 
 /// Hatches those spots of `rect` for which `under` gives the colour beneath.
-pub(in crate::chart) fn hatch(
-    canvas: &Canvas,
-    rect: Rect,
-    spacing: f64,
-    under: impl Fn(Spot) -> Option<RGBColor>,
-) {
+pub(crate) fn hatch(canvas: &Canvas, rect: Rect, spacing: f64, under: impl Fn(Spot) -> Option<RGBColor>) {
     for line in 0..((rect.width + rect.height) / spacing).ceil() as usize {
         let reach = (line as f64 + 0.5) * spacing;
         let (first, last) = ((reach - rect.height).max(0.0), reach.min(rect.width));
@@ -35,7 +30,7 @@ pub(in crate::chart) fn hatch(
 }
 
 /// Writes a text around `at` on an area of this colour, and first clears any hatching from behind it.
-pub(in crate::chart) fn write_on(
+pub(crate) fn write_on(
     canvas: &Canvas,
     text: &str,
     at: Spot,

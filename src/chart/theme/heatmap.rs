@@ -15,13 +15,13 @@ const SMALLEST_BLOCK: f64 = 5.0;
 const SMALLEST_OUTLINED: f64 = 12.0;
 
 /// One panel for a table of names against names, with the first row on top.
-pub(in crate::chart) fn table_panel(columns: Scale, rows: Scale) -> Panels {
+pub(crate) fn table_panel(columns: Scale, rows: Scale) -> Panels {
     let count = rows.slots().map_or(1, <[String]>::len) as f64;
     Panels::single(columns, rows.reversed()).panel_height(count * (420.0 / count).clamp(21.0, 90.0))
 }
 
 /// Panels of maps that have the same axes, with room for every name along them.
-pub(in crate::chart) fn map_panels(titles: Vec<String>, x: &Scale, y: &Scale) -> Panels {
+pub(crate) fn map_panels(titles: Vec<String>, x: &Scale, y: &Scale) -> Panels {
     let panels = Panels::alike(titles, x, y);
     let panels = if x.words() > 12 { panels.columns(1 + usize::from(x.words() <= 18)) } else { panels };
     match y.words() {
@@ -31,7 +31,7 @@ pub(in crate::chart) fn map_panels(titles: Vec<String>, x: &Scale, y: &Scale) ->
 }
 
 /// Equal cells, row by row from the top.
-pub(in crate::chart) struct Cells {
+pub(crate) struct Cells {
     pub colours: Bitmap,
     pub texts: Vec<String>,
     /// The width of the widest text in the chart's other panels, so that all have texts or none.
@@ -50,7 +50,7 @@ impl Cells {
     }
 }
 
-pub(in crate::chart) fn draw_values(
+pub(crate) fn draw_values(
     plot: &Plot,
     columns: usize,
     values: &[f64],
@@ -61,7 +61,7 @@ pub(in crate::chart) fn draw_values(
 }
 
 /// Fills a plot with cells, and hatches those that are `marked`. They get their texts only if every one fits.
-pub(in crate::chart) fn draw_marked(plot: &Plot, Cells { colours, texts, widest }: Cells, marked: &[bool]) {
+pub(crate) fn draw_marked(plot: &Plot, Cells { colours, texts, widest }: Cells, marked: &[bool]) {
     let (canvas, Rect { left, top, .. }, columns, rows) =
         (plot.canvas, plot.rect, colours.columns, colours.rows());
     let (width, height) = (plot.rect.width / columns as f64, plot.rect.height / rows as f64);

@@ -2,13 +2,13 @@
 
 /// Axes included.
 #[derive(Clone, Copy)]
-pub(in crate::chart) struct Need {
+pub(crate) struct Need {
     /// With less it cannot be read. This is infinite if no height makes up for the width.
     pub least: f64,
     pub wanted: f64,
 }
 
-pub(in crate::chart) struct Height(Box<dyn Fn(f64) -> Need>);
+pub(crate) struct Height(Box<dyn Fn(f64) -> Need>);
 
 impl Height {
     pub fn by_width(need: impl Fn(f64) -> Need + 'static) -> Height {

@@ -16,7 +16,7 @@ const BAR: f64 = 300.0;
 const SHORTEST_BAR: f64 = 170.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::chart) struct Key {
+pub(crate) struct Key {
     pub name: String,
     pub colour: RGBColor,
 }
@@ -31,7 +31,7 @@ impl Key {
     }
 }
 
-pub(in crate::chart) enum Legend {
+pub(crate) enum Legend {
     Keys(Vec<Key>),
     Ramp(Ramp),
     /// After the name of what its keys are values of.

@@ -20,7 +20,7 @@ const MOST_BARS: usize = 12;
 const MOST_DOTS: usize = 40;
 
 #[derive(Clone)]
-pub(in crate::chart) struct Curve {
+pub(crate) struct Curve {
     /// Its number in the palette.
     pub strategy: usize,
     pub path: Vec<(f64, Estimate)>,
@@ -50,7 +50,7 @@ impl Curve {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::chart) enum Marks {
+pub(crate) enum Marks {
     /// A line in a band.
     Line,
     /// The same, with a dot at each value.
@@ -134,7 +134,7 @@ impl Marks {
 }
 
 /// The mark of a mixture, in place of a dot of this radius.
-pub(in crate::chart) fn ring(plot: &mut Plot, centre: (f64, f64), radius: f64, colour: RGBColor) {
+pub(crate) fn ring(plot: &mut Plot, centre: (f64, f64), radius: f64, colour: RGBColor) {
     plot.dot(centre, radius + 0.8, colour);
     plot.dot(centre, 0.62 * (radius + 0.8), WHITE);
 }

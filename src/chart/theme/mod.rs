@@ -3,42 +3,42 @@
 mod arrangement;
 mod axis;
 mod colours;
-pub(super) mod curves;
-pub(super) mod figure;
-pub(super) mod forest;
-pub(super) mod hatching;
-pub(super) mod heatmap;
-pub(super) mod height;
-pub(super) mod legend;
+pub(crate) mod curves;
+pub(crate) mod figure;
+pub(crate) mod forest;
+pub(crate) mod hatching;
+pub(crate) mod heatmap;
+pub(crate) mod height;
+pub(crate) mod legend;
 mod marks;
-pub(super) mod notes;
-pub(super) mod number;
-pub(super) mod palette;
-pub(super) mod panels;
-pub(super) mod plot;
-pub(super) mod ramp;
-pub(super) mod roster;
-pub(super) mod scale;
+pub(crate) mod notes;
+pub(crate) mod number;
+pub(crate) mod palette;
+pub(crate) mod panels;
+pub(crate) mod plot;
+pub(crate) mod ramp;
+pub(crate) mod roster;
+pub(crate) mod scale;
 
 use plotters::style::RGBColor;
 
 use super::canvas::font::Type;
-pub(super) use crate::stats::interval::Estimate;
+pub(crate) use crate::results::stats::interval::Estimate;
 
-pub(super) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
-pub(super) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
-pub(super) const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
+pub(crate) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
+pub(crate) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
+pub(crate) const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
 /// Where there is nothing: no agent, no value.
-pub(super) const BLANK: RGBColor = RGBColor(0xea, 0xec, 0xef);
+pub(crate) const BLANK: RGBColor = RGBColor(0xea, 0xec, 0xef);
 
 /// All text but titles has this size, so that on paper it is the size that was asked for.
 pub(super) const TEXT_SIZE: f64 = 14.5;
 
 pub(super) const TITLE: Type = Type::new(22.0, INK).bold();
-pub(super) const HEADING: Type = Type::new(TEXT_SIZE, INK).bold();
-pub(super) const LABEL: Type = Type::new(TEXT_SIZE, INK);
-pub(super) const TICK: Type = Type::new(TEXT_SIZE, INK);
-pub(super) const NOTE: Type = Type::new(TEXT_SIZE, SOFT_INK);
+pub(crate) const HEADING: Type = Type::new(TEXT_SIZE, INK).bold();
+pub(crate) const LABEL: Type = Type::new(TEXT_SIZE, INK);
+pub(crate) const TICK: Type = Type::new(TEXT_SIZE, INK);
+pub(crate) const NOTE: Type = Type::new(TEXT_SIZE, SOFT_INK);
 
 impl Estimate {
     fn has_interval(self) -> bool {

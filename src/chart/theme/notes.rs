@@ -14,7 +14,7 @@ const MOST_LINES: usize = 4;
 
 /// The mark that a note explains.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::chart) enum Symbol {
+pub(crate) enum Symbol {
     Ring,
     Dashes,
     Hatching,
@@ -24,7 +24,7 @@ pub(in crate::chart) enum Symbol {
 }
 
 #[derive(Clone, PartialEq)]
-pub(in crate::chart) struct Note {
+pub(crate) struct Note {
     symbol: Option<Symbol>,
     text: String,
 }

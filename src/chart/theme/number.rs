@@ -3,7 +3,7 @@
 use crate::text::grouped;
 
 /// A number rounded to `digits` significant digits, with a true minus sign.
-pub(in crate::chart) fn rounded(value: f64, digits: usize) -> String {
+pub(crate) fn rounded(value: f64, digits: usize) -> String {
     let scientific = format!("{:.*e}", digits - 1, value.abs());
     let size: f64 = scientific.parse().unwrap_or(f64::NAN);
     let text = if size != 0.0 && !(1e-4..1e12).contains(&size) {
@@ -17,7 +17,7 @@ pub(in crate::chart) fn rounded(value: f64, digits: usize) -> String {
 }
 
 /// A number with `decimals` places, and a sign unless it rounds to zero.
-pub(in crate::chart) fn signed(value: f64, decimals: usize) -> String {
+pub(crate) fn signed(value: f64, decimals: usize) -> String {
     let size = format!("{:.decimals$}", value.abs());
     match size.contains(|digit| ('1'..='9').contains(&digit)) {
         true if value < 0.0 => format!("−{size}"),
@@ -27,11 +27,11 @@ pub(in crate::chart) fn signed(value: f64, decimals: usize) -> String {
 }
 
 /// A share as a percentage with one decimal.
-pub(in crate::chart) fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-pub(in crate::chart) fn whole_percent(share: f64) -> String {
+pub(crate) fn whole_percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 

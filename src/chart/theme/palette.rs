@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-pub(in crate::chart) use super::colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
+pub(crate) use super::colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
 use super::legend::Key;
 use super::roster::{Role, Roster};
 use crate::text::fold;
@@ -24,7 +24,7 @@ const OWNERS: [&str; COLOURS.len()] = [
 ];
 const CONTESTANTS: usize = 4;
 
-pub(in crate::chart) struct Palette {
+pub(crate) struct Palette {
     pub roster: Roster,
     colours: Vec<Option<RGBColor>>,
     /// The subjects whose colours the user chose.
@@ -32,7 +32,7 @@ pub(in crate::chart) struct Palette {
 }
 
 /// A strategy or a group with a colour of its own, or all those without.
-pub(in crate::chart) struct Group {
+pub(crate) struct Group {
     pub key: Key,
     pub members: Vec<usize>,
 }

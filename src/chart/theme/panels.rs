@@ -1,7 +1,7 @@
 //! A grid of panels with their axes, in as many columns as there is room for.
 
 use super::arrangement::Arrangement;
-pub(in crate::chart) use super::arrangement::Panel;
+pub(crate) use super::arrangement::Panel;
 use super::figure::BODY_WIDTH;
 use super::height::{Height, Need};
 use super::plot::Plot;
@@ -12,7 +12,7 @@ use crate::chart::canvas::{Canvas, Rect};
 const MOST_COLUMNS: usize = 6;
 
 #[derive(Clone)]
-pub(in crate::chart) struct Panels {
+pub(crate) struct Panels {
     panels: Vec<Panel>,
     /// Where there is room for them.
     columns: usize,

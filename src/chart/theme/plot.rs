@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::scale::Scale;
 use crate::chart::canvas::{Canvas, Recorder, Rect, Spot, pen, recorded, units};
 
-pub(in crate::chart) struct Plot<'a> {
+pub(crate) struct Plot<'a> {
     pub canvas: &'a Canvas,
     pub rect: Rect,
     chart: ChartContext<'static, Recorder, Cartesian2d<Scale, Scale>>,

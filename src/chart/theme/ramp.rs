@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 use super::scale::{Scale, extent};
 
 #[derive(Clone)]
-pub(in crate::chart) struct Ramp {
+pub(crate) struct Ramp {
     pub scale: Scale,
     gradient: colorous::Gradient,
 }

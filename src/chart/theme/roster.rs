@@ -1,7 +1,7 @@
 //! The strategies and groups that charts show, and what they call each.
 
 /// A strategy or a group.
-pub(in crate::chart) struct Subject {
+pub(crate) struct Subject {
     /// As tables and options spell it.
     pub name: String,
     /// As charts do.
@@ -11,7 +11,7 @@ pub(in crate::chart) struct Subject {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::chart) enum Role {
+pub(crate) enum Role {
     Strategy,
     /// A strategy that is drawn as a part of the group with this number.
     Member(usize),
@@ -28,7 +28,7 @@ impl Subject {
 }
 
 /// Subjects go by their place here. The strategies come first, in the manifest's order.
-pub(in crate::chart) struct Roster(pub Vec<Subject>);
+pub(crate) struct Roster(pub Vec<Subject>);
 
 impl Roster {
     pub fn of_strategies<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Roster {
@@ -105,6 +105,6 @@ impl Roster {
 }
 
 /// Adds up the rows of a group's members, column by column.
-pub(in crate::chart) fn sums<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
+pub(crate) fn sums<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
     std::array::from_fn(|column| rows.iter().map(|row| row[column]).sum())
 }

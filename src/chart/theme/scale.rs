@@ -23,7 +23,7 @@ enum Kind {
 
 /// A range that is always finite and never empty, since plotters hangs or panics on any other.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::chart) struct Scale {
+pub(crate) struct Scale {
     pub label: String,
     start: f64,
     end: f64,
@@ -31,7 +31,7 @@ pub(in crate::chart) struct Scale {
 }
 
 /// The least and the greatest of the finite values; with none, 0 and 0.
-pub(in crate::chart) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     let finite = values.into_iter().filter(|value| value.is_finite());
     finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
 }

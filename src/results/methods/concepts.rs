@@ -1,12 +1,10 @@
 //! The design concepts of the ODD protocol, and the initialisation.
 
 use super::markdown::{Page, name};
-use super::model::{Games, LIFE_CYCLE, Model, PROCESS, Points, SOMEWHERE};
-use crate::process::Rule;
-use crate::results::metadata::Command;
-use crate::scenario::record::Sampling;
+use super::model::{Games, LIFE_CYCLE, Model, PROCESS};
+use crate::model::process::Rule;
 use crate::scenario::setup::Setup;
-use crate::text::{counted, grouped, listed};
+use crate::text::listed;
 
 pub(super) fn concepts(model: &Model, page: &mut Page) {
     let points = model.points();
@@ -80,79 +78,23 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
                 "The number of agents of each strategy was followed through each tournament.",
         }
     ));
-    if model.command() == Command::Run {
-        recording(&points, model.results.points() > 1, page);
-    }
 }
 
-fn recording(points: &Points, is_sweep: bool, page: &mut Page) {
-    let sampling = |setup: &Setup| match setup.record.pooled {
-        Sampling::Every(step) if step > 1 => Some(format!("every {} rounds and in the last", grouped(step))),
-        Sampling::PerDoubling(samples) if points.any(|setup| setup.stop.rounds > 2 * samples) => {
-            Some(format!(
-                "in every round up to {}, then {samples} times for each doubling of the round number, and in the last round",
-                2 * samples
-            ))
-        }
-        _ => Some("in every round".into()),
-    };
-    page.say(format_args!("Time series were sampled {}.", points.some_value("record.every", sampling)));
-    if points.any(|setup| setup.record.replicates > 0) {
-        page.say(format_args!(
-            "Beside their means, the series were kept for up to {}{}.",
-            points.counted("single tournament", |setup| setup.record.replicates),
-            if is_sweep { " at each sweep point" } else { "" }
-        ));
-    }
-    if let Some(points) = points.having(|setup| setup.record.behaviour) {
-        points.say(
-            page,
-            SOMEWHERE,
-            "lies, trust, points and causes of death were counted for each strategy.",
-        );
-    }
-    if let Some(points) = points.having(|setup| setup.record.snapshots > 0) {
-        let snapshots = points.counted("snapshot", |setup| setup.record.snapshots);
-        points.say(
-            page,
-            SOMEWHERE,
-            format_args!("the first tournament's lattice was kept in up to {snapshots}."),
-        );
-    }
-}
-
-pub(super) fn initialisation(model: &Model, page: &mut Page) {
+/// Says which agents a game starts with.
+pub(crate) fn start(model: &Model, page: &mut Page) {
     let points = model.points();
-    match (model.command(), model.games) {
-        (Command::Contest, _) => {
-            let founders = counted(model.results.count("founders"), "agent");
-            page.say(format_args!(
-                "Each tournament starts with {founders} of each entry that was not disqualified."
-            ));
-            if points.any(|setup| setup.process.is_some() && setup.space.is_some()) {
-                page.say(
-                    "Any cells that are left over go to each entry in turn, from one tournament to the next.",
-                );
-            }
-        }
-        (Command::Theory, _) => {
-            page.say(format_args!("The population starts with {}.", founders(model, &points)))
-        }
-        (_, Games::Duels) => {}
-        (_, Games::Invasions) => page.say(format_args!(
+    match model.games {
+        Games::Duels => {}
+        Games::Invasions => page.say(format_args!(
             "Each tournament is an invasion, which starts with one invader among {} of one other strategy.",
             points.counted("resident", |setup| setup.rules.capacity.saturating_sub(1))
         )),
-        (_, Games::Tournaments) => {
-            page.say(format_args!("Each tournament starts with {}.", founders(model, &points)))
-        }
+        Games::Tournaments => page.say(format_args!("Each tournament starts with {}.", founders(model))),
     }
-    if model.results.count("count") > 0 {
-        page.say(format_args!(
-            "The candidate adds {} to those.",
-            counted(model.results.count("count"), "agent")
-        ));
-    }
+}
+
+/// Says where the founders are put, and what state a new agent has.
+pub(super) fn initialisation(model: &Model, page: &mut Page) {
     if let Some(points) = model.populations().and_then(|points| points.having(|setup| setup.space.is_some()))
     {
         points.say(page, "in a space", "the founders are put on random cells, at most one in each.");
@@ -166,7 +108,9 @@ pub(super) fn initialisation(model: &Model, page: &mut Page) {
     }
 }
 
-fn founders(model: &Model, points: &Points) -> String {
+/// The founders of each strategy, as a list in words.
+pub(crate) fn founders(model: &Model) -> String {
+    let points = model.points();
     let of = |strategy: &String| {
         let count = |setup: &Setup| {
             let member = setup.population.iter().find(|member| member.strategy.name == *strategy);

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::text::printable;
 
 /// Text that no reader of Markdown takes for markup, a link or a tag.
-pub(super) fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     let (text, mut escaped) = (printable(text).replace('\n', " "), String::new());
     for (place, c) in text.char_indices() {
         let before = &text.as_bytes()[..place];
@@ -28,7 +28,7 @@ pub(super) fn plain(text: &str) -> String {
 }
 
 /// A name, a key or a value. It is set as code, unless it could then be taken for markup.
-pub(super) fn name(text: &str) -> String {
+pub(crate) fn name(text: &str) -> String {
     let is_risky = text.contains(['`', '<', '>', '&', '|', '\\', '*', '\n']) || text.contains("](");
     match is_risky || text.is_empty() || text.trim() != text {
         true => format!("“{}”", plain(text)),
@@ -38,7 +38,7 @@ pub(super) fn name(text: &str) -> String {
 
 /// Sections of paragraphs and tables. A heading with nothing under it is left out.
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     text: String,
     /// The headings that wait for something to stand under them.
     headings: Vec<(usize, &'static str)>,
@@ -46,10 +46,11 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn heading(&mut self, level: usize, title: &'static str) {
+    pub fn heading(&mut self, level: usize, title: &'static str) -> &mut Page {
         self.end_paragraph();
         self.headings.retain(|(above, _)| *above < level);
         self.headings.push((level, title));
+        self
     }
 
     /// Adds to the paragraph under way. The first letter becomes a capital.

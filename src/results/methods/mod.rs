@@ -1,86 +1,75 @@
-//! The methods of an experiment, as Markdown that can go into a paper.
+//! The methods of an experiment, as Markdown that can go into a paper. This is the text that all questions share.
 //!
 //! What is said here must stay true to the manual's pages on the rules, the processes and the statistics.
 
-mod concepts;
+pub(crate) mod concepts;
 mod design;
-mod markdown;
-mod model;
+pub(crate) mod markdown;
+pub(crate) mod model;
 mod overview;
-mod sources;
-mod statistics;
+pub(crate) mod sources;
+pub(crate) mod statistics;
 mod strategies;
 mod submodels;
 
 use self::markdown::{Page, name};
 use self::model::Model;
-use super::Results;
-use super::metadata::Command;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub(crate) const METHODS: &str = "methods.md";
 
-/// A title, and what writes the text under it.
-type Section = (&'static str, fn(&Model, &mut Page));
+type Writer = fn(&Model, &mut Page);
 
-impl Results {
-    /// The model, the design, the seeds, the statistics and the software, in the order of the ODD protocol.
-    ///
-    /// It is the Markdown of a folder's `methods.md`, and is written anew where there is no such file.
-    pub fn methods(&self) -> Result<String, Error> {
-        self.text(METHODS)?.map_or_else(|| self.write_methods(), Ok)
+/// The parts of the methods that a question words itself.
+pub(crate) struct Wording {
+    /// Completes the sentence "It was used to find …".
+    pub purpose: String,
+    /// Which games were played.
+    pub design: Writer,
+    /// The measures and their intervals.
+    pub statistics: Writer,
+    /// What was recorded, beyond the outcome of each game.
+    pub recording: Writer,
+    /// The agents that a game starts with.
+    pub founders: Writer,
+    /// A sentence on the games that share their seeds.
+    pub shared_seeds: Option<&'static str>,
+}
+
+impl Wording {
+    pub fn new(purpose: impl Into<String>, design: Writer, statistics: Writer) -> Wording {
+        let (recording, founders): (Writer, Writer) = (|_, _| {}, concepts::start);
+        Wording { purpose: purpose.into(), design, statistics, recording, founders, shared_seeds: None }
     }
 
-    pub(crate) fn write_methods(&self) -> Result<String> {
-        let mut page = Page::default();
+    /// The whole text, in the order of the ODD protocol.
+    pub fn write(&self, model: &Model) -> Result<String> {
+        let mut text = Page::default();
+        let page = &mut text;
         page.heading(1, "Methods");
-        if self.command() == Command::Compare {
-            self.write_comparison(&mut page)?;
-            return Ok(page.finish());
-        }
-        let model = Model::of(self)?;
         page.say(format_args!(
             "This describes the experiment {} in the order of the ODD protocol (Overview, Design concepts, Details).",
-            name(self.name())
+            name(model.results.name())
         ));
-        let sections: [Section; 7] = [
-            ("Purpose", overview::purpose),
-            ("Entities, state variables and scales", overview::entities),
-            ("Process overview and scheduling", overview::scheduling),
-            ("Design concepts", concepts::concepts),
-            ("Initialisation", concepts::initialisation),
-            ("Input data", sources::input_data),
-            ("Submodels", submodels::submodels),
-        ];
-        for (title, write) in sections {
-            page.heading(2, title);
-            write(&model, &mut page);
+        overview::purpose(model, &self.purpose, page.heading(2, "Purpose"));
+        overview::entities(model, page.heading(2, "Entities, state variables and scales"));
+        overview::scheduling(model, page.heading(2, "Process overview and scheduling"));
+        concepts::concepts(model, page.heading(2, "Design concepts"));
+        (self.recording)(model, page);
+        (self.founders)(model, page.heading(2, "Initialisation"));
+        concepts::initialisation(model, page);
+        sources::input_data(model, page.heading(2, "Input data"));
+        submodels::submodels(model, page.heading(2, "Submodels"));
+        strategies::strategies(model, page.heading(3, "Strategies"));
+        design::studied_points(model, page.heading(2, "Experimental design"))?;
+        (self.design)(model, page);
+        if let Some(shard) = model.results.shard() {
+            page.say(format_args!("These results hold only shard {shard} of those games."));
         }
-        page.heading(3, "Strategies");
-        strategies::strategies(&model, &mut page);
-        page.heading(2, "Experimental design");
-        design::design(&model, &mut page)?;
-        page.heading(2, "Seeds");
-        sources::seeds(&model, &mut page);
-        page.heading(2, "Statistics");
-        statistics::statistics(&model, &mut page);
-        page.heading(2, "Software");
-        sources::software(&self.metadata, &mut page);
-        Ok(page.finish())
-    }
-
-    fn write_comparison(&self, page: &mut Page) -> Result<()> {
-        let labels: Vec<&str> = self.metadata.texts("--folders").collect();
-        page.heading(2, "Purpose");
-        design::comparison(self, &labels, page);
-        page.heading(2, "Statistics");
-        statistics::comparison(self, page);
-        page.heading(2, "Software");
-        sources::software(&self.metadata, page);
-        for (label, run) in labels.iter().zip(&self.compared) {
-            let methods = run.methods().unwrap_or_else(|_| "\n\nIts scenario can no longer be read.".into());
-            page.nest(&format!("The run {}", name(label)), &methods);
-        }
-        Ok(())
+        sources::seeds(model, self.shared_seeds, page.heading(2, "Seeds"));
+        statistics::intervals(model, page.heading(2, "Statistics"));
+        (self.statistics)(model, page);
+        sources::software(&model.results.metadata, page.heading(2, "Software"));
+        Ok(text.finish())
     }
 }

@@ -5,77 +5,82 @@ use std::fmt::Display;
 use super::markdown::{Page, name};
 use crate::error::Result;
 use crate::results::Results;
-use crate::results::metadata::Command;
 use crate::scenario::Scenario;
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::outline::FEW_VALUES;
 use crate::scenario::setup::Setup;
-use crate::scenario::variation::{FreeKey, Grain};
 use crate::text::{grouped, listed, number};
 
 /// Conditions for [`Points::say`].
 pub(super) const LIFE_CYCLE: &str = "under the life cycle";
 pub(super) const PROCESS: &str = "under a standard update rule";
-pub(super) const SOMEWHERE: &str = "at some sweep points";
+pub(crate) const SOMEWHERE: &str = "at some sweep points";
 
 /// The sort of game that a command plays.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Games {
+pub(crate) enum Games {
     Tournaments,
     Invasions,
     Duels,
 }
 
-pub(super) struct Model<'a> {
+/// Whose strategies play.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Players {
+    Population,
+    /// The population and a machine that is being evolved.
+    WithCandidate,
+    /// Bots that replace the population.
+    Entries,
+}
+
+pub(crate) struct Model<'a> {
     pub results: &'a Results,
     pub scenario: Scenario,
     pub games: Games,
-    /// The points as they were played, or enough of them to have all that differs.
-    setups: Vec<Setup>,
+    pub players: Players,
+    /// Whether the results are worked out from a matrix of payoffs, which duels give.
+    pub rests_on_payoffs: bool,
+    /// The sweep points as they were played, or enough of them to have all that differs.
+    pub setups: Vec<Setup>,
+    pub(super) covers_sweep: bool,
 }
 
 impl Model<'_> {
-    pub fn of(results: &Results) -> Result<Model<'_>> {
+    /// The model of tournaments at every sweep point. `setups` gives some of those points.
+    pub fn of_sweep(
+        results: &Results,
+        setups: impl FnOnce(&Scenario) -> Result<Vec<Setup>>,
+    ) -> Result<Model<'_>> {
         let scenario = results.described_scenario()?;
-        let studied = results.metadata.option("point").and_then(|point| point.as_u64()).unwrap_or(0);
-        let mut setups = match results.command() {
-            Command::Run | Command::Sensitivity => {
-                scenario.representative_points().into_iter().map(|point| scenario.setup(point)).collect()
-            }
-            Command::Threshold => searched_setups(results, &scenario),
-            _ => Ok(vec![scenario.setup(scenario.checked_point(studied as u32)?)?]),
-        }?;
-        let games = match (results.command(), results.detail("goal").to_string().as_str()) {
-            (Command::Matrix | Command::Exploit, _) | (Command::Search, "points") => Games::Duels,
-            // With three strategies it draws tournaments over the simplex.
-            (Command::Theory, _) if results.strategies().len() != 3 => Games::Duels,
-            (Command::Invade, _) | (Command::Search, "invade") => Games::Invasions,
-            _ => Games::Tournaments,
-        };
-        for setup in &mut setups {
-            *setup = match results.command() {
-                Command::Run => setup.clone().for_run(),
-                Command::Threshold | Command::Sensitivity => {
-                    let measure = setup.measure(&results.detail("measure").to_string());
-                    setup.clone().playing_for(measure.ok().as_slice())
-                }
-                _ => setup.clone(),
-            };
-            if games == Games::Invasions {
-                setup.rules.mutation = 0.0;
-            }
-            // Under a process a crowd is its founders, whom these two commands add.
-            match (results.command(), setup.process.is_some() && setup.space.is_none()) {
-                (Command::Contest, true) => setup.rules.capacity = results.count("capacity") as u32,
-                (Command::Search, true) => setup.rules.capacity += results.count("count") as u32,
-                _ => {}
-            }
-        }
-        Ok(Model { results, scenario, games, setups })
+        let (setups, games, players) = (setups(&scenario)?, Games::Tournaments, Players::Population);
+        Ok(Model { results, scenario, games, players, rests_on_payoffs: false, setups, covers_sweep: true })
     }
 
-    pub fn command(&self) -> Command {
-        self.results.command()
+    /// The model of the one sweep point that the option `point` chose.
+    pub fn of_point(results: &Results, games: Games) -> Result<Model<'_>> {
+        let point = results.metadata.option("point").and_then(|point| point.as_u64()).unwrap_or(0);
+        let mut model =
+            Model::of_sweep(results, |own| Ok(vec![own.setup(own.checked_point(point as u32)?)?]))?;
+        if games == Games::Invasions {
+            model.setups[0].rules.mutation = 0.0;
+        }
+        Ok(Model { games, covers_sweep: false, ..model })
+    }
+
+    /// Has each tournament stop as soon as the option `measure` is decided, as it did in play.
+    pub fn playing_for_measure(mut self) -> Self {
+        for setup in &mut self.setups {
+            let measure = setup.measure(&self.results.detail("measure").to_string());
+            *setup = setup.clone().playing_for(measure.ok().as_slice());
+        }
+        self
+    }
+
+    /// The number of agents, if the one point is a crowd under a process. Such a crowd is just its founders.
+    pub fn crowd_size(&mut self) -> Option<&mut u32> {
+        let setup = &mut self.setups[0];
+        (setup.process.is_some() && setup.space.is_none()).then_some(&mut setup.rules.capacity)
     }
 
     /// Whether the games were played by the methods of the first two releases.
@@ -116,37 +121,9 @@ impl Model<'_> {
     }
 }
 
-/// Some points of a search for a threshold, at values all along its range.
-fn searched_setups(results: &Results, scenario: &Scenario) -> Result<Vec<Setup>> {
-    const STEPS: u32 = 2 * FEW_VALUES as u32;
-    let [from, to] = ["from", "to"].map(|end| results.detail(end).number().unwrap_or(0.0));
-    let key = FreeKey::new(
-        scenario,
-        &results.detail("key").to_string(),
-        [from, to],
-        results.count("in_percent") > 0,
-    )?;
-    let value = |step: u32| {
-        let value = from + (to - from) * f64::from(step) / f64::from(STEPS);
-        match key.grain() {
-            Grain::Whole => value.round(),
-            Grain::Thousandths => (1000.0 * value).round() / 1000.0,
-            Grain::Real => value,
-        }
-    };
-    let mut setups = Vec::new();
-    for point in key.scenario.representative_points() {
-        setups.push(key.setup(point, from)?);
-        let between = (1..STEPS).filter(|_| point == 0);
-        setups.extend(between.filter_map(|step| key.setup(point, value(step)).ok()));
-        setups.push(key.setup(point, to)?);
-    }
-    Ok(setups)
-}
-
 /// Some points, at least one.
 #[derive(Clone)]
-pub(super) struct Points<'a> {
+pub(crate) struct Points<'a> {
     pub setups: Vec<&'a Setup>,
     /// Whether they are all of those that they were chosen from.
     are_all: bool,

@@ -1,40 +1,18 @@
 //! The overview of the ODD protocol: purpose, entities and scheduling.
 
 use super::markdown::{Page, name};
-use super::model::{Games, LIFE_CYCLE, Model, PROCESS, Points, SOMEWHERE};
-use crate::engine::Schedule;
-use crate::results::metadata::Command;
+use super::model::{Games, LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
+use crate::model::engine::Schedule;
 use crate::scenario::layout::Layout;
 use crate::scenario::setup::Setup;
 use crate::text::{grouped, listed, number};
 
-pub(super) fn purpose(model: &Model, page: &mut Page) {
+pub(super) fn purpose(model: &Model, question: &str, page: &mut Page) {
     page.say(
         "The model is an agent-based game of rock-paper-scissors in which the attacker first promises an item, and \
          may lie.",
     );
-    let question = match model.command() {
-        Command::Matrix => "how many points each strategy earns against each other, one against one".into(),
-        Command::Invade => "whether one agent of a strategy can take over a population of another".into(),
-        Command::Theory => "what game theory expects of the strategies, given their payoffs in duels".into(),
-        Command::Exploit => "how much a foe that knows a strategy can earn from it".into(),
-        Command::Search => "which finite-state strategy does best against a given population".into(),
-        Command::Contest => "how the entries of a contest rank in an evolving population".into(),
-        Command::Threshold => {
-            format!(
-                "at which value of {} the mean of {} crosses a level",
-                model.name("key"),
-                model.name("measure")
-            )
-        }
-        Command::Sensitivity => {
-            format!("how much each setting matters to the mean of {}", model.name("measure"))
-        }
-        _ if model.results.points() > 1 => {
-            "which strategies come to dominate, and how that depends on the settings".into()
-        }
-        _ => "which strategies come to dominate an evolving population".into(),
-    };
+
     page.say(format_args!("It was used to find {question}."));
     if model.results.points() > 1 {
         page.say("Each combination of settings that was played is called a sweep point.");
@@ -47,7 +25,7 @@ pub(super) fn entities(model: &Model, page: &mut Page) {
         "The entities are agents, each with a strategy. The {} {}{}.",
         if strategies.len() == 1 { "strategy was" } else { "strategies were" },
         listed(strategies.iter().map(|strategy| name(strategy)), "and"),
-        if model.command() == Command::Search { ", and the candidate of the search" } else { "" }
+        if model.players == Players::WithCandidate { ", and the candidate of the search" } else { "" }
     ));
     let Some(populations) = model.populations() else {
         return page.say("An agent's state is whatever its strategy remembers. Time is counted in fights.");
@@ -166,7 +144,7 @@ fn spaces(populations: &Points, page: &mut Page) {
 }
 
 pub(super) fn scheduling(model: &Model, page: &mut Page) {
-    if model.games == Games::Duels || model.command() == Command::Theory {
+    if model.games == Games::Duels || model.rests_on_payoffs {
         let fights = match model.results.count("fights") {
             1 => "one fight".into(),
             many => format!("{} fights, and take turns to attack", grouped(many)),
@@ -262,7 +240,7 @@ fn endings(model: &Model, populations: &Points, page: &mut Page) {
     }
     let has_rivals = |setup: &Setup| {
         let founded = setup.population.iter().filter(|member| member.count > 0).count();
-        founded > 1 || matches!(model.command(), Command::Search | Command::Contest)
+        founded > 1 || model.players != Players::Population
     };
     populations.say_each(page, |setup| {
         match (setup.rules.mutation == 0.0 && has_rivals(setup), setup.stop.fixation) {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::markdown::{Page, name, plain};
-use super::model::Model;
-use crate::results::metadata::{Command, Metadata};
+use super::model::{Model, Players};
+use crate::results::metadata::Metadata;
 use crate::scenario::layout::Layout;
 use crate::scenario::settings::Settings;
 use crate::scenario::setup::Setup;
@@ -19,7 +19,7 @@ fn short(hash: &str) -> String {
 }
 
 /// Stands for a text that is too long to give.
-pub(super) fn digest(text: &str) -> String {
+pub(crate) fn digest(text: &str) -> String {
     short(&blake3::hash(text.as_bytes()).to_hex())
 }
 
@@ -62,19 +62,15 @@ pub(super) fn input_data(model: &Model, page: &mut Page) {
     );
 }
 
-pub(super) fn seeds(model: &Model, page: &mut Page) {
+pub(super) fn seeds(model: &Model, shared: Option<&str>, page: &mut Page) {
     let metadata = &model.results.metadata;
     page.say(format_args!(
         "The seed was {}. Each game has a PCG generator of its own, seeded through BLAKE3 from that seed, the game's \
          settings and its number. So the results do not depend on the number of threads, or on the order of play.",
         metadata.shape.seed
     ));
-    match model.command() {
-        Command::Sensitivity => page.say("Tournaments that come from the same row of A and have the same replicate number share their seed."),
-        Command::Search => page.say("The candidates of one generation are tried on the same seeds."),
-        _ => {}
-    }
-    if !model.scenario.survey.outside.is_empty() || model.command() == Command::Contest {
+    shared.into_iter().for_each(|sentence| page.say(sentence));
+    if !model.scenario.survey.outside.is_empty() || model.players == Players::Entries {
         page.say(
             "Outside agents were given seeds from the same source, and repeat only as far as they use those.",
         );
@@ -87,7 +83,7 @@ pub(super) fn seeds(model: &Model, page: &mut Page) {
     });
 }
 
-pub(super) fn software(metadata: &Metadata, page: &mut Page) {
+pub(crate) fn software(metadata: &Metadata, page: &mut Page) {
     let Metadata { rockbluff_version, engine_version, command, .. } = metadata;
     page.say(format_args!(
         "The results were made with the command `{command}` of rockbluff {}, engine version {engine_version}.",

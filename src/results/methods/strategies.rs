@@ -1,17 +1,16 @@
 //! The strategies that were played, each in enough detail to write it again.
 
 use super::markdown::{Page, name, plain};
-use super::model::{Model, Points};
+use super::model::{Model, Players, Points};
 use super::sources::{digest, file_name};
-use crate::game::MOVES;
-use crate::outside::declaration::{Code, Dialect, OutsideStrategy};
-use crate::results::metadata::Command;
+use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
+use crate::model::game::MOVES;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 use crate::scenario::catalogue::built_in;
 use crate::scenario::definition::Definition;
 use crate::scenario::readable::rules;
 use crate::scenario::setup::Setup;
 use crate::scenario::tree::without_pickles;
-use crate::strategy::machine::{CERTAIN, Machine, Odds, State};
 use crate::text::{counted, fold, listed, number};
 
 /// A machine with more states than this gets no table.
@@ -22,7 +21,7 @@ pub(super) fn strategies(model: &Model, page: &mut Page) {
     let any = |holds: fn(&Definition) -> bool| {
         points.any(|setup| setup.population.iter().any(|own| holds(&own.strategy)))
     };
-    if any(|own| own.machine().is_some()) || model.command() == Command::Search {
+    if any(|own| own.machine().is_some()) || model.players == Players::WithCandidate {
         page.say(
             "A finite-state machine has odds for its moves in each state, and unless it is said otherwise, promises an \
              item at random.",
@@ -40,7 +39,7 @@ pub(super) fn strategies(model: &Model, page: &mut Page) {
         describe(model, &points, strategy, page);
         page.end_paragraph();
     }
-    if any(|own| own.outside().is_some()) || model.command() == Command::Contest {
+    if any(|own| own.outside().is_some()) || model.players == Players::Entries {
         page.say(match model.results.count("faults") {
             0 => "No outside agent failed, gave a wrong reply or took too long.".into(),
             faults => format!(

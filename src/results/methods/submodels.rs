@@ -1,11 +1,10 @@
 //! The submodels of the ODD protocol: the fight, the life cycle and the standard processes.
 
 use super::markdown::Page;
-use super::model::{LIFE_CYCLE, Model, PROCESS, Points, SOMEWHERE};
-use crate::engine::WhenFull;
-use crate::game::{MOVES, Outcome, Payoffs};
-use crate::process::{Aggregate, Fitness, Rule};
-use crate::results::metadata::Command;
+use super::model::{LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
+use crate::model::engine::WhenFull;
+use crate::model::game::{MOVES, Outcome, Payoffs};
+use crate::model::process::{Aggregate, Fitness, Rule};
 use crate::scenario::setup::Setup;
 use crate::text::{grouped, number};
 
@@ -19,9 +18,8 @@ pub(super) fn submodels(model: &Model, page: &mut Page) {
     page.heading(3, "Mutation");
     model.populations().inspect(|points| mutation(points, page));
     page.heading(3, "Payoffs");
-    let has_payoffs = |setup: &Setup| {
-        setup.process.is_some() && (model.populations().is_some() || model.command() == Command::Theory)
-    };
+    let has_payoffs =
+        |setup: &Setup| setup.process.is_some() && (model.populations().is_some() || model.rests_on_payoffs);
     model.points().having(has_payoffs).inspect(|points| payoffs(model, points, page));
 }
 
@@ -222,18 +220,18 @@ fn payoffs(model: &Model, points: &Points, page: &mut Page) {
         );
     }
     let duels = points.some_value("process.duels", |setup| Some(grouped(setup.process?.duels?)));
-    if has(false) || model.command() == Command::Contest || !duels.is_empty() {
+    if has(false) || model.players == Players::Entries || !duels.is_empty() {
         let pilot = match duels.is_empty() {
             true => "4 to 5,000 duels that come to about 500,000 fights (4 to 200 duels and 20,000 fights with outside \
                      agents)"
                 .into(),
             false => format!("{duels} duels"),
         };
-        if model.has_first_methods() || model.command() == Command::Theory {
+        if model.has_first_methods() || model.rests_on_payoffs {
             page.say(format_args!(
                 "Any payoff that could not be worked out was measured once, with each side opening {pilot}."
             ));
-            if model.command() != Command::Theory {
+            if !model.rests_on_payoffs {
                 page.say("The intervals of the results leave out that error.");
             }
             return;

@@ -1,0 +1,124 @@
+//! One attempt at a tournament: takes the engine's calls to programs and classes.
+
+use super::declaration::{Code, OutsideStrategy};
+use super::programs::Programs;
+use super::protocol::{Answer, Direction, Request, Wire};
+use super::python::{Classes, Stop};
+use crate::model::engine::Halt;
+use crate::model::game::{Attack, Item};
+use crate::model::strategy::custom::Report;
+use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
+use crate::text::printable;
+
+pub(super) struct Attempt<'a, 'w> {
+    pub strategies: &'a [Option<&'a OutsideStrategy>],
+    pub programs: Programs<'a>,
+    pub classes: Classes<'a>,
+    pub wire: &'a mut Option<Wire<'w>>,
+    /// The reason for a [`Halt`] of ours.
+    pub stop: Option<Stop>,
+}
+
+impl<'a> Attempt<'a, '_> {
+    fn strategy(&self, seat: Seat) -> &'a OutsideStrategy {
+        self.strategies[seat.kind].expect("only outside agents are called")
+    }
+
+    fn or_halt<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Result<T, Halt> {
+        result.map_err(|stop| {
+            self.stop = Some(stop.into());
+            Halt
+        })
+    }
+
+    fn show_request(&mut self, seat: Seat, request: &Request) {
+        if self.wire.is_some() {
+            let mut line = Vec::new();
+            request.write(self.strategy(seat).dialect, &mut line);
+            if !line.is_empty() {
+                show(self.wire, seat, Direction::Sent, &String::from_utf8_lossy(&line));
+            }
+        }
+    }
+
+    /// Lets a program start thinking. A class does its work in `answer`.
+    fn send(&mut self, seat: Seat, request: &Request) {
+        if !self.strategy(seat).is_python() {
+            self.programs.send(seat, request);
+        }
+    }
+
+    fn answer(&mut self, seat: Seat, request: Request, defender: Option<Seat>) -> Reply<Answer> {
+        self.show_request(seat, &request);
+        if !self.strategy(seat).is_python() {
+            let heard = |line: &str| show(self.wire, seat, Direction::Received, line);
+            let reply = self.programs.receive(seat, &request, heard);
+            return self.or_halt(reply);
+        }
+        let reply = self.classes.ask(seat, request, defender);
+        if let (Some(_), Ok(Ok(answer))) = (&self.wire, &reply) {
+            show(self.wire, seat, Direction::Received, &answer.to_string());
+        }
+        self.or_halt(reply)
+    }
+}
+
+fn show(wire: &mut Option<Wire<'_>>, seat: Seat, direction: Direction, line: &str) {
+    if let Some(wire) = wire {
+        wire(seat.name, direction, &printable(line.trim_end()));
+    }
+}
+
+impl OutsideAgents for Attempt<'_, '_> {
+    fn arrive(&mut self, seat: Seat, points: i64) -> Result<(), Halt> {
+        self.show_request(seat, &Request::Hi(seat.name));
+        let strategy = self.strategy(seat);
+        let arrived = match &strategy.code {
+            Code::Program(words) => self.programs.arrive(seat, strategy, words).map_err(Stop::from),
+            Code::Python { .. } => self.classes.arrive(seat, strategy, points),
+        };
+        self.or_halt(arrived)
+    }
+
+    fn attack(&mut self, attacker: Seat, defender: Seat) -> Reply<Attack> {
+        let request = Request::Attack(defender.name);
+        let is_class = self.strategies[defender.kind].is_some_and(OutsideStrategy::is_python);
+        self.send(attacker, &request);
+        Ok(self.answer(attacker, request, is_class.then_some(defender))?.map(|answer| match answer {
+            Answer::Attacking(attack) => attack,
+            _ => unreachable!("an answer has the form that its request asks for"),
+        }))
+    }
+
+    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item) -> Reply<Item> {
+        let request = Request::Defend(attacker.name, promise);
+        self.send(defender, &request);
+        Ok(self.answer(defender, request, None)?.map(|answer| match answer {
+            Answer::Defending(item) => item,
+            _ => unreachable!("an answer has the form that its request asks for"),
+        }))
+    }
+
+    fn report(&mut self, reports: [Option<(Seat, Report)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
+        let requests = reports.map(|told| told.map(|(seat, report)| (seat, Request::Results(report))));
+        for (seat, request) in requests.iter().flatten() {
+            self.send(*seat, request);
+        }
+        let mut faults = [None, None];
+        for (fault, told) in faults.iter_mut().zip(requests) {
+            if let Some((seat, request)) = told {
+                *fault = self.answer(seat, request, None)?.err();
+            }
+        }
+        Ok(faults)
+    }
+
+    fn leave(&mut self, seat: Seat) -> Result<(), Halt> {
+        self.show_request(seat, &Request::Bye);
+        let left = match self.strategy(seat).code {
+            Code::Program(_) => self.programs.leave(seat).map_err(Stop::from),
+            Code::Python { .. } => self.classes.leave(seat),
+        };
+        self.or_halt(left)
+    }
+}

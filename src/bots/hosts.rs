@@ -1,0 +1,144 @@
+//! Plays a tournament that has outside agents, as often as it takes to get it right.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Instant;
+
+use super::attempt::Attempt;
+use super::declaration::{Outline, OutsideStrategy};
+use super::fault::tidy;
+use super::programs::Programs;
+use super::protocol::Wire;
+use super::provenance::Provenance;
+use super::python::{Classes, EarlierAttempts, Host, Setup, Stop, Tracker};
+use super::system::doubt;
+pub(crate) use super::system::limits::affordable_threads;
+use super::system::limits::system_error;
+use super::system::reaper::Reaper;
+use super::system::sandbox::Sandbox;
+use crate::error::{Cancel, Error, Result};
+use crate::model::engine::{Halt, Rules};
+use crate::model::random::Seed;
+use crate::model::strategy::outside_agents::OutsideAgents;
+
+/// The processes that one thread keeps between tournaments. Dropping it ends them all.
+pub(crate) struct Hosts {
+    cancel: Cancel,
+    idle: Vec<Host>,
+    reaper: Option<Rc<Reaper>>,
+    /// None if a contest's entries run unconfined.
+    sandbox: Option<Sandbox>,
+    tracker: Tracker,
+    outline: Outline,
+    exaggerates: bool,
+    output: String,
+}
+
+impl Hosts {
+    /// Starts nothing until a tournament needs it. A contest's entries will be confined.
+    pub fn new(cancel: Cancel) -> Hosts {
+        let (idle, reaper, tracker, output) = Default::default();
+        let (sandbox, outline) = (Some(Sandbox::hiding(None)), Outline::SCRIPTED);
+        Hosts { cancel, idle, reaper, sandbox, tracker, outline, exaggerates: false, output }
+    }
+
+    /// Fails on a system that cannot confine a contest's entries.
+    pub fn check_sandbox() -> Result<()> {
+        Sandbox::check()
+    }
+
+    /// Says, before any tournament, whether entries are confined, and which folder holds the `results`.
+    pub fn set_sandbox(&mut self, is_on: bool, results: Option<&Path>) {
+        self.sandbox = is_on.then(|| Sandbox::hiding(results));
+    }
+
+    /// Holds for the tournaments that follow.
+    pub fn set_outline(&mut self, outline: Outline) {
+        self.outline = outline;
+    }
+
+    /// While set, a Python generator that a bot left unseeded often gives its extremes.
+    pub(super) fn exaggerate_unseeded(&mut self, exaggerates: bool) {
+        self.exaggerates = exaggerates;
+    }
+
+    /// The end of what a contest's entry printed in the last game, if it played that alone.
+    pub(super) fn take_output(&mut self) -> String {
+        std::mem::take(&mut self.output)
+    }
+
+    /// What was found wrong with the classes in scripted fights, since the last call.
+    pub(super) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.tracker.warnings).into_iter().collect()
+    }
+
+    /// If an agent has failed since the last call, the time by which a signal that caused it would have come here too.
+    pub fn take_doubt(&mut self) -> Option<Instant> {
+        doubt::take()
+    }
+
+    /// What was loaded since the last call, less what this has reported before.
+    pub fn take_provenance(&mut self) -> Provenance {
+        self.tracker.take()
+    }
+
+    /// Runs `tournament` with the outside agents of `strategies`, which is indexed by `Seat::kind`.
+    ///
+    /// `tournament` may be called again, and must then start afresh; the lines on `wire` start over
+    /// with it. A [`Halt`] of its own is taken for cancellation.
+    pub fn play<T>(
+        &mut self,
+        strategies: &[Option<&OutsideStrategy>],
+        rules: &Rules,
+        seed: Seed,
+        mut wire: Option<Wire<'_>>,
+        tournament: &mut dyn FnMut(&mut dyn OutsideAgents) -> Result<T, Halt>,
+    ) -> Result<T> {
+        let reaper = match &mut self.reaper {
+            Some(reaper) => reaper,
+            none => none.insert(Rc::new(Reaper::start().map_err(system_error)?)),
+        };
+        // Batching can cost a second attempt, and programs are slow and often do not repeat.
+        let is_shared_class = |strategy: &&OutsideStrategy| strategy.is_python() && strategy.home.is_none();
+        let may_batch = wire.is_none() && strategies.iter().flatten().all(is_shared_class);
+        let (mut earlier, mut may_start_over) = (EarlierAttempts::default(), true);
+        loop {
+            let confinements = strategies.iter().map(|strategy| match (&mut self.sandbox, strategy) {
+                (Some(sandbox), Some(strategy)) => sandbox.prepare(strategy),
+                _ => Ok(None),
+            });
+            let confinements = confinements.collect::<Result<Vec<_>>>()?;
+            let mut classes = Classes::new(strategies, &self.cancel, &mut earlier, may_batch);
+            let (outline, exaggerates, tracker) = (&self.outline, self.exaggerates, &self.tracker);
+            let setup = Setup { rules, outline, seed: seed.label("python"), exaggerates, tracker };
+            classes.begin(&mut self.idle, reaper, &confinements, setup)?;
+            let programs = Programs::new(reaper, &confinements, &self.cancel, seed.label("programs"));
+            let mut attempt = Attempt { strategies, programs, classes, wire: &mut wire, stop: None };
+            let played = tournament(&mut attempt);
+            let Attempt { mut programs, mut classes, stop, .. } = attempt;
+            // A tournament that halts itself at a fault leaves the hosts sound, and their logs are wanted.
+            let (played, are_hosts_sound) = match (played, stop) {
+                (Ok(result), _) => match classes.confirm() {
+                    Ok(()) => (Ok(result), true),
+                    Err(stop) => (Err(stop), false),
+                },
+                (Err(Halt), Some(stop)) => (Err(stop), false),
+                (Err(Halt), None) => (Err(Error::interrupted().into()), !self.cancel.is_set()),
+            };
+            if let [Some(OutsideStrategy { home: Some(_), folder, .. }), None] = strategies {
+                let output = classes.output() + &programs.output;
+                self.output = tidy(output, folder, confinements[0].as_deref()).trim_end().into();
+            }
+            let is_certain = classes.end(are_hosts_sound.then_some(&mut self.idle), &mut self.tracker)?;
+            match played {
+                Err(Stop::Error(error)) => return Err(error),
+                // A file changed under it, so nobody knows which version played.
+                _ if !is_certain && std::mem::take(&mut may_start_over) => {
+                    earlier = EarlierAttempts::default()
+                }
+                Ok(result) => return programs.await_exits(0).map(|()| result),
+                Err(Stop::Again) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! The Python agents of one tournament, at one round trip a fight.
+//!
+//! Calls that return nothing wait for the next one that does, and an attack brings the defence
+//! along. The order of calls never changes, so neither do the results. If a call that waited turns
+//! out to fault, the tournament has gone on wrongly and is played again, one round trip a call. A
+//! call that hangs or kills the process takes all agents' memories with it, so then too the
+//! tournament is played again, with the culprit dying in place of that call.
+//!
+//! Output can be told apart only between round trips. So a fault that may show another strategy's
+//! lines also has the tournament played again, one round trip a call.
+//!
+//! A contest's entries each have a host of their own, and no call waits. A hang or a crash then kills all of that
+//! entry's agents, and nothing is played again.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::call::{Call, Operation};
+use super::host::{Host, Ran};
+use super::mailbox::LARGEST_BATCH;
+use super::retry::{EarlierAttempts, Stop};
+use super::setup::Setup;
+use super::tracker::Tracker;
+use crate::bots::declaration::OutsideStrategy;
+use crate::bots::protocol::{Answer, Request};
+use crate::bots::system::reaper::Reaper;
+use crate::bots::system::sandbox::Confinement;
+use crate::error::{Cancel, Error, Result};
+use crate::model::game::{Attack, Item};
+use crate::model::strategy::outside_agents::{Fault, Seat};
+use crate::text::excerpt;
+
+struct Instance {
+    host: usize,
+    calls: u64,
+    /// Once set, the answer to any later request.
+    fault: Option<Fault>,
+}
+
+pub(in crate::bots) struct Classes<'a> {
+    strategies: &'a [Option<&'a OutsideStrategy>],
+    cancel: &'a Cancel,
+    earlier: &'a mut EarlierAttempts,
+    crashes_passed: usize,
+    /// Whether the strategy whose fault was missed has faulted in this attempt.
+    missed_again: bool,
+    hosts: Vec<Host>,
+    /// Whether calls may wait. Then there is only one host.
+    batches: bool,
+    waiting: Vec<Call>,
+    fetched_defence: Option<Result<Answer, Fault>>,
+    by_slot: FxHashMap<u32, Instance>,
+}
+
+impl<'a> Classes<'a> {
+    pub fn new(
+        strategies: &'a [Option<&'a OutsideStrategy>],
+        cancel: &'a Cancel,
+        earlier: &'a mut EarlierAttempts,
+        may_batch: bool,
+    ) -> Self {
+        let batches = may_batch && earlier.allow_batches();
+        let (hosts, waiting, fetched_defence, by_slot) = Default::default();
+        let (crashes_passed, missed_again) = (0, false);
+        Classes {
+            strategies,
+            cancel,
+            earlier,
+            crashes_passed,
+            missed_again,
+            hosts,
+            batches,
+            waiting,
+            fetched_defence,
+            by_slot,
+        }
+    }
+
+    /// Takes the hosts that the strategies need out of `idle`, or starts them.
+    pub fn begin(
+        &mut self,
+        idle: &mut Vec<Host>,
+        reaper: &Rc<Reaper>,
+        confinements: &[Option<Rc<Confinement>>],
+        setup: Setup,
+    ) -> Result<()> {
+        for (strategy, confinement) in self.strategies.iter().zip(confinements) {
+            let Some(strategy) = strategy.filter(|strategy| strategy.is_python()) else { continue };
+            if self.hosts.iter().any(|host| host.serves(strategy)) {
+                continue;
+            }
+            let context = |error: Error| error.within(format!("strategy `{}`", excerpt(&strategy.name)));
+            let mut host = match idle.iter().position(|host| host.serves(strategy)) {
+                Some(index) => idle.swap_remove(index),
+                None => Host::start(strategy, confinement.clone(), reaper).map_err(context)?,
+            };
+            let seed = setup.seed.number(self.hosts.len() as u64);
+            host.begin(self.strategies, Setup { seed, ..setup }, self.cancel).map_err(context)?;
+            self.hosts.push(host);
+        }
+        self.batches &= self.hosts.len() == 1;
+        Ok(())
+    }
+
+    pub fn arrive(&mut self, seat: Seat, strategy: &OutsideStrategy, points: i64) -> Result<(), Stop> {
+        let host =
+            self.hosts.iter().position(|host| host.serves(strategy)).expect("`begin` started its host");
+        self.by_slot.insert(seat.slot, Instance { host, calls: 0, fault: None });
+        let call = Call { points, ..self.next_call(seat, Request::Hi(seat.name)) };
+        self.make(call, None).map(drop)
+    }
+
+    /// `defender` is the Python agent, if any, that will be asked next if this attack succeeds.
+    pub fn ask(
+        &mut self,
+        seat: Seat,
+        request: Request,
+        defender: Option<Seat>,
+    ) -> Result<Result<Answer, Fault>, Stop> {
+        let call = self.next_call(seat, request);
+        match (self.fetched_defence.take(), &self.by_slot[&seat.slot].fault) {
+            (Some(defence), _) => Ok(defence),
+            (None, Some(fault)) => Ok(Err(fault.clone())),
+            (None, None) => self.make(call, defender),
+        }
+    }
+
+    pub fn leave(&mut self, seat: Seat) -> Result<(), Stop> {
+        let mut call = self.next_call(seat, Request::Bye);
+        if self.by_slot[&seat.slot].fault.is_some() || self.pass_crash(&call).is_some() {
+            call.operation = Operation::Abandon;
+        }
+        self.make(call, None).map(drop)
+    }
+
+    /// Makes sure that the finished tournament stands.
+    pub fn confirm(&mut self) -> Result<(), Stop> {
+        if !self.waiting.is_empty() {
+            self.flush(0)?;
+        }
+        let missed = self.earlier.missed.as_ref().filter(|_| !self.missed_again);
+        self.next_crash().or(missed).map_or(Ok(()), |unrepeated| Err(self.did_not_repeat(unrepeated)))
+    }
+
+    /// Records what the hosts loaded, and says whether the versions of it are certain.
+    ///
+    /// With `idle`, the hosts first end the tournament in good order and are kept. Else they are killed.
+    pub fn end(self, mut idle: Option<&mut Vec<Host>>, tracker: &mut Tracker) -> Result<bool> {
+        let mut is_certain = true;
+        for mut host in self.hosts {
+            let has_ended =
+                idle.is_some() && host.lost.is_none() && host.end(self.strategies, self.cancel)?;
+            is_certain &= tracker.record(&host.take_notes()?)?;
+            if let Some(idle) = idle.as_mut().filter(|_| has_ended) {
+                idle.push(host);
+            }
+        }
+        Ok(is_certain)
+    }
+
+    /// The end of what the classes printed.
+    pub fn output(&mut self) -> String {
+        self.hosts.iter_mut().map(Host::output).collect()
+    }
+
+    fn instance(&mut self, seat: Seat) -> &mut Instance {
+        self.by_slot.get_mut(&seat.slot).expect("only agents that have arrived are called")
+    }
+
+    fn next_call(&mut self, seat: Seat, request: Request) -> Call {
+        let instance = self.instance(seat);
+        instance.calls += 1;
+        Call::new(seat, instance.calls - 1, request)
+    }
+
+    fn make(&mut self, call: Call, defender: Option<Seat>) -> Result<Result<Answer, Fault>, Stop> {
+        let host = self.instance(call.seat).host;
+        if let Some(fault) = self.hosts[host].lost.clone().or_else(|| self.pass_crash(&call)) {
+            return Ok(Err(self.record_fault(call.seat, fault)));
+        }
+        self.waiting.push(call);
+        // Two places stay free, for an attack and its defence.
+        if self.batches && !call.wants_answer() && self.waiting.len() + 2 <= LARGEST_BATCH {
+            return Ok(Ok(Answer::Ok));
+        }
+        let response = defender.and_then(|defender| self.response(defender, call.seat));
+        self.waiting.extend(response);
+        let [item, promise, defence] = match self.flush(host)? {
+            Flushed::Items(items) => {
+                self.fetched_defence = response.map(|_| Ok(Answer::Defending(items[2])));
+                items
+            }
+            Flushed::Fault(seat, fault, items) if seat != call.seat => {
+                self.fetched_defence = Some(Err(fault));
+                items
+            }
+            Flushed::Fault(_, fault, _) => return Ok(Err(fault)),
+        };
+        Ok(Ok(match call.request {
+            Request::Attack(_) => Answer::Attacking(Attack { item, promise }),
+            Request::Defend(..) => Answer::Defending(defence),
+            _ => Answer::Ok,
+        }))
+    }
+
+    /// The defender's next call, if it can go along with the attack.
+    fn response(&self, defender: Seat, attacker: Seat) -> Option<Call> {
+        let instance = &self.by_slot[&defender.slot];
+        let call = Call::new(defender, instance.calls, Request::Defend(attacker.name, Item::Rock));
+        let is_sound = instance.fault.is_none() && !self.is_next_crash(&call);
+        (self.batches && is_sound).then_some(Call { operation: Operation::Respond, ..call })
+    }
+
+    fn flush(&mut self, host: usize) -> Result<Flushed, Stop> {
+        let host = &mut self.hosts[host];
+        if !self.batches {
+            host.set_writer(self.waiting[0].seat.kind);
+        }
+        let flushed = match host.run(&self.waiting, self.strategies, self.cancel)? {
+            Ran::Through(items) => Flushed::Items(items),
+            _ if self.batches
+                && self.strategies.iter().flatten().count() > 1
+                && !host.output().is_empty() =>
+            {
+                self.earlier.had_mixed_output = true;
+                return Err(Stop::Again);
+            }
+            Ran::Faulted(index, fault, items) => {
+                let call = self.waiting[index];
+                if self.batches && !call.wants_answer() {
+                    self.earlier.missed = Some((call, fault));
+                    return Err(Stop::Again);
+                }
+                Flushed::Fault(call.seat, self.record_fault(call.seat, fault), items)
+            }
+            Ran::Crashed(index, fault) => {
+                if host.give_up(&fault) {
+                    let seat = std::mem::take(&mut self.waiting)[index].seat;
+                    return Ok(Flushed::Fault(seat, self.record_fault(seat, fault), [Item::Rock; 3]));
+                }
+                if let Some(unrepeated) = self.next_crash() {
+                    return Err(self.did_not_repeat(unrepeated));
+                }
+                let call = self.waiting[index];
+                if call.operation == Operation::Abandon {
+                    // None of an agent's code runs in this call, so leaving it out would not help.
+                    return Err(Error::failed(format!("a Python host failed: {}", fault.detail)).into());
+                }
+                self.earlier.crashes.push((call, fault));
+                return Err(Stop::Again);
+            }
+        };
+        self.waiting.clear();
+        Ok(flushed)
+    }
+
+    fn record_fault(&mut self, seat: Seat, fault: Fault) -> Fault {
+        self.missed_again |=
+            self.earlier.missed.as_ref().is_some_and(|(call, _)| call.seat.kind == seat.kind);
+        self.instance(seat).fault.insert(fault).clone()
+    }
+
+    fn next_crash(&self) -> Option<&(Call, Fault)> {
+        self.earlier.crashes.get(self.crashes_passed)
+    }
+
+    fn is_next_crash(&self, call: &Call) -> bool {
+        self.next_crash().is_some_and(|(crash, _)| call.repeats(crash))
+    }
+
+    /// The fault of a call that crashed an earlier attempt, and so must not be made.
+    fn pass_crash(&mut self, call: &Call) -> Option<Fault> {
+        self.is_next_crash(call).then(|| {
+            self.crashes_passed += 1;
+            self.earlier.crashes[self.crashes_passed - 1].1.clone()
+        })
+    }
+
+    fn did_not_repeat(&self, (call, fault): &(Call, Fault)) -> Stop {
+        let strategy =
+            self.strategies[call.seat.kind].map_or(String::new(), |strategy| excerpt(&strategy.name));
+        Stop::Error(Error::failed(format!(
+            "{} of strategy `{strategy}` had a fault that needs the tournament to be played again, but the \
+             tournament did not repeat itself. Every agent in it must take its randomness from `random`, \
+             numpy's global generator or ROCKBLUFF_SEED, and must not depend on the clock or on files \
+             that change. The fault: {}",
+            call.seat.name, fault.detail
+        )))
+    }
+}
+
+enum Flushed {
+    Items([Item; 3]),
+    /// With the items as they stood, since an attack holds even if the defence faults.
+    Fault(Seat, Fault, [Item; 3]),
+}

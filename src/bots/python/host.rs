@@ -1,0 +1,300 @@
+//! One Python process. `host/main.py` describes the exchange.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use rustix::io::Errno;
+
+use super::call::{Call, Operation};
+use super::confined::keep_readable;
+use super::launch::with_host;
+use super::mailbox::Mailbox;
+use super::notes::Notes;
+use super::setup::Setup;
+use crate::bots::declaration::{Code, Home, OutsideStrategy};
+use crate::bots::fault::Kind;
+use crate::bots::system::deadline::Deadline;
+use crate::bots::system::doubt;
+use crate::bots::system::limits::system_error;
+use crate::bots::system::process::{Output, Process, Silence};
+use crate::bots::system::reaper::Reaper;
+use crate::bots::system::sandbox::{Confinement, agent_command};
+use crate::bots::system::spinner::Spinner;
+use crate::error::{Cancel, Error, Result};
+use crate::model::game::Item;
+use crate::model::strategy::outside_agents::Fault;
+use crate::text::excerpt;
+
+/// Room for the longest fault that the host words, with every character escaped.
+const LONGEST_REPLY: usize = 64 << 10;
+
+/// Wakes the worker and asks for a line. A blank, so that one left over does not spoil the next setup.
+const BELL: &[u8] = b" ";
+
+/// How a batch of calls went.
+pub(super) enum Ran {
+    /// The items of the attack and of the defence that it asked for: played, promised, defended.
+    Through([Item; 3]),
+    /// The call at this index faulted, and those after it were not made. The items are of those before.
+    Faulted(usize, Fault, [Item; 3]),
+    /// The call at this index hung or ended the process. The host is of no more use.
+    Crashed(usize, Fault),
+}
+
+pub(in crate::bots) struct Host {
+    process: Process,
+    interpreter: Option<String>,
+    folder: PathBuf,
+    /// The name and the home of the contest's entry that has it to itself.
+    owner: Option<(String, Home)>,
+    confinement: Option<Rc<Confinement>>,
+    /// The sources that a confined host has loaded. It is not told of other entries'.
+    modules: BTreeSet<String>,
+    /// What every call comes to, once such a host is of no more use.
+    pub(super) lost: Option<Fault>,
+    mailbox: Mailbox,
+    spinner: Spinner,
+    /// The strategy whose output the process is collecting, and the end of each other's.
+    writer: usize,
+    outputs: FxHashMap<usize, Vec<u8>>,
+    /// The supplied files that it has been sent.
+    supplied: Vec<PathBuf>,
+}
+
+impl Host {
+    pub(super) fn start(
+        strategy: &OutsideStrategy,
+        confinement: Option<Rc<Confinement>>,
+        reaper: &Rc<Reaper>,
+    ) -> Result<Host> {
+        let mailbox =
+            Mailbox::new().map_err(|cause| match cause.raw_os_error().map(Errno::from_raw_os_error) {
+                Some(Errno::MFILE | Errno::NFILE) => system_error(cause),
+                _ => Error::writing(&std::env::temp_dir(), cause),
+            })?;
+        let interpreter = interpreter_of(strategy);
+        let spawn = |name: &str| {
+            let confinement = confinement.as_deref();
+            let python = confinement.and_then(Confinement::python).map_or(OsStr::new(name), AsRef::as_ref);
+            let command = agent_command(python, &strategy.folder, confinement)?;
+            Process::spawn(with_host(command, mailbox.descriptor()), Output::Pipe, reaper)
+        };
+        let chosen =
+            interpreter.or(strategy.default_python.as_ref().map(|python| python.executable.as_str()));
+        let spawned = match spawn(chosen.unwrap_or("python3"))? {
+            Err(cause) if chosen.is_none() && cause.kind() == ErrorKind::NotFound => spawn("python")?,
+            spawned => spawned,
+        };
+        let process = spawned.map_err(|cause| {
+            Error::input(format!(
+                "cannot run `{}`: {cause}; install Python 3.8 or later, or name one with `interpreter`",
+                excerpt(chosen.unwrap_or("python3"))
+            ))
+        })?;
+        let (interpreter, folder) = (interpreter.map(str::to_owned), strategy.folder.clone());
+        let (spinner, writer, outputs, supplied, modules) = Default::default();
+        let owner = strategy.home.clone().map(|home| (strategy.name.clone(), home));
+        Ok(Host {
+            process,
+            interpreter,
+            folder,
+            owner,
+            confinement,
+            modules,
+            lost: None,
+            mailbox,
+            spinner,
+            writer,
+            outputs,
+            supplied,
+        })
+    }
+
+    pub(super) fn serves(&self, strategy: &OutsideStrategy) -> bool {
+        strategy.is_python()
+            && self.interpreter.as_deref() == interpreter_of(strategy)
+            && self.folder == strategy.folder
+            && self.owner.as_ref().map(|(name, home)| (name, home))
+                == strategy.home.as_ref().map(|home| (&strategy.name, home))
+    }
+
+    /// Gives the process up if it is one entry's own, and says whether it was.
+    pub(super) fn give_up(&mut self, cause: &Fault) -> bool {
+        if self.owner.is_some() {
+            self.process.kill();
+            let what = cause.detail.lines().next().unwrap_or_default();
+            let detail = format!("it was lost with its entry's process, when for another agent {what}");
+            self.lost = Some(Fault { kind: cause.kind.clone(), detail });
+        }
+        self.owner.is_some()
+    }
+
+    /// Starts a tournament in a fresh copy of the interpreter.
+    pub(super) fn begin(
+        &mut self,
+        strategies: &[Option<&OutsideStrategy>],
+        setup: Setup,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let served: Vec<_> =
+            strategies.iter().map(|strategy| strategy.filter(|strategy| self.serves(strategy))).collect();
+        let modules = if self.confinement.is_some() { &self.modules } else { &setup.tracker.modules };
+        let line = setup.line(&served, &mut self.supplied, modules);
+        self.mailbox.clear();
+        self.process.send(line.as_bytes());
+        let deadline = Deadline::after(self.patience(strategies));
+        let what = loop {
+            match self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())? {
+                Ok(b"ready") => {
+                    self.process.replace_stderr(Vec::new());
+                    self.outputs.clear();
+                    return Ok(());
+                }
+                Ok(b"cannot fork") => return Err(system_error(Errno::AGAIN.into())),
+                // A wrapper or `sitecustomize` may print before the host has taken the stream over.
+                Ok(_) if !deadline.has_passed() => {}
+                Err(Silence::Ended(how)) => break how,
+                _ => break "did not get ready within `startup_timeout`".to_owned(),
+            }
+        };
+        let name = excerpt(self.interpreter.as_deref().unwrap_or("Python"));
+        let fault = self.fault(Kind::Start, format!("{name} {what}"));
+        // What lies in an entry's folder can keep Python from starting.
+        if !self.give_up(&fault) {
+            return Err(Error::input(fault.detail));
+        }
+        self.lost = Some(fault);
+        Ok(())
+    }
+
+    /// The limit for the host's own work.
+    fn patience(&self, strategies: &[Option<&OutsideStrategy>]) -> Duration {
+        let served = strategies.iter().flatten().filter(|strategy| self.serves(strategy));
+        served.map(|strategy| strategy.startup_timeout).max().unwrap_or_default()
+    }
+
+    /// Takes what is written from now on for the output of this strategy.
+    pub(super) fn set_writer(&mut self, kind: usize) {
+        if kind != self.writer {
+            let output = self.process.replace_stderr(self.outputs.remove(&kind).unwrap_or_default());
+            self.outputs.insert(std::mem::replace(&mut self.writer, kind), output);
+        }
+    }
+
+    pub(super) fn output(&mut self) -> String {
+        self.process.stderr_tail()
+    }
+
+    /// The interpreter as a result folder names it. An absolute path loses the part that it shares with the
+    /// scenario's folder, which would say where the author keeps files.
+    fn interpreter_label(&self) -> Option<String> {
+        let path = std::path::Path::new(self.interpreter.as_ref()?);
+        let mut above = self.folder.ancestors().filter(|above| above.parent().is_some());
+        Some(above.find_map(|above| path.strip_prefix(above).ok()).unwrap_or(path).to_string_lossy().into())
+    }
+
+    pub(super) fn take_notes(&mut self) -> Result<Notes> {
+        let mut notes =
+            Notes::parse(&self.mailbox.take_notes().map_err(system_error)?, self.interpreter_label());
+        if let Some(confinement) = &self.confinement {
+            self.modules.extend(keep_readable(&mut notes, confinement, &self.folder));
+        }
+        self.owner.iter().for_each(|(_, home)| notes.move_to(home));
+        Ok(notes)
+    }
+
+    /// Makes the calls in one round trip. Each has its own time limit.
+    pub(super) fn run(
+        &mut self,
+        calls: &[Call],
+        strategies: &[Option<&OutsideStrategy>],
+        cancel: &Cancel,
+    ) -> Result<Ran> {
+        let is_eager = self.spinner.is_eager();
+        if self.mailbox.post(calls.iter().map(Call::record), is_eager) && is_eager {
+            self.spinner.spin(|| self.mailbox.is_answered());
+            if self.mailbox.is_answered() {
+                return Ok(Ran::Through(self.mailbox.items()));
+            }
+            self.process.send(BELL);
+        } else {
+            self.process.send(BELL);
+            self.spinner.spin(|| self.process.has_output());
+        }
+        self.await_line(calls, strategies, cancel)
+    }
+
+    fn await_line(
+        &mut self,
+        calls: &[Call],
+        strategies: &[Option<&OutsideStrategy>],
+        cancel: &Cancel,
+    ) -> Result<Ran> {
+        let strategy = |call: &Call| strategies[call.seat.kind].expect("only outside agents are called");
+        let mut timed: Option<(Option<usize>, Deadline)> = None;
+        let is_late = || {
+            let index = self.mailbox.running();
+            match timed {
+                Some((timed_index, deadline)) if timed_index == index => deadline.has_passed(),
+                _ => {
+                    let call = &calls[index.unwrap_or(0)];
+                    let (limit, _) = strategy(call).limit(call.is_starting() || index.is_none());
+                    timed = Some((index, Deadline::after(limit)));
+                    false
+                }
+            }
+        };
+        let reply = self.process.receive(LONGEST_REPLY, cancel, is_late)?;
+        let items = self.mailbox.items();
+        let reply = match reply {
+            Ok([]) if self.mailbox.is_answered() => return Ok(Ran::Through(items)),
+            reply => reply.map(serde_json::from_slice::<(Kind, String)>),
+        };
+        let culprit = if matches!(reply, Err(Silence::Late)) {
+            timed.and_then(|timed| timed.0)
+        } else {
+            self.mailbox.running()
+        };
+        let Some(index) = culprit.or(self.owner.as_ref().map(|_| 0)) else {
+            let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };
+            let what = format!("Python {how} between two calls, so no agent can be blamed");
+            return Err(Error::failed(self.fault(Kind::Exit, what).detail));
+        };
+        let call = &calls[index];
+        let (kind, what) = match reply {
+            Ok(Ok((kind, what))) => return Ok(Ran::Faulted(index, self.fault(kind, what), items)),
+            Err(Silence::Late) => {
+                let limit = strategy(call).limit_in_words(call.is_starting());
+                (Kind::Timeout, format!("{} took longer than {limit}", call.method()))
+            }
+            Err(Silence::Ended(how)) => (Kind::Exit, format!("Python {how} during {}", call.method())),
+            _ => (Kind::Reply, format!("{} wrote to the host's own pipe", call.method())),
+        };
+        Ok(Ran::Crashed(index, self.fault(kind, what)))
+    }
+
+    /// Ends the tournament, and says whether the host can play another.
+    pub(super) fn end(&mut self, strategies: &[Option<&OutsideStrategy>], cancel: &Cancel) -> Result<bool> {
+        self.mailbox.post([Operation::End.record()].into_iter(), false);
+        self.process.send(BELL);
+        let deadline = Deadline::after(self.patience(strategies));
+        Ok(matches!(self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())?, Ok(b"ended")))
+    }
+
+    fn fault(&mut self, kind: Kind, what: String) -> Fault {
+        doubt::raise(doubt::AFTER_A_FAULT);
+        kind.fault(what, &self.process.stderr_tail(), &self.folder, self.confinement.as_deref())
+    }
+}
+
+fn interpreter_of(strategy: &OutsideStrategy) -> Option<&str> {
+    match &strategy.code {
+        Code::Python { interpreter, .. } => interpreter.as_deref(),
+        Code::Program(_) => None,
+    }
+}

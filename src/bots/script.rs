@@ -1,0 +1,87 @@
+//! Scripted fights, which put an agent through its requests outside any tournament.
+
+use crate::model::engine::{Halt, Rules};
+use crate::model::game::{Attack, Item};
+use crate::model::strategy::custom::{Name, Report};
+use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
+
+/// The first agent of a script. Its strategy is the first of two, and its foes' the second.
+pub(super) const AGENT: Seat = Seat { slot: 0, name: Name(1), kind: 0 };
+
+/// One fight of a script.
+#[derive(Clone, Copy)]
+pub(super) struct Fight {
+    pub foe: u64,
+    /// What the foe promises, or `None` if the agent attacks.
+    pub promise: Option<Item>,
+    /// The foe's item, given the agent's.
+    pub foe_item: fn(Item) -> Item,
+    pub spawns: bool,
+}
+
+/// A tie, a win and a loss for the agent.
+pub(super) const FOE_ITEMS: [fn(Item) -> Item; 3] = [|item| item, Item::beats, Item::beaten_by];
+
+/// Both roles with every outcome, every promise, a foe met again, and a birth.
+pub(super) const EVERY_REQUEST: [Fight; 6] = [
+    Fight { foe: 2, promise: None, foe_item: |item| item, spawns: false },
+    Fight { foe: 3, promise: Some(Item::Rock), foe_item: Item::beaten_by, spawns: false },
+    Fight { foe: 3, promise: None, foe_item: Item::beats, spawns: false },
+    Fight { foe: 2, promise: Some(Item::Paper), foe_item: Item::beats, spawns: true },
+    Fight { foe: 3, promise: Some(Item::Scissors), foe_item: |item| item, spawns: false },
+    Fight { foe: 123_456, promise: None, foe_item: Item::beaten_by, spawns: false },
+];
+
+impl Fight {
+    /// The agent's item, and the promise of the fight.
+    pub fn ask(self, agents: &mut dyn OutsideAgents, agent: Seat) -> Reply<Attack> {
+        let foe = Seat { slot: u32::MAX, name: Name(self.foe), kind: 1 };
+        match self.promise {
+            None => agents.attack(agent, foe),
+            Some(promise) => Ok(agents.defend(agent, foe, promise)?.map(|item| Attack { item, promise })),
+        }
+    }
+
+    /// Asks the agent, scores the fight in its `points`, and tells it the results.
+    pub fn play(
+        self,
+        agents: &mut dyn OutsideAgents,
+        agent: Seat,
+        points: &mut i64,
+        rules: &Rules,
+    ) -> Reply<Attack> {
+        Ok(match self.ask(agents, agent)? {
+            Ok(choice) => self.tell(agents, agent, choice, points, rules)?.map_or(Ok(choice), Err),
+            Err(fault) => Err(fault),
+        })
+    }
+
+    /// The points that the agent makes with its choice.
+    pub fn gain(self, Attack { item, promise }: Attack, rules: &Rules) -> i32 {
+        let [own, foes] = [item, (self.foe_item)(item)].map(|item| item.relative_to(promise));
+        if self.promise.is_none() {
+            rules.points.score(own, foes)[0]
+        } else {
+            rules.points.score(foes, own)[1]
+        }
+    }
+
+    /// Scores the agent's choice in its `points`, and tells it the results.
+    pub fn tell(
+        self,
+        agents: &mut dyn OutsideAgents,
+        agent: Seat,
+        choice @ Attack { item: own_item, promise }: Attack,
+        points: &mut i64,
+        rules: &Rules,
+    ) -> Result<Option<Fault>, Halt> {
+        let (attacked, foe_item, spawned) = (self.promise.is_none(), (self.foe_item)(own_item), self.spawns);
+        let point_change = self.gain(choice, rules);
+        *points = if spawned { rules.start_points.into() } else { *points + i64::from(point_change) };
+        let (foe, points) = (Name(self.foe), *points);
+        let report = Report { foe, attacked, own_item, foe_item, promise, point_change, points, spawned };
+        let mut reports = [None; 2];
+        reports[usize::from(!attacked)] = Some((agent, report));
+        Ok(agents.report(reports)?.into_iter().flatten().next())
+    }
+}

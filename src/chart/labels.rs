@@ -1,0 +1,38 @@
+//! How these charts name strategies and options.
+
+use super::data::Data;
+use super::theme::legend::Key;
+use super::theme::palette::COLOURS;
+use crate::results::cell::Cell;
+use crate::text::{counted, excerpt, grouped};
+
+/// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
+pub(crate) fn key(data: &Data, strategy: usize) -> Key {
+    match data.shape().strategies.len() > COLOURS.len() && !data.palette.is_fixed(strategy) {
+        true => Key::new(data.palette.name(strategy), crate::chart::theme::SOFT_INK),
+        false => data.palette.key(strategy),
+    }
+}
+
+/// One of the command's options or findings, as a caption shows it.
+pub(crate) fn detail(data: &Data, name: &str) -> String {
+    match data.results.detail(name) {
+        Cell::Whole(count @ 0..) => grouped(count as u64),
+        cell => cell.to_string(),
+    }
+}
+
+/// The measure that the command is about.
+pub(super) fn measure(data: &Data) -> String {
+    excerpt(&data.shown_measure(&detail(data, "measure")).unwrap_or_default())
+}
+
+/// One that is a number, or NaN.
+pub(crate) fn number(data: &Data, name: &str) -> f64 {
+    data.results.detail(name).number().unwrap_or(f64::NAN)
+}
+
+/// The duels that gave the payoffs.
+pub(crate) fn duels(data: &Data) -> String {
+    format!("duels of {}", counted(data.results.count("fights"), "fight"))
+}

@@ -1,0 +1,100 @@
+//! A command for each question. Its flags come from the question's options, and from the sort of input that it has.
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args, FromArgMatches};
+
+use super::args::{OutputArgs, OverrideArgs, PlayArgs, ScenarioArgs, ShardArgs};
+use super::context::Context;
+use super::failure::Result;
+use super::flags::{flags, path, values};
+use super::play;
+use super::progress::watched;
+use crate::{Command, CompareOptions, ContestOptions, Experiment, OptionSet, QuestionInput};
+
+#[derive(Args)]
+struct ScenarioQuestion {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    play: PlayArgs,
+    #[command(flatten)]
+    shard: ShardArgs,
+}
+
+#[derive(Args)]
+struct EntriesQuestion {
+    /// The folder of entries: Python files with one agent class, executable files, or subfolders with one of those
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    folder: PathBuf,
+    #[command(flatten)]
+    overrides: OverrideArgs,
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+#[derive(Args)]
+struct RunsQuestion {
+    /// A result folder of `run`; alone, its cases are compared with each other
+    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    first: PathBuf,
+    /// A second one; differences are this one less the first
+    #[arg(value_name = "OTHER_DIR", value_hint = clap::ValueHint::DirPath)]
+    second: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub(super) fn subcommand(command: Command) -> clap::Command {
+    let profile = command.profile();
+    let own = clap::Command::new(profile.name).args(flags(profile.options));
+    let own = match profile.input {
+        QuestionInput::Scenario | QuestionInput::ScenarioIgnoringCounts => {
+            ScenarioQuestion::augment_args(own)
+        }
+        QuestionInput::Entries => EntriesQuestion::augment_args(own),
+        QuestionInput::Runs => RunsQuestion::augment_args(own),
+    };
+    let gif = clap::arg!(--gif "Animate a lattice as a GIF too");
+    let (line, more) = profile.about.split_once("\n\n").unzip();
+    own.args((command == Command::Run).then_some(gif))
+        .about(line.unwrap_or(profile.about))
+        .long_about(more.map(|_| profile.about))
+}
+
+fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
+    T::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
+}
+
+pub(super) fn ask(command: Command, matches: &ArgMatches, context: &Context) -> Result<()> {
+    let (profile, Context { loader, console, .. }) = (command.profile(), context);
+    let values = values(profile.options, matches);
+    match profile.input {
+        QuestionInput::Scenario | QuestionInput::ScenarioIgnoringCounts => {
+            let ScenarioQuestion { scenario, play, shard } = parsed(matches);
+            let gif = command == Command::Run && matches.get_flag("gif");
+            play::play(&scenario.experiment(command, &values, loader)?, &play, shard.shard, gif, context)
+        }
+        QuestionInput::Entries => {
+            let (EntriesQuestion { folder, overrides, play }, mut options) =
+                (parsed(matches), ContestOptions::from_values(&values)?);
+            options.scenario = path("scenario", matches);
+            play::play(
+                &Experiment::contest(&overrides.apply(loader), folder, &options)?,
+                &play,
+                None,
+                false,
+                context,
+            )
+        }
+        QuestionInput::Runs => {
+            let (RunsQuestion { first, second, output }, mut own) =
+                (parsed(matches), CompareOptions::from_values(&values)?);
+            own.loader = loader.clone();
+            let (first, second) = (crate::open(first)?, second.map(crate::open).transpose()?);
+            watched(output.options(first.name(), command, None, context), command, console, |options| {
+                console.conclude(&crate::compare(&first, second.as_ref(), &own, options)?, None)
+            })
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What the life cycle asks of the place where agents live.
+
+use crate::model::random::Dice;
+
+/// Who lives next to whom, and where a child goes. Agents are known by their slots.
+pub(crate) trait Topology {
+    /// Whether agents have neighbours. They can then be hemmed in below capacity, be attacked as newborns,
+    /// and attack someone else if the chosen neighbour is gone.
+    const IS_SPATIAL: bool;
+
+    /// Puts the founders' strategies in random slots, with `None` in each slot that starts empty.
+    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice);
+
+    /// A random living neighbour of `slot`.
+    fn living_neighbour(&self, slot: u32, dice: &mut Dice) -> Option<u32>;
+
+    /// Takes an empty slot for a child of `parent`, in a world below capacity. It may be `new_slot`,
+    /// the first that was never used.
+    fn take_vacancy(&mut self, parent: u32, new_slot: u32, dice: &mut Dice) -> Option<u32>;
+
+    /// The agent that `parent` displaces when there is no vacancy.
+    fn victim(&self, parent: u32, capacity: u32, dice: &mut Dice) -> u32;
+
+    fn vacate(&mut self, slot: u32);
+
+    /// The slot of each cell, where there are cells.
+    fn cells(&self) -> impl Iterator<Item = u32>;
+}

@@ -1,0 +1,91 @@
+//! Payoffs and fitness, as every kernel reckons them.
+
+use super::payoffs::Payoffs;
+use super::settings::{Aggregate, Fitness, Settings};
+use crate::model::random::Dice;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Model {
+    pub settings: Settings,
+    pub payoffs: Payoffs,
+    pub mutation: f64,
+}
+
+impl Model {
+    /// The units that an agent earns from itself.
+    #[inline(always)]
+    pub fn own_units(&self, strategy: usize) -> i64 {
+        if self.settings.self_play { self.payoffs.of(strategy)[strategy] } else { 0 }
+    }
+
+    /// What the units earned by an agent with so many neighbours are divided by.
+    #[inline(always)]
+    pub fn divisor(&self, neighbours: u32) -> u32 {
+        match self.settings.payoff {
+            Aggregate::Mean => (neighbours + u32::from(self.settings.self_play)).max(1),
+            Aggregate::Sum => 1,
+        }
+    }
+
+    /// The payoff of an agent that earned these units.
+    #[inline(always)]
+    pub fn payoff(&self, earned: i64, neighbours: u32) -> f64 {
+        // Dividing twice gives equal means the same bits, whatever their numbers of terms.
+        earned as f64 / f64::from(self.divisor(neighbours)) / self.payoffs.scale
+    }
+
+    /// The least payoff of an agent with so many neighbours.
+    pub fn least_payoff(&self, strategy: usize, neighbours: u32) -> f64 {
+        let least = self.payoffs.of(strategy).iter().min().unwrap_or(&0);
+        self.payoff(least * i64::from(neighbours) + self.own_units(strategy), neighbours)
+    }
+
+    /// Linear fitness, scaled down where strong selection could make it overflow.
+    #[inline(always)]
+    pub fn linear_fitness(&self, payoff: f64) -> f64 {
+        let slope = self.settings.selection.min(1.0);
+        let base = (1.0 - self.settings.selection) / self.settings.selection.max(1.0);
+        let fitness = base + slope * payoff;
+        // 1 - 0.2 - 0.2 × 4 is 0, however it was rounded.
+        if fitness.abs() <= 1e-14 * base.abs() { 0.0 } else { fitness }
+    }
+
+    /// In proportion to fitness, among candidates of which the best paid has `best`. That one's is above 0.
+    #[inline(always)]
+    pub fn weight(&self, payoff: f64, best: f64) -> f64 {
+        match self.settings.fitness {
+            Fitness::Exponential if payoff == best => 1.0,
+            Fitness::Exponential => libm::exp(self.settings.selection * (payoff - best)),
+            Fitness::Linear if self.linear_fitness(best) <= 0.0 => 1.0,
+            Fitness::Linear => self.linear_fitness(payoff).max(0.0),
+        }
+    }
+
+    /// The units that an agent earns in a crowd with these counts, its own among them.
+    pub fn earned_in_crowd(&self, strategy: usize, counts: &[u32]) -> i64 {
+        let units = self.payoffs.of(strategy);
+        let from_all: i64 = units.iter().zip(counts).map(|(units, &count)| units * i64::from(count)).sum();
+        from_all - units[strategy] + self.own_units(strategy)
+    }
+
+    /// Fills `weights` in proportion to the total fitness of each strategy's `candidates`.
+    pub fn weigh_crowd(&self, payoffs: &[f64], candidates: impl Fn(usize) -> u32, weights: &mut [f64]) {
+        let present = (0..payoffs.len()).filter(|&strategy| candidates(strategy) > 0);
+        let best = present.clone().map(|strategy| payoffs[strategy]).fold(f64::MIN, f64::max);
+        weights.fill(0.0);
+        for strategy in present {
+            weights[strategy] = f64::from(candidates(strategy)) * self.weight(payoffs[strategy], best);
+        }
+    }
+
+    #[inline(always)]
+    pub fn mutant(&self, dice: &mut Dice) -> u8 {
+        dice.below(self.payoffs.strategies as u32) as u8
+    }
+
+    /// The chance of copying a neighbour whose payoff is higher by `lead`.
+    #[inline(always)]
+    pub fn fermi(&self, lead: f64) -> f64 {
+        1.0 / (1.0 + libm::exp(-self.settings.selection * lead))
+    }
+}

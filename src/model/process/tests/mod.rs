@@ -1,0 +1,34 @@
+mod edges;
+mod kernels;
+mod plain;
+mod reference;
+
+use super::{Aggregate, Fitness, Population, Process, Rule, Settings};
+use crate::error::Cancel;
+use crate::model::engine::{Graph, Stop};
+use crate::model::random::Dice;
+
+const RULES: [Rule; 5] = [Rule::Moran, Rule::DeathBirth, Rule::Fermi, Rule::WrightFisher, Rule::ImitateBest];
+
+fn settings(rule: Rule, selection: f64) -> Settings {
+    Settings { rule, selection, fitness: Fitness::Exponential, payoff: Aggregate::Mean, self_play: false }
+}
+
+fn stop(rounds: u32) -> Stop {
+    Stop { rounds, fixation: true, stable: None }
+}
+
+fn last(process: &Process, founders: &[u32], graph: Option<&Graph>, rounds: u32, seed: u64) -> Population {
+    let mut last = None;
+    let watch = |_, population: &Population, end: Option<_>| last = end.map(|_| population.clone());
+    process.play(founders, graph, stop(rounds), Dice::new(seed), &Cancel::default(), watch).unwrap();
+    last.unwrap()
+}
+
+/// The mean, and the square of its standard error.
+fn estimate(values: impl ExactSizeIterator<Item = f64>) -> [f64; 2] {
+    let n = values.len() as f64;
+    let [sum, squares] =
+        values.fold([0.0; 2], |[sum, squares], value| [sum + value, squares + value * value]);
+    [sum / n, (squares - sum * sum / n).max(0.0) / (n - 1.0) / n]
+}

@@ -1,0 +1,217 @@
+//! `imitate-best` on a lattice, a vector of cells at a time.
+//!
+//! A round goes down the lattice once and keeps only three rows of strategies and three of scores. It uses
+//! integers alone, and draws in the order of the cells, so every instruction set gives the same result.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::migration::Migration;
+use super::model::Model;
+use super::neighbourhood::{Neighbourhood, Torus};
+use super::population::{Kernel, Population, check};
+use super::samplers::Trials;
+use super::settings::{Rule, Structure};
+use super::vector_scores::{BLOCK, MOST_STRATEGIES, Scores, load, look_up, store};
+use crate::error::Cancel;
+use crate::model::engine::Halt;
+use crate::model::random::Dice;
+
+/// A row has a cell before it and one after it, and then room for the widest vector.
+const MARGINS: usize = 2 + 64;
+const SET_OF: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+/// The strategy of a set of one, from the set's lower and its upper four bits.
+const MEMBER_OF: [[u8; 16]; 2] =
+    [[0, 0, 1, 0, 2, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0], [0, 4, 5, 0, 6, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0]];
+
+pub(super) struct VectorLattice<'a> {
+    model: &'a Model,
+    torus: &'a Torus,
+    level: Level,
+    width: usize,
+    scores: Scores,
+    mutation: Trials,
+    migration: Migration,
+    /// The strategies of the row that is updated, and of the two below it.
+    rows: [Vec<u8>; 3],
+    /// For the rows above, at and below the update: the planes of their scores, and last their strategies as sets.
+    scored: [Vec<Vec<u8>>; 3],
+    /// The first two rows as they were, for the last two.
+    top: Vec<u8>,
+    next: Vec<u8>,
+}
+
+/// Fills the cells before and after a row from its other end.
+#[inline(always)]
+fn wrap(row: &mut [u8], width: usize) {
+    (row[0], row[width + 1]) = (row[width], row[1]);
+}
+
+/// A bit for each lane of the vector at `start` that is within the row.
+#[inline(always)]
+fn lanes(start: usize, width: usize) -> u64 {
+    u64::MAX >> 64usize.saturating_sub(width - start)
+}
+
+impl<'a> VectorLattice<'a> {
+    /// The width of a lattice that this kernel can play. With a side below 3, some neighbours are the same cell.
+    pub fn serves(structure: Structure, rule: Rule, strategies: usize) -> Option<usize> {
+        let Structure::Lattice { width, height, .. } = structure else { return None };
+        (rule == Rule::ImitateBest && width.min(height) >= 3 && strategies <= MOST_STRATEGIES)
+            .then_some(width as usize)
+    }
+
+    pub fn new(
+        model: &'a Model,
+        torus: &'a Torus,
+        width: usize,
+        migration: Migration,
+        level: Level,
+        dice: &mut Dice,
+    ) -> Self {
+        let (scores, row) = (Scores::new(model, torus.degree(0)), || vec![0; width + MARGINS]);
+        VectorLattice {
+            model,
+            torus,
+            level,
+            width,
+            mutation: Trials::new(model.mutation, dice),
+            migration,
+            rows: std::array::from_fn(|_| row()),
+            scored: std::array::from_fn(|_| vec![row(); scores.planes() + 1]),
+            scores,
+            top: vec![0; 2 * width],
+            next: row(),
+        }
+    }
+
+    /// `CELLS` counts a cell and its neighbours.
+    #[inline(always)]
+    fn sweep<S: Simd, const CELLS: usize>(
+        &mut self,
+        simd: S,
+        population: &mut Population,
+        dice: &mut Dice,
+        cancel: &Cancel,
+    ) -> Result<(), Halt> {
+        let (width, height) = (self.width, population.cells.len() / self.width);
+        self.top.copy_from_slice(&population.cells[..2 * width]);
+        // Each step reads a row, scores the one above it, and updates the one above that.
+        for step in 0..height + 4 {
+            check(cancel)?;
+            let read = match step.checked_sub(height + 2) {
+                Some(row) => &self.top[row * width..],
+                None => &population.cells[(step + height - 2) % height * width..],
+            };
+            self.rows.rotate_left(1);
+            self.rows[2][1..=width].copy_from_slice(&read[..width]);
+            wrap(&mut self.rows[2], width);
+            if step >= 2 {
+                self.score::<S, CELLS>(simd);
+            }
+            if step >= 4 {
+                self.imitate::<S, CELLS>(simd, dice);
+                let mut column = 0;
+                while let Some(mutant) = self.mutation.first(column, width, dice) {
+                    (self.next[mutant], column) = (self.model.mutant(dice), mutant + 1);
+                }
+                self.count_changes(simd, population);
+                population.cells[(step - 4) * width..][..width].copy_from_slice(&self.next[..width]);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn score<S: Simd, const CELLS: usize>(&mut self, simd: S) {
+        self.scored.rotate_left(1);
+        let ([above, row, below], planes) = (&self.rows, &mut self.scored[2]);
+        self.scores.score::<S, CELLS>(simd, [above, row, below], self.width, planes);
+        let sets = &mut planes[self.scores.planes()][..];
+        for start in (1..self.width + 1).step_by(S::u8s::LEN) {
+            store::<S>(look_up(simd, &SET_OF, load(simd, row, start)), sets, start);
+        }
+        for plane in planes {
+            wrap(plane, self.width);
+        }
+    }
+
+    /// The set of the strategies of the best paid in each block.
+    #[inline(always)]
+    fn best_paid<S: Simd, const CELLS: usize>(&self, simd: S, start: usize) -> S::u8s {
+        let (zero, planes) = (S::u8s::splat(simd, 0), self.scores.planes());
+        let mut sets = [zero; CELLS];
+        for cell in 0..CELLS {
+            sets[cell] = load(simd, &self.scored[BLOCK[cell][0]][planes], start + BLOCK[cell][1]);
+        }
+        // From the highest byte down, whoever falls behind loses its set.
+        for plane in (0..planes).rev() {
+            let (mut scores, mut best) = ([zero; CELLS], zero);
+            for cell in 0..CELLS {
+                let score = load(simd, &self.scored[BLOCK[cell][0]][plane], start + BLOCK[cell][1]);
+                scores[cell] = sets[cell].simd_eq(zero).select(zero, score);
+                best = best.max(scores[cell]);
+            }
+            for cell in 0..CELLS {
+                sets[cell] = scores[cell].simd_eq(best).select(sets[cell], zero);
+            }
+        }
+        let mut union = zero;
+        for set in sets {
+            union |= set;
+        }
+        union
+    }
+
+    #[inline(always)]
+    fn imitate<S: Simd, const CELLS: usize>(&mut self, simd: S, dice: &mut Dice) {
+        for start in (0..self.width).step_by(S::u8s::LEN) {
+            let (best, own) = (self.best_paid::<S, CELLS>(simd, start), load(simd, &self.rows[0], start + 1));
+            let own_set = look_up(simd, &SET_OF, own);
+            let choices = (best & own_set).simd_eq(0).select(best, own_set);
+            let only =
+                look_up(simd, &MEMBER_OF[0], choices & 15) | look_up(simd, &MEMBER_OF[1], choices >> 4);
+            store::<S>(only, &mut self.next, start);
+            let mut tied = (choices & (choices - 1)).simd_ne(0).to_bitmask() & lanes(start, self.width);
+            while tied != 0 {
+                let lane = tied.trailing_zeros() as usize;
+                let passed = dice.below(choices[lane].count_ones());
+                let rest = (0..passed).fold(choices[lane], |set, _| set & (set - 1));
+                (self.next[start + lane], tied) = (rest.trailing_zeros() as u8, tied & (tied - 1));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_changes<S: Simd>(&self, simd: S, population: &mut Population) {
+        for strategy in 0..population.counts.len() {
+            let (mut births, mut deaths) = (0, 0);
+            for start in (0..self.width).step_by(S::u8s::LEN) {
+                let had = load(simd, &self.rows[0], start + 1).simd_eq(strategy as u8).to_bitmask();
+                let has = load(simd, &self.next, start).simd_eq(strategy as u8).to_bitmask();
+                let changed = (had ^ has) & lanes(start, self.width);
+                births += (changed & has).count_ones();
+                deaths += (changed & had).count_ones();
+            }
+            population.counts[strategy] = population.counts[strategy] + births - deaths;
+            population.births[strategy] += u64::from(births);
+            population.deaths[strategy] += u64::from(deaths);
+        }
+    }
+}
+
+impl Kernel for VectorLattice<'_> {
+    fn play_round(
+        &mut self,
+        population: &mut Population,
+        dice: &mut Dice,
+        cancel: &Cancel,
+    ) -> Result<(), Halt> {
+        self.migration
+            .play(self.torus, dice, cancel, |a, b| population.cells.swap(a as usize, b as usize))?;
+        match self.torus.degree(0) {
+            4 => dispatch!(self.level, simd => self.sweep::<_, 5>(simd, population, dice, cancel)),
+            _ => dispatch!(self.level, simd => self.sweep::<_, 9>(simd, population, dice, cancel)),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A strategy as data: states with odds of moves, and transitions between them.
+
+use crate::model::game::Move;
+
+/// Certainty. Odds are whole billionths, so that decimals are exact and sums do not drift.
+pub(crate) const CERTAIN: u32 = 1_000_000_000;
+
+/// The odds of three moves, or of three items. They add up to [`CERTAIN`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Odds(pub [u32; 3]);
+
+impl Odds {
+    pub const FIRST: Odds = Odds([CERTAIN, 0, 0]);
+    pub const UNIFORM: Odds = Odds([CERTAIN - CERTAIN / 3 * 2, CERTAIN / 3, CERTAIN / 3]);
+
+    pub fn only(a_move: usize) -> Odds {
+        Odds(std::array::from_fn(|own| CERTAIN * u32::from(own == a_move)))
+    }
+
+    pub fn certain(&self) -> Option<Move> {
+        self.0.iter().position(|&odds| odds == CERTAIN).map(|index| index as Move)
+    }
+
+    /// The choice that a uniform `roll` below [`CERTAIN`] makes.
+    #[inline(always)]
+    pub fn pick(&self, roll: u32) -> Move {
+        Move::from(roll >= self.0[0]) + Move::from(roll >= self.0[0] + self.0[1])
+    }
+}
+
+/// States to go to, with their odds. What is left over stays.
+pub(crate) type Transition = Vec<(u16, u32)>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct State {
+    pub name: String,
+    /// As attacker and as defender.
+    pub moves: [Odds; 2],
+    pub promise: Odds,
+    /// By role, and then by three times the attack plus the defence.
+    pub next: [[Transition; 9]; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Machine {
+    /// Sorted by name.
+    pub states: Vec<State>,
+    pub start: u16,
+    /// One state for all foes, instead of one for each.
+    pub shared: bool,
+    /// The most that a child's odds move between two moves, if they are heritable.
+    pub step: Option<u32>,
+}
+
+impl Machine {
+    pub const MOST_STATES: usize = 256;
+
+    /// Everything that decides how it plays, as text. This is hashed into seeds, so a later key must add
+    /// nothing here while it is at its default.
+    pub fn definition(&self) -> String {
+        let mut text = format!("start {} shared {}", self.start, self.shared);
+        if let Some(step) = self.step {
+            text += &format!(" step {step}");
+        }
+        for state in &self.states {
+            let odds = [state.moves[0], state.moves[1], state.promise].into_iter().flat_map(|odds| odds.0);
+            text.extend(odds.map(|odds| format!(" {odds}")));
+            for transition in state.next.as_flattened() {
+                text += ";";
+                text.extend(transition.iter().map(|(target, odds)| format!("{target}:{odds},")));
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,317 @@
+//! The deciders of a population that has Rust agents or outside agents, or that is traced.
+//!
+//! Among machines and learners they draw exactly what [`WithLearners`] draws, so tracing changes nothing.
+
+use super::custom::{Agent, Name, Report, Setting, Strategy};
+use super::machines::{HasMachines, Machines};
+use super::memory::StrategyState;
+use super::outside_agents::{Fault, OutsideAgents, Reply, Seat};
+use super::with_learners::{Meeting, WithLearners};
+use crate::error::Cancel;
+use crate::model::engine::{AgentRecord, Deciders, Decision, Event, Fight, Halt, Pairing};
+use crate::model::game::{Attack, Item, Move};
+use crate::model::random::Dice;
+
+/// Who decides for a strategy.
+#[derive(Clone, Copy)]
+pub(crate) enum Decider<'a> {
+    Machine,
+    Learner,
+    Rust(&'a dyn Strategy),
+    Outside,
+}
+
+/// A fight and all that came of it.
+pub(crate) struct FightTrace<'a> {
+    pub fight: &'a Fight,
+    pub seats: [Seat; 2],
+    pub promise: Item,
+    /// The moves before noise.
+    pub chosen: [Move; 2],
+    pub events: &'a [(Seat, Event)],
+}
+
+pub(crate) type Tracer<'a> = dyn FnMut(&FightTrace) -> Result<(), Halt> + 'a;
+
+/// What [`Mixed`] is made of, besides its machines and learners.
+pub(crate) struct MixedContext<'a> {
+    pub deciders: &'a [Decider<'a>],
+    pub setting: Setting,
+    pub start_points: i64,
+    pub outside_agents: Option<&'a mut dyn OutsideAgents>,
+    /// With dice for the promises that only it looks at.
+    pub tracer: Option<(&'a mut Tracer<'a>, Dice)>,
+    /// Gets each fault with its round and strategy.
+    pub on_fault: &'a mut dyn FnMut(u32, usize, Fault) -> Result<(), Halt>,
+    pub cancel: &'a Cancel,
+}
+
+pub(crate) struct Mixed<'a> {
+    built_in: WithLearners<'a>,
+    context: MixedContext<'a>,
+    /// By slot, where the agent is written in Rust.
+    rust_agents: Vec<Option<Box<dyn Agent>>>,
+    /// Acted on only after the fight is reported, since the dead hear of their last fight too.
+    events: Vec<(Seat, Event)>,
+    faults: Vec<(usize, Fault)>,
+    /// The promise of the fight under way, unless nobody looks at its items.
+    promise: Option<Item>,
+    /// Its moves before noise.
+    chosen: [Move; 2],
+    /// Who is in that fight.
+    seats: [Seat; 2],
+}
+
+impl<'a> Mixed<'a> {
+    pub fn new(built_in: WithLearners<'a>, context: MixedContext<'a>) -> Self {
+        let seats = [Seat { slot: 0, name: Name(0), kind: 0 }; 2];
+        Mixed {
+            built_in,
+            context,
+            rust_agents: vec![],
+            events: vec![],
+            faults: vec![],
+            promise: None,
+            chosen: [0; 2],
+            seats,
+        }
+    }
+
+    #[inline(always)]
+    fn seat(&self, slot: u32, agent: &AgentRecord<StrategyState>) -> Seat {
+        Seat { slot, name: self.machines().name(slot), kind: Self::kind(&agent.state) }
+    }
+
+    #[inline(always)]
+    fn is_machine(&self, kind: usize) -> bool {
+        matches!(self.context.deciders[kind], Decider::Machine)
+    }
+
+    fn outside_agents(&mut self) -> &mut dyn OutsideAgents {
+        self.context.outside_agents.as_deref_mut().expect("outside strategies come with their agents")
+    }
+
+    #[inline(always)]
+    fn rust_agent(&mut self, seat: Seat) -> &mut dyn Agent {
+        self.rust_agents[seat.slot as usize].as_deref_mut().expect("a Rust agent is made before it fights")
+    }
+
+    #[inline(always)]
+    fn attack(&mut self, meeting: &Meeting, pairing: Pairing, dice: &mut Dice) -> Reply<Attack> {
+        let [own, foe] = self.seats;
+        let promise = match self.context.deciders[own.kind] {
+            Decider::Machine => self.machines().promise(meeting.states.nodes[0], dice),
+            Decider::Learner => dice.item(),
+            Decider::Rust(_) => return Ok(Ok(self.rust_agent(own).attack(foe.name, dice))),
+            Decider::Outside => return self.outside_agents().attack(own, foe),
+        };
+        Ok(Ok(Attack { item: promise.after(self.built_in.choose(meeting, 0, pairing, dice)), promise }))
+    }
+
+    #[inline(always)]
+    fn defend(&mut self, meeting: &Meeting, pairing: Pairing, promise: Item, dice: &mut Dice) -> Reply<Item> {
+        let [foe, own] = self.seats;
+        match self.context.deciders[own.kind] {
+            Decider::Machine | Decider::Learner => {
+                Ok(Ok(promise.after(self.built_in.choose(meeting, 1, pairing, dice))))
+            }
+            Decider::Rust(_) => Ok(Ok(self.rust_agent(own).defend(foe.name, promise, dice))),
+            Decider::Outside => self.outside_agents().defend(own, foe, promise),
+        }
+    }
+
+    /// Asks for items, since one side is no machine. `pairing` has the moves of the sides that are.
+    #[inline(always)]
+    fn ask(&mut self, meeting: &Meeting, pairing: Pairing, dice: &mut Dice) -> Result<Decision, Halt> {
+        if self.context.cancel.is_set() {
+            return Err(Halt);
+        }
+        let (culprit, fault) = match self.attack(meeting, pairing, dice)? {
+            Err(fault) => (0, fault),
+            Ok(Attack { item, promise }) => match self.defend(meeting, pairing, promise, dice)? {
+                Err(fault) => (1, fault),
+                Ok(defence) => {
+                    (self.promise, self.chosen) =
+                        (Some(promise), [item, defence].map(|own| own.relative_to(promise)));
+                    let pairing = pairing.with_moves(self.chosen[0], self.chosen[1]);
+                    return Ok(Decision::Moves { pairing, transition_mask: u32::MAX });
+                }
+            },
+        };
+        self.faults.push((self.seats[culprit].kind, fault));
+        Ok(Decision::Void(culprit))
+    }
+
+    fn act_on_events(&mut self) -> Result<(), Halt> {
+        for index in 0..self.events.len() {
+            let (seat, event) = self.events[index];
+            let (slot, start_points) = (seat.slot as usize, self.context.start_points);
+            match (self.context.deciders[seat.kind], event) {
+                (Decider::Rust(strategy), Event::Born { .. }) => {
+                    if self.rust_agents.len() <= slot {
+                        self.rust_agents.resize_with(slot + 1, || None);
+                    }
+                    self.rust_agents[slot] = Some(strategy.agent(&self.context.setting));
+                }
+                (Decider::Rust(_), Event::Died(_)) => self.rust_agents[slot] = None,
+                (Decider::Outside, Event::Born { .. }) => self.outside_agents().arrive(seat, start_points)?,
+                (Decider::Outside, Event::Died(_)) => self.outside_agents().leave(seat)?,
+                _ => {}
+            }
+        }
+        self.events.clear();
+        Ok(())
+    }
+}
+
+impl HasMachines for Mixed<'_> {
+    fn machines(&self) -> &Machines<'_> {
+        &self.built_in.machines
+    }
+}
+
+impl<'a> Deciders for Mixed<'a> {
+    type StrategyState = StrategyState;
+    type Meeting = Meeting<'a>;
+
+    const LISTENS: bool = true;
+
+    #[inline(always)]
+    fn kind(state: &StrategyState) -> usize {
+        Machines::kind(state)
+    }
+
+    #[inline(always)]
+    fn newborn_state(&mut self, slot: u32, kind: usize, inherits: Option<u32>) -> StrategyState {
+        self.built_in.newborn_state(slot, kind, inherits)
+    }
+
+    #[inline(always)]
+    fn begin_meeting(&mut self, agents: [&AgentRecord<StrategyState>; 2], slots: [u32; 2]) -> Meeting<'a> {
+        self.seats = [self.seat(slots[0], agents[0]), self.seat(slots[1], agents[1])];
+        self.built_in.begin_meeting(agents, slots)
+    }
+
+    #[inline(always)]
+    fn decide(
+        &mut self,
+        meeting: &Meeting<'a>,
+        slots: [u32; 2],
+        _: bool,
+        dice: &mut Dice,
+    ) -> Result<Decision, Halt> {
+        let pairing = self.machines().choose(&meeting.states, slots, dice);
+        self.promise = None;
+        if !(self.is_machine(self.seats[0].kind) & self.is_machine(self.seats[1].kind)) {
+            return self.ask(meeting, pairing, dice);
+        }
+        let (machines, state) = (&self.built_in.machines, meeting.states.nodes[0]);
+        if let Some((_, dice)) = &mut self.context.tracer {
+            (self.promise, self.chosen) = (Some(machines.promise(state, dice)), pairing.moves());
+        }
+        Ok(Decision::Moves { pairing, transition_mask: u32::MAX })
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, meeting: &Meeting<'a>, pairing: Pairing) {
+        self.built_in.observe(meeting, pairing);
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, meeting: &mut Meeting<'a>, pairing: Pairing, dice: &mut Dice) {
+        self.built_in.learn(meeting, pairing, dice);
+    }
+
+    #[inline(always)]
+    fn swap_roles(&mut self, meeting: &mut Meeting<'a>) {
+        self.seats.swap(0, 1);
+        self.built_in.swap_roles(meeting);
+    }
+
+    #[inline(always)]
+    fn end_meeting(
+        &mut self,
+        meeting: &Meeting<'a>,
+        agents: &mut [AgentRecord<StrategyState>],
+        slots: [u32; 2],
+        died: [bool; 2],
+    ) {
+        self.built_in.end_meeting(meeting, agents, slots, died);
+    }
+
+    #[inline(always)]
+    fn follows_fight(&self) -> bool {
+        self.promise.is_some()
+    }
+
+    #[inline(always)]
+    fn record_event(&mut self, slot: u32, agent: &AgentRecord<StrategyState>, event: Event) {
+        if self.context.tracer.is_some() || !self.is_machine(Self::kind(&agent.state)) {
+            self.events.push((self.seat(slot, agent), event));
+        }
+    }
+
+    #[inline(always)]
+    fn report(&mut self, fight: &Fight) -> Result<[bool; 2], Halt> {
+        let (Some(promise), Some(moves)) = (self.promise, fight.moves) else { return Ok([false; 2]) };
+        let seats = self.seats;
+        let mut for_outside = [None; 2];
+        for side in 0..2 {
+            let report = || Report {
+                foe: seats[1 - side].name,
+                attacked: side == 0,
+                own_item: promise.after(moves[side]),
+                foe_item: promise.after(moves[1 - side]),
+                promise,
+                point_change: fight.gains[side],
+                points: fight.points[side],
+                spawned: fight.spawned[side],
+            };
+            match self.context.deciders[seats[side].kind] {
+                Decider::Machine | Decider::Learner => {}
+                Decider::Rust(_) => self.rust_agent(seats[side]).results(&report()),
+                Decider::Outside => for_outside[side] = Some((seats[side], report())),
+            }
+        }
+        if for_outside.iter().all(Option::is_none) {
+            return Ok([false; 2]);
+        }
+        let faults = self.outside_agents().report(for_outside)?;
+        let faulted = [faults[0].is_some(), faults[1].is_some()];
+        self.faults.extend(seats.iter().zip(faults).filter_map(|(seat, fault)| Some((seat.kind, fault?))));
+        Ok(faulted)
+    }
+
+    #[inline(always)]
+    fn end_fight(&mut self, fight: &Fight) -> Result<(), Halt> {
+        if let Some((tracer, _)) = &mut self.context.tracer {
+            let promise = self.promise.unwrap_or(Item::Rock);
+            tracer(&FightTrace {
+                fight,
+                seats: self.seats,
+                promise,
+                chosen: self.chosen,
+                events: &self.events,
+            })?;
+        }
+        if self.faults.is_empty() {
+            return Ok(());
+        }
+        self.faults.drain(..).try_for_each(|(kind, fault)| (self.context.on_fault)(fight.round, kind, fault))
+    }
+
+    #[inline(always)]
+    fn flush_events(&mut self) -> Result<(), Halt> {
+        if self.events.is_empty() { Ok(()) } else { self.act_on_events() }
+    }
+
+    fn end_tournament(&mut self, agents: &[AgentRecord<StrategyState>]) -> Result<(), Halt> {
+        for (slot, agent) in (0..).zip(agents).filter(|(_, agent)| agent.is_alive()) {
+            if matches!(self.context.deciders[Self::kind(&agent.state)], Decider::Outside) {
+                let seat = self.seat(slot, agent);
+                self.outside_agents().leave(seat)?;
+            }
+        }
+        Ok(())
+    }
+}

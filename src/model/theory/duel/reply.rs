@@ -1,0 +1,150 @@
+//! The best reply to a machine, by backward induction over its states.
+//!
+//! The reply keeps a belief: the chances of the foe's states, given the moves so far. Where the foe's transitions are
+//! certain, each belief is one state, and the reply is the best there is but for the end of the duel.
+
+use super::Duel;
+use super::chain::Part;
+use crate::error::{Cancel, Result};
+use crate::model::game::Move;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
+
+/// Replies to a hidden state are tried with each of these numbers of beliefs.
+const BELIEFS: [usize; 3] = [4, 8, 24];
+
+/// Beliefs that differ by less than this in all are taken for one.
+const SAME_BELIEF: f64 = 0.05;
+
+/// By the replier's role and the foe's state: what each move is worth, beside the others.
+type Worth = [Vec<[f64; 3]>; 2];
+
+pub(crate) struct Replies {
+    /// The most points a fight that can be expected with the foe's state in view.
+    pub bound: f64,
+    /// Machines to choose from. A machine does not know when the duel ends, and some suit its length better.
+    pub machines: Vec<Machine>,
+}
+
+struct Foe<'a> {
+    machine: &'a Machine,
+    /// By the foe's role and state.
+    parts: [Vec<Part>; 2],
+}
+
+/// The place of a fight among a state's transitions, from the replier's role and move and the foe's move.
+fn moves_of(role: usize, own: usize, foe: usize) -> usize {
+    if role == 0 { 3 * own + foe } else { 3 * foe + own }
+}
+
+impl Duel {
+    /// The work grows with the fights.
+    pub fn replies(&self, machine: &Machine, cancel: &Cancel) -> Result<Replies> {
+        let (foe, states) = (Foe { machine, parts: Part::all_of(machine, self.noise) }, machine.states.len());
+        let nothing = || [0, 1].map(|_| vec![[0.0; 3]; states]);
+        // By the replier's next role and the foe's state: the points that are left to make.
+        let mut left = [vec![0.0; states], vec![0.0; states]];
+        // With the whole duel ahead, and added up over its first half and over all of it, which evens out cycles.
+        let mut worths: [Worth; 3] = [nothing(), nothing(), nothing()];
+        for ahead in 1..=self.fights {
+            cancel.check()?;
+            let now: Worth = [0, 1].map(|role| {
+                foe.parts[1 - role].iter().map(|part| self.worth(part, role, &left[1 - role])).collect()
+            });
+            left = now.each_ref().map(|role| role.iter().map(|own| own[0].max(own[1]).max(own[2])).collect());
+            for sums in &mut worths[if 2 * ahead > self.fights { 1 } else { 2 }..] {
+                let each = sums.iter_mut().flatten().zip(now.iter().flatten().zip(left.iter().flatten()));
+                each.for_each(|(sums, (now, best))| {
+                    sums.iter_mut().zip(now).for_each(|(sum, own)| *sum += own - best)
+                });
+            }
+            worths[0] = now;
+        }
+        let sizes: &[usize] =
+            if machine.is_in_view(self.noise > 0.0) { &[Machine::MOST_STATES] } else { &BELIEFS };
+        let start = usize::from(machine.start);
+        let machines = worths
+            .iter()
+            .flat_map(|worth| sizes.iter().map(|&most| foe.reply(worth, most, self.noise > 0.0)));
+        Ok(Replies {
+            bound: (left[0][start] + left[1][start]) / (2.0 * f64::from(self.fights)),
+            machines: machines.collect(),
+        })
+    }
+
+    /// What each move that the replier means to make brings, now and in the fights `after`.
+    fn worth(&self, part: &Part, role: usize, after: &[f64]) -> [f64; 3] {
+        let played = [0, 1, 2].map(|own| {
+            let each = (0..3).filter(|&foe| part.moves[foe] > 0.0).map(|foe| {
+                let moves = moves_of(role, own, foe);
+                let gain = self
+                    .points
+                    .to_points(self.points.score(moves as Move / 3, moves as Move % 3)[role].into());
+                part.moves[foe]
+                    * (gain
+                        + part.next[moves].iter().map(|&(state, chance)| chance * after[state]).sum::<f64>())
+            });
+            each.sum::<f64>()
+        });
+        [0, 1, 2].map(|own| {
+            (1.0 - self.noise) * played[own]
+                + self.noise / 2.0 * (played[(own + 1) % 3] + played[(own + 2) % 3])
+        })
+    }
+}
+
+impl Foe<'_> {
+    /// The belief after a fight, unless the foe could not have made that move.
+    fn updated(&self, belief: &[f64], role: usize, own: usize, foe: usize) -> Option<Vec<f64>> {
+        let mut after = vec![0.0; belief.len()];
+        for (chance, part) in belief.iter().zip(&self.parts[1 - role]).filter(|(chance, _)| **chance > 0.0) {
+            part.next[moves_of(role, own, foe)]
+                .iter()
+                .for_each(|&(state, onward)| after[state] += chance * part.moves[foe] * onward);
+        }
+        let total: f64 = after.iter().sum();
+        (total > 0.0).then(|| after.into_iter().map(|chance| chance / total).collect())
+    }
+
+    /// A machine with a state for each of at most so many beliefs, which makes the move that is worth most on average.
+    fn reply(&self, worth: &Worth, most: usize, slips: bool) -> Machine {
+        let first =
+            (0..self.machine.states.len()).map(|state| f64::from(state == usize::from(self.machine.start)));
+        let (mut beliefs, mut states): (Vec<Vec<f64>>, Vec<State>) = (vec![first.collect()], Vec::new());
+        while let Some(belief) = beliefs.get(states.len()).cloned() {
+            let best = |role: usize| {
+                let mean = |own: usize| {
+                    belief.iter().zip(&worth[role]).map(|(chance, worth)| chance * worth[own]).sum::<f64>()
+                };
+                (1..3).fold(0, |best, own| if mean(own) > mean(best) { own } else { best })
+            };
+            let (chosen, likeliest) =
+                ([best(0), best(1)], (0..belief.len()).max_by(|&a, &b| belief[a].total_cmp(&belief[b])));
+            let name = self.machine.states[likeliest.unwrap_or(0)].name.clone();
+            let mut state = State {
+                name,
+                moves: chosen.map(Odds::only),
+                promise: Odds::UNIFORM,
+                next: Default::default(),
+            };
+            // The moves that it means to make come first, so that their beliefs are the ones to get a state.
+            for (slip, role, foe) in
+                (0..if slips { 18 } else { 6 }).map(|fight| (fight / 6, fight / 3 % 2, fight % 3))
+            {
+                let own = (chosen[role] + slip) % 3;
+                let Some(after) = self.updated(&belief, role, own, foe) else { continue };
+                let distances = beliefs
+                    .iter()
+                    .map(|known| known.iter().zip(&after).map(|(a, b)| (a - b).abs()).sum::<f64>());
+                let (mut target, distance) =
+                    distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+                if distance > SAME_BELIEF && beliefs.len() < most {
+                    target = beliefs.len();
+                    beliefs.push(after);
+                }
+                state.next[role][moves_of(role, own, foe)] = vec![(target as u16, CERTAIN)];
+            }
+            states.push(state);
+        }
+        Machine { states, start: 0, shared: false, step: None }.minimized(slips)
+    }
+}

@@ -1,0 +1,55 @@
+//! How far the error of sampled payoffs could move the long-run shares.
+
+use super::fermi::{Fermi, stationary};
+use super::replicator::PayoffMatrix;
+use crate::error::{Cancel, Result};
+use crate::model::random::Dice;
+
+/// Past so many strategies a draw is slow, so there are only as many as a 95% interval needs.
+const FEW_STRATEGIES: usize = 30;
+
+/// A standard normal number, by Box and Muller's method.
+fn normal(dice: &mut Dice) -> f64 {
+    libm::sqrt(-2.0 * libm::log(1.0 - dice.fraction())) * libm::cos(std::f64::consts::TAU * dice.fraction())
+}
+
+/// Each strategy's 95% interval around its `shares`, from a parametric bootstrap of the payoffs.
+///
+/// `margins` are half the widths of the payoffs' own intervals. One that is unknown leaves any share possible.
+pub(crate) fn share_bounds(
+    fermi: Fermi,
+    PayoffMatrix(points): &PayoffMatrix,
+    margins: &[Vec<f64>],
+    shares: &[f64],
+    mut dice: Dice,
+    cancel: &Cancel,
+) -> Result<Vec<[f64; 2]>> {
+    if margins.iter().flatten().all(|&margin| margin == 0.0) {
+        return Ok(shares.iter().map(|&share| [share; 2]).collect());
+    }
+    if !margins.iter().flatten().all(|margin| margin.is_finite()) {
+        return Ok(vec![[0.0, 1.0]; shares.len()]);
+    }
+    // The two sides of a pair share their duels, and one's luck is often the other's loss. Twice the variance covers
+    // any such dependence.
+    let deviation = |margin: f64| margin / 1.96 * std::f64::consts::SQRT_2;
+    let (rank, mut drawn) =
+        (if shares.len() <= FEW_STRATEGIES { 10 } else { 1 }, vec![Vec::new(); shares.len()]);
+    let draws = 40 * rank - 1;
+    for _ in 0..draws {
+        let mut shake = |(row, margins): (&Vec<f64>, &Vec<f64>)| -> Vec<f64> {
+            row.iter()
+                .zip(margins)
+                .map(|(points, &margin)| points + deviation(margin) * normal(&mut dice))
+                .collect()
+        };
+        let shaken = PayoffMatrix(points.iter().zip(margins).map(&mut shake).collect());
+        let found = stationary(fermi.log_fixations(&shaken, cancel)?);
+        drawn.iter_mut().zip(found).for_each(|(drawn, share)| drawn.push(share));
+    }
+    let bounds = |(mut drawn, &share): (Vec<f64>, &f64)| {
+        drawn.sort_unstable_by(f64::total_cmp);
+        [drawn[rank - 1].min(share), drawn[draws - rank].max(share)]
+    };
+    Ok(drawn.into_iter().zip(shares).map(bounds).collect())
+}

@@ -1,0 +1,299 @@
+//! The tables of `compare`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::NAME;
+use super::contrasts::{Contrasts, DOMINANCE, Group, Side, between_cases, between_results};
+use super::options::CompareOptions;
+use super::rows::{ComparisonRow, DominanceDifferenceRow, SettingRow};
+use super::settings::{SideSettings, changes};
+use crate::error::{Error, Result};
+use crate::questions::run::outdated::{has_outdated_payoffs, has_outdated_rates};
+use crate::results::Results;
+use crate::results::cell::Keys;
+use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
+use crate::results::sink::Sink;
+use crate::results::stats::cautious::{Differences, Fractions, RISK};
+use crate::results::stats::interval::Estimate;
+use crate::runner::keeping::Subject;
+use crate::runner::options::{Options, Warnings};
+use crate::runner::output::Unfinished;
+use crate::runner::resume::take_without_games;
+use crate::runner::store::folder::refuse_as_output;
+use crate::runner::tabulator::Findings;
+use crate::scenario::measure::is_same_measure;
+use crate::scenario::shape::{Axis, AxisSource, Shape};
+use crate::text::{advice, counted, excerpt, fold};
+
+/// The measures, each with its place in [`Group::strategies`].
+const MEASURES: [(&str, usize); 2] = [("share", 1), ("win_rate", 0)];
+
+/// Compares two results of `run` point by point, or without a `second`, the cases of the `first`.
+pub fn compare(
+    first: &Results,
+    second: Option<&Results>,
+    compare: &CompareOptions,
+    options: &Options,
+) -> Result<Results, Error> {
+    let names = &compare.folders;
+    if second.is_some() && compare.baseline.is_some() {
+        return Err(Error::in_option(
+            "baseline",
+            "it names a case of one run, so it does not go with a second run",
+        ));
+    }
+    let mut read = [first]
+        .into_iter()
+        .chain(second)
+        .map(|results| Side::read(results, &compare.measures, &options.cancel))
+        .collect::<Result<Vec<_>>>()?;
+    read.iter_mut().zip(names).for_each(|(side, name)| side.name.clone_from(name));
+    let sides = [&read[0], &read[read.len() - 1]];
+    let titles = if names.is_empty() { labels(sides) } else { sides.map(|side| side.name.clone()) };
+    refuse_two_engines(sides)?;
+    let Contrasts { pairs, keys, warnings } = match second {
+        Some(_) => between_results(sides)?,
+        None => between_cases(sides[0], compare.baseline.as_deref())?,
+    };
+    let entries = pairs.iter().flatten().flat_map(|group| &group.strategies);
+    let names = entries.map(|(folded, (name, _))| (folded, name)).collect();
+    let shared = |[first, second]: &[&Group; 2]| {
+        first.strategies.keys().filter(|name| second.strategies.contains_key(*name)).count()
+    };
+    let asked = asked_measures(&read, &compare.measures)?;
+    let both_have = |is_wanted: &dyn Fn(&str) -> bool| -> usize {
+        let each = pairs.iter().flat_map(|groups| measures_of(*groups));
+        each.filter(|(name, samples)| is_wanted(name) && samples.iter().all(Option::is_some)).count()
+    };
+    let intervals = MEASURES.len() * pairs.iter().map(shared).sum::<usize>()
+        + both_have(&|name| asked.contains(&fold(name)));
+    let (intervals, dominances) = (intervals as u64, both_have(&|name| name.starts_with(DOMINANCE)) as u64);
+    let comparer =
+        Comparer { sides, labels: second.map(|_| titles.clone()), keys, names, asked, intervals, dominances };
+
+    let mut findings = Findings { warnings, ..Findings::default() };
+    for side in read.iter().filter(|side| side.results.count("faults") > 0) {
+        findings.warnings.push(format!(
+            "{} killed outside agents in {}",
+            counted(side.results.count("faults"), "fault"),
+            side.name
+        ));
+    }
+    for Side { name, results, .. } in &read {
+        if has_outdated_payoffs(results) {
+            findings.warnings.push(format!(
+                "an earlier release measured the payoffs of {name} once for all tournaments, so a difference can look \
+                 clear that is only their error; play it afresh"
+            ));
+        }
+        if comparer.asked.iter().any(|measure| measure.ends_with("rate")) && has_outdated_rates(results) {
+            findings.warnings.extend(
+                results.question().outdated_warning(results).map(|warning| format!("in {name}, {warning}")),
+            );
+        }
+    }
+    if intervals == 0 {
+        findings
+            .warnings
+            .push("the two sides have no strategy in common, so there is no difference to estimate".into());
+    }
+    let (metadata, mut schemas) =
+        (comparer.metadata(&read, &titles, compare), vec![ComparisonRow::SCHEMA, SettingRow::SCHEMA]);
+    schemas.extend((dominances > 0).then_some(DominanceDifferenceRow::SCHEMA));
+    let take = |out: &Path| {
+        refuse_as_output(out, read.iter().filter_map(|side| side.results.folder()))?;
+        take_without_games(out, &metadata, &schemas, options)
+    };
+    let (folder, options) =
+        (options.out.as_deref().map(take).transpose()?, &Options { shard: None, ..options.clone() });
+    let mut families = [intervals, dominances].map(|count| Differences::new(RISK / count.max(1) as f64));
+    let settings: Vec<SideSettings> =
+        read.iter().map(|side| SideSettings::new(side, &compare.loader)).collect();
+    let runs: Vec<&Results> = read.iter().map(|side| side.results).collect();
+    Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true }.finish(
+        &schemas,
+        Subject::Runs(&runs),
+        |output| {
+            for (stretch, pairs) in (0..).step_by(STRETCH).zip(pairs.chunks(STRETCH)) {
+                options.cancel.check()?;
+                output.write(|sink| {
+                    for (comparison, &groups) in (stretch..).zip(pairs) {
+                        comparer.write(comparison, groups, &mut families, sink);
+                        for (setting, [first, second]) in
+                            changes([&settings[0], &settings[settings.len() - 1]], groups)
+                        {
+                            sink.push(SettingRow { comparison, setting, first, second });
+                        }
+                    }
+                    Ok(())
+                })?;
+            }
+            Ok(findings)
+        },
+    )
+}
+
+/// The pairs whose rows are written together.
+const STRETCH: usize = 64;
+
+/// Their folded names.
+fn asked_measures(sides: &[Side], typed: &[String]) -> Result<BTreeSet<String>> {
+    let find = |side: &Side, typed: &String| {
+        side.known.iter().find(|name| is_same_measure(typed, name)).map(|name| fold(name)).ok_or_else(|| {
+            let advice = match side.known.is_empty() {
+                true => "it has no measures.csv, which running its scenario again adds".into(),
+                false => advice(typed, &side.known),
+            };
+            Error::in_option(
+                "measure",
+                format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed)),
+            )
+        })
+    };
+    sides.iter().flat_map(|side| typed.iter().map(move |typed| find(side, typed))).collect()
+}
+
+/// Each measure that either side has, with its values on both.
+fn measures_of(groups: [&Group; 2]) -> impl Iterator<Item = (&String, [Option<Fractions>; 2])> {
+    let all: BTreeMap<_, _> =
+        groups.iter().flat_map(|group| &group.measures).map(|(folded, (name, _))| (folded, name)).collect();
+    all.into_iter().map(move |(folded, name)| {
+        (name, groups.map(|group| group.measures.get(folded).map(|(_, own)| *own)))
+    })
+}
+
+fn gap([first, second]: [Option<Fractions>; 2], differences: &mut Differences) -> Option<Estimate> {
+    Some(differences.between([first?, second?]))
+}
+
+fn refuse_two_engines(sides: [&Side; 2]) -> Result<()> {
+    let [(here, first), (there, second)] =
+        sides.map(|side| (&side.name, side.results.metadata.engine_version));
+    if first != second {
+        return Err(Error::input(format!(
+            "{here} has engine version {first} and {there} has engine version {second}, whose results are never \
+             mixed; run both with one release"
+        )));
+    }
+    Ok(())
+}
+
+/// The folders' own names, or their whole paths if two share a name. Results in memory go by their scenarios'.
+fn labels(sides: [&Side; 2]) -> [String; 2] {
+    match sides.map(|side| side.results.folder().and_then(Path::file_name)) {
+        [Some(first), Some(second)] if first != second || sides[0].name == sides[1].name => {
+            [first, second].map(|name| name.to_string_lossy().into())
+        }
+        _ if sides[0].name == sides[1].name => ["first", "second"].map(Into::into),
+        _ => sides.map(|side| side.name.clone()),
+    }
+}
+
+struct Comparer<'a> {
+    sides: [&'a Side<'a>; 2],
+    /// Unless the sides go by their cases.
+    labels: Option<[String; 2]>,
+    /// Those that say where a pair lies.
+    keys: Vec<&'a String>,
+    /// Each strategy's one spelling, by its folded name.
+    names: BTreeMap<&'a String, &'a String>,
+    /// The folded names of the measures that were asked for.
+    asked: BTreeSet<String>,
+    /// How many hold together, in the table `comparison` and in the table `dominance`.
+    intervals: u64,
+    dominances: u64,
+}
+
+impl Comparer<'_> {
+    /// `families` has the intervals of the table `comparison`, and those of `dominance`.
+    fn write(
+        &self,
+        comparison: u32,
+        groups: [&Group; 2],
+        families: &mut [Differences; 2],
+        sink: &mut dyn Sink,
+    ) {
+        let [first, second] =
+            self.labels.clone().unwrap_or_else(|| groups.map(|group| group.cells[0].clone()));
+        let value =
+            |key: &str| (0..2).find_map(|side| self.sides[side].cell(groups[side], key)).unwrap_or_default();
+        let keys = Keys::new(self.keys.iter().map(|key| (key.to_string(), value(key).into())));
+        let mut present: Vec<&String> = groups.iter().flat_map(|group| group.strategies.keys()).collect();
+        present.sort();
+        present.dedup();
+        let usual = present.into_iter().flat_map(|folded| {
+            MEASURES.map(|(measure, place)| {
+                let samples =
+                    groups.map(|group| group.strategies.get(folded).map(|(_, samples)| samples[place]));
+                (self.names[folded].as_str(), measure, samples)
+            })
+        });
+        let asked = measures_of(groups).filter(|(name, _)| self.asked.contains(&fold(name)));
+        let asked =
+            asked.map(|(name, samples)| (name.split_once('.').unwrap_or_default().1, name.as_str(), samples));
+        for (strategy, measure, samples) in usual.chain(asked) {
+            let gap = gap(samples, &mut families[0]);
+            sink.push(ComparisonRow {
+                comparison,
+                first: first.clone(),
+                second: second.clone(),
+                keys: keys.clone(),
+                strategy: strategy.into(),
+                measure: measure.into(),
+                first_mean: samples[0].map(|sample| sample.mean),
+                second_mean: samples[1].map(|sample| sample.mean),
+                difference: gap.map(|gap| gap.value),
+                low: gap.map(|gap| gap.low),
+                high: gap.map(|gap| gap.high),
+                differs: gap.map(|gap| gap.low > 0.0 || gap.high < 0.0),
+                first_point: groups[0].point,
+                second_point: groups[1].point,
+            });
+        }
+        for (name, samples) in measures_of(groups).filter(|_| self.dominances > 0) {
+            let Some(strategy) = name.strip_prefix(DOMINANCE) else { continue };
+            let gap = gap(samples, &mut families[1]);
+            sink.push(DominanceDifferenceRow {
+                comparison,
+                strategy: self.names.get(&fold(strategy)).map_or(strategy, |own| own).into(),
+                first_mean: samples[0].map(|sample| sample.mean),
+                second_mean: samples[1].map(|sample| sample.mean),
+                difference: gap.map(|gap| gap.value),
+                low: gap.map(|gap| gap.low),
+                high: gap.map(|gap| gap.high),
+                differs: gap.map(|gap| gap.low > 0.0 || gap.high < 0.0),
+            });
+        }
+    }
+
+    fn metadata(&self, read: &[Side], labels: &[String; 2], compare: &CompareOptions) -> Metadata {
+        let axes =
+            self.keys.iter().map(|key| Axis { key: key.to_string(), source: AxisSource::Sweep, log: false });
+        let strategies = self.names.values().map(|name| name.to_string()).collect();
+        let shape = Shape { points: 1, axes: axes.collect(), strategies, ..Shape::default() };
+        let first = &self.sides[0].results.metadata;
+        let mut metadata =
+            Metadata { engine_version: first.engine_version, ..Metadata::new(NAME, &first.name, shape) };
+        let labelled = || labels.iter().zip(read.iter().map(|side| &side.results.metadata));
+        let origin = |(label, own): (&String, &Metadata)| {
+            format!("{}: {}, seed {}.", excerpt(label), own.replicates_in_words(), own.shape.seed)
+        };
+        metadata.set_finding(
+            "scenarios",
+            labelled().map(|(label, own)| (label, own.scenario.clone())).collect::<serde_json::Value>(),
+        );
+        metadata.set_finding("sources", labelled().map(origin).collect::<Vec<_>>().join(" "));
+        metadata.set_finding("intervals", self.intervals);
+        if self.dominances > 0 {
+            metadata.set_finding("dominance_intervals", self.dominances);
+        }
+        let (baseline, folders) = (compare.baseline.clone(), labels[..read.len()].to_vec());
+        metadata.set_options(&CompareOptions { baseline, folders, ..CompareOptions::default() });
+        // The measures are a finding, so that a folder can be compared again with others.
+        metadata.set_texts("measures", self.asked.iter().cloned());
+
+        metadata
+    }
+}

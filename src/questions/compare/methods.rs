@@ -1,0 +1,60 @@
+//! What the methods say about `compare`.
+
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::cell::Cell;
+use crate::results::methods::markdown::{Page, name, plain};
+use crate::results::methods::sources::software;
+use crate::results::methods::statistics::{CAUTIOUS, RARE};
+use crate::text::{grouped, listed};
+
+pub(super) fn methods(results: &Results) -> Result<String> {
+    let (labels, mut page) = (results.metadata.texts("--folders").collect::<Vec<_>>(), Page::default());
+    design(results, &labels, page.heading(1, "Methods").heading(2, "Purpose"));
+    statistics(results, page.heading(2, "Statistics"));
+    software(&results.metadata, page.heading(2, "Software"));
+    for (label, run) in labels.iter().zip(&results.compared) {
+        let methods = run.methods().unwrap_or_else(|_| "\n\nIts scenario can no longer be read.".into());
+        page.nest(&format!("The run {}", name(label)), &methods);
+    }
+    Ok(page.finish())
+}
+
+fn design(results: &Results, labels: &[&str], page: &mut Page) {
+    let runs = listed(labels.iter().map(|label| name(label)), "and");
+    page.say(match (labels.len(), results.detail("baseline")) {
+        (1, Cell::Text(case)) => {
+            format!("Each case of the run {runs} was compared with the case {}.", name(case))
+        }
+        (1, _) => format!("Every two cases of the run {runs} were compared."),
+        _ => format!("The runs {runs} were compared, point by point."),
+    });
+    if !results.keys().is_empty() {
+        let keys = listed(results.keys().iter().map(|key| name(key)), "and");
+        page.say(format_args!("That was done for each value of {keys}."));
+    }
+    page.say(format_args!(
+        "No games were played for the comparison. Its sources had these replicates and seeds. {}",
+        plain(&results.detail("sources").to_string())
+    ));
+}
+
+fn statistics(results: &Results, page: &mut Page) {
+    page.say("Each difference is the second side less the first, and the sides are taken as independent.");
+    let added = results.metadata.texts("measures").map(name);
+    let others = listed(["win rate", "final share"].map(String::from).into_iter().chain(added), "and");
+    for (count, measures) in [("dominance_intervals", "dominance"), ("intervals", &others)] {
+        match results.count(count) {
+            0 => {}
+            1 => page.say(format_args!("The difference in {measures} has a 95% interval.")),
+            many => page.say(format_args!(
+                "The {} intervals of the differences in {measures} hold together at 95%, by Bonferroni's correction.",
+                grouped(many)
+            )),
+        }
+    }
+    page.say(format_args!(
+        "Each is built from both sides' margins, which come from {CAUTIOUS}. {RARE} A difference is called clear if \
+         its interval leaves out 0."
+    ));
+}

@@ -1,0 +1,89 @@
+//! `compare`: how win rates and shares differ between two runs, or between the cases of one.
+
+mod chart;
+mod contrasts;
+mod differences;
+mod findings;
+mod methods;
+mod options;
+pub(super) mod rows;
+mod settings;
+mod summary;
+
+pub use differences::compare;
+pub use options::CompareOptions;
+
+use self::rows::{ComparisonRow, DominanceDifferenceRow, SettingRow};
+use crate::chart::ChartSet;
+use crate::chart::data::Hints;
+use crate::chart::naming::GroupColumn;
+use crate::error::{Error, Result};
+use crate::option_set::{OptionSet, OptionValues};
+use crate::results::Results;
+use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
+use crate::results::summary::Summary;
+use crate::runner::options::Options;
+use crate::runner::plan::Plan;
+use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::scenario::Scenario;
+use crate::scenario::file::Recorded;
+
+const NAME: &str = "compare";
+
+static PROFILE: Profile = Profile {
+    name: NAME,
+    topic: "Who dominates?",
+    about: "Say how win rates, dominance and shares differ between two result folders, or the cases of one",
+    input: QuestionInput::Runs,
+    options: CompareOptions::FIELDS,
+    games: "tournaments",
+    uses_replicates: true,
+    lists_points: false,
+    unsharded: Some(
+        "a comparison cannot be played in shards, but each of its runs can: name experiment-1.toml",
+    ),
+    main_tables: &[DominanceDifferenceRow::SCHEMA, ComparisonRow::SCHEMA, SettingRow::SCHEMA],
+    other_tables: &[],
+    charts: ChartSet {
+        hints: Hints {
+            groups: |_| Some(GroupColumn { table: "dominance", column: "strategy", prefix: "" }),
+            ..Hints::NONE
+        },
+        ..ChartSet::new(chart::draw, &["hidden"])
+    },
+};
+
+pub(super) struct CompareQuestion;
+
+impl Question for CompareQuestion {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn plan(&self, _: &Scenario, _: &OptionValues) -> Result<Box<dyn Plan>> {
+        Err(Error::input("`compare` plays no games; it needs the results of `run`"))
+    }
+
+    fn findings(&self, results: &Results) -> Result<Vec<String>> {
+        findings::findings(results)
+    }
+
+    fn methods(&self, results: &Results) -> Result<String> {
+        methods::methods(results)
+    }
+
+    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
+        summary::summarise(results, summary)
+    }
+
+    fn record(&self, metadata: &Metadata, recorded: &mut Recorded) {
+        recorded
+            .options
+            .extend(metadata.details.get("measures").map(|measures| ("measures".into(), measures.clone())));
+    }
+
+    fn combine(&self, runs: &[Results], values: &OptionValues, options: &Options) -> Result<Results> {
+        compare(&runs[0], runs.get(1), &CompareOptions::from_values(values)?, options)
+    }
+}

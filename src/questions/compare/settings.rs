@@ -1,0 +1,96 @@
+//! Which settings differ between two points of finished runs.
+
+use serde_json::Value;
+
+use super::contrasts::{CASE, Group, Side};
+use crate::results::Results;
+use crate::runner::store::manifest::Manifest;
+use crate::scenario::loader::Loader;
+use crate::scenario::settings::{Change, Settings};
+use crate::scenario::{Scenario, catalogue};
+
+/// Sections that say which points there are, or what is kept of them, and not how one plays.
+const IDLE_SECTIONS: [&str; 6] = ["cases", "sweep", "sample", "table", "record", "precision"];
+
+fn section(key: &str) -> &str {
+    key.split('.').next().unwrap_or(key)
+}
+
+fn declares(key: &str, strategy: &str) -> bool {
+    key.strip_prefix("strategies.")
+        .and_then(|rest| rest.strip_prefix(strategy))
+        .is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// The settings of one side's points.
+pub(super) struct SideSettings<'a> {
+    side: &'a Side<'a>,
+    /// Those that all points start from.
+    base: Settings,
+    /// It cannot be read again once its agents' files, or its Rust strategies, are gone.
+    scenario: Option<Scenario>,
+}
+
+fn scenario_of(results: &Results, loader: &Loader) -> Option<Scenario> {
+    let stored = || Manifest::open(results.folder()?).ok()?.1.scenario(loader, results.folder()?).ok();
+    results.scenario.clone().or_else(stored).filter(|scenario| scenario.points() == results.points())
+}
+
+impl<'a> SideSettings<'a> {
+    pub fn new(side: &'a Side, loader: &Loader) -> SideSettings<'a> {
+        let mut base = Settings::of("", &side.results.metadata.scenario);
+        base.0.retain(|key, _| !IDLE_SECTIONS.contains(&section(key)));
+        SideSettings { side, base, scenario: scenario_of(side.results, loader) }
+    }
+
+    /// A point's settings as the manifest spells them.
+    fn as_written(&self, group: &Group) -> Settings {
+        let (side, mut settings) = (self.side, self.base.clone());
+        // A change to a built-in is then told from the rest of its definition.
+        for name in group.strategies.keys() {
+            let is_declared = settings.0.keys().any(|key| declares(key, name));
+            let built_in =
+                catalogue::source(name).filter(|_| !is_declared).and_then(|text| toml::from_str(text).ok());
+            settings.0.extend(built_in.iter().flat_map(|declaration| Settings::of("", declaration).0));
+        }
+        let case =
+            side.cell(group, CASE).and_then(|case| side.results.metadata.scenario["cases"][case].as_object());
+        case.into_iter().flatten().for_each(|(key, value)| settings.set(key, value));
+        let swept = side.keys.iter().zip(&group.cells).filter(|(key, _)| *key != CASE);
+        swept.for_each(|(key, cell)| settings.set(key, &Value::from(cell.as_str())));
+        settings
+    }
+}
+
+pub(super) fn changes(sides: [&SideSettings; 2], groups: [&Group; 2]) -> Vec<Change> {
+    let mut both = [0, 1].map(|side| sides[side].as_written(groups[side]));
+    if let [Some(first), Some(second)] =
+        [0, 1].map(|side| sides[side].scenario.as_ref()?.setup(groups[side].point).ok())
+    {
+        for (Settings(settings), setup) in both.iter_mut().zip([first, second]) {
+            // A resolved strategy is only a hash, which would not say what changed.
+            settings.retain(|key, _| ["seed", "replicates", "strategies", "groups"].contains(&section(key)));
+            let resolved = setup.settings().into_iter().filter(|(key, _)| section(key) != "strategies");
+            settings.extend(resolved.flat_map(|(key, value)| Settings::of(&key, &value).0));
+        }
+    }
+    let metadata = sides.map(|own| &own.side.results.metadata);
+    let recorded =
+        [metadata.map(|own| &own.inputs), metadata.map(|own| &own.loaded), metadata.map(|own| &own.versions)];
+    for (index, [first, second]) in recorded.into_iter().enumerate() {
+        for (name, values) in
+            first.iter().filter_map(|(name, value)| Some((name, [value, second.get(name)?])))
+        {
+            for (Settings(settings), value) in both.iter_mut().zip(values) {
+                match index {
+                    2 => settings.insert(name.clone(), value.clone()),
+                    _ => settings.insert(format!("the hash of {name}"), value.chars().take(12).collect()),
+                };
+            }
+        }
+    }
+    let shared = || groups[0].strategies.keys().filter(|name| groups[1].strategies.contains_key(*name));
+    let matters =
+        |(key, _): &Change| section(key) != "strategies" || shared().any(|name| declares(key, name));
+    Settings::changes(both.each_ref()).filter(matters).collect()
+}

@@ -1,0 +1,252 @@
+//! A contest as an experiment.
+
+use std::path::{Component, Path};
+
+use tempfile::TempDir;
+
+use super::NAME;
+use super::entry::{Bot, ENTRIES, Entry, PARTNERS};
+use super::folder::{self, Submissions};
+use super::home::Homes;
+use super::options::ContestOptions;
+use super::pages::PRINTED;
+use super::rows::{EntryRow, MeetingRow, StandingRow};
+use super::stages::{Field, PracticeThenTournaments};
+use super::tables::{conclude, reason};
+use super::tally::Tally;
+use crate::bots::{Drill, Hosts};
+use crate::error::{Error, Result};
+use crate::option_set::OptionSet;
+use crate::results::fault_row::GameFaultRow;
+use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
+use crate::results::sink::Schema;
+use crate::runner::executor::{Games, Player};
+use crate::runner::options::Options;
+use crate::runner::plan::{Needs, Plan, Stages};
+use crate::runner::store::manifest::relative_path;
+use crate::runner::study::Study;
+use crate::runner::tabulator::Tabulator;
+use crate::runner::tournament::payoffs::PayoffCache;
+use crate::runner::tournament::worker::Worker;
+use crate::scenario::Scenario;
+use crate::scenario::catalogue::{built_in_under, built_ins};
+use crate::scenario::inputs::{MISSING, hash_file};
+use crate::scenario::loader::Loader;
+use crate::scenario::memory::Memory;
+use crate::scenario::setup::Setup;
+use crate::text::excerpt;
+
+/// The finding that has [`Contest::way`].
+const WAY: &str = "folder";
+
+/// The findings from which a contest is set up again without looking through its folder.
+pub(crate) const FOUND: [&str; 4] = [ENTRIES, PARTNERS, WAY, "notes"];
+
+pub(crate) struct Contest {
+    submissions: Submissions,
+    /// From the scenario's folder to the contest's. It is empty, or ends with a slash.
+    way: String,
+    options: ContestOptions,
+    pub(super) field: Field,
+    /// The temporary folders in which some entries run.
+    _copies: Vec<TempDir>,
+}
+
+impl Contest {
+    pub fn read(loader: &Loader, folder: &Path, options: &ContestOptions) -> Result<Contest> {
+        Contest::of(loader, folder, folder::read(folder)?, options)
+    }
+
+    pub(super) fn of(
+        loader: &Loader,
+        folder: &Path,
+        mut submissions: Submissions,
+        options: &ContestOptions,
+    ) -> Result<Contest> {
+        let folder = folder.canonicalize().map_err(|cause| Error::reading(folder, cause))?;
+        let (scenario, has_population) =
+            loader.for_contest(options.scenario.as_deref(), &folder, submissions.entries.len() as u32)?;
+        if has_population {
+            submissions.notes.push("The entries take the place of the scenario's [population].".into());
+        }
+        let way = relative_path(scenario.folder(), &folder).unwrap_or(folder);
+        let parts = way.components().filter(|part| *part != Component::CurDir);
+        let way =
+            parts.map(|part| Some(format!("{}/", part.as_os_str().to_str()?))).collect::<Option<String>>();
+        let way = way.ok_or_else(|| Error::input("the way from the scenario to the entries is not UTF-8"))?;
+        submissions.helpers.iter_mut().for_each(|file| file.insert_str(0, &way));
+        let partners = built_ins().iter().filter(|own| own.machine().is_some()).map(|own| own.name.clone());
+        Contest::new(&scenario, submissions, way, options.clone(), partners.collect())
+    }
+
+    pub fn stored(scenario: &Scenario, metadata: &Metadata) -> Result<Contest> {
+        let (entries, way) =
+            (Entry::all_in(metadata), metadata.details.get(WAY).and_then(|way| way.as_str()));
+        let (entries, way) = entries.zip(way).ok_or_else(|| Error::input("the manifest lists no entries"))?;
+        let notes = metadata.notes().into_iter().map(Into::into).collect();
+        let helpers = metadata.texts(Metadata::UNWATCHED).map(Into::into).collect();
+        Contest::new(
+            scenario,
+            Submissions { entries, notes, helpers },
+            way.into(),
+            ContestOptions::from_values(&metadata.option_values(ContestOptions::FIELDS))?,
+            metadata.texts(PARTNERS).map(Into::into).collect(),
+        )
+    }
+
+    fn new(
+        scenario: &Scenario,
+        submissions: Submissions,
+        way: String,
+        options: ContestOptions,
+        partners: Vec<String>,
+    ) -> Result<Contest> {
+        options.check()?;
+        let study = Study::new(scenario, options.point)?;
+        scenario.setting(options.point.unwrap_or(0))?;
+        let mut homes = Homes::new(scenario, &way, &submissions.entries, partners.is_empty());
+        let runners =
+            submissions.entries.iter().filter_map(|own| homes.strategy(own, options.timeout).transpose());
+        let (runners, copies) = (runners.collect::<Result<_>>()?, homes.copies);
+        let machine = |name: String| {
+            let found =
+                built_in_under(&name, &study.setup.rules.points).and_then(|own| own.machine().cloned());
+            let unknown =
+                || Error::input(format!("`{}` in {PARTNERS} is no built-in machine", excerpt(&name)));
+            Ok((name.clone(), found.ok_or_else(unknown)?))
+        };
+        let partners = partners.into_iter().map(machine).collect::<Result<_>>()?;
+        let drill = Drill::new(options.practice, partners, &study.setup.rules);
+        let field =
+            Field { study, runners, founders: options.founders, drill, payoffs: PayoffCache::default() };
+        field.check_room()?;
+        Ok(Contest { submissions, way, options, field, _copies: copies })
+    }
+
+    /// A tournament as it is if all come through their practice.
+    fn largest(&self) -> Setup {
+        self.field.setup(&(0..self.field.runners.len()).collect::<Vec<_>>(), 0)
+    }
+}
+
+impl Games for Contest {
+    fn points(&self) -> u32 {
+        1
+    }
+
+    fn replicates(&self, _: u32) -> u32 {
+        self.field.first_tournament() + self.field.study.replicates()
+    }
+
+    /// Only a forecast asks for this. Real games come from the stages.
+    fn player(&self, _: u32) -> Result<Box<dyn Player + '_>> {
+        Ok(self.field.tournaments(None))
+    }
+
+    fn locate(&self, _: u32, error: Error) -> Error {
+        error
+    }
+}
+
+impl Plan for Contest {
+    fn scenario(&self) -> &Scenario {
+        &self.field.study.scenario
+    }
+
+    fn metadata(&self) -> Result<Metadata> {
+        let (mut metadata, Submissions { entries, notes, helpers }) =
+            (self.field.study.metadata(NAME)?, &self.submissions);
+        metadata.shape.strategies = entries.iter().map(|entry| entry.name.clone()).collect();
+        for name in entries.iter().flat_map(|entry| &entry.files).map(|file| format!("{}{file}", self.way)) {
+            let path = self.scenario().folder().join(&name);
+            let hash = path.is_file().then(|| hash_file(&path).ok()).flatten();
+            metadata.inputs.insert(name, hash.unwrap_or(MISSING.into()));
+        }
+        metadata.set_texts(Metadata::UNWATCHED, helpers.iter().cloned());
+        metadata
+            .set_options(&ContestOptions { point: self.field.study.stored_point(), ..self.options.clone() });
+        metadata.set_strict(false);
+        metadata.set_finding(ENTRIES, serde_json::json!(entries));
+        metadata.set_texts(PARTNERS, self.field.drill.partners().map(Into::into));
+        metadata.set_finding(WAY, self.way.as_str());
+        metadata.set_finding("notes", notes.as_slice());
+        Ok(metadata)
+    }
+
+    fn needs(&self) -> Needs {
+        let (setup, entries) = (self.largest(), &self.submissions.entries);
+        let has_programs = entries.iter().any(|entry| entry.bot == Bot::Program);
+        let agents = if setup.process.is_some() { 2 } else { setup.rules.capacity };
+        // A class's process takes about what two programs take.
+        let programs = u32::from(has_programs) * agents + 2 * self.field.runners.len() as u32;
+        Needs { memory: Memory::of(&setup), programs }
+    }
+
+    fn has_stages(&self) -> bool {
+        true
+    }
+
+    fn stages(&self, _: u32) -> Result<Box<dyn Stages + '_>> {
+        Ok(Box::new(PracticeThenTournaments::new(&self.field)))
+    }
+
+    fn check_system(&self, options: &Options) -> Result<()> {
+        if options.sandbox { Hosts::check_sandbox() } else { Ok(()) }
+    }
+
+    /// The first contests had no partners in their practice game, and meetings of one fight.
+    fn as_begun(&self, there: &Metadata) -> Result<Option<Box<dyn Plan>>> {
+        if there.command != NAME
+            || there.details.contains_key(PARTNERS)
+            || self.field.drill.partners().next().is_none()
+        {
+            return Ok(None);
+        }
+        let mut metadata = self.metadata()?;
+        metadata.details.remove(PARTNERS);
+        let revise = |scenario: Scenario, (key, value)| {
+            Loader::new().ignoring_counts().with(key, value).revise(&scenario)
+        };
+        let scenario =
+            self.scenario().early_contest_defaults().into_iter().try_fold(self.scenario().clone(), revise)?;
+        Ok(Some(Box::new(Contest::stored(&scenario, &metadata)?)))
+    }
+
+    fn trial_warnings(&self, worker: &mut Worker) -> Result<Vec<String>> {
+        let (drill, mut warnings) = (self.field.drill.shortened(), Vec::new());
+        for entry in &self.submissions.entries {
+            let fault = match self.field.runners.iter().find(|runner| runner.name == entry.name) {
+                Some(runner) => self.field.first_fault(runner, &drill, worker)?,
+                None => None,
+            };
+            let why = reason(entry, fault.as_ref(), &drill);
+            warnings.extend(why.map(|why| format!("{} will be disqualified: {why}", entry.name)));
+        }
+        Ok(warnings)
+    }
+
+    fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
+        let whole = [StandingRow::SCHEMA, EntryRow::SCHEMA, MeetingRow::SCHEMA];
+        whole.into_iter().filter(|_| !is_shard).chain([GameFaultRow::SCHEMA]).collect()
+    }
+
+    fn texts(&self) -> &'static [&'static str] {
+        &[PRINTED]
+    }
+
+    /// The practice is played by rules that a process passes over.
+    fn fingerprint(&self, _: u32) -> Result<String> {
+        let setup = self.largest();
+        Ok(format!("{} {:?}", setup.fingerprint(), setup.rules))
+    }
+
+    fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {
+        let mut tally = Tally::after(&self.field, Vec::new());
+        tabulator.by_point(|_, chunks, sink| Tally::of(&self.field, chunks, sink), |found| tally = found)?;
+        tabulator.conclude(|sink, findings| {
+            conclude(&self.submissions.entries, &self.field.drill, &tally, sink, findings);
+            Ok(())
+        })
+    }
+}

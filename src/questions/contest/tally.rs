@@ -1,0 +1,110 @@
+//! A contest's games, added up.
+
+use super::ranks::Ranking;
+use super::stages::{Field, qualified};
+use crate::bots::Practice;
+use crate::error::Result;
+use crate::model::strategy::outside_agents::Fault;
+use crate::questions::run::chunk::read_chunk;
+use crate::results::fault_row::GameFaultRow;
+use crate::results::record::{BehaviourCounts, FaultRecord, Payoff, TournamentRecord};
+use crate::results::sink::Sink;
+use crate::results::stats::moments::Moments;
+use crate::runner::plan::{decode, foreign_chunk};
+use crate::runner::tabulator::Chunks;
+use crate::scenario::setup::Setup;
+
+/// One entry's tournaments.
+#[derive(Clone, Default)]
+pub(super) struct Totals {
+    pub wins: Moments,
+    /// The round of its last death, where it died out.
+    pub extinctions: Moments,
+    pub births: u64,
+    pub deaths: u64,
+    pub faults: u64,
+    /// By foe: how often it had the greater dominance.
+    pub ahead: Vec<u32>,
+}
+
+pub(super) struct Tally {
+    /// By runner.
+    pub practices: Vec<Practice>,
+    /// Its population is those who came through the practice. All that follows is in their order.
+    pub setup: Setup,
+    pub totals: Vec<Totals>,
+    pub dominance: Ranking,
+    pub behaviour: BehaviourCounts,
+    /// Those of a process.
+    pub payoffs: Vec<Payoff>,
+    pub tournaments: u32,
+    pub fights: u64,
+}
+
+fn fault_row(game: &str, [replicate, round]: [u32; 2], strategy: &str, fault: &Fault) -> GameFaultRow {
+    let Fault { kind, detail } = fault.clone();
+    GameFaultRow { game: game.into(), replicate, round, strategy: strategy.into(), kind, detail }
+}
+
+impl Tally {
+    /// Also writes the faults.
+    pub fn of(field: &Field, chunks: Chunks, sink: &mut dyn Sink) -> Result<Tally> {
+        let mut practices: Vec<Practice> = Vec::new();
+        while practices.len() < field.runners.len() {
+            practices.extend(decode::<Vec<Practice>>(&chunks.next().ok_or_else(foreign_chunk)??.1)?);
+        }
+        for (runner, practice) in field.runners.iter().zip(&practices) {
+            if let Some((fight, fault)) = &practice.fault {
+                sink.push(fault_row("practice", [0, *fight], &runner.name, fault));
+            }
+        }
+        let mut tally = Tally::after(field, practices);
+        for chunk in chunks {
+            let chunk = read_chunk(&chunk?.1, &tally.setup)?;
+            tally.behaviour.merge(&chunk.behaviour);
+            chunk.tournaments.into_iter().for_each(|record| tally.add(record, sink));
+        }
+        Ok(tally)
+    }
+
+    /// Before any tournament.
+    pub fn after(field: &Field, practices: Vec<Practice>) -> Tally {
+        let setup = field.setup(&qualified(&practices), 0);
+        let count = setup.population.len();
+        Tally {
+            practices,
+            setup,
+            totals: vec![Totals { ahead: vec![0; count], ..Totals::default() }; count],
+            dominance: Ranking::new(count),
+            behaviour: BehaviourCounts::default(),
+            payoffs: Vec::new(),
+            tournaments: 0,
+            fights: 0,
+        }
+    }
+
+    fn add(&mut self, record: TournamentRecord, sink: &mut dyn Sink) {
+        let shares: Vec<f64> = record.standings.iter().map(|standing| standing.dominance).collect();
+        self.dominance.add(&shares);
+        let lead = record.lead();
+        for (totals, standing) in self.totals.iter_mut().zip(&record.standings) {
+            totals.wins.add(lead.win(standing.count));
+            if standing.count == 0 {
+                totals.extinctions.add(standing.extinct_round.into());
+            }
+            totals.births += standing.births;
+            totals.deaths += standing.deaths;
+            for (ahead, foe) in totals.ahead.iter_mut().zip(&shares) {
+                *ahead += u32::from(standing.dominance > *foe);
+            }
+        }
+        for FaultRecord { round, kind, fault } in &record.faults {
+            self.totals[*kind].faults += 1;
+            let name = &self.setup.population[*kind].strategy.name;
+            sink.push(fault_row("tournament", [self.tournaments, *round], name, fault));
+        }
+        self.payoffs.extend(record.payoffs);
+        self.tournaments += 1;
+        self.fights += record.fights;
+    }
+}

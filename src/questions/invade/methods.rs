@@ -1,0 +1,34 @@
+//! What the methods say about `invade`.
+
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::methods::Wording;
+use crate::results::methods::markdown::Page;
+use crate::results::methods::model::{Games, Model};
+use crate::text::counted;
+
+pub(super) fn methods(results: &Results) -> Result<String> {
+    let purpose = "whether one agent of a strategy can take over a population of another";
+    Wording::new(purpose, design, statistics).write(&Model::of_point(results, Games::Invasions)?)
+}
+
+fn design(model: &Model, page: &mut Page) {
+    page.say(format_args!(
+        "Each strategy invaded each other one in {}, without mutation.",
+        counted(model.results.replicates(), "replicate")
+    ));
+}
+
+fn statistics(model: &Model, page: &mut Page) {
+    let undecided = match model.has_first_methods() || model.life_cycles().is_none() {
+        true => "unfinished invasions",
+        false => "unfinished invasions, and those in which everyone died,",
+    };
+    page.say(format_args!(
+        "The chance of taking over is the share of the invasions in which the invader's strategy was the only one left. \
+             It has Clopper and Pearson's interval, whose upper end counts {undecided} as successes. Each chance \
+             was tested against neutral drift, 1/{}, with Bonferroni's correction over all pairs at 5%. A verdict that \
+             depends on how those are counted is left open.",
+        model.count("capacity")
+    ));
+}

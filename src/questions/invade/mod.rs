@@ -1,0 +1,81 @@
+//! `invade`: how often one agent takes over a full population of another strategy.
+
+mod chart;
+mod findings;
+mod graph_chart;
+mod methods;
+mod options;
+mod plan;
+pub(super) mod rows;
+mod summary;
+mod verdict;
+
+pub use options::InvadeOptions;
+
+use self::plan::Invade;
+use self::rows::InvasionRow;
+use crate::chart::ChartSet;
+use crate::error::{Error, Result};
+use crate::option_set::{OptionSet, OptionValues};
+use crate::results::Results;
+use crate::results::row::Columns;
+use crate::results::summary::Summary;
+use crate::runner::experiment::Experiment;
+use crate::runner::plan::Plan;
+use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::scenario::Scenario;
+
+const NAME: &str = "invade";
+
+static PROFILE: Profile = Profile {
+    name: NAME,
+    topic: "Why does it happen?",
+    about: "Put one agent of each strategy into a full population of each other, and count who takes over",
+    input: QuestionInput::ScenarioIgnoringCounts,
+    options: InvadeOptions::FIELDS,
+    games: "invasions",
+    uses_replicates: true,
+    lists_points: false,
+    unsharded: None,
+    main_tables: &[InvasionRow::SCHEMA],
+    other_tables: &[],
+    charts: ChartSet::new(chart::draw, &["hidden"]),
+};
+
+impl Experiment {
+    /// One agent of each strategy in a full population of each other.
+    pub fn invade(scenario: &Scenario, options: &InvadeOptions) -> Result<Experiment, Error> {
+        Experiment::new(Box::new(Invade::new(scenario, options)?))
+    }
+}
+
+pub(super) struct InvadeQuestion;
+
+impl Question for InvadeQuestion {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
+        Ok(Box::new(Invade::new(scenario, &InvadeOptions::from_values(options)?)?))
+    }
+
+    fn findings(&self, results: &Results) -> Result<Vec<String>> {
+        findings::findings(results)
+    }
+
+    fn methods(&self, results: &Results) -> Result<String> {
+        methods::methods(results)
+    }
+
+    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
+        summary::summarise(results, summary)
+    }
+
+    fn outdated_warning(&self, results: &Results) -> Option<&'static str> {
+        results.has_outdated(|row: &InvasionRow| row.extinct.is_none() && row.verdict == "repelled").then_some(
+            "an earlier release counted runs in which everyone died as lost, so `repelled` is wrong if there were many; \
+             play the invasions afresh to count them apart",
+)
+    }
+}

@@ -1,0 +1,39 @@
+//! What the methods say about `matrix`.
+
+use super::rows::sampled_payoffs;
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::methods::Wording;
+use crate::results::methods::markdown::Page;
+use crate::results::methods::model::{Games, Model};
+use crate::text::counted;
+
+pub(super) fn methods(results: &Results) -> Result<String> {
+    let purpose = "how many points each strategy earns against each other, one against one";
+    let design = |model: &Model, page: &mut Page| matches(model, model.results.count("exact") > 0, page);
+    Wording::new(purpose, design, statistics).write(&Model::of_point(results, Games::Duels)?)
+}
+
+/// Says how the payoffs were found. With `is_exact`, those between machines were worked out.
+pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
+    let replicates = counted(model.results.replicates(), "pair");
+    page.say("Each strategy met each other one, and itself.");
+
+    if !is_exact {
+        return page.say(format_args!("Each such match was played in {replicates} of duels."));
+    }
+    page.say(
+        "The expected points between two machines were worked out from the Markov chain of their states.",
+    );
+    if sampled_payoffs(model.results) > 0 {
+        page.say(format_args!("Any other match was played in {replicates} of duels."));
+    }
+}
+
+fn statistics(_: &Model, page: &mut Page) {
+    page.say(
+"A replicate's value is a strategy's net points a fight over a pair of duels, and their mean has Student's \
+             interval. Strategies are ranked by the plain mean over all foes, themselves included. The margins of the \
+             matches are combined in quadrature for it.",
+);
+}

@@ -1,0 +1,79 @@
+//! `matrix`: the points that each strategy makes in duels with each other one.
+
+pub(super) mod chart;
+mod findings;
+pub(super) mod methods;
+pub(super) mod options;
+pub(super) mod plan;
+pub(super) mod rows;
+mod summary;
+
+pub use options::MatrixOptions;
+
+use self::plan::Matrix;
+use self::rows::{MatrixRow, RankingRow};
+use crate::chart::ChartSet;
+use crate::error::{Error, Result};
+use crate::option_set::{OptionSet, OptionValues};
+use crate::results::Results;
+use crate::results::row::Columns;
+use crate::results::summary::Summary;
+use crate::runner::experiment::Experiment;
+use crate::runner::plan::Plan;
+use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::scenario::Scenario;
+
+const NAME: &str = "matrix";
+
+static PROFILE: Profile = Profile {
+    name: NAME,
+    topic: "Why does it happen?",
+    about: "Play every pair of a scenario's strategies in duels, and rank them",
+    input: QuestionInput::ScenarioIgnoringCounts,
+    options: MatrixOptions::FIELDS,
+    games: "duels",
+    uses_replicates: true,
+    lists_points: false,
+    unsharded: None,
+    main_tables: &[MatrixRow::SCHEMA, RankingRow::SCHEMA],
+    other_tables: &[],
+    charts: ChartSet::new(chart::draw, &["groups", "hidden"]),
+};
+
+impl Experiment {
+    /// Duels of every pair of strategies.
+    pub fn matrix(scenario: &Scenario, options: &MatrixOptions) -> Result<Experiment, Error> {
+        Experiment::new(Box::new(Matrix::new(scenario, options)?))
+    }
+}
+
+pub(super) struct MatrixQuestion;
+
+impl Question for MatrixQuestion {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
+        Ok(Box::new(Matrix::new(scenario, &MatrixOptions::from_values(options)?)?))
+    }
+
+    fn findings(&self, results: &Results) -> Result<Vec<String>> {
+        findings::findings(results)
+    }
+
+    fn methods(&self, results: &Results) -> Result<String> {
+        methods::methods(results)
+    }
+
+    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
+        summary::summarise(results, summary)
+    }
+
+    fn extent(&self, results: &Results) -> String {
+        match results.count("exact") {
+            0 => results.metadata.replicates_in_words(),
+            _ => "Exact between machines".into(),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The means at each point of a run, from whichever table has them.
+
+mod computed;
+mod reading;
+mod stored;
+
+use std::ops::RangeInclusive;
+
+use super::tournaments;
+use crate::chart::data::Data;
+use crate::chart::theme::roster::Role;
+use crate::error::Result;
+use crate::questions::run::headcount::Headcount;
+use crate::results::cursor::Cursor;
+use crate::scenario::measure::Quantity;
+use computed::{Computed, Method};
+use reading::Reader;
+pub(super) use reading::Reading;
+use stored::{Headcounts, Measures, Summary};
+
+/// The points to read.
+pub(super) struct Points<'a> {
+    pub numbers: RangeInclusive<u32>,
+    /// Is given a point's value for `case` and for each swept key.
+    pub includes: &'a dyn Fn(&[String]) -> bool,
+}
+
+/// Takes a point's number, its values for the keys, and some of its readings. It may come to a point more than once.
+pub(super) type Take<'a> = &'a mut dyn FnMut(u32, &[String], Vec<Reading>);
+
+/// Either of the two functions below.
+pub(super) type Read = fn(&Data, &Points, &[Quantity], Take) -> Result<()>;
+
+/// The shares, win rates and dominance of the strategies as they are drawn, and the dominance of the scenario's groups.
+pub(super) fn outcomes(data: &Data, points: &Points, wanted: &[Quantity], take: Take) -> Result<()> {
+    let roster = data.roster();
+    // Only `measures.csv` has the groups' dominance, and how much any dominance varies.
+    let measures = if wanted.contains(&Quantity::Dominance) { data.table("measures")? } else { None };
+    if roster.has_groups() {
+        let table = tournaments::open(data)?;
+        each_point(data, Computed::new(&table, Method::Summary, wanted)?, table, points, take)?;
+    } else {
+        let (table, mut wanted) = (data.needed_table("summary")?, wanted.to_vec());
+        wanted.retain(|quantity| *quantity != Quantity::Dominance || measures.is_none());
+        each_point(data, Summary::new(&table, &wanted)?, table, points, take)?;
+    }
+    let Some(table) = measures else { return Ok(()) };
+    let reader = Measures::new(&table, &[Quantity::Coexistence, Quantity::Dominance])?;
+    each_point(data, reader, table, points, &mut |point, values, readings| {
+        // As in the summary, a dominance must be of all replicates. Those of format 1 have none.
+        let all = readings.iter().map(|reading| reading.replicates).fold(0.0, f64::max);
+        let is_wanted = |own: &Reading| {
+            let is_known = roster.has_groups() && roster.0[own.subject].role != Role::Measured;
+            own.quantity == Quantity::Dominance && own.replicates == all && !is_known
+        };
+        take(point, values, readings.into_iter().filter(is_wanted).collect());
+    })
+}
+
+/// The measures of every strategy and group, as `measures.csv` defines them.
+pub(super) fn measures(data: &Data, points: &Points, wanted: &[Quantity], take: Take) -> Result<()> {
+    let stored = data.table("measures")?;
+    let is_of_groups_only = stored.is_some();
+    if let Some(table) = stored {
+        each_point(data, Measures::new(&table, wanted)?, table, points, take)?;
+    }
+    if is_of_groups_only && !data.roster().has_groups() {
+        return Ok(());
+    }
+    let table = tournaments::open(data)?;
+    each_point(
+        data,
+        Computed::new(&table, Method::Measures { is_of_groups_only }, wanted)?,
+        table,
+        points,
+        take,
+    )
+}
+
+/// All that `read` finds at one point.
+pub(super) fn at_point(data: &Data, read: Read, point: u32, wanted: &[Quantity]) -> Result<Vec<Reading>> {
+    let (points, mut found) = (Points { numbers: point..=point, includes: &|_| true }, Vec::new());
+    read(data, &points, wanted, &mut |_, _, readings| found.extend(readings))?;
+    Ok(found)
+}
+
+/// How many agents each point's tournaments end with.
+pub(super) fn headcounts(
+    data: &Data,
+    points: &Points,
+    take: &mut dyn FnMut(u32, &[String], Headcount),
+) -> Result<()> {
+    let table = data.needed_table("summary")?;
+    each_point(data, Headcounts::new(&table)?, table, points, take)
+}
+
+/// Gets a point's number, its swept values and what was found there.
+type TakeFound<'a, T> = &'a mut dyn FnMut(u32, &[String], T);
+
+fn each_point<R: Reader>(
+    data: &Data,
+    mut reader: R,
+    mut table: Cursor,
+    points: &Points,
+    take: TakeFound<R::Found>,
+) -> Result<()> {
+    let point = table.column("point")?;
+    let keys = data.results.keys().iter().map(|key| table.column(key)).collect::<Result<Vec<_>>>()?;
+    // The values are there while the current point is a wanted one.
+    let (mut current, mut values) = (None, None::<Vec<String>>);
+    loop {
+        let number = data.advance(&mut table)?.then(|| table.whole::<u32>(point)).transpose()?;
+        if number != current {
+            if let Some((point, values)) = current.zip(values.take()) {
+                take(point, &values, reader.finish(data));
+            }
+            current = number;
+            values = (number.filter(|number| points.numbers.contains(number)))
+                .map(|_| keys.iter().map(|key| table.text(*key).into()).collect::<Vec<_>>())
+                .filter(|values| (points.includes)(values));
+        }
+        match number {
+            Some(number) if number <= *points.numbers.end() => {}
+            _ => return Ok(()),
+        }
+        if values.is_some() {
+            reader.add(data, &table)?;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Mean shares over rounds, stacked.
+
+use std::ops::RangeInclusive;
+
+use super::layout::{Titled, rounds_for};
+use super::mixture::Mixture;
+use crate::chart::canvas::Spot;
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::hatching::{SPACING, hatch, write_on};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::notes::{Note, Symbol};
+use crate::chart::theme::palette::Group;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::plot::Plot;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::theme::{BLANK, HEADING, INK};
+use crate::error::Result;
+use crate::questions::run::charts::series::Series;
+
+pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    let (titles, shares) = Series::read_each(data, "timeline", points, ["share_mean"])?;
+    let Some(last) = shares.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
+    let groups = data.palette.parts(shares.iter().flat_map(Series::strategies));
+    let mut keys: Vec<Key> = groups.iter().map(|group| group.key.clone()).collect();
+    if shares.iter().flat_map(|shares| &shares.kept).any(|(_, rows)| total(rows, |_| true) < 0.999) {
+        keys.push(Key::new("nobody alive", BLANK));
+    }
+    let mixtures = Mixture::of_panels(data, points, &titles)?;
+    let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
+    let panels = Panels::alike(titles, &rounds_for(&shares), &Scale::percent("Mean share of the population"));
+    let figure = Figure {
+        title: "Dominance over time".into(),
+        caption:
+            "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
+                  ended keeps its last shares."
+                .into(),
+        legend: Legend::Keys(keys).noting(note),
+        height: panels.height(),
+    };
+    gallery.add("dominance", figure, |canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            let names = stack(plot, &groups, &shares[panel], last);
+            // The shortest stretch still gets a few lines.
+            let ends = |rounds: &RangeInclusive<f64>| {
+                let [left, right] =
+                    [rounds.start(), rounds.end()].map(|round| plot.spot((round.min(last), 0.0)).0);
+                left.min(right - SPACING)..=right
+            };
+            let hatched: Vec<_> = mixtures[panel].0.iter().map(|(_, rounds)| ends(rounds)).collect();
+            if !hatched.is_empty() {
+                let is_hatched = |x: f64| hatched.iter().any(|stretch| stretch.contains(&x));
+                hatch(canvas, plot.rect, 1.5 * SPACING, |(x, _)| is_hatched(x).then_some(INK));
+            }
+            for (key, at) in names {
+                write_on(canvas, &key.name, at, HEADING, key.colour, !hatched.is_empty());
+            }
+        });
+    })
+}
+
+fn total(rows: &[(usize, [f64; 1])], counts: impl Fn(usize) -> bool) -> f64 {
+    let counted = rows.iter().filter(|(strategy, [share])| counts(*strategy) && share.is_finite());
+    counted.map(|(_, [share])| share).sum()
+}
+
+/// Paints each running total over the one before, which leaves no seams. The first group is on top.
+/// Returns the places for the layers' names.
+fn stack<'a>(plot: &mut Plot, groups: &'a [Group], shares: &Series<1>, last: f64) -> Vec<(&'a Key, Spot)> {
+    let (first, last) = if last > 0.0 { (0.0, last) } else { (-0.5, 0.5) };
+    let mut rounds: Vec<_> = shares.kept.iter().map(|(round, rows)| (*round as f64, rows)).collect();
+    rounds.insert(0, (first, rounds[0].1));
+    rounds.push((last, rounds[rounds.len() - 1].1));
+
+    plot.block([(first, 1.0), (last, 0.0)], BLANK);
+    let mut upper: Vec<(f64, f64)> =
+        rounds.iter().map(|(round, rows)| (*round, total(rows, |_| true))).collect();
+    let mut names = Vec::new();
+    for group in groups {
+        let share = |rows| total(rows, |strategy| group.members.contains(&strategy));
+        let lower: Vec<(f64, f64)> =
+            upper.iter().zip(&rounds).map(|((round, top), (_, rows))| (*round, top - share(rows))).collect();
+        if lower != upper {
+            plot.area(upper.clone(), group.key.colour);
+            names.extend(place_name(plot, &group.key, &upper, &lower).map(|at| (&group.key, at)));
+        }
+        upper = lower;
+    }
+    names
+}
+
+/// Places a name where its layer is thickest, if it fits, so the chart also reads in grey.
+fn place_name(plot: &Plot, key: &Key, upper: &[(f64, f64)], lower: &[(f64, f64)]) -> Option<Spot> {
+    const PLACES: u8 = 24;
+    const NARROWEST_PANEL: f64 = 300.0;
+    let style = HEADING;
+    let reach = style.width(&key.name) / 2.0 + 12.0;
+    if plot.rect.width < NARROWEST_PANEL.max(3.0 * reach) {
+        return None;
+    }
+    let [upper, lower] = [upper, lower].map(|edge| edge.iter().map(|at| plot.spot(*at)).collect::<Vec<_>>());
+    let room_at = |place: u8| {
+        let x =
+            plot.rect.left + reach + (plot.rect.width - 2.0 * reach) * f64::from(place) / f64::from(PLACES);
+        let before = upper.partition_point(|spot| spot.0 <= x - reach).saturating_sub(1);
+        let after = upper.partition_point(|spot| spot.0 < x + reach).min(upper.len() - 1);
+        let [(_, top), (bottom, _)] =
+            [&upper, &lower].map(|edge| extent(edge[before..=after].iter().map(|spot| spot.1)));
+        (bottom - top, (x, (top + bottom) / 2.0))
+    };
+    // Any room past three lines is as good, so that the names of thick layers line up on the right.
+    let comfort = |room: f64| room.min(3.0 * style.line_height());
+    let best = (0..=PLACES).map(room_at).max_by(|a, b| comfort(a.0).total_cmp(&comfort(b.0)));
+    best.filter(|(room, _)| *room > style.line_height() + 4.0).map(|(_, at)| at)
+}

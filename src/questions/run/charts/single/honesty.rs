@@ -1,0 +1,60 @@
+//! Each strategy's lie rate and trust rate over rounds.
+
+use std::collections::BTreeSet;
+
+use super::layout::rounds_up_to;
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::ACCENTS;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+use crate::questions::run::charts::series::Series;
+
+pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
+    let columns = ["lies", "attacks", "trusts", "defences"];
+    let Some(counts) = Series::read(data, "honesty", point, columns)? else { return Ok(()) };
+    let fighters = counts.rows().filter(|(_, [_, attacks, _, defences])| attacks + defences > 0.0);
+    let all: BTreeSet<usize> = fighters.map(|(strategy, _)| *strategy).collect();
+    let groups = data.palette.groups(all.iter().copied());
+    let mut shown: Vec<(String, Vec<usize>)> =
+        groups.into_iter().map(|group| (group.key.name, group.members)).collect();
+    match shown.len() {
+        0 => return Ok(()),
+        1 if shown[0].1.len() == all.len() => {}
+        _ => shown.insert(0, ("Whole population".into(), all.into_iter().collect())),
+    }
+    let keys = [
+        Key::new("lies, as a share of attacks", ACCENTS[1]),
+        Key::new("trust, as a share of defences", ACCENTS[0]),
+    ];
+    let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
+    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);
+    let figure = Figure {
+        title: "Honesty over time".into(),
+        caption:
+            "The fights of all tournaments still running are pooled. A line stops where no agent fought."
+                .into(),
+        legend: Legend::Keys(keys.to_vec()),
+        height: panels.height(),
+    };
+    gallery.add("honesty", figure, |canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            // The lower line is thicker, so that it shows where the two rates are equal.
+            for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {
+                let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
+                    let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
+                    let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
+                    (*round as f64, total(part) / total(whole))
+                };
+                plot.line(
+                    &counts.kept.iter().map(rate).collect::<Vec<_>>(),
+                    key.colour,
+                    weight * plot.curve_width(),
+                );
+            }
+        });
+    })
+}

@@ -1,0 +1,88 @@
+//! Which of a point's mean shares are mixtures of takeovers, and in which rounds.
+
+use std::ops::RangeInclusive;
+
+use crate::chart::data::Data;
+use crate::chart::mixture::LEAST_MIXED_SHARE;
+use crate::chart::theme::Estimate;
+use crate::chart::theme::notes::Note;
+use crate::chart::theme::roster::Roster;
+use crate::error::Result;
+use crate::questions::run::charts::readings::{self, Reading};
+use crate::questions::run::charts::series::Series;
+use crate::questions::run::charts::tally::Tally;
+use crate::scenario::measure::Quantity;
+
+/// From the 10th to the 90th percentile of a share.
+const LEAST_PASSING_SPREAD: f64 = 0.95;
+
+/// The subjects whose mean of this quantity is one.
+fn mixed(readings: &[Reading], quantity: Quantity) -> Vec<usize> {
+    let readings = || readings.iter().filter(|reading| reading.quantity == quantity);
+    let tallies: Vec<Tally> = readings().map(Tally::of).collect();
+    let found = readings().zip(&tallies).filter(|(_, tally)| tally.is_mixture(&tallies));
+    found.map(|(reading, _)| reading.subject).collect()
+}
+
+/// Names the mixtures among the means that a chart draws.
+pub(crate) fn note_on_means(
+    roster: &Roster,
+    readings: &[Reading],
+    is_drawn: impl Fn(Quantity, usize) -> bool,
+) -> Vec<Note> {
+    let note = |(quantity, name): (Quantity, &str)| {
+        let subjects: Vec<_> =
+            mixed(readings, quantity).into_iter().filter(|own| is_drawn(quantity, *own)).collect();
+        Note::on_mixed(name, &roster.listed(subjects))
+    };
+    [(Quantity::Dominance, "Dominance"), (Quantity::Share, "Final share")]
+        .into_iter()
+        .filter_map(note)
+        .collect()
+}
+
+/// The stretches of rounds in which a subject's mean share is one.
+pub(super) struct Mixture(pub Vec<(usize, RangeInclusive<f64>)>);
+
+impl Mixture {
+    fn at(data: &Data, point: u32) -> Result<Mixture> {
+        let Some(shares) = Series::read(data, "timeline", point, ["share_mean", "share_p10", "share_p90"])?
+        else {
+            return Ok(Mixture(Vec::new()));
+        };
+        // Final shares that are mixtures have been so for as long as the tournaments have stayed apart.
+        // The percentiles miss rare takeovers, which then pull the mean out from between them.
+        let is_apart = |(_, [mean, low, high]): &(usize, [f64; 3])| {
+            high - low > 0.5 || (mean - high).max(low - mean) > LEAST_MIXED_SHARE / 2.0
+        };
+        let apart = shares.kept.iter().rev().take_while(|(_, rows)| rows.iter().any(is_apart));
+        let ending =
+            apart.last().map_or(shares.last_round(), |(round, _)| *round as f64)..=shares.last_round();
+        let ends = readings::at_point(data, readings::outcomes, point, &[Quantity::Share])?;
+        let mut stretches: Vec<_> =
+            mixed(&ends, Quantity::Share).into_iter().map(|own| (own, ending.clone())).collect();
+
+        // One that passes shows only in the percentiles, which a group lacks.
+        let curves = shares.curves(Estimate::from).into_iter();
+        for curve in curves.filter(|curve| data.roster().drawn_as(curve.strategy) == curve.strategy) {
+            let is_split = |(_, share): &(f64, Estimate)| share.high - share.low >= LEAST_PASSING_SPREAD;
+            let split = curve.path.split(|at| !is_split(at)).filter(|rounds| rounds.len() > 1);
+            stretches.extend(split.map(|rounds| (curve.strategy, rounds[0].0..=rounds[rounds.len() - 1].0)));
+        }
+        // Once all tournaments have ended they keep their shares, as far as any other panel goes on.
+        for (_, rounds) in stretches.iter_mut().filter(|(_, rounds)| *rounds.end() == shares.last_round()) {
+            *rounds = *rounds.start()..=f64::INFINITY;
+        }
+        Ok(Mixture(stretches))
+    }
+
+    pub fn has(&self, subject: usize, round: f64) -> bool {
+        self.0.iter().any(|(own, rounds)| *own == subject && rounds.contains(&round))
+    }
+
+    /// One for each of the panels with these titles.
+    pub fn of_panels(data: &Data, points: &[(u32, String)], titles: &[&str]) -> Result<Vec<Mixture>> {
+        let drawn = points.iter().filter(|(_, title)| titles.contains(&title.as_str()));
+        drawn.map(|(point, _)| Mixture::at(data, *point)).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! The odds of evolving strategies over rounds.
+
+use std::collections::BTreeMap;
+
+use super::layout::{Titled, rounds_up_to};
+use crate::chart::canvas::Canvas;
+use crate::chart::data::{Data, Numbers};
+use crate::chart::gallery::Gallery;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::ACCENTS;
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::error::Result;
+use crate::questions::run::charts::series::Rounds;
+
+const ROLES: [(&str, [&str; 3]); 2] =
+    [("attack", ["truth", "stab", "trap"]), ("defence", ["trust", "counter", "parry"])];
+const MOST_STATES: usize = 12;
+
+/// For each role and move: the mean, its interval, and the spread among agents.
+type Odds = [[Rounds<[f64; 4]>; 3]; 2];
+
+/// By strategy and state.
+type States = BTreeMap<(usize, String), Odds>;
+
+pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
+    let (mut states, mut is_cut): (Vec<(String, Odds)>, _) = (Vec::new(), false);
+    let mut drawn = 0;
+    for (point, title) in points {
+        let (found, has_more) = read(data, *point, MOST_STATES - states.len())?;
+        is_cut |= has_more;
+        drawn += u64::from(!found.is_empty());
+        let known: Vec<usize> = found.keys().map(|(strategy, _)| *strategy).collect();
+        for ((strategy, state), odds) in found {
+            let has_several = known.iter().filter(|other| **other == strategy).count() > 1;
+            let state = if has_several { &state } else { "" };
+            states.push((title_of(&[title, data.palette.name(strategy), state]), odds));
+        }
+    }
+    if states.is_empty() {
+        return Ok(());
+    }
+    let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
+    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| title_of(&[title, role])));
+    let y = Scale::percent("Odds of the move").with_headroom();
+    let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
+    let key = |place: usize| Key::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
+    let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
+    let figure = Figure {
+        title: "Evolving odds".into(),
+        caption: format!(
+            "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines lie one standard \
+             deviation among agents from the mean. The legend names the attacker's move first.{note}"
+        ),
+        legend: Legend::Keys((0..3).map(key).collect()),
+        height: panels.height(),
+    };
+    let draw = |canvas: &Canvas, body| {
+        panels.draw(canvas, body, |panel, plot| {
+            let moves = || states[panel / 2].1[panel % 2].iter().zip(ACCENTS);
+            let rounds = |odds: &Rounds<[f64; 4]>| -> Vec<(f64, [f64; 4])> {
+                odds.kept.iter().map(|(round, rows)| (*round as f64, rows[0])).collect()
+            };
+            for (odds, colour) in moves() {
+                let rounds = rounds(odds);
+                let interval: Vec<_> =
+                    rounds.iter().map(|(round, [_, low, high, _])| (*round, *low, *high)).collect();
+                plot.band(&interval, colour);
+                for side in [-1.0, 1.0] {
+                    let edge = rounds
+                        .iter()
+                        .map(|(round, [mean, .., sd])| (*round, (mean + side * sd).clamp(0.0, 1.0)));
+                    plot.line(&edge.collect::<Vec<_>>(), colour, 0.3 * plot.curve_width());
+                }
+            }
+            for (odds, colour) in moves() {
+                plot.curve(
+                    &rounds(odds).iter().map(|(round, [mean, ..])| (*round, *mean)).collect::<Vec<_>>(),
+                    colour,
+                );
+            }
+        });
+    };
+    gallery.of_points(drawn, points.len() as u64, |gallery| gallery.add("traits", figure, draw))
+}
+
+/// At most `most` states, and whether there are more.
+fn read(data: &Data, point: u32, most: usize) -> Result<(States, bool)> {
+    let (mut states, mut has_more) = (States::new(), false);
+    let Some(mut table) = data.table("traits")? else { return Ok((states, has_more)) };
+    let [round, strategy, state, played] = table.columns(["round", "strategy", "state", "move"])?;
+    let columns = Numbers::find(&table, ["mean", "mean_low", "mean_high", "sd"])?;
+    while data.advance_within(&mut table, point)? {
+        let place = ROLES.iter().flat_map(|(_, moves)| moves).position(|name| *name == table.text(played));
+        let place = place.ok_or_else(|| table.error(played, "a move"))?;
+        let key = (data.strategy(&table, strategy)?, table.text(state).to_owned());
+        if !data.roster().shows(key.0) {
+            continue;
+        }
+        if states.len() == most && !states.contains_key(&key) {
+            has_more = true;
+            continue;
+        }
+        states.entry(key).or_default().as_flattened_mut()[place].add(&table, round, columns.read(&table)?)?;
+    }
+    Ok((states, has_more))
+}
+
+/// Joins the parts of a panel's title that are there.
+fn title_of(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,239 @@
+//! The measures that `--measure` names.
+
+use std::collections::BTreeMap;
+
+use super::selection::label_of_measure;
+use super::topic::{Series, Topic};
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::options::{PlotOptions, refusal};
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::palette::{ACCENTS, COLOURS, Palette};
+use crate::error::{Error, Result};
+use crate::questions::run::charts::readings;
+use crate::questions::run::charts::single::mixture::note_on_means;
+use crate::scenario::measure::{QUANTITIES, Quantity, is_same_measure};
+use crate::text::{advice, counted, excerpt, fold, grouped, listed};
+
+const MOST_MEASURES: usize = COLOURS.len();
+
+struct Named {
+    /// As in `measures.csv`.
+    name: String,
+    series: Series,
+    /// Unless it is of whole tournaments.
+    subject: Option<String>,
+    /// The text of its `--label`.
+    label: Option<String>,
+}
+
+impl Named {
+    fn title(&self) -> String {
+        let (quantity, _) = words(self.series.quantity);
+        let plain =
+            self.subject.as_ref().map_or(quantity.into(), |subject| format!("{quantity} of {subject}"));
+        self.label.clone().unwrap_or(plain)
+    }
+}
+
+/// What a quantity is called, and what its mean is.
+fn words(quantity: Quantity) -> (&'static str, &'static str) {
+    match quantity {
+        Quantity::Coexistence => {
+            ("Coexistence", "how often all strategies with founders are alive at the end")
+        }
+        Quantity::Dominance => {
+            ("Dominance", "the mean share over the window of rounds (by default their second half)")
+        }
+        Quantity::LieRate => ("Lie rate", "the share of the window's fights in which the attacker lied"),
+        Quantity::Share => ("Final share", "the share of the agents alive at the end"),
+        Quantity::Survival => ("Survival", "how often a strategy or group is still alive at the end"),
+        Quantity::TrustRate => {
+            ("Trust rate", "the share of the window's fights in which the defender trusted")
+        }
+        Quantity::Win => {
+            ("Win rate", "how often a strategy ends with most agents, or a group with over half")
+        }
+    }
+}
+
+pub(super) struct Measures {
+    named: Vec<Named>,
+    /// Has their names and colours, in the same order.
+    palette: Palette,
+}
+
+impl Measures {
+    /// `None` if there are none.
+    pub fn new(data: &Data, options: &PlotOptions) -> Result<Option<Measures>> {
+        let mut named: Vec<Named> = Vec::new();
+        for typed in &options.measures {
+            let found = find(data, typed).map_err(|cause| refusal("measures", typed, cause))?;
+            if named.iter().all(|known| known.series != found.series) {
+                named.push(Named { label: label_of_measure(options, typed), ..found });
+            }
+        }
+        if named.len() > MOST_MEASURES {
+            return Err(Error::in_option(
+                "measures",
+                format!("one chart has room for {MOST_MEASURES} measures"),
+            ));
+        }
+        let mut measures = Measures { named, palette: Palette::of_keys(&[]) };
+        measures.palette = Palette::of_keys(&measures.keys(&data.palette));
+        Ok(Some(measures).filter(|measures| !measures.named.is_empty()))
+    }
+
+    /// A strategy's first measure has its colour. The others get colours that are nobody's, while those last.
+    fn keys(&self, strategies: &Palette) -> Vec<Key> {
+        let own_colour = |own: &Named| {
+            let subject = own.series.subject;
+            (own.subject.is_some() && strategies.is_leader(subject)).then(|| strategies.colour(subject))
+        };
+        let mut spare: Vec<_> =
+            [ACCENTS[1], ACCENTS[2]].into_iter().chain(COLOURS.into_iter().rev()).collect();
+        spare.retain(|colour| self.named.iter().all(|own| own_colour(own) != Some(*colour)));
+        spare.sort_by_key(|colour| strategies.colours().any(|taken| taken == *colour));
+        let (mut keys, mut spare) = (Vec::<Key>::new(), spare.into_iter());
+        for own in &self.named {
+            let colour = own_colour(own).filter(|colour| keys.iter().all(|key| key.colour != *colour));
+            let short = own.subject.clone().filter(|_| own.label.is_none() && self.quantities().len() == 1);
+            keys.push(Key::new(
+                short.unwrap_or(own.title()),
+                colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]),
+            ));
+        }
+        keys
+    }
+
+    pub fn quantities(&self) -> Vec<Quantity> {
+        let all = QUANTITIES.into_iter().map(|(quantity, ..)| quantity);
+        all.filter(|quantity| self.named.iter().any(|own| own.series.quantity == *quantity)).collect()
+    }
+
+    /// Refuses a measure unless some point `has` it.
+    pub fn topic(&self, data: &Data, has: impl Fn(Series) -> bool) -> Result<Topic<'_>> {
+        if let Some(lacking) = self.named.iter().find(|own| !has(own.series)) {
+            return Err(refusal("measures", &lacking.name, why_unknown(data, lacking.series.quantity)?));
+        }
+        let (title, label) = match (&self.named[..], &self.quantities()[..]) {
+            ([only], _) => (only.title(), only.title()),
+            (_, [quantity]) => (words(*quantity).0.into(), words(*quantity).0.into()),
+            _ => ("Measures".into(), "Mean over tournaments".into()),
+        };
+        let meaning = |quantity: Quantity| {
+            let (name, meaning) = words(quantity);
+            format!(" {name} is {meaning}.")
+        };
+        let meanings: String = self.quantities().into_iter().map(meaning).collect();
+        Ok(Topic {
+            series: self.named.iter().map(|own| own.series).enumerate().collect(),
+            palette: &self.palette,
+            title,
+            label,
+            meaning: format!("Means over tournaments.{meanings}"),
+            subject: "measure",
+            stem: None,
+            maps: None,
+        })
+    }
+
+    /// What a caption must say of the measures whose `basis` is less than `all` the points and tournaments.
+    pub fn gaps(&self, all: [u64; 2], basis: impl Fn(Series) -> [u64; 2]) -> String {
+        let mut by_basis: BTreeMap<[u64; 2], Vec<String>> = BTreeMap::new();
+        for own in &self.named {
+            by_basis.entry(basis(own.series)).or_default().push(excerpt(&own.title()));
+        }
+        by_basis.remove(&all);
+        let gap = |([points, tournaments], titles): ([u64; 2], Vec<String>)| {
+            let verb = if titles.len() == 1 { "has" } else { "have" };
+            let place = (points < all[0]).then(|| format!(", at {}", counted(points, "point")));
+            format!(
+                " {} {verb} a value in only {} of the {}{}.",
+                listed(titles, "and"),
+                grouped(tournaments),
+                counted(all[1], "tournament"),
+                place.unwrap_or_default()
+            )
+        };
+        by_basis.into_iter().map(gap).collect()
+    }
+
+    /// A row for each measure.
+    pub fn draw_point(&self, data: &Data, point: u32, tournaments: u64, gallery: &mut Gallery) -> Result<()> {
+        let readings = readings::at_point(data, readings::measures, point, &self.quantities())?;
+        let reading = |Series { quantity, subject }: Series| {
+            readings.iter().find(|own| (own.quantity, own.subject) == (quantity, subject))
+        };
+        let estimate = |series| reading(series).map(|own| own.estimate).filter(|own| own.value.is_finite());
+        let gaps =
+            self.gaps([1, tournaments], |series| [1, reading(series).map_or(0, |own| own.replicates as u64)]);
+        let topic = self.topic(data, |series| estimate(series).is_some())?;
+        let rows = (self.named.iter().zip(0..))
+            .map(|(own, place)| Key::new(own.title(), self.palette.colour(place)));
+        let estimates = self.named.iter().flat_map(|own| estimate(own.series)).collect();
+        let forest = Forest::new(rows.collect(), vec![Measure::percent("Mean over tournaments", estimates)]);
+        let is_drawn =
+            |quantity, subject| self.named.iter().any(|own| own.series == Series { quantity, subject });
+        let figure = Figure {
+            title: topic.title,
+            caption: format!("{}{gaps} Bars are 95% intervals.", topic.meaning),
+            legend: Legend::NONE.noting(note_on_means(data.roster(), &readings, is_drawn)),
+            height: forest.height(),
+        };
+        gallery.add("measure", figure, |canvas, body| forest.draw(canvas, body))
+    }
+}
+
+fn find(data: &Data, typed: &str) -> Result<Named, String> {
+    let mut all = Vec::new();
+    for (quantity, word, has_subject) in QUANTITIES {
+        let named = |name, subject, label| Named {
+            name,
+            series: Series { quantity, subject },
+            subject: label,
+            label: None,
+        };
+        let subjects = data.roster().0.iter().enumerate().filter(|_| has_subject);
+        all.extend(
+            subjects
+                .map(|(place, own)| named(format!("{word}.{}", own.name), place, Some(own.label.clone()))),
+        );
+        all.extend((!has_subject).then(|| named(word.into(), 0, None)));
+    }
+    let exact = all.iter().position(|own| fold(&own.name) == fold(typed));
+    if let Some(place) = exact.or_else(|| all.iter().position(|own| is_same_measure(typed, &own.name))) {
+        return Ok(all.swap_remove(place));
+    }
+    // A quantity or a name alone is nearest to those that it is a part of.
+    let has_part = |name: &&str| {
+        name.split_once('.').is_some_and(|(a, b)| [a, b].iter().any(|own| is_same_measure(typed, own)))
+    };
+    let names = || all.iter().map(|own| own.name.as_str());
+    let near: Vec<&str> = names().filter(has_part).collect();
+    let advice = if near.is_empty() { advice(typed, names()) } else { advice("", near) };
+    Err(format!("there is no such measure; {advice}"))
+}
+
+fn why_unknown(data: &Data, quantity: Quantity) -> Result<&'static str> {
+    let is_rate = matches!(quantity, Quantity::LieRate | Quantity::TrustRate);
+    let is_old = data.needed_table("summary")?.column("dominance_mean").is_err();
+    Ok(match quantity {
+        _ if is_old && (is_rate || quantity == Quantity::Dominance) => {
+            "a folder of format 1 did not record it; run the scenario again into a new folder"
+        }
+        _ if is_rate && data.table("measures")?.is_none() => {
+            "only measures.csv has it, and there is no such file"
+        }
+        _ if is_rate && data.table("payoffs")?.is_some() => {
+            "a standard process plays no fights, so it has no rates"
+        }
+        _ if is_rate => {
+            "none of the selected points has a value for it, since their tournaments had no fights in the window or \
+             were cut short; to play them out, set `stop.fixation` and `stop.stable` to false"
+        }
+        _ => "none of the selected points has a value for it",
+    })
+}

@@ -1,0 +1,149 @@
+//! The tournaments of `run` as a checkpoint holds them, and playing them.
+
+use postcard::ser_flavors::Flavor;
+use serde::{Deserialize, Serialize};
+
+use super::fold::FreezeCheck;
+use crate::error::{Error, Result};
+use crate::results::record::{BehaviourCounts, Chunk, Payoff, TournamentRecord};
+use crate::runner::executor::Player;
+use crate::runner::plan::{decode, encode, foreign_chunk};
+use crate::runner::tournament::prepared::PreparedPoint;
+use crate::runner::tournament::recorder::record;
+use crate::runner::tournament::worker::Worker;
+use crate::scenario::setup::Setup;
+
+/// What follows a chunk, except in format 1.
+#[derive(Default, Serialize, Deserialize)]
+struct Appendix {
+    /// Those of the first tournament.
+    payoffs: Vec<Payoff>,
+    /// By tournament.
+    windows: Vec<[u64; 3]>,
+    /// By tournament and strategy: dominance and trend.
+    standings: Vec<(f64, f32)>,
+}
+
+/// Most numbers take one byte, which needs no call to copy.
+struct Bytes<'a>(&'a mut Vec<u8>);
+
+impl Flavor for Bytes<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            [byte] => self.0.push(*byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
+
+fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
+    postcard::serialize_with_flavor(value, Bytes(bytes)).map_err(Error::failed)
+}
+
+/// Encodes a [`Chunk`] a tournament at a time, so that the next can have the same memory.
+#[derive(Default)]
+struct Encoder {
+    tournaments: usize,
+    records: Vec<u8>,
+    appendix: Appendix,
+}
+
+impl Encoder {
+    fn add(&mut self, record: &TournamentRecord) -> Result<()> {
+        if self.tournaments == 0 {
+            self.appendix.payoffs.clone_from(&record.payoffs);
+        }
+        self.tournaments += 1;
+        self.appendix.windows.extend(record.window);
+        self.appendix.standings.extend(record.standings.iter().map(|own| (own.dominance, own.trend)));
+        append(&mut self.records, record)
+    }
+
+    /// In place, since a large lattice's snapshots make a chunk of many megabytes.
+    fn finish(self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
+        let mut bytes = self.records;
+        bytes.splice(..0, encode(&self.tournaments)?);
+        append(&mut bytes, behaviour)?;
+        if !self.appendix.windows.is_empty() {
+            append(&mut bytes, &self.appendix)?;
+        }
+        Ok(bytes)
+    }
+}
+
+pub(crate) fn encode_chunk(chunk: &Chunk) -> Result<Vec<u8>> {
+    let mut encoder = Encoder::default();
+    chunk.tournaments.iter().try_for_each(|record| encoder.add(record))?;
+    encoder.finish(&chunk.behaviour)
+}
+
+pub(crate) fn read_chunk(bytes: &[u8], setup: &Setup) -> Result<Chunk> {
+    let (mut chunk, rest): (Chunk, _) = postcard::take_from_bytes(bytes).map_err(|_| foreign_chunk())?;
+    let (records, strategies) = (&mut chunk.tournaments, setup.population.len());
+    if records.iter().any(|record| record.standings.len() != strategies) {
+        return Err(foreign_chunk());
+    }
+    if !rest.is_empty() {
+        let Appendix { mut payoffs, windows, standings } = decode(rest)?;
+        for ((record, window), standings) in
+            records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
+        {
+            (record.payoffs, record.window) = (std::mem::take(&mut payoffs), Some(window));
+            record
+                .standings
+                .iter_mut()
+                .zip(standings)
+                .for_each(|(own, found)| (own.dominance, own.trend) = *found);
+        }
+    }
+    let mut freeze_check = FreezeCheck::default();
+    for record in records {
+        record.fit_rates_to_window(setup);
+        record.is_frozen = freeze_check.is_frozen(setup, record);
+    }
+    Ok(chunk)
+}
+
+pub(super) struct Tournaments {
+    point: PreparedPoint,
+    /// Its tournaments go straight on to the encoder.
+    chunk: Chunk,
+    encoder: Encoder,
+}
+
+impl Tournaments {
+    pub fn new(point: PreparedPoint) -> Tournaments {
+        Tournaments { point, chunk: Chunk::default(), encoder: Encoder::default() }
+    }
+}
+
+impl Player for Tournaments {
+    fn warm_up(&mut self, worker: &mut Worker) -> Result<()> {
+        self.point.warm_up(worker)
+    }
+
+    fn play(&mut self, replicate: u32, worker: &mut Worker) -> Result<usize> {
+        let size = record(&self.point, replicate, worker, &mut self.chunk)?;
+        self.chunk.tournaments.iter().try_for_each(|record| self.encoder.add(record))?;
+        self.chunk.tournaments.clear();
+        Ok(size)
+    }
+
+    fn take_chunk(&mut self) -> Result<Vec<u8>> {
+        std::mem::take(&mut self.encoder).finish(&std::mem::take(&mut self.chunk.behaviour))
+    }
+}

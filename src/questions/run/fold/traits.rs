@@ -1,0 +1,103 @@
+//! Evolving odds: the table `traits`, and `evolved.toml`.
+
+use super::point::Point;
+use crate::model::game::MOVES;
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds};
+use crate::questions::run::rows::TraitRow;
+use crate::results::record::TournamentRecord;
+use crate::results::sink::Sink;
+use crate::results::stats::moments::Moments;
+use crate::scenario::declare::declaration;
+use crate::scenario::readable::unused_name;
+
+pub(crate) const EVOLVED: &str = "evolved.toml";
+
+/// One trait at one sample: the tournaments' means, and their deviations.
+type Cell = [Moments; 2];
+
+#[derive(Default)]
+pub(super) struct Traits {
+    /// By sample and trait.
+    samples: Vec<Vec<Cell>>,
+    /// The last samples of all tournaments so far, with which any later sample begins.
+    finished: Vec<Cell>,
+}
+
+fn add(cells: &mut [Cell], sample: &[Option<[u32; 2]>]) {
+    for (cell, figures) in cells.iter_mut().zip(sample) {
+        cell.iter_mut()
+            .zip(figures.iter().flatten())
+            .for_each(|(moments, &x)| moments.add(f64::from(x) / f64::from(CERTAIN)));
+    }
+}
+
+/// The machine with fixed odds that are the final means, or a note that it died out.
+fn typical(point: &Point, name: &str, machine: &Machine, cells: &[Cell], new_name: &str) -> String {
+    let replicates = cells[0][0].count;
+    if replicates == 0 {
+        return format!("# {name} died out in every replicate of point {}.\n\n", point.number);
+    }
+    let mut typical = Machine { step: None, ..machine.clone() };
+    for (odds, cells) in typical.states.iter_mut().flat_map(|state| &mut state.moves).zip(cells.chunks(3)) {
+        // Four decimals, rounded down so that they cannot add up to more than 1.
+        let [second, third] =
+            [1, 2].map(|index| (cells[index][0].mean() * 1e4 + 1e-6) as u32 * (CERTAIN / 10_000));
+        *odds = Odds([CERTAIN.saturating_sub(second + third), second, third]);
+    }
+    let about = format!("The mean final odds of {name}, over the {replicates} replicates that it survived");
+    declaration(new_name, &about, &typical) + "\n"
+}
+
+impl Traits {
+    pub fn add(&mut self, point: &Point, record: &TournamentRecord) {
+        if record.traits.is_empty() {
+            return;
+        }
+        let samples: Vec<_> = record.traits.chunks(point.setup.traits().max(1)).collect();
+        let last = samples[samples.len() - 1];
+        self.finished.resize(point.setup.traits(), Cell::default());
+        if self.samples.len() < samples.len() {
+            self.samples.resize(samples.len(), self.finished.clone());
+        }
+        for (index, cells) in self.samples.iter_mut().enumerate() {
+            add(cells, samples.get(index).unwrap_or(&last));
+        }
+        add(&mut self.finished, last);
+    }
+
+    /// The longest tournament took `rounds`.
+    pub fn finish(&self, point: &Point, rounds: u32, sink: &mut dyn Sink) {
+        let setup = &point.setup;
+        for (round, cells) in setup.record.pooled.up_to(rounds).zip(&self.samples) {
+            let states = setup
+                .evolving()
+                .flat_map(|(name, machine)| machine.states.iter().map(move |state| (name, state)));
+            for ((name, state), cells) in states.zip(cells.chunks(6)) {
+                for (a_move, [means, deviations]) in MOVES.as_flattened().iter().zip(cells) {
+                    let mean = means.cautious_mean();
+                    sink.push(TraitRow {
+                        point: point.number,
+                        keys: point.keys(),
+                        round,
+                        strategy: name.into(),
+                        state: state.name.clone(),
+                        move_name: (*a_move).into(),
+                        replicates: means.count as u32,
+                        mean: Some(mean.value),
+                        mean_low: Some(mean.low),
+                        mean_high: Some(mean.high),
+                        sd: Some(deviations.mean()),
+                    });
+                }
+            }
+        }
+        let (mut cells, mut names) = (self.finished.as_slice(), Vec::new());
+        let number = if point.is_one_of_several { format!("-{}", point.number) } else { String::new() };
+        for (name, machine) in setup.evolving() {
+            let Some(own) = cells.split_off(..6 * machine.states.len()) else { break };
+            let new_name = unused_name(&point.scenario, name, &format!("-evolved{number}"), &names);
+            sink.add_text(EVOLVED, &typical(point, name, machine, own, &new_name));
+            names.push(new_name);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! `run`: who dominates, from the tournaments of every sweep point.
+
+mod charts;
+pub(super) mod chunk;
+mod findings;
+mod fold;
+mod headcount;
+mod methods;
+pub(super) mod outdated;
+mod plan;
+mod precision;
+pub(crate) mod replay;
+pub(super) mod rows;
+mod summary;
+mod sweep_findings;
+mod thinning;
+
+use self::plan::Run;
+use self::rows::{
+    BehaviourRow, ExchangeRow, ExtinctionRow, FaultRow, HonestyRow, MeasureRow, PayoffRow, PopulationRow,
+    RunRow, SnapshotRow, SummaryRow, TimelineRow, TraitRow,
+};
+use crate::chart::ChartSet;
+use crate::chart::data::Hints;
+use crate::chart::naming::GroupColumn;
+use crate::error::{Error, Result};
+use crate::option_set::{OptionValues, checked};
+use crate::results::Results;
+use crate::results::row::Columns;
+use crate::results::summary::Summary;
+use crate::runner::experiment::Experiment;
+use crate::runner::plan::Plan;
+use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::runner::store::directory::Directory;
+use crate::runner::store::manifest::Manifest;
+use crate::scenario::Scenario;
+
+pub(super) const NAME: &str = "run";
+
+static PROFILE: Profile = Profile {
+    name: NAME,
+    topic: "Who dominates?",
+    about: "Play a scenario's tournaments, and write CSV statistics and charts\n\n\
+        Running the same command again finishes whatever is missing, after an interruption, after raising \
+        --replicates, or after adding to a sweep. Given a result folder's experiment.toml, it repeats whichever \
+        command made that folder.",
+    input: QuestionInput::Scenario,
+    options: &[],
+    games: "tournaments",
+    uses_replicates: true,
+    lists_points: true,
+    unsharded: None,
+    main_tables: &[SummaryRow::SCHEMA, MeasureRow::SCHEMA],
+    other_tables: &[
+        RunRow::SCHEMA,
+        TimelineRow::SCHEMA,
+        PopulationRow::SCHEMA,
+        ExtinctionRow::SCHEMA,
+        FaultRow::SCHEMA,
+        BehaviourRow::SCHEMA,
+        ExchangeRow::SCHEMA,
+        HonestyRow::SCHEMA,
+        SnapshotRow::SCHEMA,
+        TraitRow::SCHEMA,
+        PayoffRow::SCHEMA,
+    ],
+    charts: ChartSet {
+        hints: Hints {
+            shares: Some(["summary", "share_mean"]),
+            groups: |results| {
+                (results.count("has_groups") > 0).then_some(GroupColumn {
+                    table: "measures",
+                    column: "measure",
+                    prefix: "dominance.",
+                })
+            },
+        },
+        ..ChartSet::new(
+            charts::draw,
+            &["groups", "hidden", "measures", "lines", "x", "slices", "labels", "y", "point"],
+        )
+    },
+};
+
+impl Experiment {
+    /// The tournaments of every point.
+    pub fn run(scenario: &Scenario) -> Result<Experiment, Error> {
+        Experiment::new(Box::new(Run::new(scenario)?))
+    }
+}
+
+pub(super) struct RunQuestion;
+
+impl Question for RunQuestion {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
+        checked(PROFILE.options, options)?;
+        Ok(Box::new(Run::new(scenario)?))
+    }
+
+    fn findings(&self, results: &Results) -> Result<Vec<String>> {
+        if results.points() > 1 { sweep_findings::findings(results) } else { findings::findings(results) }
+    }
+
+    fn methods(&self, results: &Results) -> Result<String> {
+        methods::methods(results)
+    }
+
+    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
+        summary::summarise(results, summary)
+    }
+
+    fn summarises_shards(&self) -> bool {
+        true
+    }
+
+    fn upgrade(&self, manifest: &mut Manifest, directory: &Directory) {
+        outdated::upgrade(manifest, directory)
+    }
+
+    fn outdated_warning(&self, results: &Results) -> Option<&'static str> {
+        outdated::warning(results)
+    }
+}

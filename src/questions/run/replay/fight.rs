@@ -1,0 +1,125 @@
+//! What a replay shows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::engine::{Cause, Event};
+use crate::model::game::{Item, Outcome, Payoffs};
+use crate::model::strategy::custom::Name;
+use crate::model::strategy::mixed::FightTrace;
+use crate::scenario::setup::Setup;
+
+/// One side of a [`Fight`]. Strategies go by their place in [`Replay::strategies`](crate::Replay::strategies).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fighter {
+    /// The agent.
+    pub name: Name,
+    /// Its strategy.
+    pub strategy: usize,
+    /// What it played, after noise, unless a fault made the fight void.
+    pub item: Option<Item>,
+    /// Its points from the fight.
+    pub change: f64,
+    /// Its points once it was settled.
+    pub points: f64,
+    /// The strategy of its child, if it had one.
+    pub child: Option<usize>,
+    /// The strategy of the agent that the child displaced.
+    pub displaces: Option<usize>,
+    /// Whether its birth was blocked.
+    pub blocked: bool,
+    death: Option<u8>,
+}
+
+impl Fighter {
+    /// Why it died, if it did: `points`, `age`, `displaced` or `fault`.
+    pub fn death(&self) -> Option<&'static str> {
+        Cause::NAMES.get(usize::from(self.death?)).copied()
+    }
+}
+
+/// One fight of a replay, and all that came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fight {
+    /// The round that it was in.
+    pub round: u32,
+    /// It counts from 1, and a void fight has none.
+    pub number: Option<u64>,
+    /// The attacker's promise, unless the fight was void.
+    pub promise: Option<Item>,
+    /// The side that promised.
+    pub attacker: Fighter,
+    /// The other.
+    pub defender: Fighter,
+    /// Each strategy's agents afterwards.
+    pub counts: Vec<u32>,
+}
+
+impl Fight {
+    /// How it went for the attacker, unless it was void.
+    pub fn outcome(&self) -> Option<Outcome> {
+        Some(Outcome::of(self.attacker.item? as u8, self.defender.item? as u8))
+    }
+}
+
+/// A line to or from an outside agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// The agent.
+    pub agent: Name,
+    /// Whether it went to the agent, and did not come from it.
+    pub is_request: bool,
+    /// With control characters escaped, and without its ending.
+    pub text: String,
+}
+
+/// Follows a tournament's fights, and keeps the counts current.
+pub(super) struct Trace {
+    counts: Vec<u32>,
+    fights: u64,
+    payoffs: Payoffs,
+}
+
+impl Trace {
+    pub fn new(setup: &Setup) -> Trace {
+        let counts = setup.population.iter().map(|member| member.count).collect();
+        Trace { counts, fights: 0, payoffs: setup.rules.points }
+    }
+
+    pub fn follow(&mut self, &FightTrace { fight, seats, promise, events, .. }: &FightTrace) -> Fight {
+        let mut sides = [0, 1].map(|side| Fighter {
+            name: seats[side].name,
+            strategy: seats[side].kind,
+            item: fight.moves.map(|moves| promise.after(moves[side])),
+            change: self.payoffs.to_points(fight.gains[side].into()),
+            points: self.payoffs.to_points(fight.points[side] as f64),
+            child: None,
+            displaces: None,
+            blocked: false,
+            death: None,
+        });
+        let mut victim = None;
+        for &(seat, event) in events {
+            match (event, seats.iter().position(|own| own.name == seat.name)) {
+                (Event::Born { parent }, _) => {
+                    self.counts[seat.kind] += 1;
+                    if let Some(side) = seats.iter().position(|seat| Some(seat.slot) == parent) {
+                        (sides[side].child, sides[side].displaces) = (Some(seat.kind), victim.take());
+                    }
+                }
+                (Event::Died(cause), side) => {
+                    self.counts[seat.kind] -= 1;
+                    victim = (cause == Cause::Displaced).then_some(seat.kind);
+                    side.into_iter().for_each(|side| sides[side].death = Some(cause as u8));
+                }
+                (Event::Blocked, side) => side.into_iter().for_each(|side| sides[side].blocked = true),
+            }
+        }
+        self.fights += u64::from(fight.moves.is_some());
+        let ([attacker, defender], counts) = (sides, self.counts.clone());
+        let (number, promise) = fight.moves.map(|_| (self.fights, promise)).unzip();
+        Fight { round: fight.round, number, promise, attacker, defender, counts }
+    }
+}

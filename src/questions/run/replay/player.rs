@@ -1,0 +1,256 @@
+//! Finding one tournament of a scenario or a folder, and playing it.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::fight::{Fight, Line, Trace};
+use super::round::Round;
+use super::spool::Spool;
+use super::watcher::{Ending, Replayer, Watcher};
+use crate::bots::{self, Direction};
+use crate::error::{Cancel, Error, Message, Result};
+use crate::model::strategy::mixed::FightTrace;
+use crate::questions::run::NAME;
+use crate::questions::run::rows::RunRow;
+use crate::results::metadata::Metadata;
+use crate::runner::executor::catch_panic;
+use crate::runner::identity::{changed_code, hash_files_of};
+use crate::runner::open;
+use crate::runner::store::directory::Directory;
+use crate::runner::store::manifest::Manifest;
+use crate::runner::tournament::life_cycle::Observers;
+use crate::runner::tournament::payoffs::PayoffCache;
+use crate::runner::tournament::prepared::PreparedPoint;
+use crate::runner::tournament::worker::Worker;
+use crate::scenario::Scenario;
+use crate::scenario::loader::Loader;
+
+/// One tournament of `run`, ready to be watched.
+pub struct Replay {
+    scenario: Scenario,
+    point: PreparedPoint,
+    replicate: u32,
+    /// What its folder says of the run, and how this tournament ended there, if it is known to have.
+    recorded: Option<(Metadata, Metadata, Ending)>,
+}
+
+impl Replay {
+    /// The tournament that `run` plays for this point and replicate, both counted from 0.
+    pub fn new(scenario: &Scenario, point: u32, replicate: u32) -> Result<Replay, Error> {
+        scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
+        for (what, chosen, count) in
+            [("point", point, scenario.shape.points), ("replicate", replicate, scenario.shape.replicates)]
+        {
+            if chosen >= count {
+                return Err(Error::input(format!(
+                    "there is no {what} {chosen}; they run from 0 to {}",
+                    count - 1
+                ))
+                .at_key(what));
+            }
+        }
+        let prepared = PreparedPoint::new(
+            scenario.setup(point)?.for_run(),
+            scenario.shape.seed,
+            &PayoffCache::default(),
+        );
+        Ok(Replay { scenario: scenario.clone(), point: prepared, replicate, recorded: None })
+    }
+
+    /// The same of a result folder. Playing it then warns if it does not end as the folder says.
+    pub fn open(
+        loader: &Loader,
+        folder: impl AsRef<Path>,
+        point: u32,
+        replicate: u32,
+    ) -> Result<Replay, Error> {
+        let (folder, (directory, manifest)) = (folder.as_ref(), Manifest::open(folder.as_ref())?);
+        let refused = |error: Error| error.within(format_args!("cannot replay {}", folder.display()));
+        let Metadata { command, engine_version: engine, rockbluff_version: release, .. } = &manifest.metadata;
+        if command != NAME {
+            return Err(refused(Error::input("it does not hold the results of `run`")));
+        }
+        if *engine != crate::ENGINE_VERSION {
+            let cause = format!(
+                "engine version {engine} played it, and this one gives other numbers; use rockbluff {release}"
+            );
+            return Err(refused(Error::input(cause)));
+        }
+        let scenario = manifest.scenario(loader, folder)?;
+        let replay = Replay::new(&scenario, point, replicate).map_err(refused)?;
+        if replay.has_outside_agents() && !scenario.folder().is_dir() {
+            let cause = format!(
+                "its outside agents were in {}, which is gone; put that folder back",
+                scenario.folder().display()
+            );
+            return Err(refused(Error::input(cause)));
+        }
+        let (ending, mut now) =
+            (recorded_ending(&directory, &manifest, point, replicate)?, Metadata::of(NAME, &scenario)?);
+        if ending.is_empty()
+            && scenario.survey.has_precision
+            && manifest.complete
+            && directory.has("runs.csv")
+            && manifest.metadata.shard.is_none()
+        {
+            return Err(refused(Error::input(format!(
+                "point {point} was precise, and stopped before replicate {replicate}"
+            ))));
+        }
+        hash_files_of(&manifest.metadata, folder, &mut now, scenario.paths());
+        Ok(Replay { recorded: Some((manifest.metadata, now, ending)), ..replay })
+    }
+
+    /// The names of the point's strategies.
+    pub fn strategies(&self) -> Vec<&str> {
+        self.point.setup().names().collect()
+    }
+
+    fn has_outside_agents(&self) -> bool {
+        self.point.setup().population.iter().any(|member| member.strategy.outside().is_some())
+    }
+
+    /// Whether it is of the life cycle. A standard process has only [rounds](Replay::rounds) to show.
+    pub fn has_fights(&self) -> bool {
+        self.point.setup().process.is_none()
+    }
+
+    /// Plays it, and gives round 0 and each later one to `take`, which can stop it. Returns warnings.
+    pub fn rounds(
+        &self,
+        cancel: &Cancel,
+        mut take: impl FnMut(&Round) -> ControlFlow<()>,
+    ) -> Result<Vec<Message>, Error> {
+        // Between rounds, cancelling is the only way to stop a tournament.
+        let (watcher, stop) = (self.watcher(&mut take)?, Cancel::default());
+        let each_round = |round: Round| {
+            if cancel.is_set() || watcher.borrow_mut().attempt(|spool| spool.push(&round)).is_err() {
+                stop.cancel();
+            }
+        };
+        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: Some(&each_round) };
+        let played = self.play(Observers::default(), driver, cancel, &stop);
+        self.conclude(played, watcher.into_inner())
+    }
+
+    /// Plays it, and gives each fight to `take`, which can stop it. Returns warnings.
+    pub fn fights(
+        &self,
+        cancel: &Cancel,
+        mut take: impl FnMut(&Fight) -> ControlFlow<()>,
+    ) -> Result<Vec<Message>, Error> {
+        if !self.has_fights() {
+            return Err(Error::input("a standard process has no fights to replay, only rounds"));
+        }
+        let watcher = self.watcher(&mut take)?;
+        let mut tracer = |trace: &FightTrace| {
+            let watcher = &mut *watcher.borrow_mut();
+            let fight = watcher.trace.follow(trace);
+            watcher.attempt(|spool| spool.push(&fight))
+        };
+        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: None };
+        let played = self.play(Observers { tracer: Some(&mut tracer), wire: None }, driver, cancel, cancel);
+        self.conclude(played, watcher.into_inner())
+    }
+
+    /// The same for the lines to and from outside agents.
+    pub fn lines(
+        &self,
+        cancel: &Cancel,
+        mut take: impl FnMut(&Line) -> ControlFlow<()>,
+    ) -> Result<Vec<Message>, Error> {
+        if !(self.has_fights() && self.has_outside_agents()) {
+            return Err(Error::in_option(
+                "wire",
+                "it shows the lines of outside agents in fights, and this tournament has none",
+            ));
+        }
+        let watcher = self.watcher(&mut take)?;
+        let mut wire = |agent, direction, text: &str| {
+            let line = Line { agent, is_request: matches!(direction, Direction::Sent), text: text.into() };
+            // A failure is kept, and reported when the tournament is over.
+            let _ = watcher.borrow_mut().attempt(|spool| spool.push(&line));
+        };
+        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: None };
+        let played = self.play(Observers { tracer: None, wire: Some(&mut wire) }, driver, cancel, cancel);
+        self.conclude(played, watcher.into_inner())
+    }
+
+    fn watcher<'a, T: Serialize + DeserializeOwned>(
+        &self,
+        take: &'a mut dyn FnMut(&T) -> ControlFlow<()>,
+    ) -> Result<RefCell<Watcher<'a, T>>> {
+        let spool = Spool::new(take, self.has_fights() && self.has_outside_agents())?;
+        Ok(RefCell::new(Watcher { spool, trace: Trace::new(self.point.setup()), stop: None }))
+    }
+
+    /// `cancel` ends what comes before the tournament, and `stop` the tournament.
+    fn play<T: Serialize + DeserializeOwned>(
+        &self,
+        observers: Observers,
+        mut driver: Replayer<T>,
+        cancel: &Cancel,
+        stop: &Cancel,
+    ) -> Result<(Ending, bots::Provenance)> {
+        let probed = bots::probe(&self.scenario.survey.outside, cancel)?;
+        let played = catch_panic(|| {
+            self.point.warm_up(&mut Worker::new(cancel, false))?;
+            self.point.play(self.replicate, &mut Worker::new(stop, false), observers, &mut driver)
+        })?;
+        Ok((played.output, probed.provenance))
+    }
+
+    fn conclude<T: Serialize + DeserializeOwned>(
+        &self,
+        played: Result<(Ending, bots::Provenance)>,
+        watcher: Watcher<T>,
+    ) -> Result<Vec<Message>> {
+        if let Some(stop) = watcher.stop {
+            return stop.map(|()| Vec::new());
+        }
+        let (ending, provenance) = played?;
+        watcher.spool.finish()?;
+        let Some((then, now, recorded)) = &self.recorded else { return Ok(Vec::new()) };
+        let changes = changed_code(then, &Metadata { versions: provenance.versions, ..now.clone() });
+        let cause = match self.has_outside_agents() {
+            _ if !changes.is_empty() => "that change is the likely cause",
+            true => "an outside agent did not repeat itself; seed its randomness from ROCKBLUFF_SEED",
+            false => "the folder was edited, or a Rust strategy did not repeat itself",
+        };
+        let mismatch = (!recorded.is_empty() && *recorded != ending)
+            .then(|| format!("this replay does not end as runs.csv says: {cause}"));
+        Ok(changes
+            .into_iter()
+            .map(|change| change + " since the run")
+            .chain(mismatch)
+            .map(Message::new)
+            .collect())
+    }
+}
+
+fn recorded_ending(directory: &Directory, manifest: &Manifest, point: u32, replicate: u32) -> Result<Ending> {
+    let (results, mut ending) = (open::results(directory, manifest)?, Ending::new());
+    if !manifest.complete || !directory.has("runs.csv") {
+        return Ok(ending);
+    }
+    for row in results.iter::<RunRow>()? {
+        match row? {
+            row if (row.point, row.replicate) == (point, replicate) => {
+                ending.push([
+                    row.final_count.into(),
+                    row.births,
+                    row.deaths,
+                    row.rounds_played.into(),
+                    row.fights,
+                ]);
+            }
+            _ if !ending.is_empty() => break,
+            _ => {}
+        }
+    }
+    Ok(ending)
+}

@@ -1,0 +1,122 @@
+//! The columns of a replay, for text and for tables alike.
+
+use std::ops::ControlFlow;
+
+use super::fight::{Fight, Line};
+use super::player::Replay;
+use super::round::Round;
+use crate::error::{Cancel, Message, Result};
+use crate::model::game::{Item, MOVES, Outcome};
+use crate::results::cell::Cell;
+use crate::results::table::ColumnType::{self, Real, Text, Whole};
+
+const FIGHT: [(&str, ColumnType); 12] = [
+    ("round", Whole),
+    ("fight", Real),
+    ("attacker", Text),
+    ("attacker_strategy", Text),
+    ("defender", Text),
+    ("defender_strategy", Text),
+    ("promise", Text),
+    ("attack_item", Text),
+    ("defence_item", Text),
+    ("attack_move", Text),
+    ("defence_move", Text),
+    ("outcome", Text),
+];
+const SIDE: [(&str, ColumnType); 6] = [
+    ("change", Real),
+    ("points", Real),
+    ("child", Text),
+    ("displaces", Text),
+    ("blocked", Whole),
+    ("death", Text),
+];
+
+pub(super) trait Rows {
+    fn set_header(&mut self, header: Vec<(String, ColumnType)>);
+
+    fn put(&mut self, cell: Cell);
+
+    fn end_row(&mut self) -> ControlFlow<()>;
+}
+
+/// Whole numbers are quicker to print.
+fn points(points: f64) -> Cell<'static> {
+    if points.fract() == 0.0 { Cell::Whole(points as i64) } else { Cell::Real(points) }
+}
+
+fn put_fight(fight: &Fight, names: &[&str], row: &mut impl Rows) {
+    let (sides, name) = ([&fight.attacker, &fight.defender], |strategy: Option<usize>| {
+        Cell::Text(strategy.map_or("", |at| names[at]))
+    });
+    row.put(Cell::Whole(fight.round.into()));
+    row.put(fight.number.map_or(Cell::Empty, |number| Cell::Whole(number as i64)));
+    for side in sides {
+        row.put(Cell::Text(&side.name.to_string()));
+        row.put(name(Some(side.strategy)));
+    }
+    let items = [fight.promise, sides[0].item, sides[1].item].map(|item| item.map_or("", Item::name));
+    let moves = [0, 1].map(|role| {
+        sides[role]
+            .item
+            .zip(fight.promise)
+            .map_or("", |(item, promise)| MOVES[role][usize::from(item.relative_to(promise))])
+    });
+    let outcome = fight.outcome().map_or("void", Outcome::name);
+    items.into_iter().chain(moves).chain([outcome]).for_each(|word| row.put(Cell::Text(word)));
+    for side in sides {
+        let (blocked, death) =
+            (Cell::Whole(side.blocked.into()), Cell::Text(side.death().unwrap_or_default()));
+        let cells = [
+            points(side.change),
+            points(side.points),
+            name(side.child),
+            name(side.displaces),
+            blocked,
+            death,
+        ];
+        cells.into_iter().for_each(|cell| row.put(cell));
+    }
+    fight.counts.iter().for_each(|&count| row.put(Cell::Whole(count.into())));
+}
+
+impl Replay {
+    pub(super) fn put_fights(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+        let names = self.strategies();
+        let sides = ["attacker", "defender"]
+            .into_iter()
+            .flat_map(|side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind)));
+        let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
+        let first = FIGHT.into_iter().map(|(title, kind)| (title.into(), kind));
+        rows.set_header(first.chain(sides).chain(counts).collect());
+        self.fights(cancel, |fight| {
+            put_fight(fight, &names, rows);
+            rows.end_row()
+        })
+    }
+
+    pub(super) fn put_rounds(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+        let names = self.strategies();
+        let titles = ["count", "births", "deaths"]
+            .into_iter()
+            .flat_map(|column| names.iter().map(move |name| format!("{column}_{name}")));
+        rows.set_header(["round".into()].into_iter().chain(titles).map(|title| (title, Whole)).collect());
+        self.rounds(cancel, |Round { round, counts, births, deaths }| {
+            let first = [round].into_iter().chain(counts).map(|&number| i64::from(number));
+            let cells = first.chain(births.iter().chain(deaths).map(|&number| number as i64));
+            cells.for_each(|number| rows.put(Cell::Whole(number)));
+            rows.end_row()
+        })
+    }
+
+    pub(super) fn put_lines(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+        rows.set_header(["agent", "direction", "line"].map(|title| (title.into(), Text)).into());
+        self.lines(cancel, |Line { agent, is_request, text }| {
+            for text in [agent.to_string().as_str(), if *is_request { ">" } else { "<" }, text] {
+                rows.put(Cell::Text(text));
+            }
+            rows.end_row()
+        })
+    }
+}

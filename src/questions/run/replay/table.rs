@@ -1,0 +1,64 @@
+//! A replay as a table in memory.
+
+use std::ops::ControlFlow;
+
+use super::player::Replay;
+use super::rows::Rows;
+use crate::error::{Cancel, Error, Message, Result};
+use crate::results::cell::Cell;
+use crate::results::table::{ColumnType, Table};
+use crate::runner::executor::resources::lack_of_room;
+
+/// Nobody knows beforehand how long a tournament lasts, so memory is looked at each time it gains so many rows.
+const ROWS_BETWEEN_LOOKS: usize = 1 << 17;
+
+#[derive(Default)]
+struct Collector {
+    table: Table,
+    lack: Option<String>,
+}
+
+impl Rows for Collector {
+    fn set_header(&mut self, header: Vec<(String, ColumnType)>) {
+        self.table = Table::with_columns(header);
+    }
+
+    fn put(&mut self, cell: Cell) {
+        self.table.put(cell);
+    }
+
+    fn end_row(&mut self) -> ControlFlow<()> {
+        let (rows, columns) = (self.table.len(), self.table.columns().len());
+        if rows.is_multiple_of(ROWS_BETWEEN_LOOKS) {
+            self.lack = lack_of_room((rows * columns * Table::BYTES_OF_A_CELL) as u64);
+        }
+        if self.lack.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+fn collect(fill: impl FnOnce(&mut Collector) -> Result<Vec<Message>>) -> Result<(Table, Vec<Message>)> {
+    let mut collector = Collector::default();
+    let warnings = fill(&mut collector)?;
+    match collector.lack {
+        None => Ok((collector.table, warnings)),
+        Some(lack) => {
+            Err(Error::input(format!("the replay so far takes {lack}; write it to a file instead")))
+        }
+    }
+}
+
+impl Replay {
+    /// Plays it, and gives a row for each fight, or for each round of a standard process. Also returns warnings.
+    pub fn table(&self, cancel: &Cancel) -> Result<(Table, Vec<Message>), Error> {
+        collect(
+            |rows| {
+                if self.has_fights() { self.put_fights(rows, cancel) } else { self.put_rounds(rows, cancel) }
+            },
+        )
+    }
+
+    /// The same for the lines to and from outside agents.
+    pub fn table_of_lines(&self, cancel: &Cancel) -> Result<(Table, Vec<Message>), Error> {
+        collect(|rows| self.put_lines(rows, cancel))
+    }
+}

@@ -1,0 +1,76 @@
+//! What the methods say about `search`.
+
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::cell::Cell;
+use crate::results::methods::Wording;
+use crate::results::methods::concepts::start;
+use crate::results::methods::markdown::Page;
+use crate::results::methods::model::{Games, Model, Players};
+use crate::results::methods::sources::digest;
+use crate::results::methods::statistics::{CAUTIOUS, RARE, WIN, dominance};
+use crate::text::counted;
+
+pub(super) fn methods(results: &Results) -> Result<String> {
+    let games = match results.detail("goal").to_string().as_str() {
+        "points" => Games::Duels,
+        "invade" => Games::Invasions,
+        _ => Games::Tournaments,
+    };
+    let mut model = Model::of_point(results, games)?;
+    model.players = Players::WithCandidate;
+    model.crowd_size().into_iter().for_each(|size| *size += results.count("count") as u32);
+    let purpose = "which finite-state strategy does best against a given population";
+    let shared_seeds = Some("The candidates of one generation are tried on the same seeds.");
+    Wording { founders, shared_seeds, ..Wording::new(purpose, design, statistics) }.write(&model)
+}
+
+fn founders(model: &Model, page: &mut Page) {
+    start(model, page);
+    if let count @ 1.. = model.results.count("count") {
+        page.say(format_args!("The candidate adds {} to those.", counted(count, "agent")));
+    }
+}
+
+fn design(model: &Model, page: &mut Page) {
+    let goal = match model.results.detail("goal").to_string().as_str() {
+        "points" => "mean points a fight over duels with each strategy",
+        "win" => "win rate",
+        "dominance" => "dominance",
+        _ => "mean chance of taking over a population of each strategy",
+    };
+    page.say(format_args!(
+        "An evolutionary search of {} looked for the machine of at most {} with the highest {goal}.",
+        counted(model.results.count("generations"), "generation"),
+        counted(model.results.count("states"), "state")
+    ));
+    match model.results.detail("start") {
+        Cell::Text(machine) => {
+            page.say(format_args!("It started from a given machine, with the digest {}.", digest(machine)))
+        }
+        _ => page.say("It started from the built-in machines, those of the population, and random ones."),
+    }
+    page.say(
+        "Each generation made new machines from the best so far, by changing moves and transitions, adding and merging \
+         states, or joining two machines. The last parents were compared on new seeds, and the best lost every state and \
+         transition that it could do without. That champion and the best built-in strategy were then scored on seeds that \
+         the search had not used.",
+    );
+}
+
+fn statistics(model: &Model, page: &mut Page) {
+    match (model.games, model.results.detail("goal").to_string().as_str()) {
+        (Games::Duels, _) => {
+            return page.say("Duels between machines were worked out, and the mean of any others has Student's interval.");
+        }
+        (Games::Invasions, _) => {
+            page.say("An unfinished invasion counts as a failure in the mean, and as a success in the interval's upper end.")
+        }
+        (_, "win") => page.say(WIN),
+        _ => dominance(&model.points(), page),
+    }
+    page.say(format_args!(
+        "A reported score is the mean of {}, and has {CAUTIOUS}. {RARE}",
+        counted(model.results.replicates(), "game")
+    ));
+}

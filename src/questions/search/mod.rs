@@ -1,0 +1,88 @@
+//! `search`: evolving the best machine against a population.
+
+mod chart;
+pub(super) mod evolution;
+mod findings;
+mod methods;
+mod options;
+mod plan;
+pub(super) mod rows;
+mod state_diagram;
+mod summary;
+
+pub use options::{Goal, SearchOptions};
+
+use self::plan::Evolve;
+use self::rows::{ChampionRow, GenerationRow};
+use crate::chart::ChartSet;
+use crate::error::{Error, Result};
+use crate::option_set::{OptionSet, OptionValues};
+use crate::results::Results;
+use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
+use crate::results::summary::Summary;
+use crate::runner::experiment::Experiment;
+use crate::runner::plan::Plan;
+use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::scenario::Scenario;
+use crate::scenario::readable::read_declaration;
+use crate::text::counted;
+
+const NAME: &str = "search";
+
+static PROFILE: Profile = Profile {
+    name: NAME,
+    topic: "What beats these, and whose bot is best?",
+    about: "Evolve the best machine against a scenario's population",
+    input: QuestionInput::ScenarioIgnoringCounts,
+    options: SearchOptions::FIELDS,
+    games: "trials",
+    uses_replicates: false,
+    lists_points: false,
+    unsharded: Some("each generation of a search needs the one before, so it has no parts"),
+    main_tables: &[ChampionRow::SCHEMA],
+    other_tables: &[GenerationRow::SCHEMA],
+    charts: ChartSet::new(chart::draw, &[]),
+};
+
+impl Experiment {
+    /// The best machine that evolution finds against the population.
+    pub fn search(scenario: &Scenario, options: &SearchOptions) -> Result<Experiment, Error> {
+        Experiment::new(Box::new(Evolve::new(scenario, options)?))
+    }
+}
+
+pub(super) struct SearchQuestion;
+
+impl Question for SearchQuestion {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
+        Ok(Box::new(Evolve::new(scenario, &SearchOptions::from_values(options)?)?))
+    }
+
+    fn findings(&self, results: &Results) -> Result<Vec<String>> {
+        findings::findings(results)
+    }
+
+    fn methods(&self, results: &Results) -> Result<String> {
+        methods::methods(results)
+    }
+
+    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
+        summary::summarise(results, summary)
+    }
+
+    fn extent(&self, results: &Results) -> String {
+        counted(results.count("generations"), "generation")
+    }
+
+    /// A folder stores the declaration of the machine to start from, and not its name.
+    fn stored_plan(&self, scenario: &Scenario, metadata: &Metadata) -> Result<Box<dyn Plan>> {
+        let options = SearchOptions::from_values(&metadata.option_values(PROFILE.options))?;
+        let start = options.start.as_ref().map(|text| read_declaration("the start", text)).transpose()?;
+        Ok(Box::new(Evolve::starting_from(scenario, &options, start)?))
+    }
+}

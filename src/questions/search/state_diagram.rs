@@ -1,0 +1,199 @@
+//! The champion's states in a row, with its transitions as arcs: onward above, and back below.
+
+use std::collections::BTreeMap;
+
+use plotters::style::{RGBColor, WHITE};
+
+use super::rows::CHAMPION;
+use crate::chart::arrow::head;
+use crate::chart::canvas::{Canvas, Rect};
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::theme::figure::{BODY_WIDTH, Figure};
+use crate::chart::theme::height::{Height, Need};
+use crate::chart::theme::legend::Legend;
+use crate::chart::theme::number::whole_percent;
+use crate::chart::theme::palette::{ACCENTS, blend};
+use crate::chart::theme::{HEADING, INK, NOTE, SOFT_INK, TICK};
+use crate::error::Result;
+use crate::model::game::MOVES;
+use crate::model::strategy::machine::{CERTAIN, Machine, State};
+use crate::scenario::readable::{read_declaration, rules};
+
+/// More would leave no room for a state's moves.
+const MOST_STATES: usize = 12;
+const BOX_HEIGHT: f64 = 72.0;
+const LEVEL_HEIGHT: f64 = 26.0;
+const START_WIDTH: f64 = 46.0;
+
+/// A box must hold the longest move.
+const NARROWEST_SLOT: f64 = 58.0;
+
+#[derive(Clone)]
+struct Arc {
+    from: usize,
+    to: usize,
+    label: String,
+    /// How far it lies from the row. No two arcs that overlap on one side share a level.
+    level: usize,
+}
+
+/// Rules that keep a state where a broader one would lead on have no arc, and are added to `exceptions`.
+fn arcs(machine: &Machine, order: &[usize], exceptions: &mut String) -> Vec<Arc> {
+    let mut cues: BTreeMap<[usize; 2], Vec<String>> = BTreeMap::new();
+    for (from, &state) in order.iter().enumerate() {
+        let own = rules(&machine.states[state]);
+        let stays: Vec<&str> =
+            own.iter().filter(|(_, targets)| targets.is_empty()).map(|(cue, _)| cue.as_str()).collect();
+        exceptions.extend(
+            (!stays.is_empty())
+                .then(|| format!(" {} stays after {}.", machine.states[state].name, stays.join(", "))),
+        );
+        for (cue, &(target, odds)) in
+            own.iter().flat_map(|(cue, targets)| targets.iter().map(move |target| (cue, target)))
+        {
+            let cue = if cue == "else" && own.len() == 1 { "always" } else { cue };
+            let chance = if odds < CERTAIN {
+                format!(" ({})", whole_percent(f64::from(odds) / f64::from(CERTAIN)))
+            } else {
+                "".into()
+            };
+            let Some(to) = order.iter().position(|&own| own == usize::from(target)) else { continue };
+            cues.entry([from, to]).or_default().push(format!("{cue}{chance}"));
+        }
+    }
+    let mut arcs: Vec<Arc> = cues
+        .into_iter()
+        .map(|([from, to], cues)| Arc { from, to, label: cues.join(", "), level: 0 })
+        .collect();
+    arcs.sort_by_key(|arc| arc.from.abs_diff(arc.to));
+    arcs
+}
+
+/// The room for each of so many states in a body of this width.
+fn slot(states: usize, width: f64) -> f64 {
+    ((width.min(BODY_WIDTH) - START_WIDTH) / states as f64).min(220.0)
+}
+
+/// The arcs at their levels, and the heights that they take above the row and below it.
+fn levelled(arcs: &[Arc], states: usize, width: f64) -> (Vec<Arc>, [f64; 2]) {
+    let (mut arcs, slot) = (arcs.to_vec(), slot(states, width));
+    for own in 0..arcs.len() {
+        let ends = |arc: &Arc| {
+            let [first, last] =
+                [arc.from.min(arc.to), arc.from.max(arc.to)].map(|state| START_WIDTH + slot * state as f64);
+            // Its ends may be anywhere along their boxes, and its label is kept within the body.
+            let (middle, label) = ((first + last + slot) / 2.0, NOTE.width(&arc.label) + 4.0);
+            let reach = (label + slot) / 2.0;
+            let (left, right) = ((middle - reach).min(width - label), (middle + reach).max(label));
+            (arc.from < arc.to, first.min(left), (last + 0.9 * slot).max(right))
+        };
+        let (is_above, left, right) = ends(&arcs[own]);
+        let is_in_the_way = |arc: &&Arc| matches!(ends(arc), (side, start, end) if side == is_above && start <= right && left <= end);
+        let taken: Vec<usize> = arcs[..own].iter().filter(is_in_the_way).map(|arc| arc.level).collect();
+        arcs[own].level = (1..).find(|level| !taken.contains(level)).unwrap_or(1);
+    }
+    let heights = [true, false].map(|side| {
+        let levels = arcs.iter().filter(|arc| (arc.from < arc.to) == side).map(|arc| arc.level).max();
+        LEVEL_HEIGHT * (levels.unwrap_or(0) as f64 + 0.8)
+    });
+    (arcs, heights)
+}
+
+fn lines_of(state: &State) -> [String; 2] {
+    [0, 1].map(|role| state.moves[role].certain().map_or("mixed", |own| MOVES[role][usize::from(own)]).into())
+}
+
+/// Honest states have one colour, and each way of cheating another.
+fn colour_of(state: &State) -> RGBColor {
+    let cheat = state.moves.iter().map(|odds| odds.certain().unwrap_or(2)).max().unwrap_or(0);
+    blend(ACCENTS[usize::from(cheat)], WHITE, 0.78)
+}
+
+pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    let Some(text) = data.results.text(CHAMPION)? else { return Ok(()) };
+    let machine = read_declaration(CHAMPION, &text)?;
+    // This makes a transition to the state itself one that stays.
+    let machine = machine.reduced(&(0..machine.states.len() as u16).collect::<Vec<_>>(), |state| state);
+    let mut order: Vec<usize> = machine.reachable(true).into_iter().map(usize::from).collect();
+    let cut = if order.len() > MOST_STATES {
+        format!(" The first {MOST_STATES} of {} states are shown.", order.len())
+    } else {
+        "".into()
+    };
+    order.truncate(MOST_STATES);
+    order[1..].sort_by_key(|&state| (machine.states[state].name.len(), state));
+    let mut exceptions = String::new();
+    let arcs = arcs(&machine, &order, &mut exceptions);
+    let (states, all) = (order.len(), arcs.clone());
+    let height = Height::by_width(move |width| {
+        let wanted = levelled(&all, states, width).1.iter().sum::<f64>() + BOX_HEIGHT;
+        Need { least: if slot(states, width) < NARROWEST_SLOT { f64::INFINITY } else { wanted }, wanted }
+    });
+    let memory = if machine.shared { "one state for all foes" } else { "a state for each foe" };
+    let caption = format!(
+        "A box is a state, with its attack and its defence. An arrow names the fights that lead along it: by the foe's move, by \
+         own move/foe's move, or by the outcome. The most specific decides, and after any other fight it stays. It keeps \
+         {memory}.{exceptions}{cut}"
+    );
+    let figure = Figure { title: "The champion".into(), caption, legend: Legend::NONE, height };
+    gallery.add("champion", figure, |canvas, body| {
+        let (slot, (arcs, [above, _])) = (slot(states, body.width), levelled(&arcs, states, body.width));
+        let (left, width) = (body.left + START_WIDTH, (0.8 * slot).clamp(NARROWEST_SLOT - 4.0, 120.0));
+        let boxes: Vec<Rect> = (0..order.len())
+            .map(|place| Rect {
+                left: left + slot * place as f64,
+                top: body.top + above,
+                width,
+                height: BOX_HEIGHT,
+            })
+            .collect();
+        draw_arcs(canvas, body, &arcs, &boxes);
+        for (rect, state) in boxes.iter().zip(order.iter().map(|&state| &machine.states[state])) {
+            let centre = rect.left + rect.width / 2.0;
+            canvas.block(*rect, colour_of(state));
+            canvas.text(
+                &HEADING.shorten(&state.name, rect.width),
+                (centre, rect.top + 15.0),
+                HEADING.centred(),
+            );
+            canvas.lines(&lines_of(state), (centre, rect.top + 46.0), TICK.centred());
+        }
+        let (tail, tip) =
+            ((body.left, boxes[0].top + BOX_HEIGHT / 2.0), (left, boxes[0].top + BOX_HEIGHT / 2.0));
+        canvas.line([tail, (tip.0 - 6.0, tip.1)], INK, 1.4);
+        head(canvas, tail, tip, 10.0, INK);
+        canvas.text("start", (tail.0, tail.1 - 13.0), NOTE);
+    })
+}
+
+fn draw_arcs(canvas: &Canvas, body: Rect, arcs: &[Arc], boxes: &[Rect]) {
+    // The ends at one side of a box are spread along it, so that nested arcs do not cross.
+    let end = |arc: &Arc, state: usize| {
+        let place = |arc: &Arc| {
+            let other = if arc.from == state { arc.to } else { arc.from };
+            if other < state { (0, arc.level as i32) } else { (1, -(arc.level as i32)) }
+        };
+        let beside = arcs
+            .iter()
+            .filter(|own| (own.from < own.to) == (arc.from < arc.to) && [own.from, own.to].contains(&state));
+        let before = beside.clone().filter(|own| place(own) < place(arc)).count();
+        boxes[state].left + boxes[state].width * (before as f64 + 1.0) / (beside.count() as f64 + 1.0)
+    };
+    let mut labels = Vec::new();
+    for arc in arcs {
+        let (edge, away) = if arc.from < arc.to { (boxes[0].top, -1.0) } else { (boxes[0].bottom(), 1.0) };
+        let (start, finish, y) =
+            (end(arc, arc.from), end(arc, arc.to), edge + away * LEVEL_HEIGHT * arc.level as f64);
+        canvas.line([(start, edge), (start, y), (finish, y), (finish, edge + away * 6.0)], SOFT_INK, 1.2);
+        head(canvas, (finish, y), (finish, edge), 10.0, SOFT_INK);
+        labels.push((&arc.label, (start + finish) / 2.0, y + away * 10.0));
+    }
+    for (label, x, y) in labels {
+        let label = NOTE.shorten(label, body.width - 4.0);
+        let width = NOTE.width(&label) + 4.0;
+        let x = x.min(body.right() - width / 2.0).max(body.left + width / 2.0);
+        canvas.block(Rect { left: x - width / 2.0, top: y - 7.5, width, height: 15.0 }, WHITE);
+        canvas.text(&label, (x, y), NOTE.coloured(INK).centred());
+    }
+}

@@ -1,0 +1,43 @@
+//! The sampled keys, ranked by their Sobol indices.
+
+use super::rows::SensitivityRow;
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::keys::Labels;
+use crate::chart::labels::{detail, number};
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::number::whole_percent;
+use crate::chart::theme::palette::ACCENTS;
+use crate::chart::theme::scale::Scale;
+use crate::error::Result;
+
+pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    let mut rows: Vec<SensitivityRow> = data.results.rows()?;
+    let labels = Labels::new(data, gallery.options, rows.iter().map(|row| row.key.clone()))?;
+    let caption = format!(
+        "Each key's part of the variance of the mean over the sampled ranges: alone, and with all that it does together \
+         with others. Bars are 95% intervals. Noise between replicates is {} of the variance between single \
+         tournaments, and is left out. A key whose effect is lost in it stands at zero.{}",
+        whole_percent(number(data, "noise_share")),
+        cut_rows(&mut rows)
+    );
+    let measure = |title: &str, pick: fn(&SensitivityRow) -> [f64; 3]| Measure {
+        title: title.into(),
+        scale: Scale::linear("Sobol index", [0.0, 1.0]),
+        estimates: rows.iter().map(|row| pick(row).into()).collect(),
+        reference: None,
+        write: |index| format!("{index:.2}"),
+    };
+    let measures = vec![
+        measure("Alone (first order)", |row| [row.first, row.first_low, row.first_high]),
+        measure("With others (total)", |row| [row.total, row.total_low, row.total_high]),
+    ];
+    let forest =
+        Forest::new(rows.iter().map(|row| Key::new(labels.of(&row.key), ACCENTS[0])).collect(), measures);
+    gallery.source = format!("{} base points, each of {}", detail(data, "rows"), gallery.source);
+    let title = format!("What moves {}", labels.measure);
+    let figure = Figure { title, caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add("sensitivity", figure, |canvas, body| forest.draw(canvas, body))
+}

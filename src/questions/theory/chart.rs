@@ -1,0 +1,98 @@
+//! What the theory expects: shares over time, and in the long run.
+
+use std::collections::BTreeMap;
+
+use super::simplex::{self, APPROXIMATION};
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::labels::{detail, duels, key};
+use crate::chart::pairs::read_rows;
+use crate::chart::theme::Estimate;
+use crate::chart::theme::curves::{Curve, Curves, Marks};
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::Legend;
+use crate::chart::theme::roster::sums;
+use crate::chart::theme::scale::{Scale, extent};
+use crate::error::Result;
+use crate::questions::matrix::chart;
+
+const MOST_CURVES: usize = 6;
+
+pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    if data.shape().strategies.len() == 3 && (0..3).all(|own| data.roster().shows_alone(own)) {
+        simplex::draw(data, gallery)?;
+    }
+    [draw_dynamics, draw_stationary, chart::draw].iter().try_for_each(|chart| chart(data, gallery))
+}
+
+fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    let rows = read_rows(data, "replicator", ["time", "share"])?;
+    let moments = rows.chunk_by(|(_, [a, _]), (_, [b, _])| a == b);
+    let rows: Vec<_> = moments
+        .flat_map(|rows| data.roster().shown_rows(rows, |members| [members[0][0], sums(members)[1]]))
+        .collect();
+    let mut paths: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for &(strategy, [time, share]) in rows.iter().filter(|(_, [time, _])| time.is_finite()) {
+        paths.entry(strategy).or_default().push((time, Estimate::without_interval(share)));
+    }
+    let mut curves: Vec<Curve> =
+        paths.into_iter().map(|(strategy, path)| Curve::new(strategy, path)).collect();
+    let peak = |curve: &Curve| extent(curve.path.iter().map(|(_, share)| share.value)).1;
+    let cut = if curves.len() > MOST_CURVES {
+        format!(" The {MOST_CURVES} that rise highest are shown.")
+    } else {
+        String::new()
+    };
+    curves.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
+    curves.truncate(MOST_CURVES);
+    let time = Scale::linear(
+        "Time (a lead of one point a fight multiplies a share by e in one unit)",
+        rows.iter().map(|(_, [time, _])| *time),
+    );
+    let shares = Scale::percent_covering("Share", rows.iter().map(|(_, [_, share])| *share));
+    let curves = Curves::alike(&data.palette, [("", curves)], &time, &shares, Marks::Line);
+    let caption = format!(
+        "An endless, well-mixed population that starts as the scenario's does, with the points of {}. {APPROXIMATION}{cut}",
+        duels(data)
+    );
+    gallery.add("replicator", curves.figure("Replicator dynamics", &caption, ""), |canvas, body| {
+        curves.draw(canvas, body)
+    })
+}
+
+fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    // Folders of earlier formats have no intervals.
+    let has_intervals = data.needed_table("stationary")?.column("share_low").is_ok();
+    let columns = if has_intervals { ["share", "share_low", "share_high"] } else { ["share"; 3] };
+    let rows = read_rows(data, "stationary", columns)?;
+    // Without selection a group would have a part for each member, so no one line would do.
+    let neutral = (!data.roster().has_groups()).then(|| 1.0 / rows.len().max(1) as f64);
+    let line = if neutral.is_some() { " The line is the share without selection." } else { "" };
+    let mut rows = data.roster().shown_rows(&rows, sums);
+    rows.sort_by(|(_, [a, ..]), (_, [b, ..])| b.total_cmp(a));
+    let is_sampled = rows.iter().any(|(_, [_, low, high])| low < high);
+    let bars = if is_sampled { " Bars are 95% intervals, for the error of sampled payoffs." } else { "" };
+    let caption = format!(
+        "The share of time that each strategy fills a population of {} agents who imitate by the Fermi rule, with \
+         selection {} and rare mutation.{bars}{line} {APPROXIMATION}{}",
+        detail(data, "agents"),
+        detail(data, "selection"),
+        cut_rows(&mut rows)
+    );
+    let estimate = |[share, low, high]: [f64; 3]| match is_sampled {
+        true => Estimate::from([share, low, high.min(1.0)]),
+        false => Estimate::without_interval(share),
+    };
+    let (names, shares): (_, Vec<Estimate>) =
+        rows.into_iter().map(|(strategy, share)| (key(data, strategy), estimate(share))).unzip();
+    let measure = Measure {
+        scale: Scale::percent_covering("Stationary share", shares.iter().map(|own| own.value.max(own.high))),
+        reference: neutral,
+        ..Measure::percent("", shares)
+    };
+    let forest = Forest::new(names, vec![measure]);
+    let figure =
+        Figure { title: "Long-run shares".into(), caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add("stationary", figure, |canvas, body| forest.draw(canvas, body))
+}

@@ -1,0 +1,79 @@
+//! The findings of `theory`.
+
+use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::lead::some_of;
+use crate::text::{counted, excerpt, percent};
+
+pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
+    let mut sentences = vec![equilibria(results)?];
+    sentences.extend(rest_points(results)?);
+    let mut shares = results.rows::<StationaryRow>()?;
+    shares.retain(|row| row.share_high.unwrap_or(row.share) >= 0.001);
+    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let describe = |row: &StationaryRow| {
+        let name = excerpt(&row.strategy);
+        match [row.share_low, row.share_high].map(|end| percent(end.unwrap_or(row.share))) {
+            [low, high] if low != high => format!("{name} for {low} to {high}"),
+            _ => format!("{name} for {}", percent(row.share)),
+        }
+    };
+    sentences.push(format!(
+        "Under the Fermi rule with rare mutation, the population is all of one strategy nearly all the time: {}.",
+        some_of(shares.iter().map(describe))
+    ));
+    sentences.extend(Some(results.detail("note").to_string()).filter(|note| !note.is_empty()));
+    Ok(sentences)
+}
+
+fn equilibria(results: &Results) -> Result<String> {
+    Ok(match &results.rows::<EquilibriumRow>()?[..] {
+        _ if results.count("degenerate") > 0 => {
+            "The points table is degenerate, so the equilibria of one fight that are listed are the extreme ones. Where \
+             each of some attacks is listed with each of some defences, all their mixtures are equilibria too."
+                .into()
+        }
+        [only] => format!(
+            "One fight has a single equilibrium, in which the attacker tells the truth {} of the time, and the \
+             defender trusts {} of the time.",
+            percent(only.truth),
+            percent(only.trust)
+        ),
+        rows => format!("One fight has {} equilibria.", rows.len()),
+    })
+}
+
+fn rest_points(results: &Results) -> Result<Vec<String>> {
+    let rows: Vec<RestPointRow> = results.rows()?;
+    let of_kind = |kind: &'static str| {
+        rows.chunk_by(|a, b| a.rest_point == b.rest_point).filter(move |point| point[0].stability == kind)
+    };
+    let describe = |point: &[RestPointRow]| match point {
+        [only] => format!("{} alone", excerpt(&only.strategy)),
+        _ => {
+            let shares = point.iter().map(|row| format!("{} {}", percent(row.share), excerpt(&row.strategy)));
+            format!("a mixture ({})", some_of(shares))
+        }
+    };
+    let stable = match of_kind("stable").count() as u64 {
+        0 => "No rest point of the replicator equation was shown to be stable".into(),
+        count => format!(
+            "The replicator equation has {}: {}",
+            counted(count, "stable rest point"),
+            some_of(of_kind("stable").map(describe))
+        ),
+    };
+    let mut sentences = vec![match of_kind("neutral").count() as u64 {
+        0 => stable + ".",
+        count => format!("{stable}; the test cannot decide {}.", counted(count, "neutral one")),
+    }];
+    let (largest, strategies) =
+        (results.count("largest_mixture_searched"), results.strategies().len() as u64);
+    if (1..strategies).contains(&largest) {
+        sentences.push(format!(
+            "Mixtures of more than {largest} of the {strategies} strategies were not searched."
+        ));
+    }
+    Ok(sentences)
+}

@@ -1,0 +1,73 @@
+//! What the methods say about `theory`.
+
+use crate::error::Result;
+use crate::questions::matrix::methods::matches;
+use crate::questions::matrix::rows::sampled_payoffs;
+use crate::results::Results;
+use crate::results::methods::Wording;
+use crate::results::methods::concepts::founders;
+use crate::results::methods::markdown::Page;
+use crate::results::methods::model::{Games, Model};
+use crate::text::counted;
+
+pub(super) fn methods(results: &Results) -> Result<String> {
+    // With three strategies, some tournaments are played to be drawn over the simplex.
+    let mut model = Model::of_point(
+        results,
+        if results.strategies().len() == 3 { Games::Tournaments } else { Games::Duels },
+    )?;
+    model.rests_on_payoffs = true;
+    let purpose = "what game theory expects of the strategies, given their payoffs in duels";
+    let founders = |model: &Model, page: &mut Page| {
+        page.say(format_args!("The population starts with {}.", founders(model)))
+    };
+    Wording { founders, ..Wording::new(purpose, design, statistics) }.write(&model)
+}
+
+fn design(model: &Model, page: &mut Page) {
+    match model.points().any(|setup| setup.process.is_some()) {
+        true => page.say(format_args!(
+            "The payoff matrix *A* is that of the update rule, for meetings of {}.",
+            counted(model.results.count("fights"), "fight")
+        )),
+        false => {
+            matches(model, !model.has_first_methods(), page);
+            page.say("The mean points per fight make the payoff matrix *A*.");
+        }
+    }
+    page.say(format_args!(
+        "The theory takes the population as well mixed and of fixed size. Under the Fermi rule it has \
+         {} agents, and the strength of selection is {}.",
+        model.count("agents"),
+        model.number("selection")
+    ));
+    if model.games == Games::Tournaments {
+        let tournaments = counted(model.results.replicates().min(3), "tournament");
+        page.say(format_args!(
+            "The model itself was played in only {tournaments}, to be drawn beside the theory."
+        ));
+    }
+}
+
+fn statistics(model: &Model, page: &mut Page) {
+    page.say(
+        "The equilibria of one fight were found exactly, from the corners of the two best-reply polytopes. The replicator \
+         equation was followed from the starting population in 4,000 fourth-order Runge–Kutta steps, to a time of 200 \
+         over the range of *A*.",
+    );
+    page.say(format_args!(
+        "Its rest points were sought among all mixtures of up to {} strategies, and their stability was read from the \
+         eigenvalues of the Jacobian. Long-run shares are the stationary distribution of the Markov chain between pure \
+         states that the fixation probabilities of the Fermi rule give when mutation is rare.",
+        model.count("largest_mixture_searched")
+    ));
+    match (sampled_payoffs(model.results), model.has_first_methods()) {
+        (0, _) => {}
+        (_, true) => page.say("Sampled payoffs have Student's 95% intervals, but these results take them as exact."),
+        (_, false) => page.say(
+            "Sampled payoffs have Student's 95% intervals. The long-run shares get 95% intervals from a parametric \
+             bootstrap of those payoffs, with twice their sampling variance and 399 draws (39 past 30 strategies). The other \
+             results take the payoffs as exact.",
+        ),
+    }
+}

@@ -1,0 +1,98 @@
+//! What `theory` shows in a terminal.
+
+use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
+use crate::error::Result;
+use crate::results::Results;
+use crate::results::summary::Summary;
+use crate::text::{counted, grouped, percent};
+
+const MOST_REST_POINTS: usize = 20;
+
+pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
+    add_equilibria(results, summary)?;
+    add_rest_points(results, summary)?;
+    summary.say(format!(
+        "\nLong-run shares under the Fermi rule with rare mutation, {} and selection {}:",
+        counted(results.count("agents"), "agent"),
+        results.detail("selection")
+    ));
+    let mut shares: Vec<StationaryRow> = results.rows()?;
+    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
+    if shares.iter().all(|row| row.share_low == row.share_high) {
+        let rows = shares.into_iter().map(|row| [row.strategy, percent(row.share)]);
+        summary.table(["strategy", "share"], [false, true], rows);
+    } else {
+        let rows = shares.into_iter().map(|row| {
+            let [low, high] = [row.share_low, row.share_high].map(|end| percent(end.unwrap_or(row.share)));
+            [row.strategy, percent(row.share), format!("{low} to {high}")]
+        });
+        summary.table(["strategy", "share", "95% interval"], [false, true, true], rows);
+    }
+    results.add_findings(summary)
+}
+
+/// As a fraction, while that is short.
+fn exactly(number: f64) -> String {
+    let over = |denominator: f64| ((number * denominator).round() + 0.0, denominator);
+    match (1..10_000)
+        .map(f64::from)
+        .map(over)
+        .find(|(numerator, denominator)| numerator / denominator == number)
+    {
+        Some((whole, 1.0)) => whole.to_string(),
+        Some((numerator, denominator)) => format!("{numerator}/{denominator}"),
+        None => format!("{number:.6}"),
+    }
+}
+
+fn add_equilibria(results: &Results, summary: &mut Summary) -> Result<()> {
+    summary.say("Equilibria of one fight (the built-in nash plays the first):");
+    let rows = results.rows::<EquilibriumRow>()?.into_iter().map(|row| {
+        [
+            row.truth,
+            row.stab,
+            row.trap,
+            row.trust,
+            row.counter,
+            row.parry,
+            row.attacker_points,
+            row.defender_points,
+        ]
+        .map(exactly)
+    });
+    let header =
+        ["truth", "stab", "trap", "trust", "counter", "parry", "attacker's points", "defender's points"];
+    summary.table(header, [true; 8], rows);
+    Ok(())
+}
+
+fn add_rest_points(results: &Results, summary: &mut Summary) -> Result<()> {
+    summary.say(format!(
+        "\nRest points of the replicator equation, from duels of {}:",
+        counted(results.count("fights"), "fight")
+    ));
+    let rows: Vec<RestPointRow> = results.rows()?;
+    let mut shown: Vec<&[RestPointRow]> = rows.chunk_by(|a, b| a.rest_point == b.rest_point).collect();
+    let mut notes = Vec::new();
+    if shown.len() > MOST_REST_POINTS {
+        notes.push(format!(
+            "These are the {MOST_REST_POINTS} most stable; rest_points.csv has all {}.",
+            grouped(shown.len() as u64)
+        ));
+        shown.sort_by_key(|point| {
+            ["stable", "neutral"].iter().position(|kind| *kind == point[0].stability).unwrap_or(2)
+        });
+        shown.truncate(MOST_REST_POINTS);
+    }
+    if shown.iter().any(|point| point[0].ends_a_line) {
+        notes.push("* The end of a whole line of rest points, along which strategies earn the same.".into());
+    }
+    let rows = shown.into_iter().map(|point| {
+        let shares = point.iter().map(|row| format!("{} {}", row.strategy, percent(row.share)));
+        let stability = format!("{}{}", point[0].stability, if point[0].ends_a_line { "*" } else { "" });
+        [stability, format!("{:.3}", point[0].points), shares.collect::<Vec<_>>().join(", ")]
+    });
+    summary.table(["stability", "points", "shares"], [false, true, false], rows);
+    notes.iter().for_each(|note| summary.say(note));
+    Ok(())
+}

@@ -1,0 +1,252 @@
+//! The crossings of all points: a boundary against a swept key, or else a row for each point.
+
+use plotters::style::{RGBColor, WHITE};
+
+use super::chart_data::{Search, Searches};
+use crate::chart::data::Data;
+use crate::chart::gallery::Gallery;
+use crate::chart::theme::Estimate;
+use crate::chart::theme::figure::Figure;
+use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::notes::Note;
+use crate::chart::theme::number::rounded;
+use crate::chart::theme::palette::{ACCENTS, COLOURS};
+use crate::chart::theme::panels::Panels;
+use crate::chart::theme::plot::Plot;
+use crate::chart::theme::scale::Scale;
+use crate::error::{Error, Result, option};
+use crate::scenario::shape::Axis;
+use crate::text::{counted, excerpt, swept_number};
+
+/// The points that share the values of all keys but one, by that one's number.
+struct Line<'a> {
+    /// Those of the other keys that vary.
+    values: Vec<(&'a str, &'a str)>,
+    points: Vec<(f64, &'a Search)>,
+}
+
+/// There are none unless the key has numbers, and the other keys leave few enough lines to tell apart.
+fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<Line<'a>>> {
+    let mut lines: Vec<Line> = Vec::new();
+    for search in &searches.points {
+        let point = (swept_number(search.value(&axis.key))?, search);
+        let values: Vec<_> = searches.varying(search).filter(|(key, _)| *key != axis.key).collect();
+        match lines.iter().position(|line| line.values == values) {
+            Some(place) => lines[place].points.push(point),
+            None if lines.len() < COLOURS.len() => lines.push(Line { values, points: vec![point] }),
+            None => return None,
+        }
+    }
+    lines.iter_mut().for_each(|line| line.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    lines.iter().any(|line| line.points.len() > 1).then_some(lines)
+}
+
+impl Line<'_> {
+    /// Whether its dots would cover most of another line's.
+    fn covers(&self, under: &Line, y: &Scale) -> bool {
+        let height = |search: &Search| y.fraction(search.crossing().value);
+        let dots = || under.points.iter().filter(|(_, search)| search.instead().is_none());
+        let is_covered = |(x, dot): &&(f64, &Search)| {
+            self.points.iter().any(|(at, own)| at == x && (height(own) - height(dot)).abs() < 0.015)
+        };
+        2 * dots().filter(is_covered).count() > dots().count()
+    }
+}
+
+/// Whether the mean falls through the level, if it goes the same way at every crossing.
+fn falls(searches: &Searches) -> Option<bool> {
+    let mut starts =
+        searches.points.iter().filter(|search| search.instead().is_none()).map(|search| search.starts_above);
+    starts.next().filter(|&first| starts.all(|own| own == first))
+}
+
+fn side(is_above: bool) -> &'static str {
+    if is_above { "above" } else { "below" }
+}
+
+fn intervals(searches: &Searches) -> &'static str {
+    match searches.points.iter().any(|search| search.row.low.is_some()) {
+        true => "Bars span 95% intervals.",
+        false => "The search placed no crossing.",
+    }
+}
+
+fn sides(searches @ Searches { measure, level, key, .. }: &Searches) -> String {
+    let sentence = |falls| format!(" With less {key}, the mean of {measure} is {} {level}.", side(falls));
+    falls(searches).map(sentence).unwrap_or_default()
+}
+
+pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> Result<()> {
+    let title = format!("Where {} crosses {}", searches.measure, searches.level);
+    let Searches { x, lines, .. } = searches;
+    let is_allowed = |axis: &&Axis| x.as_ref().map_or(lines.as_ref() != Some(&axis.key), |x| *x == axis.key);
+    let axes = data.shape().axes.iter().filter(is_allowed);
+    let along = axes.filter_map(|axis| Some((axis, lines_along(axis, searches)?)));
+    let Some((axis, lines)) = along.min_by_key(|(_, lines)| lines.len()) else {
+        if x.is_some() || lines.is_some() {
+            let cause = format!(
+                "a boundary needs a key with several numbers along it, and at most {} lines for the other keys; \
+                 {} keeps fewer points",
+                COLOURS.len(),
+                option("slices")
+            );
+            return Err(Error::in_option(if x.is_some() { "x" } else { "lines" }, cause));
+        }
+        return if searches.points.len() > 1 { draw_rows(searches, title, gallery) } else { Ok(()) };
+    };
+    let numbers = lines.iter().flat_map(|line| &line.points).map(|(x, _)| *x);
+    let in_percent =
+        searches.points[0].row.keys.iter().any(|(key, value)| key == axis.key && value.ends_with('%'));
+    let name = searches.labels.of(&axis.key) + if in_percent { " (%)" } else { "" };
+    let x = if axis.log {
+        Scale::log(&format!("{name} (log scale)"), numbers)
+    } else {
+        Scale::of_values(&name, numbers)
+    };
+    let y = Scale::linear(&searches.key, searches.range).padded(0.04, 0.04);
+    let padding = 0.05 + 0.012 * (lines.len() - 1).min(5) as f64;
+    let x = x.padded(padding, padding);
+    let panels = Panels::single(x.clone(), y.clone());
+    let colour = |line: usize| if lines.len() == 1 { ACCENTS[1] } else { COLOURS[line] };
+    let mut caption = format!("{}{}", intervals(searches), sides(searches));
+    // A point that never crosses goes to the end where the boundary leaves the range.
+    let top_is_above = falls(searches).unwrap_or(true);
+    if searches.points.iter().any(|search| search.row.verdict == "none") {
+        let ([top, bottom], level) = ([top_is_above, !top_is_above].map(side), &searches.level);
+        caption += &format!(
+            " A triangle at the top marks a point whose mean is {top} {level} at every scanned value, and one at the \
+             bottom a point whose mean is {bottom}."
+        );
+    }
+    for sentence in other_marks(searches) {
+        caption = format!("{caption} {sentence}");
+    }
+    let keys = |name: &dyn Fn(&Line) -> String| {
+        Legend::Keys(lines.iter().zip(COLOURS).map(|(line, colour)| Key::new(name(line), colour)).collect())
+    };
+    let legend = match lines[0].values[..] {
+        [] => Legend::NONE,
+        [(key, _)] => keys(&|line| excerpt(line.values[0].1)).headed(&searches.labels.of(key)),
+        _ => keys(&|line| searches.named(line.values.iter().copied())),
+    };
+    let legend = if gallery.options.bare { legend.noting(notes(searches, top_is_above)) } else { legend };
+    let figure = Figure { title, caption, legend, height: panels.height() };
+    gallery.add("boundary", figure, |canvas, body| {
+        panels.draw(canvas, body, |_, plot| {
+            for (place, line) in lines.iter().enumerate() {
+                let spans =
+                    line.points.iter().map(|(x, search)| (*x, search.crossing().low, search.crossing().high));
+                plot.band(&spans.collect::<Vec<_>>(), colour(place));
+            }
+            let gaps = lines.iter().flat_map(|line| line.points.windows(2));
+            let gap = gaps.map(|pair| x.fraction(pair[1].0) - x.fraction(pair[0].0)).fold(1.0, f64::min);
+            let step = (11.0 / plot.rect.width).min(gap.min(2.5 * padding) * 0.7 / lines.len() as f64);
+            for (place, line) in lines.iter().enumerate() {
+                // Marks at the range's ends would cover each other.
+                let shift = (place as f64 - (lines.len() - 1) as f64 / 2.0) * step;
+                let aside = |at: f64| x.value_at(x.fraction(at) + shift);
+                let covers = lines[place + 1..].iter().filter(|over| over.covers(line, &y)).take(3).count();
+                draw_line(plot, line, aside, covers as f64, searches.range, top_is_above, colour(place));
+            }
+        });
+    })
+}
+
+/// A sentence for each kind of point that has neither a plain dot nor a triangle.
+fn other_marks(searches: &Searches) -> Vec<String> {
+    let count = |holds: fn(&Search) -> bool| searches.points.iter().filter(|search| holds(search)).count();
+    let mut sentences = Vec::new();
+    if count(|search| search.is_at_an_end) > 0 {
+        sentences.push("A hollow dot is a crossing at an end of the range; widen the range.".into());
+    }
+    if count(|search| !search.brackets.is_empty()) > 0 {
+        sentences.push("Bars without a dot each hold one of several crossings.".into());
+    }
+    let unplaced = count(|search| search.row.low.is_none() && search.row.verdict != "none") as u64;
+    if unplaced > 0 {
+        let points = counted(unplaced, "point");
+        sentences.push(format!("Nothing is drawn for {points} where the search placed no crossing."));
+    }
+    sentences
+}
+
+/// What the marks mean, for a chart without its caption.
+fn notes(searches @ Searches { measure, level, points, .. }: &Searches, top_is_above: bool) -> Vec<Note> {
+    let triangles = [(true, '▲'), (false, '▼')].into_iter().filter_map(|(is_up, triangle)| {
+        let is_above = top_is_above == is_up;
+        let is_drawn = points.iter().any(|own| own.row.verdict == "none" && own.starts_above == is_above);
+        let text = format!("{triangle} where {measure} is always {} {level} in the scan", side(is_above));
+        is_drawn.then(|| Note::new(text))
+    });
+    triangles.chain(other_marks(searches).into_iter().map(Note::new)).collect()
+}
+
+/// A line is wider for each that `covers` it, so that it shows on both sides of them.
+fn draw_line(
+    plot: &mut Plot,
+    line: &Line,
+    aside: impl Fn(f64) -> f64,
+    covers: f64,
+    range: [f64; 2],
+    top_is_above: bool,
+    colour: RGBColor,
+) {
+    let path: Vec<(f64, Estimate)> = line.points.iter().map(|(x, search)| (*x, search.crossing())).collect();
+    let width = plot.curve_width() + 2.2 * covers;
+    plot.line(&path.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>(), colour, width);
+    for ((x, y), (_, search)) in path.into_iter().zip(&line.points) {
+        match search.instead() {
+            None => {
+                plot.line(&[(x, y.low), (x, y.high)], colour, 1.75);
+                plot.dot((x, y.value), 3.5 + 1.6 * covers, colour);
+                if search.is_at_an_end {
+                    plot.dot((x, y.value), 2.2, WHITE);
+                }
+            }
+            Some(_) if search.row.verdict == "none" => {
+                let is_up = search.starts_above == top_is_above;
+                plot.triangle((aside(x), range[usize::from(is_up)]), is_up, colour);
+            }
+            Some(_) => {
+                for ends in &search.brackets {
+                    plot.line(&ends.map(|end| (aside(x), end)), colour, 1.75);
+                    for end in ends {
+                        let (x, y) = plot.spot((aside(x), *end));
+                        plot.canvas.line([(x - 4.0, y), (x + 4.0, y)], colour, 1.0);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A row for each point, or for each of its crossings if it has several.
+fn draw_rows(searches: &Searches, title: String, gallery: &mut Gallery) -> Result<()> {
+    let mut rows: Vec<(Key, Estimate)> = Vec::new();
+    for search in &searches.points {
+        let point = searches.named(searches.varying(search));
+        let key = |remark: Option<&str>| {
+            Key::new(remark.map_or(point.clone(), |remark| format!("{point} ({remark})")), ACCENTS[1])
+        };
+        for (number, &[low, high]) in (1..).zip(&search.brackets) {
+            let remark = format!("crossing {number} of {}", search.brackets.len());
+            rows.push((key(Some(&remark)), [f64::NAN, low, high].into()));
+        }
+        if search.brackets.is_empty() {
+            rows.push((key(search.remark()), search.crossing()));
+        }
+    }
+    let caption = format!("{}{}{}", intervals(searches), sides(searches), cut_rows(&mut rows));
+    let (keys, estimates) = rows.into_iter().unzip();
+    let crossings = Measure {
+        title: String::new(),
+        scale: Scale::linear(&searches.key, searches.range),
+        estimates,
+        reference: None,
+        write: |value| rounded(value, 4),
+    };
+    let forest = Forest::new(keys, vec![crossings]);
+    let figure = Figure { title, caption, legend: Legend::NONE, height: forest.height() };
+    gallery.add("boundary", figure, |canvas, body| forest.draw(canvas, body))
+}

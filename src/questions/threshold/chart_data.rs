@@ -1,0 +1,159 @@
+//! The results of `threshold`, as its charts read them.
+
+use std::collections::BTreeSet;
+
+use super::rows::{ProbeRow, ThresholdRow};
+use super::searches::{PointSearch, searches};
+use crate::chart::data::Data;
+use crate::chart::keys::{Labels, find, is_same_value};
+use crate::chart::labels::{detail, number};
+use crate::chart::mixture::is_as_wide_as_a_mixture;
+use crate::chart::options::{PlotOptions, refusal};
+use crate::chart::theme::Estimate;
+use crate::chart::theme::number::rounded;
+use crate::error::{Error, Result, option};
+use crate::text::{advice, assignments};
+
+/// One point's search.
+pub(super) struct Search {
+    pub row: ThresholdRow,
+    /// The two values around each of several crossings.
+    pub brackets: Vec<[f64; 2]>,
+    pub starts_above: bool,
+    /// There is one crossing, and its interval reaches an end of the range.
+    pub is_at_an_end: bool,
+    /// The measure at the scanned values, which rise.
+    pub scan: Vec<(f64, Estimate)>,
+    /// Those of them at which it is a mixture of takeovers.
+    pub mixtures: Vec<(f64, f64)>,
+}
+
+fn estimate(numbers: [Option<f64>; 3]) -> Estimate {
+    numbers.map(|number| number.unwrap_or(f64::NAN)).into()
+}
+
+impl Search {
+    fn new(search: PointSearch) -> Search {
+        let is_at_an_end = search.row.estimate.is_some() && search.touches_an_end();
+        let (starts_above, PointSearch { row, brackets, scan: probes }) = (search.starts_above(), search);
+        let is_share = ["share.", "dominance."].iter().any(|own| row.measure.starts_with(own));
+        let (mut scan, mut mixtures) = (Vec::new(), Vec::new());
+        for ProbeRow { value, tournaments, mean, low, high, .. } in probes {
+            let mean = estimate([mean, low, high]);
+            scan.push((value, mean));
+            if is_share && is_as_wide_as_a_mixture(mean, tournaments.into()) {
+                mixtures.push((value, mean.value));
+            }
+        }
+        Search { row, brackets, starts_above, is_at_an_end, scan, mixtures }
+    }
+
+    pub fn value(&self, key: &str) -> &str {
+        self.row.keys.iter().find(|(own, _)| *own == key).map_or("", |(_, value)| value)
+    }
+
+    /// It is all NaN unless one crossing was seen.
+    pub fn crossing(&self) -> Estimate {
+        let ThresholdRow { estimate: value, low, high, .. } = self.row;
+        estimate([value, value.and(low), value.and(high)])
+    }
+
+    /// What there is in place of a crossing.
+    pub fn instead(&self) -> Option<&'static str> {
+        Some(match self.row.verdict.as_str() {
+            _ if self.row.estimate.is_some() => return None,
+            "none" if self.starts_above => "always above",
+            "none" => "always below",
+            "several" => "several crossings",
+            _ => "no crossing seen",
+        })
+    }
+
+    /// What a reader must know beside the point's name.
+    pub fn remark(&self) -> Option<&'static str> {
+        self.instead().or(self.is_at_an_end.then_some("at an end of the range"))
+    }
+}
+
+pub(super) struct Searches {
+    pub points: Vec<Search>,
+    /// The searched key, as an axis names it.
+    pub key: String,
+    pub range: [f64; 2],
+    pub measure: String,
+    /// As a percentage.
+    pub level: String,
+    pub labels: Labels,
+    /// The keys that were chosen to draw the boundary against, and to have a line for each value.
+    pub x: Option<String>,
+    pub lines: Option<String>,
+    /// The keys that have one value at all of the points, with that value.
+    pub fixed: Vec<(String, String)>,
+}
+
+impl Searches {
+    pub fn read(data: &Data, options: &PlotOptions) -> Result<Searches> {
+        let mut points: Vec<_> = searches(data.results)?.into_iter().map(Search::new).collect();
+        data.cancel.check()?;
+        let unit = if data.results.count("in_percent") > 0 { " (%)" } else { "" };
+        let keys: Vec<String> =
+            points.iter().take(1).flat_map(|own| own.row.keys.iter()).map(|(key, _)| key.into()).collect();
+        let labels = Labels::new(data, options, keys.iter().cloned().chain([detail(data, "key")]))?;
+        let chosen = |name, typed: &Option<String>| {
+            typed.as_ref().map(|typed| find(&keys, typed, name, typed).cloned()).transpose()
+        };
+        let (x, lines) = (chosen("x", &options.x)?, chosen("lines", &options.lines)?);
+        if x.is_some() && x == lines {
+            return Err(Error::input(format!("{} and {} name the same key", option("x"), option("lines"))));
+        }
+        keep_slices(&mut points, &keys, &options.slices)?;
+        let is_fixed = |(key, value): &(&str, &str)| points.iter().all(|own| own.value(key) == *value);
+        let fixed = points.iter().take(1).flat_map(|own| own.row.keys.iter()).filter(is_fixed);
+        Ok(Searches {
+            fixed: fixed.map(|(key, value)| (key.into(), value.into())).collect(),
+            points,
+            key: labels.of(&detail(data, "key")) + unit,
+            range: ["from", "to"].map(|end| number(data, end)),
+            measure: labels.measure.clone(),
+            level: format!("{}%", rounded(100.0 * number(data, "level"), 6)),
+            labels,
+            x,
+            lines,
+        })
+    }
+
+    /// A point's values for the keys that differ between points.
+    pub fn varying<'a>(&'a self, search: &'a Search) -> impl Iterator<Item = (&'a str, &'a str)> {
+        search.row.keys.iter().filter(|(key, _)| self.fixed.iter().all(|(own, _)| own != key))
+    }
+
+    /// Keys by their labels, with their values.
+    pub fn named<'a>(&self, values: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+        assignments(values.into_iter().map(|(key, value)| (self.labels.of(key), value.into())))
+    }
+}
+
+/// Keeps the points that are in every slice. Slices of one key are alternatives.
+fn keep_slices(points: &mut Vec<Search>, keys: &[String], typed: &[String]) -> Result<()> {
+    let read = |typed: &'_ String| {
+        let (key, value) =
+            typed.split_once('=').ok_or_else(|| refusal("slices", typed, "expected KEY=VALUE"))?;
+        let key = find(keys, key, "slices", typed)?;
+        if !points.iter().any(|own| is_same_value(value.trim(), own.value(key))) {
+            let values: BTreeSet<&str> = points.iter().map(|own| own.value(key)).collect();
+            let advice = advice(if value.trim().parse::<f64>().is_ok() { "" } else { value }, values);
+            return Err(refusal("slices", typed, format!("no point has this value; {advice}")));
+        }
+        Ok((key, value.trim().to_owned()))
+    };
+    let slices = typed.iter().map(read).collect::<Result<Vec<_>>>()?;
+    points.retain(|own| {
+        let is_met =
+            |key| slices.iter().any(|slice| slice.0 == key && is_same_value(&slice.1, own.value(key)));
+        slices.iter().all(|(key, _)| is_met(*key))
+    });
+    if points.is_empty() && !slices.is_empty() {
+        return Err(Error::in_option("slices", "no point has all of these values"));
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! The options of `threshold`.
+
+use crate::error::{Error, Result, option};
+use crate::option_set::OptionKind::Amount;
+use crate::option_set::{OptionSet, OptionValues, option_set, values_of};
+use crate::text::{excerpt, grouped};
+
+/// Enough for one look at every scanned value, and the most replicates that a point can have.
+const BUDGETS: std::ops::RangeInclusive<u32> = 300..=crate::model::engine::Rules::MOST;
+
+option_set! {
+    /// The options of [`Experiment::threshold`](crate::Experiment::threshold). Start from `new` and change fields.
+    #[derive(Clone, Debug)]
+    pub struct ThresholdOptions {
+        /// The key to search along, such as rules.noise. If the scenario sweeps it, it no longer does.
+        pub key: String => flag("key", "K").needed(),
+        /// One end of the range to search. For founders it may be a percentage.
+        pub from: f64 => flag("from", "A").kind(Amount).needed(),
+        /// The other end of the range.
+        pub to: f64 => flag("to", "B").kind(Amount).needed(),
+        /// Whether the ends and `within` are percentages of the capacity, for a key of `[population]`.
+        pub in_percent: bool,
+        /// The measure to study, such as dominance.wash, win.GROUP or lie_rate.
+        pub measure: String => flag("measure", "M").needed(),
+        /// The level that the measure's mean crosses. By default it is 0.5.
+        pub level: f64 = 0.5 => flag("level", "L"),
+        /// Go on until the crossing is known to this much either way. By default it is a hundredth of the range.
+        pub within: Option<f64> => flag("within", "W").kind(Amount),
+        /// The most tournaments for each sweep point, by default 50,000. Raising it carries on from a folder.
+        pub budget: u32 = ThresholdOptions::BUDGET => flag("budget", "N").stored_as_replicates(),
+    }
+}
+
+impl ThresholdOptions {
+    /// The default budget.
+    pub const BUDGET: u32 = 50_000;
+
+    /// The defaults, for a `measure` along a `key`.
+    pub fn new(key: &str, from: f64, to: f64, measure: &str) -> ThresholdOptions {
+        ThresholdOptions { key: key.into(), from, to, measure: measure.into(), ..Default::default() }
+    }
+
+    /// The same from the `ends` and `within` as people type them: numbers, or percentages such as `25%`.
+    pub fn parse(
+        key: &str,
+        ends: [&str; 2],
+        within: Option<&str>,
+        measure: &str,
+    ) -> Result<ThresholdOptions, Error> {
+        let amount = |name, text: &str| {
+            let digits = text.trim().strip_suffix('%');
+            let number = digits.unwrap_or(text).trim().parse().map_err(|_| {
+                Error::in_option(
+                    name,
+                    format!("expected a number, with a decimal point if any, found `{}`", excerpt(text)),
+                )
+            })?;
+            Ok::<(f64, bool), Error>((number, digits.is_some()))
+        };
+        let ((from, in_percent), to) = (amount("from", ends[0])?, amount("to", ends[1])?);
+        let within = within.map(|text| amount("within", text)).transpose()?;
+        if in_percent != to.1 || within.is_some_and(|within| within.1 && !in_percent) {
+            let [from, to, within] = ["from", "to", "within"].map(option);
+            return Err(Error::input(format!("{from}, {to} and {within} mix percentages and plain numbers")));
+        }
+        let within = within.map(|within| within.0);
+        Ok(ThresholdOptions { in_percent, within, ..ThresholdOptions::new(key, from, to.0, measure) })
+    }
+
+    /// Reads `values` in which the ends and `within` may be texts, as [`ThresholdOptions::parse`] takes them.
+    pub(super) fn from_amounts(values: &OptionValues) -> Result<ThresholdOptions> {
+        let text =
+            |name| values.get(name).map(|own| own.as_str().map_or_else(|| own.to_string(), String::from));
+        let (mut values, within) = (values.clone(), text("within"));
+        if let (Some(from), Some(to)) = (text("from"), text("to")) {
+            let amounts = values_of(&ThresholdOptions::parse("", [&from, &to], within.as_deref(), "")?);
+            values.extend(
+                amounts
+                    .into_iter()
+                    .filter(|(name, _)| ["from", "to", "within", "in_percent"].contains(&&**name)),
+            );
+        }
+        ThresholdOptions::from_values(&values)
+    }
+
+    /// The ends in rising order, and the precision.
+    pub(super) fn checked(&self) -> Result<([f64; 2], f64)> {
+        let require = |name, holds: bool, expected: &str| {
+            if holds { Ok(()) } else { Err(Error::in_option(name, format!("expected {expected}"))) }
+        };
+        for (name, end) in [("from", self.from), ("to", self.to)] {
+            require(name, end.abs() <= 1e9, "a number from -1000000000 to 1000000000")?;
+        }
+        let ends = [self.from.min(self.to), self.from.max(self.to)];
+        let range = ends[1] - ends[0];
+        require(
+            "to",
+            range >= 1e-6,
+            &format!("a number that differs from {} by 0.000001 or more", option("from")),
+        )?;
+        require(
+            "level",
+            0.0 < self.level && self.level < 1.0,
+            "a number between 0 and 1, as every measure is",
+        )?;
+        let within = self.within.unwrap_or(range / 100.0);
+        require("within", within.is_finite() && within >= range / 1e6, "at least a millionth of the range")?;
+        let [least, most] = [*BUDGETS.start(), *BUDGETS.end()].map(grouped);
+        require("budget", BUDGETS.contains(&self.budget), &format!("{least} to {most} tournaments"))?;
+        Ok((ends, within))
+    }
+}

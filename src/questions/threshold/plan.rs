@@ -1,0 +1,317 @@
+//! The searches of `threshold` as stages of games, and their tables.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::NAME;
+use super::betting::Side;
+use super::crossing::{Bracket, Scan, Search};
+use super::games::SavedGames;
+use super::options::ThresholdOptions;
+use super::places::Places;
+use super::rows::{ProbeRow, ThresholdRow};
+use super::verdict::{self, Shortfall};
+use crate::error::{Error, Result};
+use crate::results::cell::Keys;
+use crate::results::fault_row::GameFaultRow;
+use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
+use crate::results::sink::{Schema, Sink};
+use crate::runner::executor::{Games, Player};
+use crate::runner::measured::{GameTotals, player};
+use crate::runner::plan::{Needs, Plan, Stages};
+use crate::runner::tabulator::{Chunks, Tabulator};
+use crate::runner::tournament::measured::MeasuredPoint;
+use crate::runner::tournament::payoffs::PayoffCache;
+use crate::scenario::Scenario;
+use crate::scenario::method_version::MethodVersion;
+use crate::scenario::variation::{FreeKey, Largest};
+use crate::text::excerpt;
+
+/// The bytes of a game in a checkpoint: its value, and that it had no incidents.
+const GAME_BYTES: f64 = 11.0;
+
+pub(crate) struct Threshold {
+    key: FreeKey,
+    places: Places,
+    /// The ends are in order, the precision is filled in, and the measure has its own spelling.
+    options: ThresholdOptions,
+    largest: Largest,
+    payoffs: PayoffCache,
+    scan: Scan,
+}
+
+impl Threshold {
+    pub fn new(scenario: &Scenario, options: &ThresholdOptions) -> Result<Threshold> {
+        let (ends, within) = options.checked()?;
+        let key = FreeKey::new(scenario, &options.key, ends, options.in_percent)?;
+        let (mut largest, mut measure, mut has_effect) = (Largest::default(), String::new(), false);
+        for point in 0..key.scenario.shape.points {
+            let setups = [key.setup(point, ends[0])?, key.setup(point, ends[1])?];
+            let hint = if scenario.shape.cases.len() > 1 {
+                "; every case must have it, unless one is held"
+            } else {
+                ""
+            };
+            let found = setups[0].measure(&options.measure);
+            measure = found
+                .map_err(|cause| key.scenario.at(point, Error::in_option("measure", cause + hint)))?
+                .name;
+            has_effect = has_effect || setups[0].fingerprint() != setups[1].fingerprint();
+            setups.iter().for_each(|setup| largest.add(setup));
+        }
+        if !has_effect {
+            return Err(Error::in_option(
+                "key",
+                format!("{} changes nothing in this scenario", excerpt(&key.name())),
+            ));
+        }
+        let ([from, to], places) = (ends, Places::new(ends, within, key.grain()));
+        let options =
+            ThresholdOptions { key: key.name(), from, to, measure, within: Some(within), ..options.clone() };
+        // A key may take only some numbers, as a lattice's neighbours do.
+        key.setup(0, places.value(1))?;
+        let scan = match scenario.method_version() {
+            MethodVersion::First => Scan::Brief,
+            MethodVersion::Current if places.are_whole => Scan::WithNeighbours,
+            MethodVersion::Current => Scan::Full,
+        };
+        Ok(Threshold { key, places, options, largest, payoffs: PayoffCache::default(), scan })
+    }
+
+    fn start(&self, point: u32) -> Searching<'_> {
+        let search = Search::new(self.places.last, self.places.width, self.options.level, self.scan);
+        Searching { plan: self, point, search }
+    }
+
+    fn prepare_place(&self, point: u32, place: u32) -> Result<MeasuredPoint> {
+        let (value, seed) = (self.places.value(place), self.key.scenario.shape.seed);
+        let setup = self.key.setup(point, value)?;
+        // Places must be independent, also where the key is none that seeds depend on.
+        let own = setup.seed(seed).label("threshold").number(value.to_bits());
+        MeasuredPoint::new(setup, &self.options.measure, seed, own, &self.payoffs)
+    }
+
+    /// Goes through a point's search again, and writes its rows.
+    fn fold(
+        &self,
+        point: u32,
+        chunks: Chunks,
+        sink: &mut dyn Sink,
+    ) -> Result<(GameTotals, Option<Shortfall>)> {
+        let (mut searching, mut totals, mut games) =
+            (self.start(point), GameTotals::default(), SavedGames::new(chunks));
+        while !searching.stage().is_empty() && games.has_more() {
+            let values = searching.games().zip(&mut games).map(|((place, replicate), game)| {
+                let title = || format!("point {point}, {} = {}", self.options.key, self.places.value(place));
+                totals.add(1, game.incidents, title, replicate, sink);
+                game.value
+            });
+            searching.search.advance(values);
+        }
+        games.finish()?;
+        let scenario = &self.key.scenario;
+        let (keys, search) =
+            (Keys::new(scenario.keys().into_iter().zip(scenario.cells(point))), searching.search);
+        for (&place, probe) in search.probes.iter().filter(|(_, probe)| probe.tournaments > 0) {
+            let found = probe.values.cautious_mean();
+            sink.push(ProbeRow {
+                point,
+                keys: keys.clone(),
+                value: self.places.value(place),
+                scanned: probe.is_scanned(),
+                tournaments: probe.tournaments,
+                mean: Some(found.value),
+                low: Some(found.low),
+                high: Some(found.high),
+            });
+        }
+        let (verdict, crossings) = verdict::of(&search, self.places.last);
+        let row = ThresholdRow {
+            point,
+            keys,
+            key: self.options.key.clone(),
+            measure: self.options.measure.clone(),
+            level: self.options.level,
+            estimate: None,
+            low: None,
+            high: None,
+            tournaments: search.tournaments(),
+            verdict: verdict.into(),
+            direction: None,
+        };
+        for (estimate, Bracket { ends, from }) in &crossings {
+            sink.push(ThresholdRow {
+                estimate: estimate.map(|place| self.places.between(place)),
+                low: Some(self.places.value(ends[0])),
+                high: Some(self.places.value(ends[1])),
+                direction: Some(if *from == Side::Above { "falls" } else { "rises" }.into()),
+                ..row.clone()
+            });
+        }
+        if crossings.is_empty() {
+            sink.push(row);
+        }
+        Ok((totals, Shortfall::of(&search)))
+    }
+}
+
+/// A point's replicates are the games of its search, in the order in which it asks for them.
+struct Searching<'a> {
+    plan: &'a Threshold,
+    point: u32,
+    search: Search,
+}
+
+impl Searching<'_> {
+    /// For each request under way: its place, and the replicates there.
+    fn requests(&self) -> impl Iterator<Item = (u32, Range<u32>)> + use<> {
+        let mut requests: Vec<(u32, Range<u32>)> = Vec::new();
+        for request in &self.search.requests {
+            let earlier = requests.iter().rfind(|(place, _)| *place == request.place).map(|(_, own)| own.end);
+            let first = earlier
+                .or(self.search.probes.get(&request.place).map(|probe| probe.tournaments))
+                .unwrap_or(0);
+            requests.push((request.place, first..first + request.count));
+        }
+        requests.into_iter()
+    }
+
+    /// For each game of the stage: its place, and its replicate there.
+    fn games(&self) -> impl Iterator<Item = (u32, u32)> + use<> {
+        self.requests().flat_map(|(place, replicates)| replicates.map(move |replicate| (place, replicate)))
+    }
+
+    /// `choose` says which game a replicate of the point is.
+    fn player_of<'a>(
+        plan: &'a Threshold,
+        point: u32,
+        choose: impl Fn(u32) -> (u32, u32) + 'a,
+    ) -> Box<dyn Player + 'a> {
+        let mut ready: Option<(u32, MeasuredPoint)> = None;
+        player(move |replicate, worker| {
+            let (place, replicate) = choose(replicate);
+            let prepared = match ready.take().filter(|(ready_for, _)| *ready_for == place) {
+                Some((_, prepared)) => prepared,
+                None => plan.prepare_place(point, place)?,
+            };
+            Ok(vec![ready.insert((place, prepared)).1.play(replicate, worker)?])
+        })
+    }
+}
+
+impl Stages for Searching<'_> {
+    fn stage(&self) -> Range<u32> {
+        let (played, wanted) =
+            (self.search.tournaments(), self.search.requests.iter().map(|request| request.count));
+        played..wanted.fold(played, u32::saturating_add).min(self.plan.options.budget)
+    }
+
+    fn player(&self) -> Result<Box<dyn Player + '_>> {
+        let (requests, first): (Vec<_>, _) = (self.requests().collect(), self.stage().start);
+        let choose = move |replicate: u32| {
+            let mut skipped = replicate - first;
+            for (place, replicates) in &requests {
+                match skipped.checked_sub(replicates.len() as u32) {
+                    Some(left) => skipped = left,
+                    None => return (*place, replicates.start + skipped),
+                }
+            }
+            unreachable!("a stage has no more games than were requested")
+        };
+        Ok(Searching::player_of(self.plan, self.point, choose))
+    }
+
+    fn advance(&mut self, chunks: Chunks) -> Result<()> {
+        let mut games = SavedGames::new(chunks);
+        self.search.advance(games.by_ref().map(|game| game.value));
+        games.finish()
+    }
+}
+
+impl Games for Threshold {
+    fn points(&self) -> u32 {
+        self.key.scenario.shape.points
+    }
+
+    fn replicates(&self, _: u32) -> u32 {
+        self.options.budget
+    }
+
+    /// For a forecast: the scanned places, in an order that soon covers the range. The runs at one place grow longer,
+    /// as in a search, so that quick games are not timed together with the setting up of their place.
+    fn player(&self, point: u32) -> Result<Box<dyn Player + '_>> {
+        let places: Vec<u32> = self.start(point).search.probes.into_keys().collect();
+        let choose = move |replicate: u32| {
+            let run = (replicate as usize).min(places.len()) + replicate.isqrt() as usize / 8;
+            let scattered = (0.5 + 0.618_033_988_749_895 * run as f64).fract();
+            (places[(scattered * places.len() as f64) as usize], replicate)
+        };
+        Ok(Searching::player_of(self, point, choose))
+    }
+
+    fn locate(&self, point: u32, error: Error) -> Error {
+        error.within(format_args!("at point {point}")).at_point(point)
+    }
+}
+
+impl Plan for Threshold {
+    fn scenario(&self) -> &Scenario {
+        &self.key.scenario
+    }
+
+    fn metadata(&self) -> Result<Metadata> {
+        let mut metadata = Metadata::of(NAME, &self.key.scenario)?;
+        metadata.set_options(&self.options);
+        if self.scan == Scan::WithNeighbours {
+            metadata.set_finding("whole_numbers", true);
+        }
+        Ok(metadata)
+    }
+
+    fn needs(&self) -> Needs {
+        let (memory, programs) = self.largest.needs();
+        Needs { memory, programs }
+    }
+
+    fn has_stages(&self) -> bool {
+        true
+    }
+
+    /// Most points end early, but one whose mean lies on the level plays its whole budget.
+    fn bytes_in_memory(&self) -> f64 {
+        GAME_BYTES * f64::from(self.options.budget)
+    }
+
+    fn stages(&self, point: u32) -> Result<Box<dyn Stages + '_>> {
+        Ok(Box::new(self.start(point)))
+    }
+
+    fn schemas(&self, _: bool) -> Vec<&'static Schema> {
+        vec![ThresholdRow::SCHEMA, ProbeRow::SCHEMA, GameFaultRow::SCHEMA]
+    }
+
+    /// A full scan only adds games after those of a brief one, but neighbours change their order.
+    fn fingerprint(&self, point: u32) -> Result<String> {
+        let at = |end: f64| self.key.setup(point, end)?.fingerprint_with(&self.options.measure);
+        let scan = if self.scan == Scan::WithNeighbours { " with neighbours" } else { "" };
+        Ok(at(self.places.ends[0])? + &at(self.places.ends[1])? + scan)
+    }
+
+    fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {
+        let (mut totals, mut shortfalls) = (GameTotals::default(), BTreeMap::<Shortfall, u32>::new());
+        tabulator.by_point(
+            |point, chunks, sink| self.fold(point, chunks, sink),
+            |(more, shortfall)| {
+                totals.merge(more);
+                shortfall.into_iter().for_each(|shortfall| *shortfalls.entry(shortfall).or_default() += 1);
+            },
+        )?;
+        totals.report(&mut tabulator.findings);
+        let warning = |(shortfall, points): (Shortfall, u32)| {
+            shortfall.warning(points, self.points(), self.options.budget)
+        };
+        tabulator.findings.warnings.extend(shortfalls.into_iter().map(warning));
+        Ok(())
+    }
+}

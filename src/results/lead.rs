@@ -1,0 +1,96 @@
+//! Who is ahead, as far as intervals show it.
+
+use crate::text::{excerpt, listed};
+
+/// Past this many, names are only counted.
+pub(crate) const MOST_NAMED: usize = 5;
+
+/// Tables have nine decimals, so a smaller gap is none.
+pub(crate) const SPECK: f64 = 2e-9;
+
+/// An estimate for a strategy or a key.
+#[derive(Clone)]
+pub(crate) struct Score {
+    pub name: String,
+    pub mean: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Score {
+    pub fn new(name: &str, mean: f64, low: impl Into<Option<f64>>, high: impl Into<Option<f64>>) -> Score {
+        Score { name: excerpt(name), mean, interval: low.into().zip(high.into()).map(Into::into) }
+    }
+
+    /// Whether its interval lies wholly above the other's.
+    pub fn is_above(&self, other: &Score) -> bool {
+        self.interval.zip(other.interval).is_some_and(|([low, _], [_, high])| low > high + SPECK)
+    }
+
+    /// As in `45.0% (95% interval 40.1% to 49.9%)`. An interval without width is left out.
+    pub fn shown(&self, show: fn(f64) -> String) -> String {
+        match self.interval.filter(|[low, high]| high - low > SPECK) {
+            Some([low, high]) => {
+                format!("{} (95% interval {} to {})", show(self.mean), show(low), show(high))
+            }
+            None => show(self.mean),
+        }
+    }
+}
+
+pub(crate) fn three_decimals(number: f64) -> String {
+    format!("{:.3}", (1000.0 * number).round() / 1000.0 + 0.0)
+}
+
+/// The first few `items`, and how many more there are.
+pub(crate) fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > MOST_NAMED {
+        let more = items.drain(MOST_NAMED - 1..).count();
+        items.push(format!("{more} others"));
+    }
+    listed(items, "and")
+}
+
+/// The best by its mean, and then all that it is not clearly above.
+pub(crate) fn contenders(scores: &[Score]) -> Vec<&Score> {
+    let mut ranked: Vec<&Score> = scores.iter().collect();
+    ranked.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    let Some(&best) = ranked.first() else { return ranked };
+    ranked.retain(|other| std::ptr::eq(*other, best) || !best.is_above(other));
+    ranked
+}
+
+/// A sentence on which `subject`, such as a strategy, has the highest `quantity`.
+pub(crate) fn lead(
+    scores: &[Score],
+    subject: &str,
+    quantity: &str,
+    show: fn(f64) -> String,
+) -> Option<String> {
+    let ahead = contenders(scores);
+    let best = *ahead.first()?;
+    let (name, value) = (&best.name, best.shown(show));
+    let rivals = || some_of(ahead[1..].iter().map(|other| format!("{} at {}", other.name, show(other.mean))));
+    let others = scores.iter().filter(|other| !std::ptr::eq(*other, best));
+    Some(match others.max_by(|a, b| a.mean.total_cmp(&b.mean)) {
+        None => format!("The {quantity} of {name} is {value}."),
+        Some(next) if ahead.len() == 1 => format!(
+            "{name} has the highest {quantity}, {value}, clearly ahead of {} at {}.",
+            next.name,
+            show(next.mean)
+        ),
+        Some(_) if ahead.iter().all(|other| best.mean - other.mean <= SPECK) => {
+            let names = some_of(ahead.iter().map(|own| own.name.clone()));
+            format!("{names} tie for the highest {quantity}, at {value}.")
+        }
+        Some(_) if best.interval.is_none() => format!(
+            "Without intervals, no {subject} can be said to have the highest {quantity}: there is {name} at {value}, \
+             and then {}.",
+            rivals()
+        ),
+        Some(_) => format!(
+            "No {subject} clearly has the highest {quantity}: {name} at {value} cannot be told from {}.",
+            rivals()
+        ),
+    })
+}

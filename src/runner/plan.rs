@@ -1,0 +1,219 @@
+//! What a question must say for its games to be played, resumed, sharded and merged.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::executor::resources::{affordable_threads, wanted_threads};
+use super::executor::shard::{Batch, owned};
+use super::executor::{Executor, Games, Player};
+use super::options::{Options, Warnings};
+use super::store::checkpoint::Entry;
+use super::tabulator::{Chunks, ReadChunk, Tabulator};
+use super::tournament::worker::Worker;
+use crate::bots::{self, Provenance};
+use crate::error::{Error, Result};
+use crate::results::metadata::{Metadata, Shard};
+use crate::results::sink::Schema;
+use crate::scenario::Scenario;
+use crate::scenario::memory::Memory;
+use crate::text::counted;
+
+/// What one thread needs for its largest game.
+pub(crate) struct Needs {
+    pub memory: Memory,
+    /// Agents that are programs.
+    pub programs: u32,
+}
+
+/// What all the replicates of a point would cost, beside their playing.
+#[derive(Default)]
+pub(crate) struct Cost {
+    pub bytes: f64,
+    pub table_seconds: f64,
+}
+
+/// A point whose games so far decide which come next, and when there are enough.
+///
+/// That hangs on nothing but their results, in order, so a checkpoint is enough to find the way again.
+pub(crate) trait Stages: Send + Sync {
+    /// The replicates of the stage under way. There are none once the point is finished.
+    fn stage(&self) -> Range<u32>;
+
+    /// Plays those.
+    fn player(&self) -> Result<Box<dyn Player + '_>>;
+
+    /// Takes all their chunks, and plans the next stage.
+    fn advance(&mut self, chunks: Chunks) -> Result<()>;
+}
+
+pub(crate) trait Plan: Games + Send {
+    fn scenario(&self) -> &Scenario;
+
+    fn metadata(&self) -> Result<Metadata>;
+
+    fn needs(&self) -> Needs;
+
+    /// How many games people would count in a replicate of this point.
+    fn games_of_a_replicate(&self, _point: u32) -> u64 {
+        1
+    }
+
+    /// Whether its points are played in [`Stages`]. Their `replicates` are then only the most that they may have.
+    fn has_stages(&self) -> bool {
+        false
+    }
+
+    fn stages(&self, _point: u32) -> Result<Box<dyn Stages + '_>> {
+        unreachable!("only a plan that has stages is asked for them")
+    }
+
+    /// Roughly the bytes that its games and tables take if they are all kept in memory.
+    fn bytes_in_memory(&self) -> f64 {
+        /// The least that a game takes in a checkpoint.
+        const GAME: f64 = 4.0;
+        if self.has_stages() {
+            return 0.0;
+        }
+        let games = |point| f64::from(self.replicates(point)) * self.games_of_a_replicate(point) as f64;
+        GAME * (0..self.points()).map(games).sum::<f64>()
+    }
+
+    /// Roughly the bytes that it holds for the whole command, however many threads play.
+    fn bytes_beside_games(&self) -> u64 {
+        0
+    }
+
+    /// Its tables. A shard has only those that make sense for some of the replicates.
+    fn schemas(&self, is_shard: bool) -> Vec<&'static Schema>;
+
+    /// The files that it writes beside its tables.
+    fn texts(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Equal for two points, of this plan or of another of its command, if they have the same games.
+    fn fingerprint(&self, point: u32) -> Result<String>;
+
+    /// Makes a chunk that was played in a sweep of few points into what this plan would have recorded.
+    fn thin(&self, _batch: &Batch, chunk: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(chunk)
+    }
+
+    fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()>;
+
+    /// Refuses `options` that this system cannot meet.
+    fn check_system(&self, _options: &Options) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether it records snapshots of a lattice, which can be animated.
+    fn has_snapshots(&self) -> bool {
+        false
+    }
+
+    /// The games that a finished folder holds, if this plan may ask for fewer of them.
+    fn finished_games(&self, _there: &Metadata) -> u64 {
+        0
+    }
+
+    /// Plays some stored games again, and says which one ends differently, if any does. A checkpoint of format 1 has
+    /// no header, so nothing else shows whose it is.
+    fn verify(&self, _entries: &[Entry], _read: ReadChunk, _executor: &Executor) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The plan with the defaults of the earlier release that began the folder `there`, if those differ.
+    fn as_begun(&self, _there: &Metadata) -> Result<Option<Box<dyn Plan>>> {
+        Ok(None)
+    }
+
+    /// What a short trial shows will go wrong in play. Only a forecast asks for this.
+    fn trial_warnings(&self, _worker: &mut Worker) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// The seconds that a point would take, from about `time` of its play. Only a plan whose points are single long
+    /// games says this. A forecast plays whole games of any other.
+    fn seconds_from_a_part(&self, _point: u32, _time: Duration, _worker: &mut Worker) -> Result<Option<f64>> {
+        Ok(None)
+    }
+
+    /// Extrapolates from the `chunk` of a point's first replicates.
+    fn cost(&self, batch: &Batch, chunk: &[u8]) -> Result<Cost> {
+        let growth = f64::from(self.replicates(batch.point)) / f64::from(batch.replicates.end);
+        Ok(Cost { bytes: chunk.len() as f64 * growth, table_seconds: 0.0 })
+    }
+}
+
+impl dyn Plan + '_ {
+    /// All that a shard, or the whole experiment, may have to play.
+    pub fn batches(&self, shard: Option<Shard>) -> impl Iterator<Item = Batch> + Send {
+        // A stage needs all the games before it, so those points are not split.
+        let (of_points, of_replicates) = if self.has_stages() { (shard, None) } else { (None, shard) };
+        let (first, step) = of_points.map_or((0, 1), |shard| (shard.index - 1, shard.count as usize));
+        (first..self.points())
+            .step_by(step)
+            .flat_map(move |point| owned(of_replicates, point, self.replicates(point)))
+    }
+
+    pub fn size(&self, shard: Option<Shard>) -> u64 {
+        match shard {
+            None => (0..self.points()).map(|point| u64::from(self.replicates(point))).sum(),
+            Some(_) => self.batches(shard).map(|batch| batch.replicates.len() as u64).sum(),
+        }
+    }
+
+    pub fn games_in(&self, batches: impl Iterator<Item = Batch>) -> u64 {
+        batches.map(|batch| batch.replicates.len() as u64 * self.games_of_a_replicate(batch.point)).sum()
+    }
+
+    /// Checks that the outside agents start, and fits the threads to what the games need. Also returns what those
+    /// agents loaded, and a warning for each that does not repeat itself.
+    pub fn prepare(
+        &self,
+        options: &Options,
+        warnings: &mut Warnings,
+    ) -> Result<(Executor, Provenance, Vec<String>)> {
+        let (needs, outside) = (self.needs(), &self.scenario().survey.outside);
+        let mut threads =
+            wanted_threads(options.threads)?.min(self.size(None).try_into().unwrap_or(usize::MAX));
+        let shortage;
+        (threads, shortage) = affordable_threads(needs.memory, threads)?;
+        let (mut provenance, mut unrepeatable) = (Provenance::default(), Vec::new());
+        if needs.programs > 0 || !outside.is_empty() {
+            threads = bots::affordable_threads(needs.programs, threads)?;
+        }
+        if !outside.is_empty() {
+            let probed = bots::probe(outside, &options.cancel)?;
+            probed.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
+            (provenance, unrepeatable) = (probed.provenance, probed.warnings);
+        }
+        if options.shard.is_some() && self.has_stages() && self.size(options.shard) == 0 {
+            let points = counted(self.points(), "point");
+            warnings.add(format!(
+                "this shard has nothing to play: there is only work for {points}, each in one shard"
+            ));
+        }
+        shortage
+            .into_iter()
+            .chain(self.scenario().survey.unreachable_states())
+            .for_each(|warning| warnings.add(warning));
+        Ok((options.executor(threads, options.strict), provenance, unrepeatable))
+    }
+}
+
+pub(crate) fn encode(chunk: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_allocvec(chunk).map_err(Error::failed)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(chunk: &[u8]) -> Result<T> {
+    postcard::from_bytes(chunk).map_err(|_| foreign_chunk())
+}
+
+/// The error for a chunk that is whole, but not of this experiment.
+pub(crate) fn foreign_chunk() -> Error {
+    Error::input("checkpoint.bin does not belong to this experiment; remove it to play again")
+}

@@ -1,0 +1,102 @@
+//! Duels between two strategies, and the points that each side makes in them.
+
+use std::cmp::Reverse;
+
+use super::life_cycle::{LifeCycle, Observers, WorldDriver};
+use super::rounds::Played;
+use super::worker::Worker;
+use crate::error::Result;
+use crate::model::engine::{Habitat, Halt, Rules, World};
+use crate::model::game::Payoffs;
+use crate::model::strategy::machines::HasMachines;
+use crate::results::record::exchange;
+use crate::scenario::setup::Setup;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Duel {
+    pub fights: u32,
+    pub points: Payoffs,
+}
+
+/// Fights, and the net units made in them.
+type Score = [i128; 2];
+
+/// The opener's score and the other's. A strategy that meets itself has both agents' score twice.
+pub(crate) type Scores = Played<[Score; 2]>;
+
+impl WorldDriver for Duel {
+    type Output = [Score; 2];
+
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<[Score; 2], Halt> {
+        world.duel(self.fights)?;
+        let strategies = world.census.totals.len();
+        Ok([[0, strategies - 1], [strategies - 1, 0]].map(|pair| {
+            let [fights, gained, lost] = exchange(&world.census.tally, strategies, &self.points, pair);
+            [fights, gained - lost]
+        }))
+    }
+}
+
+/// A replicate of a pair is two duels, one opened by each, so that neither gains by its name.
+pub(crate) fn legs(setup: &Setup, [own, foe]: [usize; 2]) -> [Setup; 2] {
+    let leg = |counts: &[(usize, u32)]| {
+        let mut setup = setup.narrowed(counts);
+        // Rules that no duel feels are left out, so that they do not change its seed.
+        let Rules { points, noise, start_points, spawn_points, .. } = setup.rules;
+        setup.rules = Rules { points, noise, start_points, spawn_points, capacity: 2, ..Rules::CLASSIC };
+        (setup.space, setup.process, setup.record.behaviour) = (None, None, true);
+        setup
+    };
+    match own == foe {
+        true => [leg(&[(own, 2)]), leg(&[(own, 2)])],
+        false => [leg(&[(own, 1), (foe, 1)]), leg(&[(foe, 1), (own, 1)])],
+    }
+}
+
+impl Duel {
+    pub fn play(mut self, leg: &LifeCycle, replicate: u32, worker: &mut Worker) -> Result<Scores> {
+        leg.play(replicate, worker, Observers::default(), &mut self)
+    }
+
+    /// Each side's points a fight, over both legs. Against itself, a strategy has the mean of its two agents.
+    pub fn mean_points(&self, legs: [&Scores; 2], is_against_itself: bool) -> [f64; 2] {
+        let fights = f64::from(self.fights) * if is_against_itself { 4.0 } else { 2.0 };
+        [0, 1].map(|side| {
+            let places = if is_against_itself { [0, 0] } else { [side, 1 - side] };
+            let units = [0, 1].map(|leg| self.units(legs[leg], places[leg], is_against_itself));
+            self.points.to_points((units[0] + units[1]) as f64) / fights
+        })
+    }
+
+    /// What `side`, 0 for the opener, gets for the fights after the first `played`. Each is scored as the outcome that
+    /// is worst for the `culprit`, and among those, best for the other.
+    fn forfeit(&self, played: i128, side: usize, culprit: usize) -> i128 {
+        let [opener_attacks, opener_defends] =
+            [1, 0].map(|odd| (i128::from(self.fights) + odd) / 2 - (played + odd) / 2);
+        let worst = |attacker: usize| {
+            let role = |side: usize| usize::from(side != attacker);
+            let outcomes = (0..9).map(|moves| self.points.score(moves / 3, moves % 3));
+            let gains =
+                outcomes.min_by_key(|gains| (gains[role(culprit)], Reverse(gains[1 - role(culprit)])));
+            gains.map_or(0, |gains| i128::from(gains[role(side)]))
+        };
+        opener_attacks * worst(0) + opener_defends * worst(1)
+    }
+
+    /// The net units of `side` in a whole duel. Against itself, a strategy has the sum of both agents'.
+    fn units(
+        &self,
+        Played { output: scores, faults, .. }: &Scores,
+        side: usize,
+        is_against_itself: bool,
+    ) -> i128 {
+        let [fights, units] = scores[side];
+        let has_faulted = |side: usize| faults.iter().any(|found| found.kind == side);
+        units
+            + match faults.is_empty() {
+                true => 0,
+                false if is_against_itself => self.forfeit(fights / 2, 0, 0) + self.forfeit(fights / 2, 1, 1),
+                false => self.forfeit(fights, side, if has_faulted(side) { side } else { 1 - side }),
+            }
+    }
+}

@@ -1,0 +1,197 @@
+//! Assembling the worlds of the life cycle, in which tournaments and duels are played.
+
+use std::sync::Arc;
+
+use super::graphs::Graphs;
+use super::rounds::Played;
+use super::worker::Worker;
+use crate::bots::Wire;
+use crate::bots::declaration::{Outline, OutsideStrategy};
+use crate::error::{Cancel, Error, Result, option};
+use crate::model::engine::{Adjacency, Census, Crowd, Habitat, Halt, Lattice, Space, World};
+use crate::model::random::Seed;
+use crate::model::strategy::custom::Setting;
+use crate::model::strategy::machine_table::MachineTable;
+use crate::model::strategy::machines::{HasMachines, Machines};
+use crate::model::strategy::mixed::{Decider, Mixed, MixedContext, Tracer};
+use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
+use crate::model::strategy::with_learners::{LearnerTable, WithLearners};
+use crate::results::record::FaultRecord;
+use crate::scenario::definition::{Definition, Play};
+use crate::scenario::layout::Layout;
+use crate::scenario::setup::Setup;
+use crate::scenario::space::SpaceSettings;
+
+/// Does something with a newly founded world. With outside agents it may be asked to start again.
+pub(crate) trait WorldDriver {
+    type Output;
+
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<Self::Output, Halt>;
+}
+
+/// Ways to follow a tournament. None of them changes it.
+#[derive(Default)]
+pub(crate) struct Observers<'a> {
+    pub tracer: Option<&'a mut Tracer<'a>>,
+    pub wire: Option<Wire<'a>>,
+}
+
+pub(crate) struct LifeCycle {
+    pub setup: Setup,
+    seed: Seed,
+    machine_table: MachineTable,
+    learner_table: LearnerTable,
+    space: Option<Neighbours>,
+}
+
+enum Neighbours {
+    Listed(Graphs),
+    Computed(Box<Lattice>),
+}
+
+impl Neighbours {
+    fn of(space: &SpaceSettings) -> Neighbours {
+        let Layout::Lattice { width, height, neighbours } = space.layout else {
+            return Neighbours::Listed(Graphs::new(space));
+        };
+        let lattice = Lattice::if_large(width, height, neighbours);
+        lattice.map_or_else(
+            || Neighbours::Listed(Graphs::new(space)),
+            |lattice| Neighbours::Computed(lattice.into()),
+        )
+    }
+}
+
+impl LifeCycle {
+    /// Its replicates get their seeds from `seed`.
+    pub fn new(setup: Setup, seed: Seed) -> LifeCycle {
+        let strategies = setup.population.iter().map(|member| &member.strategy);
+        let machines = strategies
+            .clone()
+            .map(|strategy| strategy.machine().or_else(|| strategy.learning()?.acquaintance()));
+        let machine_table = MachineTable::new(machines);
+        let learner_table = LearnerTable::new(
+            strategies.map(|strategy| strategy.learning()),
+            &machine_table,
+            &setup.rules.points,
+        );
+        LifeCycle {
+            seed,
+            machine_table,
+            learner_table,
+            space: setup.space.as_ref().map(Neighbours::of),
+            setup,
+        }
+    }
+
+    /// Founds a replicate's world and hands it to `driver`.
+    pub fn play<D: WorldDriver>(
+        &self,
+        replicate: u32,
+        worker: &mut Worker,
+        observers: Observers,
+        driver: &mut D,
+    ) -> Result<Played<D::Output>> {
+        let seed = self.seed.number(replicate.into());
+        let Worker { hosts, cancel, strict, .. } = worker;
+        let machines = || Machines::new(&self.machine_table, || seed.label("genes").dice());
+        let strategies = self.setup.population.iter().map(|member| &member.strategy);
+        let with_learners = || WithLearners::new(machines(), &self.learner_table);
+        let is_built_in =
+            |strategy: &Arc<Definition>| matches!(strategy.play, Play::Machine(_) | Play::Learner(_));
+        if observers.tracer.is_none() && strategies.clone().all(is_built_in) {
+            let output = match strategies.clone().all(|strategy| strategy.machine().is_some()) {
+                true => self.found(seed, machines(), cancel, driver),
+                false => self.found(seed, with_learners(), cancel, driver),
+            };
+            let output = output.map_err(|Halt| Error::interrupted())?;
+            return Ok(Played { output, faults: Vec::new(), payoffs: Vec::new() });
+        }
+
+        let deciders = strategies.clone().map(|strategy| match &strategy.play {
+            Play::Machine(_) => Decider::Machine,
+            Play::Learner(_) => Decider::Learner,
+            Play::Rust(strategy) => Decider::Rust(strategy.as_ref()),
+            Play::Outside(_) => Decider::Outside,
+        });
+        let deciders: Vec<Decider> = deciders.collect();
+        let outside: Vec<Option<&OutsideStrategy>> = strategies.map(|strategy| strategy.outside()).collect();
+        let (Observers { mut tracer, wire }, mut faults) = (observers, Vec::new());
+        let mut attempt = |outside_agents: Option<&mut dyn OutsideAgents>| {
+            faults.clear();
+            let mut on_fault = |round, kind, fault: Fault| {
+                faults.push(FaultRecord { round, kind, fault });
+                if *strict { Err(Halt) } else { Ok(()) }
+            };
+            let context = MixedContext {
+                deciders: &deciders,
+                setting: Setting { points: self.setup.rules.points },
+                start_points: self.setup.rules.start_points.into(),
+                outside_agents: outside_agents.map(|outside_agents| outside_agents as _),
+                tracer: tracer.as_deref_mut().map(|tracer| (tracer as _, seed.label("items").dice())),
+                on_fault: &mut on_fault,
+                cancel,
+            };
+            self.found(seed, Mixed::new(with_learners(), context), cancel, driver)
+        };
+        let output = match outside.iter().any(Option::is_some) {
+            true => {
+                let counts = self.setup.population.iter().map(|member| member.count).collect();
+                hosts.set_outline(Outline { rounds: self.setup.stop.rounds, counts });
+                hosts.play(&outside, &self.setup.rules, seed.label("guests"), wire, &mut |outside_agents| {
+                    attempt(Some(outside_agents))
+                })
+            }
+            false => attempt(None).map_err(|Halt| Error::interrupted()),
+        };
+        match faults.first().filter(|_| *strict) {
+            None => Ok(Played { output: output?, faults, payoffs: Vec::new() }),
+            Some(FaultRecord { round, kind, fault }) => Err(Error::failed(format!(
+                "an agent of {} faulted in round {round} of replicate {replicate} ({}): {}\n\
+                 Mend the agent, or pass {} to let each fault kill its agent and play on.",
+                self.setup.population[*kind].strategy.name,
+                fault.kind,
+                fault.detail,
+                option("strict=false")
+            ))
+            .at_key("strict")),
+        }
+    }
+
+    fn found<C: HasMachines, D: WorldDriver>(
+        &self,
+        seed: Seed,
+        deciders: C,
+        cancel: &Arc<Cancel>,
+        driver: &mut D,
+    ) -> Result<D::Output, Halt> {
+        let Setup { rules, record, space, population, .. } = &self.setup;
+        let census = Census::new(population.iter().map(|member| member.count), record.behaviour);
+        let Some((space, neighbours)) = space.as_ref().zip(self.space.as_ref()) else {
+            return driver.drive(&mut World::new(
+                rules,
+                census,
+                deciders,
+                Crowd::default(),
+                seed.dice(),
+                cancel,
+            ));
+        };
+        let graph;
+        let adjacency = match neighbours {
+            Neighbours::Computed(lattice) => Adjacency::Computed(lattice),
+            Neighbours::Listed(graphs) => {
+                graph = graphs.of(seed);
+                Adjacency::Listed(&graph)
+            }
+        };
+        driver.drive(&mut World::new(
+            rules,
+            census,
+            deciders,
+            Space::new(adjacency, space.migration),
+            seed.dice(),
+            cancel,
+        ))
+    }
+}

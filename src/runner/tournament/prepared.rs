@@ -1,0 +1,75 @@
+//! A point made ready to play, under the life cycle or a standard process.
+
+use super::life_cycle::{LifeCycle, Observers, WorldDriver};
+use super::payoffs::PayoffCache;
+use super::rounds::{Driver, Played};
+use super::standard::StandardProcess;
+use super::worker::Worker;
+use crate::error::Result;
+use crate::model::engine::{Habitat, Halt, World};
+use crate::model::random::Seed;
+use crate::model::strategy::machines::HasMachines;
+use crate::scenario::setup::Setup;
+
+pub(crate) struct PreparedPoint(Engine);
+
+enum Engine {
+    LifeCycle(LifeCycle),
+    Standard(StandardProcess),
+}
+
+struct InWorld<'a, D>(&'a mut D);
+
+impl<D: Driver> WorldDriver for InWorld<'_, D> {
+    type Output = D::Output;
+
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<D::Output, Halt> {
+        self.0.drive(world)
+    }
+}
+
+impl PreparedPoint {
+    pub fn new(setup: Setup, scenario_seed: u64, cache: &PayoffCache) -> PreparedPoint {
+        let seed = setup.seed(scenario_seed);
+        PreparedPoint::seeded(setup, scenario_seed, seed, cache)
+    }
+
+    /// The same where the replicates get their seeds from `seed`, and not from the point's settings.
+    pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
+        PreparedPoint(match setup.process {
+            Some(_) => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),
+            None => Engine::LifeCycle(LifeCycle::new(setup, seed)),
+        })
+    }
+
+    pub fn setup(&self) -> &Setup {
+        match &self.0 {
+            Engine::LifeCycle(life_cycle) => &life_cycle.setup,
+            Engine::Standard(process) => &process.setup,
+        }
+    }
+
+    /// Does the work that all replicates share, which the first to be played would otherwise do.
+    pub fn warm_up(&self, worker: &mut Worker) -> Result<()> {
+        match &self.0 {
+            Engine::LifeCycle(_) => Ok(()),
+            Engine::Standard(process) => process.warm_up(worker),
+        }
+    }
+
+    /// Founds a replicate's tournament and hands it to `driver`. A process has nothing for `observers` to see.
+    pub fn play<D: Driver>(
+        &self,
+        replicate: u32,
+        worker: &mut Worker,
+        observers: Observers,
+        driver: &mut D,
+    ) -> Result<Played<D::Output>> {
+        match &self.0 {
+            Engine::LifeCycle(life_cycle) => {
+                life_cycle.play(replicate, worker, observers, &mut InWorld(driver))
+            }
+            Engine::Standard(process) => process.play(replicate, worker, driver),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A tournament as its followers see it, whether it is of the life cycle or of a standard process.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::engine::{Census, End, Habitat, Halt, Stop, World};
+use crate::model::process::Population;
+use crate::model::strategy::genes::Trait;
+use crate::model::strategy::machines::HasMachines;
+use crate::results::record::{FaultRecord, Payoff, Standing};
+
+/// Does something with a newly founded tournament. With outside agents it may be asked to start again.
+pub(crate) trait Driver {
+    type Output;
+
+    fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Self::Output, Halt>;
+}
+
+/// What came of one replicate.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Played<T> {
+    pub output: T,
+    /// Those of its outside agents.
+    pub faults: Vec<FaultRecord>,
+    /// Replicate 0 of a process has the point's pilot payoffs, by strategy and then by foe, and the faults in the pilot.
+    pub payoffs: Vec<Payoff>,
+}
+
+pub(crate) trait Tournament {
+    type State: State;
+
+    /// Plays to the end. `watch` sees round 0 and every later one, and is told of the last.
+    fn play(&mut self, stop: Stop, watch: impl FnMut(u32, &Self::State, Option<End>)) -> Result<End, Halt>;
+}
+
+/// How a tournament stands after a round.
+pub(crate) trait State {
+    /// By strategy.
+    fn counts(&self) -> impl Iterator<Item = u32> + Clone;
+
+    /// Each strategy's births and deaths since round 0.
+    fn turnover(&self) -> impl Iterator<Item = [u64; 2]>;
+
+    /// For each cell 0, or its occupant's strategy plus one.
+    fn cells(&self) -> Vec<u8>;
+
+    /// Adds the counts as taken from the agents themselves, against which the books can be checked.
+    fn recount(&self, standings: &mut [Standing]) {
+        standings.iter_mut().zip(self.counts()).for_each(|(standing, count)| standing.count += count);
+    }
+
+    /// The counters of fights, where there are fights.
+    fn census(&self) -> Option<&Census> {
+        None
+    }
+
+    fn traits(&self) -> Vec<Trait> {
+        Vec::new()
+    }
+}
+
+impl<C: HasMachines, H: Habitat> Tournament for World<C, H> {
+    type State = Self;
+
+    fn play(&mut self, stop: Stop, mut watch: impl FnMut(u32, &Self, Option<End>)) -> Result<End, Halt> {
+        World::play(self, stop, |world, end| watch(world.round, world, end))
+    }
+}
+
+impl<C: HasMachines, H: Habitat> State for World<C, H> {
+    fn counts(&self) -> impl Iterator<Item = u32> + Clone {
+        self.census.counts()
+    }
+
+    fn turnover(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.census.totals.iter().map(|own| [own.births, own.all_deaths()])
+    }
+
+    fn cells(&self) -> Vec<u8> {
+        let occupant =
+            |slot: u32| if self.agents[slot as usize].is_alive() { self.kind(slot) as u8 + 1 } else { 0 };
+        self.habitat.cells().map(occupant).collect()
+    }
+
+    fn recount(&self, standings: &mut [Standing]) {
+        for agent in &self.agents {
+            standings[C::kind(&agent.state)].count += u32::from(agent.is_alive());
+        }
+    }
+
+    fn census(&self) -> Option<&Census> {
+        Some(&self.census)
+    }
+
+    fn traits(&self) -> Vec<Trait> {
+        self.deciders.machines().traits(&self.agents)
+    }
+}
+
+impl State for Population {
+    fn counts(&self) -> impl Iterator<Item = u32> + Clone {
+        self.counts.iter().copied()
+    }
+
+    fn turnover(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.births.iter().zip(&self.deaths).map(|(&births, &deaths)| [births, deaths])
+    }
+
+    fn cells(&self) -> Vec<u8> {
+        self.cells.iter().map(|strategy| strategy + 1).collect()
+    }
+}

@@ -1,0 +1,29 @@
+//! What one thread keeps between tournaments.
+
+use std::sync::Arc;
+
+use crate::bots::Hosts;
+use crate::error::Cancel;
+use crate::results::record::BehaviourCounts;
+
+/// What a tournament needs only while it is recorded. The next has the same memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub behaviour: BehaviourCounts,
+    pub shares: Vec<[f64; 2]>,
+}
+
+pub(crate) struct Worker {
+    pub hosts: Hosts,
+    /// Each world clones it. Clones of the flag itself would have all threads write to one cache line.
+    pub cancel: Arc<Cancel>,
+    /// Whether an outside agent's fault fails the work.
+    pub(super) strict: bool,
+    pub(super) scratch: Option<Box<Scratch>>,
+}
+
+impl Worker {
+    pub fn new(cancel: &Cancel, strict: bool) -> Worker {
+        Worker { hosts: Hosts::new(cancel.clone()), cancel: cancel.clone().into(), strict, scratch: None }
+    }
+}

@@ -1,0 +1,76 @@
+//! The keys of `[record]`.
+
+use super::declaration::{SweepPoint, keys};
+use crate::error::Result;
+use crate::model::engine::Rules;
+use crate::scenario::record::{FEW_POINTS, Record, Sampling};
+use crate::scenario::tree::Node;
+use crate::text::grouped;
+
+/// What the defaults depend on. The number of replicates is not among it, so that a run can grow.
+pub(crate) struct Scale {
+    pub points: u32,
+    pub rounds: u32,
+    pub strategies: usize,
+    pub lattice_cells: u32,
+}
+
+const MOST_SAMPLES: u64 = 500_000;
+
+const MOST_SNAPSHOT_CELLS: u64 = 200_000_000;
+
+keys! {
+    pub(super) struct RecordKeys in "record"(scale: &Scale) {
+        every: Option<u32> = None, |node| read_step(node, scale).map(Some);
+        replicates: u32 = if scale.points > FEW_POINTS { 1 } else { 9 }, |node| node.whole(0..=Rules::MOST);
+        behaviour: bool = true, Node::flag
+            => ignored_where(|point| point.setup.process.map(|_| "a process plays no fights to record"))
+                .harmless_if(|_, value| value.flag() == Ok(false));
+        snapshots: u32 = scale.usual_snapshots(), |node| node.whole(0..=scale.most_snapshots())
+            => ignored_where(lacks_lattice).harmless_if(|_, value| value.number() == Some(0.0));
+    }
+}
+
+impl Scale {
+    fn usual_snapshots(&self) -> u32 {
+        match self.lattice_cells {
+            _ if self.points > FEW_POINTS => 0,
+            ..=16_384 => 128,
+            _ => 8,
+        }
+    }
+
+    fn most_snapshots(&self) -> u32 {
+        (MOST_SNAPSHOT_CELLS / u64::from(self.lattice_cells.max(1))).min(10_000) as u32
+    }
+}
+
+fn read_step(node: &Node, scale: &Scale) -> Result<u32> {
+    let step = node.whole(1..=Rules::MOST)?;
+    if u64::from(scale.rounds / step) * scale.strategies as u64 > MOST_SAMPLES {
+        let most = grouped(MOST_SAMPLES);
+        return Err(node.error(format!("recorded rounds times strategies must not pass {most}; raise it")));
+    }
+    Ok(step)
+}
+
+fn lacks_lattice(point: &SweepPoint) -> Option<&'static str> {
+    let width = point.setup.space.as_ref().and_then(|space| space.lattice_width());
+    width.is_none().then_some("only a lattice has snapshots")
+}
+
+pub(crate) fn read_record(table: Option<&Node>, scale: Scale) -> Result<Record> {
+    let RecordKeys { every, replicates, behaviour, snapshots } = RecordKeys::read(table, &scale)?;
+    let [pooled, single] = match (every, scale.points) {
+        (Some(step), _) => [Sampling::Every(step); 2],
+        (None, ..=FEW_POINTS) => [32, 256].map(Sampling::PerDoubling),
+        (None, _) => [Sampling::PerDoubling(4); 2],
+    };
+    Ok(Record {
+        pooled,
+        single,
+        replicates,
+        behaviour,
+        snapshots: if scale.lattice_cells == 0 { 0 } else { snapshots },
+    })
+}

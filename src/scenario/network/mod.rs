@@ -1,0 +1,91 @@
+//! Networks from files, in the formats of graph libraries, data collections and spreadsheets.
+
+mod adjacency_list;
+mod columns;
+mod delimiter;
+mod edge_list;
+mod flaw;
+mod format;
+mod gml;
+mod grid;
+mod header;
+mod konect;
+mod listing;
+mod matrix;
+mod matrix_market;
+mod options;
+mod pajek;
+mod xml;
+
+use self::flaw::{Flaw, Read};
+pub(crate) use self::format::check_unpacked;
+use self::listing::Listing;
+pub(crate) use self::options::{Columns, FORMATS, Format, Options};
+use crate::error::Result;
+use crate::model::engine::Graph;
+use crate::text::{counted, excerpt};
+
+/// What a file held.
+pub(crate) struct Network {
+    pub graph: Graph,
+    /// Sentences for the user: first the network's size, then whatever was dropped or assumed.
+    pub notes: Vec<String>,
+}
+
+/// Reads the decoded `text` of the file that a scenario calls `name`.
+pub(crate) fn read(name: &str, text: &str, options: &Options) -> Result<Network> {
+    let listing = list(name, text, options).map_err(|flaw| flaw.into_error(name, text))?;
+    let (graph, name) = (listing.graph(), excerpt(name));
+    let size = format!("has {} and {}", counted(graph.cells(), "node"), counted(graph.edges(), "edge"));
+    let loops = (listing.loops > 0).then(|| {
+        let verb = if listing.loops == 1 { "was" } else { "were" };
+        format!(
+            "had {}, which {verb} dropped: an agent cannot attack itself",
+            counted(listing.loops, "self-loop")
+        )
+    });
+    let notes = [size].into_iter().chain(loops).chain(listing.remarks);
+    Ok(Network { graph, notes: notes.map(|note| format!("{name} {note}.")).collect() })
+}
+
+/// The notes on these networks, of which only the first few are spelt out.
+pub(crate) fn notes<'a>(networks: impl Iterator<Item = &'a [String]>) -> Vec<String> {
+    const MOST_LISTED: usize = 5;
+    let mut networks: Vec<&[String]> = networks.collect();
+    networks.dedup();
+    let (listed, others) = networks.split_at(networks.len().min(MOST_LISTED));
+    let mut notes = listed.concat();
+    if !others.is_empty() {
+        let noted = match others.iter().filter(|notes| notes.len() > 1).count() {
+            0 => String::new(),
+            count => format!(", {count} of them with self-loops or other notes"),
+        };
+        notes.push(format!("The scenario has {}{noted}.", counted(others.len() as u64, "more network")));
+    }
+    notes
+}
+
+fn list(name: &str, text: &str, options: &Options) -> Read<Listing> {
+    let format = options.format.map_or_else(|| format::recognise(name, text), |format| Ok(Some(format)))?;
+    let edge_list = || edge_list::read(text, options);
+    let listing = match format {
+        None if options.columns.is_none() => {
+            matrix::read_if_evident(text, options)?.map_or_else(edge_list, Ok)
+        }
+        None | Some(Format::EdgeList) => edge_list(),
+        Some(Format::AdjacencyList) => adjacency_list::read(text),
+        Some(Format::Lgl) => adjacency_list::read_lgl(text),
+        Some(Format::AdjacencyMatrix) => matrix::read(text, options.header),
+        Some(Format::BiadjacencyMatrix) => matrix::read_two_mode(text, options.header),
+        Some(Format::GraphMl | Format::Gexf) => xml::read(text),
+        Some(Format::Gml) => gml::read(text),
+        Some(Format::Pajek) => pajek::read(text),
+        Some(Format::MatrixMarket) => matrix_market::read(text),
+        Some(Format::Konect) => konect::read(text, options.is_of_format_2),
+    }?;
+    match (listing.edges.is_empty(), listing.loops) {
+        (false, _) => Ok(listing),
+        (true, 0) => Err(Flaw::whole("has no edges")),
+        (true, _) => Err(Flaw::whole("has no edges but self-loops, and an agent cannot attack itself")),
+    }
+}

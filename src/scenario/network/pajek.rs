@@ -1,0 +1,149 @@
+//! Pajek's `.net` and `.paj`: `*Vertices`, and then sections of edges.
+
+use std::collections::BTreeMap;
+
+use super::flaw::{Flaw, Read};
+use super::listing::{Listing, check_nodes, counted_from_one, size};
+use crate::scenario::spreadsheet::plain_lines;
+use crate::text::{excerpt, grouped};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Start,
+    Vertices,
+    Pairs,
+    Lists,
+    Matrix,
+    /// A project's partitions and vectors, which have `*Vertices` of their own.
+    Other,
+}
+
+#[derive(Default)]
+struct Pajek {
+    listing: Listing,
+    labels: BTreeMap<u32, String>,
+    /// How many vertices the first side of a two-mode network has.
+    first_side: Option<u32>,
+}
+
+/// Free text may come before `*Vertices`.
+pub(super) fn is_declared(text: &str) -> bool {
+    plain_lines(text).take(100).any(|(_, line)| {
+        let mut words = line.split_whitespace();
+        words.next().is_some_and(|word| word.eq_ignore_ascii_case("*vertices"))
+            && words.next().and_then(size).is_some()
+    })
+}
+
+pub(super) fn read(text: &str) -> Read<Listing> {
+    let (mut pajek, mut section) = (Pajek::default(), Section::Start);
+    let mut lines = plain_lines(text).filter(|(_, line)| !line.starts_with(['%', '#'])).peekable();
+    while let Some((offset, line)) = lines.next() {
+        if line.starts_with('*') {
+            section = pajek.heading(section, line, offset)?;
+            if section == Section::Matrix {
+                pajek.matrix(
+                    std::iter::from_fn(|| lines.next_if(|(_, line)| !line.starts_with('*'))),
+                    offset,
+                )?;
+            }
+            continue;
+        }
+        // With several relations, a line may start with the number of its own, as in `2: 1 3`.
+        let mut words = line.split_whitespace().skip_while(|word| word.ends_with(':'));
+        let count = pajek.listing.cells.len() as u32;
+        // A minus sign before a vertex marks a negative tie, which is an edge like any other.
+        let node = |word: Option<&str>| {
+            counted_from_one(word.map(|word| word.strip_prefix('-').unwrap_or(word)), count, offset)
+        };
+        match section {
+            Section::Vertices => {
+                let (number, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+                let vertex = node(Some(number))?;
+                pajek.labels.extend(label(rest.trim_start()).map(|label| (vertex, label.into())));
+            }
+            Section::Pairs => pajek.listing.join([node(words.next())?, node(words.next())?], offset)?,
+            Section::Lists => {
+                let first = node(words.next())?;
+                words.try_for_each(|word| pajek.listing.join([first, node(Some(word))?], offset))?;
+            }
+            Section::Start | Section::Matrix | Section::Other => {}
+        }
+    }
+    if section == Section::Start {
+        return Err(Flaw::whole("has no `*Vertices`, so it is not Pajek's format"));
+    }
+    pajek.listing.label(&pajek.labels.into_values().collect::<Vec<_>>());
+    Ok(pajek.listing)
+}
+
+impl Pajek {
+    /// The section that a line with a star begins.
+    fn heading(&mut self, current: Section, line: &str, offset: usize) -> Read<Section> {
+        let mut words =
+            line[1..].split(|c: char| c.is_whitespace() || c == ':').filter(|word| !word.is_empty());
+        let keyword = words.next().unwrap_or("").to_ascii_lowercase();
+        Ok(match (keyword.as_str(), current) {
+            ("partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => Section::Other,
+            ("vertices", Section::Other) => Section::Other,
+            ("network" | "vertices", _) if !self.listing.cells.is_empty() => {
+                return Err(Flaw::at(offset, "starts a second network; give each a file of its own"));
+            }
+            ("network", _) => Section::Start,
+            ("vertices", _) => {
+                let count = words.next().and_then(size);
+                let count = count.ok_or_else(|| Flaw::at(offset, "`*Vertices` needs their number"))?;
+                self.listing = Listing::numbered(check_nodes(count, offset)?);
+                let first_side = words.next().and_then(size).filter(|side| (1..count).contains(side));
+                self.first_side = first_side.map(|side| side as u32);
+                Section::Vertices
+            }
+            (_, Section::Start) => Section::Start,
+            ("edges" | "arcs", _) => Section::Pairs,
+            ("edgeslist" | "arcslist", _) => Section::Lists,
+            ("matrix", _) => Section::Matrix,
+            _ => {
+                return Err(Flaw::at(
+                    offset,
+                    format!("`*{}` is not a section of a network", excerpt(&keyword)),
+                ));
+            }
+        })
+    }
+
+    /// A row may run over several lines. With two modes, the rows are one side and the columns the other.
+    fn matrix<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, start: usize) -> Read<()> {
+        let count = self.listing.cells.len() as u64;
+        let first_column = self.first_side.map_or(0, u64::from);
+        let (rows, columns) = (self.first_side.map_or(count, u64::from), count - first_column);
+        let mut found = 0;
+        for (offset, word) in
+            lines.flat_map(|(offset, line)| line.split_whitespace().map(move |word| (offset, word)))
+        {
+            let value = word.parse::<f64>().ok().filter(|value| !value.is_nan());
+            let value =
+                value.ok_or_else(|| Flaw::at(offset, format!("`{}` is not a number", excerpt(word))))?;
+            if value != 0.0 && found < rows * columns {
+                self.listing.join(
+                    [found / columns, first_column + found % columns].map(|node| node as u32),
+                    offset,
+                )?;
+            }
+            found += 1;
+        }
+        match found == rows * columns {
+            true => Ok(()),
+            false => Err(Flaw::at(
+                start,
+                format!("a matrix of {rows} by {columns} cannot have {} entries", grouped(found)),
+            )),
+        }
+    }
+}
+
+fn label(rest: &str) -> Option<&str> {
+    match rest.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => rest.split_whitespace().next(),
+    }
+}
