@@ -68,7 +68,7 @@ pub struct Place {
     pub point: Option<u32>,
 }
 
-type Cause = Box<dyn std::error::Error + Send + Sync>;
+type SourceError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Clone, Debug)]
 struct Details {
@@ -77,7 +77,7 @@ struct Details {
     /// The option that the error is about, with the value that it quotes, if any.
     culprit: Option<(String, Option<String>)>,
     // It is only ever read, so a panic cannot leave it half changed.
-    source: Option<Arc<AssertUnwindSafe<Cause>>>,
+    source: Option<Arc<AssertUnwindSafe<SourceError>>>,
 }
 
 /// A failure, with a message that names its cause.
@@ -150,16 +150,16 @@ impl Error {
         error
     }
 
-    pub(crate) fn reading(path: &Path, cause: impl Into<Cause>) -> Self {
+    pub(crate) fn reading(path: &Path, cause: impl Into<SourceError>) -> Self {
         Self::input(format!("cannot read {}", path.display())).at_file(path).because(cause)
     }
 
-    pub(crate) fn writing(path: &Path, cause: impl Into<Cause>) -> Self {
+    pub(crate) fn writing(path: &Path, cause: impl Into<SourceError>) -> Self {
         Self::failed(format!("cannot write {}", path.display())).at_file(path).because(cause)
     }
 
     /// Ends the message with `cause`, and keeps that as the source.
-    pub(crate) fn because(self, cause: impl Into<Cause>) -> Self {
+    pub(crate) fn because(self, cause: impl Into<SourceError>) -> Self {
         let cause = cause.into();
         let mut error = self.reworded(|text| format!("{text}: {cause}"));
         error.details.source = Some(Arc::new(AssertUnwindSafe(cause)));

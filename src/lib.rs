@@ -22,6 +22,8 @@ mod error;
 
 pub mod text;
 
+mod order;
+
 mod option_set;
 
 mod model;

@@ -3,28 +3,28 @@
 use super::declaration::{Code, OutsideStrategy};
 use super::programs::Programs;
 use super::protocol::{Answer, Direction, Request, Wire};
-use super::python::{Classes, Stop};
+use super::python::{Abort, Classes};
 use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
 use crate::model::strategy::custom::Report;
 use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
 use crate::text::printable;
 
-pub(super) struct Attempt<'a, 'w> {
+pub(super) struct BotAttempt<'a, 'w> {
     pub strategies: &'a [Option<&'a OutsideStrategy>],
     pub programs: Programs<'a>,
     pub classes: Classes<'a>,
     pub wire: &'a mut Option<Wire<'w>>,
     /// The reason for a [`Halt`] of ours.
-    pub stop: Option<Stop>,
+    pub stop: Option<Abort>,
 }
 
-impl<'a> Attempt<'a, '_> {
+impl<'a> BotAttempt<'a, '_> {
     fn strategy(&self, seat: Seat) -> &'a OutsideStrategy {
         self.strategies[seat.kind].expect("only outside agents are called")
     }
 
-    fn or_halt<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Result<T, Halt> {
+    fn or_halt<T>(&mut self, result: Result<T, impl Into<Abort>>) -> Result<T, Halt> {
         result.map_err(|stop| {
             self.stop = Some(stop.into());
             Halt
@@ -69,12 +69,12 @@ fn show(wire: &mut Option<Wire<'_>>, seat: Seat, direction: Direction, line: &st
     }
 }
 
-impl OutsideAgents for Attempt<'_, '_> {
+impl OutsideAgents for BotAttempt<'_, '_> {
     fn arrive(&mut self, seat: Seat, points: i64) -> Result<(), Halt> {
         self.show_request(seat, &Request::Hi(seat.name));
         let strategy = self.strategy(seat);
         let arrived = match &strategy.code {
-            Code::Program(words) => self.programs.arrive(seat, strategy, words).map_err(Stop::from),
+            Code::Program(words) => self.programs.arrive(seat, strategy, words).map_err(Abort::from),
             Code::Python { .. } => self.classes.arrive(seat, strategy, points),
         };
         self.or_halt(arrived)
@@ -116,7 +116,7 @@ impl OutsideAgents for Attempt<'_, '_> {
     fn leave(&mut self, seat: Seat) -> Result<(), Halt> {
         self.show_request(seat, &Request::Bye);
         let left = match self.strategy(seat).code {
-            Code::Program(_) => self.programs.leave(seat).map_err(Stop::from),
+            Code::Program(_) => self.programs.leave(seat).map_err(Abort::from),
             Code::Python { .. } => self.classes.leave(seat),
         };
         self.or_halt(left)

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::declaration::OutsideStrategy;
 use super::hosts::Hosts;
-use super::repetition::{self, Effort};
+use super::repetition::{self, RepeatEffort};
 use super::script::{AGENT, EVERY_REQUEST};
 use crate::error::{Cancel, ErrorKind, Result};
 use crate::model::engine::{Halt, Rules};
@@ -54,7 +54,7 @@ pub(crate) fn check_in(
     };
     let mut warnings = match problem {
         Some(_) => Vec::new(),
-        None => repetition::warnings(hosts, [(strategy, rules)], Effort::Thorough, cancel)?,
+        None => repetition::warnings(hosts, [(strategy, rules)], RepeatEffort::Thorough, cancel)?,
     };
     warnings.extend(hosts.take_warnings());
     Ok(Checked { transcript: transcript.into_inner(), problem, warnings })

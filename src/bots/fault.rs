@@ -10,7 +10,7 @@ use crate::text::printable;
 /// The `kind` column of `faults.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
+pub(super) enum FaultKind {
     Start,
     Reply,
     Timeout,
@@ -18,7 +18,7 @@ pub(super) enum Kind {
     Exception,
 }
 
-impl Kind {
+impl FaultKind {
     /// A fault of this kind, with the end of what the agent wrote, if anything.
     pub fn fault(
         self,
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn a_detail_has_no_address_folder_or_control_character() {
         let stderr = "/home/me/bots/a.py: <A at 0x7f3a5c1e2d90> 0xff \x1b[2J\n";
-        let fault = Kind::Exit.fault("gone", stderr, Path::new("/home/me/bots"), None);
+        let fault = FaultKind::Exit.fault("gone", stderr, Path::new("/home/me/bots"), None);
         assert_eq!(fault.kind, "exit");
         assert_eq!(fault.detail, "gone\nthe end of its stderr:\na.py: <A at 0x…> 0xff \\u{1b}[2J");
         let elsewhere =

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::attempt::Attempt;
+use super::attempt::BotAttempt;
 use super::declaration::{Outline, OutsideStrategy};
 use super::fault::tidy;
 use super::programs::Programs;
 use super::protocol::Wire;
 use super::provenance::Provenance;
-use super::python::{Classes, EarlierAttempts, Host, Setup, Stop, Tracker};
+use super::python::{Abort, Classes, EarlierAttempts, Host, HostSetup, Tracker};
 use super::system::doubt;
 pub(crate) use super::system::limits::affordable_threads;
 use super::system::limits::system_error;
@@ -110,12 +110,12 @@ impl Hosts {
             let confinements = confinements.collect::<Result<Vec<_>>>()?;
             let mut classes = Classes::new(strategies, &self.cancel, &mut earlier, may_batch);
             let (outline, exaggerates, tracker) = (&self.outline, self.exaggerates, &self.tracker);
-            let setup = Setup { rules, outline, seed: seed.label("python"), exaggerates, tracker };
+            let setup = HostSetup { rules, outline, seed: seed.label("python"), exaggerates, tracker };
             classes.begin(&mut self.idle, reaper, &confinements, setup)?;
             let programs = Programs::new(reaper, &confinements, &self.cancel, seed.label("programs"));
-            let mut attempt = Attempt { strategies, programs, classes, wire: &mut wire, stop: None };
+            let mut attempt = BotAttempt { strategies, programs, classes, wire: &mut wire, stop: None };
             let played = tournament(&mut attempt);
-            let Attempt { mut programs, mut classes, stop, .. } = attempt;
+            let BotAttempt { mut programs, mut classes, stop, .. } = attempt;
             // A tournament that halts itself at a fault leaves the hosts sound, and their logs are wanted.
             let (played, are_hosts_sound) = match (played, stop) {
                 (Ok(result), _) => match classes.confirm() {
@@ -131,13 +131,13 @@ impl Hosts {
             }
             let is_certain = classes.end(are_hosts_sound.then_some(&mut self.idle), &mut self.tracker)?;
             match played {
-                Err(Stop::Error(error)) => return Err(error),
+                Err(Abort::Error(error)) => return Err(error),
                 // A file changed under it, so nobody knows which version played.
                 _ if !is_certain && std::mem::take(&mut may_start_over) => {
                     earlier = EarlierAttempts::default()
                 }
                 Ok(result) => return programs.await_exits(0).map(|()| result),
-                Err(Stop::Again) => {}
+                Err(Abort::Again) => {}
             }
         }
     }

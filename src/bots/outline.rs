@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-pub(crate) struct Outline {
+pub(crate) struct SourceOutline {
     /// Dotted names of modules, and of what is imported from modules.
     pub imports: Vec<String>,
     pub classes: Vec<String>,
@@ -15,9 +15,9 @@ pub(crate) struct Outline {
     pub methods: Vec<String>,
 }
 
-impl Outline {
+impl SourceOutline {
     /// Returns None if the source has a syntax error, or if there is no `python3`.
-    pub fn of(source: &str) -> Option<Outline> {
+    pub fn of(source: &str) -> Option<SourceOutline> {
         // With -I and -S, no file in the current folder can stand in for a module that the script imports.
         let mut command = Command::new("python3");
         command.args(["-I", "-S", "-c", include_str!("outline.py")]);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::declaration::{Outline, OutsideStrategy};
 use super::hosts::Hosts;
-use super::repetition::{self, Effort};
-use super::script::{AGENT, FOE_ITEMS, Fight};
+use super::repetition::{self, RepeatEffort};
+use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
 use crate::error::{Cancel, Result};
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
@@ -118,7 +118,7 @@ pub(crate) fn practise(
     Ok(match fault {
         Some(_) => Practice { fault, output: String::new(), repeats: true },
         None => {
-            let effort = Effort::Within(drill.random_fights as usize);
+            let effort = RepeatEffort::Within(drill.random_fights as usize);
             let repeats = repetition::warnings(hosts, [(strategy, rules)], effort, cancel)?.is_empty();
             Practice { fault, output, repeats }
         }
@@ -203,7 +203,7 @@ impl Game<'_> {
         let Living { seat, points, .. } = *self.agent(slot)?;
         let dice = &mut self.dice;
         let among = FOES[dice.below(2) as usize];
-        let mut fight = Fight {
+        let mut fight = ScriptedFight {
             foe: 1 + u64::from(dice.below(among)),
             promise: (dice.below(2) == 1).then(|| dice.item()),
             foe_item: FOE_ITEMS[dice.below(3) as usize],
@@ -213,9 +213,9 @@ impl Game<'_> {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
         };
-        let after = |fight: Fight| points + i64::from(fight.gain(choice, self.rules));
+        let after = |fight: ScriptedFight| points + i64::from(fight.gain(choice, self.rules));
         if after(fight) <= floor {
-            let others = FOE_ITEMS.map(|foe_item| Fight { foe_item, ..fight });
+            let others = FOE_ITEMS.map(|foe_item| ScriptedFight { foe_item, ..fight });
             fight = others.into_iter().max_by_key(|other| after(*other)).unwrap_or(fight);
         }
         self.settle(slot, fight, choice)
@@ -246,7 +246,7 @@ impl Game<'_> {
         let (state, role) = (&machine.states[usize::from(partner.state)], usize::from(!partner.attacks));
         let promise =
             partner.attacks.then(|| Item::ALL[usize::from(state.promise.pick(self.dice.below(CERTAIN)))]);
-        let mut fight = Fight { foe: partner.name, promise, foe_item: FOE_ITEMS[0], spawns: false };
+        let mut fight = ScriptedFight { foe: partner.name, promise, foe_item: FOE_ITEMS[0], spawns: false };
         let choice = match fight.ask(self.agents, seat)? {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
@@ -265,7 +265,12 @@ impl Game<'_> {
     }
 
     /// Tells the agent the results, and lets it spawn or die.
-    fn settle(&mut self, slot: usize, mut fight: Fight, choice: Attack) -> Result<Option<Fault>, Halt> {
+    fn settle(
+        &mut self,
+        slot: usize,
+        mut fight: ScriptedFight,
+        choice: Attack,
+    ) -> Result<Option<Fault>, Halt> {
         let (Some(agent), rules) = (&mut self.living[slot], self.rules) else { return Ok(None) };
         let points = agent.points + i64::from(fight.gain(choice, rules));
         let dies = points <= 0 || rules.max_age.is_some_and(|oldest| agent.age >= oldest);

@@ -3,8 +3,8 @@
 use super::declaration::OutsideStrategy;
 use super::hosts::Hosts;
 use super::provenance::Provenance;
-use super::repetition::{self, Effort};
-use super::script::{AGENT, EVERY_REQUEST, Fight};
+use super::repetition::{self, RepeatEffort};
+use super::script::{AGENT, EVERY_REQUEST, ScriptedFight};
 use crate::error::{Cancel, Error, Result};
 use crate::model::engine::Rules;
 use crate::model::random::Seed;
@@ -23,13 +23,13 @@ pub(crate) fn probe(strategies: &[(OutsideStrategy, Rules)], cancel: &Cancel) ->
     let mut hosts = Hosts::new(cancel.clone());
     let strategies = strategies.iter().map(|(strategy, rules)| (strategy, rules));
     strategies.clone().try_for_each(|(strategy, rules)| ensure_it_plays(&mut hosts, strategy, rules))?;
-    let mut warnings = repetition::warnings(&mut hosts, strategies, Effort::Quick, cancel)?;
+    let mut warnings = repetition::warnings(&mut hosts, strategies, RepeatEffort::Quick, cancel)?;
     warnings.extend(hosts.take_warnings());
     Ok(Probed { provenance: hosts.take_provenance(), warnings })
 }
 
 fn ensure_it_plays(hosts: &mut Hosts, strategy: &OutsideStrategy, rules: &Rules) -> Result<()> {
-    let mut first_fault = |fight: Fight| {
+    let mut first_fault = |fight: ScriptedFight| {
         hosts.play(&[Some(strategy), None], rules, Seed::new(0), None, &mut |agents| {
             agents.arrive(AGENT, rules.start_points.into())?;
             let fault = fight.ask(agents, AGENT)?.err();

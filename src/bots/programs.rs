@@ -7,12 +7,12 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declaration::OutsideStrategy;
-use super::fault::Kind;
+use super::fault::FaultKind;
 use super::protocol::{Answer, Request};
 use super::system::deadline::Deadline;
 use super::system::doubt;
 use super::system::limits::LINGERING;
-use super::system::process::{Output, Process, Silence};
+use super::system::process::{ChildOutput, ChildProcess, Silence};
 use super::system::reaper::Reaper;
 use super::system::sandbox::{Confinement, agent_command};
 use crate::error::{Cancel, Result};
@@ -29,13 +29,13 @@ const SHORT_TIME_TO_EXIT: Duration = Duration::from_millis(20);
 struct Program<'a> {
     strategy: &'a OutsideStrategy,
     /// A fault takes the place of the process, and is the answer to any later request.
-    process: Result<Process, Fault>,
+    process: Result<ChildProcess, Fault>,
     is_starting: bool,
 }
 
 /// A program that was sent `BYE`.
 struct Exiting {
-    process: Process,
+    process: ChildProcess,
     deadline: Deadline,
     /// Its strategy, unless it never answered and so may only be slow to start.
     kind: Option<usize>,
@@ -90,7 +90,7 @@ impl<'a> Programs<'a> {
         let spawn = |reaper| {
             let mut command = agent_command(words[0].as_ref(), &strategy.folder, confinement)?;
             command.args(&words[1..]).env("ROCKBLUFF_SEED", seed.to_string());
-            Process::spawn(command, Output::Terminal, reaper)
+            ChildProcess::spawn(command, ChildOutput::Terminal, reaper)
         };
         let spawned =
             spawn(self.reaper).or_else(|_| self.await_exits(0).and_then(|()| spawn(self.reaper)))?;
@@ -108,7 +108,7 @@ impl<'a> Programs<'a> {
                 std::io::ErrorKind::PermissionDenied => "; is it executable (`chmod +x`)?",
                 _ => "",
             };
-            Kind::Start.fault(
+            FaultKind::Start.fault(
                 format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0])),
                 "",
                 &strategy.folder,
@@ -155,14 +155,16 @@ impl<'a> Programs<'a> {
                 Request::Bye.write(strategy.dialect, &mut self.line);
                 process.send(&self.line);
                 process.await_exit(Deadline::after(TIME_TO_EXIT), self.cancel)?;
-                (Kind::Reply, what)
+                (FaultKind::Reply, what)
             }
             Err(silence) => {
                 let (kind, mut what) = match silence {
-                    Silence::TooLong => (Kind::Reply, format!("got a line of over {LONGEST_REPLY} bytes")),
-                    Silence::Ended(how) => (Kind::Exit, format!("it {how}")),
+                    Silence::TooLong => {
+                        (FaultKind::Reply, format!("got a line of over {LONGEST_REPLY} bytes"))
+                    }
+                    Silence::Ended(how) => (FaultKind::Exit, format!("it {how}")),
                     Silence::Late => (
-                        Kind::Timeout,
+                        FaultKind::Timeout,
                         format!("no line came within {}", strategy.limit_in_words(is_starting)),
                     ),
                 };

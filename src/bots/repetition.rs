@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::declaration::OutsideStrategy;
 use super::hosts::Hosts;
-use super::script::{AGENT, FOE_ITEMS, Fight};
+use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
 use crate::error::{Cancel, Result};
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
@@ -33,7 +33,7 @@ const CLOCK_LAG: Duration = Duration::from_millis(20);
 
 /// A bot that is seeded with the time in seconds shows only if the second script waits for the next one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effort {
+pub(super) enum RepeatEffort {
     /// Waits for a bot that seems to draw, but not from its seed.
     Quick,
     /// The same with a script of at most so many fights.
@@ -45,7 +45,7 @@ pub(super) enum Effort {
 pub(super) fn warnings<'a>(
     hosts: &mut Hosts,
     strategies: impl IntoIterator<Item = (&'a OutsideStrategy, &'a Rules)>,
-    effort: Effort,
+    effort: RepeatEffort,
     cancel: &Cancel,
 ) -> Result<Vec<String>> {
     hosts.exaggerate_unseeded(true);
@@ -55,7 +55,7 @@ pub(super) fn warnings<'a>(
     for (strategy, rules) in strategies {
         let first = answers(strategy, rules, 0, None)?;
         let next_second = next_second();
-        if effort == Effort::Thorough
+        if effort == RepeatEffort::Thorough
             || !settles(&first)
                 && agree(&first, &answers(strategy, rules, 1, Some(first.len().min(STEADY_FIGHTS.end)))?)
         {
@@ -114,13 +114,14 @@ fn answers(
     rules: &Rules,
     seed: u64,
     length: Option<usize>,
-    effort: Effort,
+    effort: RepeatEffort,
     cancel: &Cancel,
 ) -> Result<Vec<Attack>> {
     let strategy = OutsideStrategy { timeout: strategy.timeout.min(LONGEST_CALL), ..strategy.clone() };
     let (mut answers, mut attempts) = (Vec::new(), 0);
     let full_length = if strategy.is_python() { CLASS_FIGHTS } else { PROGRAM_FIGHTS };
-    let full_length = if let Effort::Within(most) = effort { full_length.min(most) } else { full_length };
+    let full_length =
+        if let RepeatEffort::Within(most) = effort { full_length.min(most) } else { full_length };
     // An error ends the script like a fault. If it matters, a tournament will meet it too.
     let _ = hosts.play(&[Some(&strategy), None], rules, Seed::new(seed), None, &mut |agents| {
         attempts += 1;
@@ -168,16 +169,16 @@ fn play(
     agents.leave(AGENT)
 }
 
-fn fight(index: usize, dice: &mut Dice) -> Fight {
+fn fight(index: usize, dice: &mut Dice) -> ScriptedFight {
     if index < STEADY_FIGHTS.end {
-        return Fight {
+        return ScriptedFight {
             foe: 2,
             promise: (index % 2 == 1).then_some(Item::Rock),
             foe_item: FOE_ITEMS[0],
             spawns: false,
         };
     }
-    Fight {
+    ScriptedFight {
         foe: 2 + u64::from(dice.below(20)),
         promise: (dice.below(2) == 1).then(|| dice.item()),
         foe_item: FOE_ITEMS[dice.below(3) as usize],

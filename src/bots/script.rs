@@ -10,7 +10,7 @@ pub(super) const AGENT: Seat = Seat { slot: 0, name: Name(1), kind: 0 };
 
 /// One fight of a script.
 #[derive(Clone, Copy)]
-pub(super) struct Fight {
+pub(super) struct ScriptedFight {
     pub foe: u64,
     /// What the foe promises, or `None` if the agent attacks.
     pub promise: Option<Item>,
@@ -23,16 +23,16 @@ pub(super) struct Fight {
 pub(super) const FOE_ITEMS: [fn(Item) -> Item; 3] = [|item| item, Item::beats, Item::beaten_by];
 
 /// Both roles with every outcome, every promise, a foe met again, and a birth.
-pub(super) const EVERY_REQUEST: [Fight; 6] = [
-    Fight { foe: 2, promise: None, foe_item: |item| item, spawns: false },
-    Fight { foe: 3, promise: Some(Item::Rock), foe_item: Item::beaten_by, spawns: false },
-    Fight { foe: 3, promise: None, foe_item: Item::beats, spawns: false },
-    Fight { foe: 2, promise: Some(Item::Paper), foe_item: Item::beats, spawns: true },
-    Fight { foe: 3, promise: Some(Item::Scissors), foe_item: |item| item, spawns: false },
-    Fight { foe: 123_456, promise: None, foe_item: Item::beaten_by, spawns: false },
+pub(super) const EVERY_REQUEST: [ScriptedFight; 6] = [
+    ScriptedFight { foe: 2, promise: None, foe_item: |item| item, spawns: false },
+    ScriptedFight { foe: 3, promise: Some(Item::Rock), foe_item: Item::beaten_by, spawns: false },
+    ScriptedFight { foe: 3, promise: None, foe_item: Item::beats, spawns: false },
+    ScriptedFight { foe: 2, promise: Some(Item::Paper), foe_item: Item::beats, spawns: true },
+    ScriptedFight { foe: 3, promise: Some(Item::Scissors), foe_item: |item| item, spawns: false },
+    ScriptedFight { foe: 123_456, promise: None, foe_item: Item::beaten_by, spawns: false },
 ];
 
-impl Fight {
+impl ScriptedFight {
     /// The agent's item, and the promise of the fight.
     pub fn ask(self, agents: &mut dyn OutsideAgents, agent: Seat) -> Reply<Attack> {
         let foe = Seat { slot: u32::MAX, name: Name(self.foe), kind: 1 };

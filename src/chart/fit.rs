@@ -1,6 +1,6 @@
 //! Fitting a figure to the size that was asked for.
 
-use super::canvas::sheet::{Format, Sheet};
+use super::canvas::sheet::{Sheet, SheetFormat};
 use super::theme::figure::{Figure, WIDTH};
 use super::theme::height::Need;
 use crate::error::option;
@@ -24,12 +24,12 @@ pub(super) fn least_width(figure: &Figure, too_narrow: f64) -> f64 {
 }
 
 /// What a size lacks, and the remedy.
-pub(super) fn too_narrow(format: &Format, pixels: f64) -> String {
+pub(super) fn too_narrow(format: &SheetFormat, pixels: f64) -> String {
     let (width, [size, font_size]) = (format.at_least(pixels), ["size", "font_size"].map(option));
     format!("needs a width of at least {width}; widen {size} or lower {font_size}")
 }
 
-pub(super) fn too_low(format: &Format, pixels: f64) -> String {
+pub(super) fn too_low(format: &SheetFormat, pixels: f64) -> String {
     let (height, [size, font_size]) = (format.at_least(pixels), ["size", "font_size"].map(option));
     format!(
         "needs a height of at least {height} at this width; raise {size}, give it a width alone, or lower {font_size}"
@@ -38,7 +38,7 @@ pub(super) fn too_low(format: &Format, pixels: f64) -> String {
 
 /// Without a font size, a figure is scaled until it fits, and the data takes up the spare room. With one, it gives
 /// up its caption and then its title, and fails if that is not enough.
-pub(crate) fn fit(mut figure: Figure, format: &Format) -> Result<Fitted, String> {
+pub(crate) fn fit(mut figure: Figure, format: &SheetFormat) -> Result<Fitted, String> {
     let Some(scale) = format.pixels_per_unit else {
         let (scale, wanted) = (format.width / WIDTH, figure.need(WIDTH, false).wanted);
         let sheet = match format.height {

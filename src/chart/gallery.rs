@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::limits::Limits;
-use super::canvas::sheet::{Format, Sheet};
+use super::canvas::sheet::{Sheet, SheetFormat};
 use super::canvas::{Canvas, Rect};
 use super::fit::{Fitted, fit};
 use super::options::{LIMITS, PlotOptions};
@@ -26,7 +26,7 @@ pub(crate) enum Purpose {
 pub(crate) struct Gallery<'a> {
     pub options: &'a PlotOptions,
     pub purpose: Purpose,
-    pub format: Format,
+    pub format: SheetFormat,
     /// Ends every caption: the replicates, the seed, and which points are shown.
     pub source: String,
     /// Goes under every legend, and so stays on a bare chart.

@@ -1,15 +1,15 @@
 //! How these charts name strategies and options.
 
 use super::data::Data;
-use super::theme::legend::Key;
+use super::theme::legend::LegendKey;
 use super::theme::palette::COLOURS;
 use crate::results::cell::Cell;
 use crate::text::{counted, excerpt, grouped};
 
 /// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
-pub(crate) fn key(data: &Data, strategy: usize) -> Key {
+pub(crate) fn key(data: &Data, strategy: usize) -> LegendKey {
     match data.shape().strategies.len() > COLOURS.len() && !data.palette.is_fixed(strategy) {
-        true => Key::new(data.palette.name(strategy), crate::chart::theme::SOFT_INK),
+        true => LegendKey::new(data.palette.name(strategy), crate::chart::theme::SOFT_INK),
         false => data.palette.key(strategy),
     }
 }

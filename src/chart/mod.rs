@@ -20,7 +20,7 @@ mod set;
 mod size;
 pub(crate) mod theme;
 
-pub(crate) use figures::Request;
+pub(crate) use figures::DrawRequest;
 pub use options::PlotOptions;
 pub use pictures::Picture;
 pub(crate) use pictures::{Drawing, is_picture};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plotters::style::RGBColor;
 
-use super::canvas::limits::{Limit, Limits};
+use super::canvas::limits::{AxisLimit, Limits};
 use crate::error::{Error, Result, option};
 use crate::option_set::OptionKind::{Pairs, Range};
 use crate::option_set::option_set;
@@ -144,13 +144,13 @@ impl PlotOptions {
 }
 
 /// One end of an axis, which the user may leave to the chart.
-fn limit(typed: &str) -> Option<Option<Limit>> {
+fn limit(typed: &str) -> Option<Option<AxisLimit>> {
     let text = fold(typed).replace('−', "-");
     if text.is_empty() || text == "auto" {
         return Some(None);
     }
     let number = swept_number(&text).filter(|number| number.abs() < 1e100)?;
-    Some(Some(Limit { number, is_percentage: text.ends_with('%') }))
+    Some(Some(AxisLimit { number, is_percentage: text.ends_with('%') }))
 }
 
 pub(super) fn hex_colour(code: &str) -> Option<RGBColor> {

@@ -6,7 +6,7 @@ use super::gallery::Gallery;
 use super::theme::BLANK;
 use super::theme::figure::Figure;
 use super::theme::forest::cut_rows;
-use super::theme::heatmap::{Cells, draw_marked, table_panel};
+use super::theme::heatmap::{HeatmapCells, draw_marked, table_panel};
 use super::theme::legend::Legend;
 use super::theme::ramp::Ramp;
 use super::theme::scale::Scale;
@@ -86,7 +86,7 @@ impl PairMap<'_> {
                     cells.iter().map(|(value, _)| if value.is_nan() { BLANK } else { ramp.colour(*value) });
                 let texts = cells.iter().map(|(value, text)| if value.is_nan() { "" } else { text }.into());
                 let colours = Bitmap { columns: order.len(), cells: colours.collect() };
-                draw_marked(plot, Cells { colours, texts: texts.collect(), widest: 0.0 }, &[]);
+                draw_marked(plot, HeatmapCells { colours, texts: texts.collect(), widest: 0.0 }, &[]);
             });
         })
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::canvas::sheet::{Format, Unit};
+use super::canvas::sheet::{SheetFormat, Unit};
 use super::options::{PlotOptions, refusal};
 use super::theme::TEXT_SIZE;
 use crate::error::Result;
@@ -53,7 +53,7 @@ fn sides(typed: &str, dpi: f64) -> Option<(f64, Option<f64>, Unit)> {
     Some((pixels(width)?, height, unit))
 }
 
-pub(super) fn format(options: &PlotOptions) -> Result<Format> {
+pub(super) fn format(options: &PlotOptions) -> Result<SheetFormat> {
     let dpi = options.dpi.unwrap_or(DEFAULT_DPI);
     if !DOTS_AN_INCH.contains(&dpi) {
         let cause = format!("expected {} to {} dots an inch", DOTS_AN_INCH.start(), DOTS_AN_INCH.end());
@@ -78,7 +78,7 @@ pub(super) fn format(options: &PlotOptions) -> Result<Format> {
     let points = options.font_size.as_ref().map(font_size).transpose()?;
     let points = points.or((unit != Unit::Pixel).then_some(DEFAULT_FONT_SIZE));
     let pixels_per_unit = points.map(|points| points * Unit::Point.pixels(dpi) / TEXT_SIZE);
-    Ok(Format { width, height, pixels_per_unit, dpi, unit })
+    Ok(SheetFormat { width, height, pixels_per_unit, dpi, unit })
 }
 
 #[cfg(test)]

@@ -44,7 +44,7 @@ impl Display for Cell<'_> {
 }
 
 /// Takes the cells of a row, from left to right.
-pub(crate) trait Cells {
+pub(crate) trait CellSink {
     fn put(&mut self, cell: Cell);
 
     fn put_whole(&mut self, whole: i64) {

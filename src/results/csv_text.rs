@@ -2,7 +2,7 @@
 
 use std::io::Write as _;
 
-use super::cell::{Billionths, Cell, Cells};
+use super::cell::{Billionths, Cell, CellSink};
 use super::digits::write_whole;
 
 /// Whether a spreadsheet would take `text`, less any leading apostrophes, for a formula.
@@ -20,7 +20,7 @@ pub(crate) struct CsvText {
     quoter: csv_core::Writer,
 }
 
-impl Cells for CsvText {
+impl CellSink for CsvText {
     #[inline(always)]
     fn put(&mut self, cell: Cell) {
         match cell {
@@ -76,7 +76,7 @@ impl CsvText {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::row::Field;
+    use crate::results::row::RowField;
 
     fn written(fill: impl FnOnce(&mut CsvText)) -> String {
         let mut text = CsvText::default();

@@ -9,7 +9,7 @@ use crate::scenario::inputs::Paths;
 use crate::text::excerpt;
 
 /// Keeps the tables of some results: memory, or a folder.
-pub(crate) trait Source: Send + Sync {
+pub(crate) trait TableSource: Send + Sync {
     /// `None` if there is no such table.
     fn open(&self, table: &str) -> Result<Option<Cursor<'_>>>;
 

@@ -1,5 +1,6 @@
 //! Who is ahead, as far as intervals show it.
 
+use crate::order::Order;
 use crate::text::{excerpt, listed};
 
 /// Past this many, names are only counted.
@@ -54,7 +55,7 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = String>) -> String {
 /// The best by its mean, and then all that it is not clearly above.
 pub(crate) fn contenders(scores: &[Score]) -> Vec<&Score> {
     let mut ranked: Vec<&Score> = scores.iter().collect();
-    ranked.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    ranked.order_by_descending(|own| own.mean);
     let Some(&best) = ranked.first() else { return ranked };
     ranked.retain(|other| std::ptr::eq(*other, best) || !best.is_above(other));
     ranked

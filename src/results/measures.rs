@@ -3,7 +3,7 @@
 use super::record::{Lead, TournamentRecord};
 use super::stats::moments::Moments;
 use crate::model::engine::End;
-use crate::scenario::measure::{Measure, Quantity, Subject};
+use crate::scenario::measure::{Measure, MeasureSubject, Quantity};
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::setup::Setup;
 
@@ -27,8 +27,8 @@ impl TournamentRecord {
     #[inline]
     pub fn value_of(&self, Measure { quantity, subject, .. }: &Measure, lead: Lead) -> Option<f64> {
         let members = match subject {
-            Subject::Strategy(place) => std::slice::from_ref(place),
-            Subject::Group(places) => places,
+            MeasureSubject::Strategy(place) => std::slice::from_ref(place),
+            MeasureSubject::Group(places) => places,
         };
         let standings = || members.iter().map(|&place| &self.standings[place]);
         let count = || standings().map(|standing| standing.count).sum::<u32>();
@@ -44,8 +44,8 @@ impl TournamentRecord {
             (Quantity::Share, _) => lead.share(count()),
             (Quantity::Survival, _) => (count() > 0).into(),
             (Quantity::TrustRate, _) => rate(2)?,
-            (Quantity::Win, Subject::Strategy(_)) => lead.win(count()),
-            (Quantity::Win, Subject::Group(_)) => match 2 * count() {
+            (Quantity::Win, MeasureSubject::Strategy(_)) => lead.win(count()),
+            (Quantity::Win, MeasureSubject::Group(_)) => match 2 * count() {
                 twice if twice > 0 && twice == lead.total => 0.5,
                 twice => (twice > lead.total).into(),
             },
@@ -84,8 +84,9 @@ impl Means {
 
     /// For each strategy in turn.
     pub fn of_strategies(&self, quantity: Quantity) -> impl Iterator<Item = &Moments> {
-        let fits =
-            move |own: &Measure| own.quantity == quantity && matches!(own.subject, Subject::Strategy(_));
+        let fits = move |own: &Measure| {
+            own.quantity == quantity && matches!(own.subject, MeasureSubject::Strategy(_))
+        };
         self.0.iter().filter(move |(measure, _)| fits(measure)).map(|(_, values)| values)
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::option_set::{OptionField, OptionSet, OptionValues, values_of};
+use crate::order::IntoTree;
 use crate::scenario::Scenario;
 use crate::scenario::shape::Shape;
 use crate::text::{counted, grouped};
@@ -136,7 +137,7 @@ impl Metadata {
     pub fn of(command: &str, scenario: &Scenario) -> Result<Metadata, Error> {
         let mut metadata = Metadata {
             scenario: scenario.to_json()?,
-            inputs: scenario.inputs().into_iter().map(|(name, input)| (name, input.hash)).collect(),
+            inputs: scenario.inputs().into_iter().map(|(name, input)| (name, input.hash)).into_tree(),
             ..Metadata::new(command, scenario.name(), scenario.shape.clone())
         };
         metadata.set_texts(Metadata::IDLE_STATES, scenario.survey.unreachable_states());
@@ -177,7 +178,7 @@ impl Metadata {
             true => Some(self.shape.replicates.into()),
             false => self.option(field.name).cloned(),
         };
-        fields.iter().filter_map(|field| Some((field.name.into(), value(field)?))).collect()
+        fields.iter().filter_map(|field| Some((field.name.into(), value(field)?))).into_tree()
     }
 
     /// Whether all that decides the tables is the same in both.

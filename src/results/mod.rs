@@ -24,10 +24,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use self::cell::Cell;
-use self::cursor::{Column, Cursor, Source};
+use self::cursor::{Column, Cursor, TableSource};
 use self::metadata::{Metadata, Shard};
 use self::row::Row;
-use self::sink::Kind;
+use self::sink::ColumnKind;
 use crate::error::{Error, Message};
 use crate::scenario::Scenario;
 use crate::scenario::method_version::MethodVersion;
@@ -39,7 +39,7 @@ use crate::text::{advice, excerpt};
 #[derive(Clone)]
 pub struct Results {
     pub(crate) metadata: Metadata,
-    pub(crate) source: Arc<dyn Source>,
+    pub(crate) source: Arc<dyn TableSource>,
     /// Unless the results were opened from a folder.
     pub(crate) scenario: Option<Scenario>,
     /// The runs that a comparison was just made of.
@@ -51,7 +51,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn new(metadata: Metadata, source: impl Source + 'static) -> Results {
+    pub(crate) fn new(metadata: Metadata, source: impl TableSource + 'static) -> Results {
         let (source, files, warnings) = (Arc::new(source), Vec::new(), Vec::new());
         Results {
             metadata,
@@ -73,8 +73,8 @@ impl Results {
     /// The same one by one, for a table that is too large to hold.
     pub fn iter<R: Row>(&self) -> Result<impl Iterator<Item = Result<R, Error>> + use<'_, R>, Error> {
         let (mut cursor, keys) = (self.cursor(R::TABLE)?, self.keys());
-        let find = |&(title, kind): &(&str, Kind)| match kind {
-            Kind::Keys => keys.iter().map(|key| cursor.column(key)).collect(),
+        let find = |&(title, kind): &(&str, ColumnKind)| match kind {
+            ColumnKind::Keys => keys.iter().map(|key| cursor.column(key)).collect(),
             _ => Ok(cursor.column(title).into_iter().collect()),
         };
         let columns = R::SCHEMA.columns.iter().map(find).collect::<Result<Vec<Vec<Column>>, Error>>()?;

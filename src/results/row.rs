@@ -1,8 +1,8 @@
 //! Typed rows. [`table!`] states a table's columns once, for writing, reading and the library alike.
 
-use super::cell::{Billionths, Cell, Cells, Keys};
+use super::cell::{Billionths, Cell, CellSink, Keys};
 use super::cursor::{Column, Cursor};
-use super::sink::{Kind, Schema, Sink};
+use super::sink::{ColumnKind, Schema, Sink};
 use crate::error::Result;
 
 /// A row of one of the result tables. The types in [`rows`](crate::rows) are all that there are.
@@ -15,7 +15,7 @@ pub trait Row: Columns {
 pub(crate) trait Columns: Sized {
     const SCHEMA: &'static Schema;
 
-    fn write(&self, cells: &mut (impl Cells + ?Sized));
+    fn write(&self, cells: &mut (impl CellSink + ?Sized));
 
     /// `columns` has those of each field: one, or several keys, or none in a table of an older release.
     fn read(cursor: &Cursor, columns: &[Vec<Column>]) -> Result<Self>;
@@ -42,11 +42,11 @@ impl dyn Sink + '_ {
 }
 
 /// A type that a row's field can have.
-pub(crate) trait Field: Sized {
-    const KIND: Kind;
+pub(crate) trait RowField: Sized {
+    const KIND: ColumnKind;
 
     /// Numbers are rounded to nine decimals unless the table `is_exact`.
-    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized));
+    fn write(&self, is_exact: bool, cells: &mut (impl CellSink + ?Sized));
 
     fn read(cursor: &Cursor, column: Column) -> Result<Self>;
 
@@ -57,10 +57,10 @@ pub(crate) trait Field: Sized {
 
 macro_rules! whole_fields {
     ($($whole:ty),*) => {$(
-        impl Field for $whole {
-            const KIND: Kind = Kind::Whole;
+        impl RowField for $whole {
+            const KIND: ColumnKind = ColumnKind::Whole;
 
-            fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+            fn write(&self, _: bool, cells: &mut (impl CellSink + ?Sized)) {
                 cells.put_whole(*self as i64);
             }
 
@@ -73,10 +73,10 @@ macro_rules! whole_fields {
 
 whole_fields!(u32, u64);
 
-impl Field for bool {
-    const KIND: Kind = Kind::Whole;
+impl RowField for bool {
+    const KIND: ColumnKind = ColumnKind::Whole;
 
-    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+    fn write(&self, _: bool, cells: &mut (impl CellSink + ?Sized)) {
         cells.put_whole((*self).into());
     }
 
@@ -85,10 +85,10 @@ impl Field for bool {
     }
 }
 
-impl Field for f64 {
-    const KIND: Kind = Kind::Real;
+impl RowField for f64 {
+    const KIND: ColumnKind = ColumnKind::Real;
 
-    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized)) {
+    fn write(&self, is_exact: bool, cells: &mut (impl CellSink + ?Sized)) {
         match Billionths::new(*self).filter(|_| !is_exact) {
             Some(rounded) => cells.put_rounded(rounded),
             None => cells.put(if self.is_finite() { Cell::Real(*self) } else { Cell::Empty }),
@@ -100,10 +100,10 @@ impl Field for f64 {
     }
 }
 
-impl Field for String {
-    const KIND: Kind = Kind::Text;
+impl RowField for String {
+    const KIND: ColumnKind = ColumnKind::Text;
 
-    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+    fn write(&self, _: bool, cells: &mut (impl CellSink + ?Sized)) {
         cells.put(Cell::Text(self));
     }
 
@@ -112,10 +112,11 @@ impl Field for String {
     }
 }
 
-impl<T: Field> Field for Option<T> {
-    const KIND: Kind = if matches!(T::KIND, Kind::Whole) { Kind::OptionalWhole } else { T::KIND };
+impl<T: RowField> RowField for Option<T> {
+    const KIND: ColumnKind =
+        if matches!(T::KIND, ColumnKind::Whole) { ColumnKind::OptionalWhole } else { T::KIND };
 
-    fn write(&self, is_exact: bool, cells: &mut (impl Cells + ?Sized)) {
+    fn write(&self, is_exact: bool, cells: &mut (impl CellSink + ?Sized)) {
         match self {
             Some(value) => value.write(is_exact, cells),
             None => cells.put(Cell::Empty),
@@ -131,10 +132,10 @@ impl<T: Field> Field for Option<T> {
     }
 }
 
-impl Field for Keys {
-    const KIND: Kind = Kind::Keys;
+impl RowField for Keys {
+    const KIND: ColumnKind = ColumnKind::Keys;
 
-    fn write(&self, _: bool, cells: &mut (impl Cells + ?Sized)) {
+    fn write(&self, _: bool, cells: &mut (impl CellSink + ?Sized)) {
         self.iter().for_each(|(_, value)| cells.put(Cell::Text(value)));
     }
 
@@ -173,18 +174,18 @@ macro_rules! table {
         }
 
         const _: () = {
-            use $crate::results::cell::Cells;
+            use $crate::results::cell::CellSink;
             use $crate::results::cursor::{Column, Cursor};
-            use $crate::results::row::{Columns, Field};
+            use $crate::results::row::{Columns, RowField};
             use $crate::results::sink::Schema;
 
             impl Columns for $row {
                 const SCHEMA: &'static Schema = &Schema {
                     name: $name,
-                    columns: &[$(([$($title,)? stringify!($field)][0], <$type as Field>::KIND),)*],
+                    columns: &[$(([$($title,)? stringify!($field)][0], <$type as RowField>::KIND),)*],
                 };
 
-                fn write(&self, cells: &mut (impl Cells + ?Sized)) {
+                fn write(&self, cells: &mut (impl CellSink + ?Sized)) {
                     let is_exact = [$($is_exact,)? false][0];
                     $(self.$field.write(is_exact, cells);)*
                 }
@@ -193,7 +194,7 @@ macro_rules! table {
                     let mut fields = Self::SCHEMA.columns.iter().zip(columns);
                     $(
                         let ((title, _), columns) = fields.next().expect("there are columns for each field");
-                        let $field = Field::read_all(cursor, title, columns)?;
+                        let $field = RowField::read_all(cursor, title, columns)?;
                     )*
                     Ok($row { $($field,)* })
                 }

@@ -1,11 +1,11 @@
 //! Where rows go as they are made.
 
-use super::cell::Cells;
+use super::cell::CellSink;
 use super::csv_text::CsvText;
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnKind {
     Whole,
     /// A whole number, or an empty cell.
     OptionalWhole,
@@ -18,7 +18,7 @@ pub(crate) enum Kind {
 /// A table's name and columns.
 pub(crate) struct Schema {
     pub name: &'static str,
-    pub columns: &'static [(&'static str, Kind)],
+    pub columns: &'static [(&'static str, ColumnKind)],
 }
 
 impl Schema {
@@ -28,7 +28,7 @@ impl Schema {
 
     pub fn header(&self, keys: &[String]) -> Vec<String> {
         let titles = self.columns.iter().flat_map(|&(title, kind)| match kind {
-            Kind::Keys => keys.to_vec(),
+            ColumnKind::Keys => keys.to_vec(),
             _ => vec![title.into()],
         });
         titles.collect()
@@ -36,7 +36,7 @@ impl Schema {
 }
 
 /// Takes rows cell by cell, so that a large sweep is never held whole on its way to a file.
-pub(crate) trait Sink: Cells {
+pub(crate) trait Sink: CellSink {
     fn start_row(&mut self, schema: &'static Schema);
 
     fn end_row(&mut self);

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::cell::{Cell, Cells};
-use super::cursor::{Column, Cursor, Rows, Source};
-use super::sink::{Kind, Schema, Sink};
+use super::cell::{Cell, CellSink};
+use super::cursor::{Column, Cursor, Rows, TableSource};
+use super::sink::{ColumnKind, Schema, Sink};
 use crate::error::Result;
+use crate::order::Order;
 use crate::scenario::keys::takes_decimals;
 
 /// A cell whose text, if any, is a part of the table's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Stored {
+enum StoredCell {
     Empty,
     Whole(i64),
     Real(f64),
@@ -39,13 +40,13 @@ pub struct Table {
     /// Empty in the tables of [`Tables`], which are only read through a cursor.
     types: Vec<ColumnType>,
     /// Row by row.
-    cells: Vec<Stored>,
+    cells: Vec<StoredCell>,
     text: String,
 }
 
 impl Table {
     /// Twice what one takes, since a table is copied when it is asked for.
-    pub(crate) const BYTES_OF_A_CELL: usize = 2 * size_of::<Stored>();
+    pub(crate) const BYTES_OF_A_CELL: usize = 2 * size_of::<StoredCell>();
 
     fn new(header: Vec<String>) -> Table {
         Table { header, ..Table::default() }
@@ -103,21 +104,21 @@ impl Table {
 
     fn cell(&self, row: usize, column: usize) -> Cell<'_> {
         match self.cells[row * self.header.len() + column] {
-            Stored::Empty => Cell::Empty,
-            Stored::Whole(whole) => Cell::Whole(whole),
-            Stored::Real(real) => Cell::Real(real),
-            Stored::Text { start, length } => Cell::Text(&self.text[start..][..length as usize]),
+            StoredCell::Empty => Cell::Empty,
+            StoredCell::Whole(whole) => Cell::Whole(whole),
+            StoredCell::Real(real) => Cell::Real(real),
+            StoredCell::Text { start, length } => Cell::Text(&self.text[start..][..length as usize]),
         }
     }
 
     pub(crate) fn put(&mut self, cell: Cell) {
         self.cells.push(match cell {
-            Cell::Empty | Cell::Text("") => Stored::Empty,
-            Cell::Whole(whole) => Stored::Whole(whole),
-            Cell::Real(real) => Stored::Real(real),
+            Cell::Empty | Cell::Text("") => StoredCell::Empty,
+            Cell::Whole(whole) => StoredCell::Whole(whole),
+            Cell::Real(real) => StoredCell::Real(real),
             Cell::Text(text) => {
                 self.text.push_str(text);
-                Stored::Text { start: self.text.len() - text.len(), length: text.len() as u32 }
+                StoredCell::Text { start: self.text.len() - text.len(), length: text.len() as u32 }
             }
         });
     }
@@ -128,7 +129,7 @@ impl Table {
             return;
         }
         self.cells.extend(other.cells.into_iter().map(|cell| match cell {
-            Stored::Text { start, length } => Stored::Text { start: start + self.text.len(), length },
+            StoredCell::Text { start, length } => StoredCell::Text { start: start + self.text.len(), length },
             cell => cell,
         }));
         self.text.push_str(&other.text);
@@ -143,18 +144,20 @@ impl Table {
         while cursor.advance()? {
             for (column, kind) in (0..).map(Column).zip(&kinds) {
                 table.put(match kind {
-                    Some(Kind::Whole | Kind::OptionalWhole | Kind::Real) if cursor.is_empty(column) => {
+                    Some(ColumnKind::Whole | ColumnKind::OptionalWhole | ColumnKind::Real)
+                        if cursor.is_empty(column) =>
+                    {
                         Cell::Empty
                     }
-                    Some(Kind::Whole | Kind::OptionalWhole) => Cell::Whole(cursor.whole(column)?),
-                    Some(Kind::Real) => Cell::Real(cursor.number(column)?),
+                    Some(ColumnKind::Whole | ColumnKind::OptionalWhole) => Cell::Whole(cursor.whole(column)?),
+                    Some(ColumnKind::Real) => Cell::Real(cursor.number(column)?),
                     _ => cursor.cell(column),
                 });
             }
         }
         let types = table.header.iter().zip(kinds).map(|(title, kind)| match kind {
-            Some(Kind::Whole) => ColumnType::Whole,
-            Some(Kind::OptionalWhole | Kind::Real) => ColumnType::Real,
+            Some(ColumnKind::Whole) => ColumnType::Whole,
+            Some(ColumnKind::OptionalWhole | ColumnKind::Real) => ColumnType::Real,
             Some(_) => ColumnType::Text,
             None => table.type_of_key(title),
         });
@@ -195,7 +198,7 @@ impl Tables {
     }
 }
 
-impl Cells for Tables {
+impl CellSink for Tables {
     fn put(&mut self, cell: Cell) {
         self.tables[self.current].1.put(cell);
     }
@@ -213,7 +216,7 @@ impl Sink for Tables {
     }
 }
 
-impl Source for Tables {
+impl TableSource for Tables {
     fn open(&self, name: &str) -> Result<Option<Cursor<'_>>> {
         let found = self.tables.iter().find(|(own, _)| *own == name);
         Ok(found.map(|(_, table)| {
@@ -223,7 +226,7 @@ impl Source for Tables {
 
     fn tables(&self) -> Vec<String> {
         let mut names: Vec<String> = self.tables.iter().map(|(name, _)| (*name).into()).collect();
-        names.sort();
+        names.order();
         names
     }
 

@@ -18,7 +18,7 @@ use super::question::{QuestionInput, default_question, find, stored_plan};
 use super::recorded::{changed_copies, combine_again, stored_metadata};
 use super::resume::Inspected;
 use super::saved::Saved;
-use super::store::checkpoint::{Checkpoint, Entry};
+use super::store::checkpoint::{Checkpoint, ChunkEntry};
 use super::store::folder::Folder;
 use super::store::manifest::Manifest;
 use crate::bots::Provenance;
@@ -315,7 +315,7 @@ fn play_missing(
     saver: &dyn Saver,
     executor: &Executor,
     options: &Options,
-) -> Result<(Vec<Entry>, u64)> {
+) -> Result<(Vec<ChunkEntry>, u64)> {
     let report = |progress: Progress| options.on_progress.iter().for_each(|listen| listen(&progress));
     let is_watched = options.on_progress.is_some() || saved.checkpoint.is_on_disk();
     let (mut played, mut synced, per_replicate) = (0, Instant::now(), plan.games_of_a_replicate(0));

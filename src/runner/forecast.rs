@@ -43,7 +43,7 @@ impl Forecast {
 }
 
 /// One point's cost, scaled up to all of its replicates.
-struct Trial {
+struct PointTrial {
     replicates: u32,
     play_seconds: f64,
     /// The time of one game, which threads cannot share.
@@ -62,7 +62,7 @@ fn scattered(points: u32) -> Vec<u32> {
 }
 
 /// The time of all the games, which are `scale` times those of the `trials`.
-fn seconds(trials: &[Trial], scale: f64, threads: usize) -> f64 {
+fn seconds(trials: &[PointTrial], scale: f64, threads: usize) -> f64 {
     let work = trials.iter().map(|trial| trial.play_seconds + trial.cost.table_seconds).sum::<f64>() * scale;
     trials.iter().map(|trial| trial.game_seconds).fold(work / threads as f64, f64::max)
 }
@@ -113,13 +113,13 @@ impl Experiment {
 }
 
 /// Plays a point for about `time`.
-fn try_point(plan: &dyn Plan, point: u32, time: Duration, worker: &mut Worker) -> Result<Trial> {
+fn try_point(plan: &dyn Plan, point: u32, time: Duration, worker: &mut Worker) -> Result<PointTrial> {
     let replicates = plan.replicates(point);
     if let Some(seconds) =
         plan.seconds_from_a_part(point, time, worker).map_err(|error| plan.locate(point, error))?
     {
         let cost = Cost { bytes: UNFINISHED_BYTES, table_seconds: 0.0 };
-        return Ok(Trial { replicates, play_seconds: seconds, game_seconds: seconds, cost });
+        return Ok(PointTrial { replicates, play_seconds: seconds, game_seconds: seconds, cost });
     }
     let mut player = plan.player(point)?;
     let warming = Instant::now();
@@ -131,7 +131,7 @@ fn try_point(plan: &dyn Plan, point: u32, time: Duration, worker: &mut Worker) -
         played += 1;
     }
     let each = started.elapsed().as_secs_f64() / f64::from(played);
-    Ok(Trial {
+    Ok(PointTrial {
         replicates,
         play_seconds: once + each * f64::from(replicates),
         game_seconds: once + each,
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn threads_do_not_share_one_long_game() {
-        let trial = |replicates: u32, each: f64| Trial {
+        let trial = |replicates: u32, each: f64| PointTrial {
             replicates,
             play_seconds: f64::from(replicates) * each,
             game_seconds: each,

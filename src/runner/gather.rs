@@ -7,8 +7,9 @@ use super::executor::shard::{Batch, missing};
 use super::executor::{Executor, Games, Player};
 use super::plan::{Plan, Stages};
 use super::saved::{Saved, replicates_in, select};
-use super::store::checkpoint::Entry;
+use super::store::checkpoint::ChunkEntry;
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::results::metadata::Shard;
 
 /// So many points go through their stages together. More would keep threads busier, and take more memory.
@@ -33,7 +34,7 @@ pub(super) fn gather(
     shard: Option<Shard>,
     executor: &Executor,
     supply: Supply,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<ChunkEntry>> {
     if plan.has_stages() {
         return gather_in_stages(plan, saved, shard, executor, supply);
     }
@@ -54,14 +55,14 @@ struct Staged<'a> {
     point: u32,
     stages: Box<dyn Stages + 'a>,
     /// Those of the finished stages.
-    entries: Vec<Entry>,
+    entries: Vec<ChunkEntry>,
     /// What the stage under way lacks.
     gaps: Vec<Batch>,
 }
 
 impl Staged<'_> {
     /// Goes through as many stages as the point's `stored` entries reach.
-    fn catch_up(&mut self, stored: &[Entry], saved: &Saved, executor: &Executor) -> Result<()> {
+    fn catch_up(&mut self, stored: &[ChunkEntry], saved: &Saved, executor: &Executor) -> Result<()> {
         loop {
             executor.cancel.check()?;
             let stage = Batch { point: self.point, replicates: self.stages.stage() };
@@ -123,7 +124,7 @@ fn gather_in_stages(
     shard: Option<Shard>,
     executor: &Executor,
     supply: Supply,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<ChunkEntry>> {
     let (mut waiting, mut points) = (plan.batches(shard).map(|batch| batch.point), Vec::new());
     let (mut entries, mut finished, mut total) = (Vec::new(), 0, plan.size(shard));
     loop {
@@ -131,7 +132,7 @@ fn gather_in_stages(
             points.push(Staged { point, stages: plan.stages(point)?, entries: Vec::new(), gaps: Vec::new() });
         }
         if points.is_empty() {
-            entries.sort_by_key(|entry: &Entry| entry.batch.point);
+            entries.order_by_key(|entry: &ChunkEntry| entry.batch.point);
             return Ok(entries);
         }
         catch_up(&mut points, saved, executor)?;

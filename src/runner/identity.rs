@@ -10,12 +10,13 @@ use super::plan::Plan;
 use super::question::{find, stored_plan};
 use super::store::manifest::stored_scenario;
 use crate::error::{Cancel, Error, Result, option};
+use crate::order::IntoTree;
 use crate::results::metadata::Metadata;
 use crate::scenario::inputs::{Input, MISSING, Paths, hash_file};
 use crate::scenario::loader::Loader;
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::record::FEW_POINTS;
-use crate::scenario::settings::{Change, Settings, are_alike};
+use crate::scenario::settings::{SettingChange, Settings, are_alike};
 use crate::text::excerpt;
 
 /// How an earlier experiment's points are numbered in this one.
@@ -58,7 +59,7 @@ fn changed<'a>(
 fn changed_files(there: &Metadata, here: &Metadata) -> BTreeSet<String> {
     // Format 1 lists a class's imports among its inputs.
     let imports = |from: &Metadata, to: &Metadata| -> Vec<String> {
-        changed(&from.inputs, &to.loaded).filter(|name| !to.inputs.contains_key(*name)).cloned().collect()
+        changed(&from.inputs, &to.loaded).filter(|name| !to.inputs.contains_key(*name)).cloned().into_tree()
     };
     let plain = changed(&there.inputs, &here.inputs).chain(changed(&there.loaded, &here.loaded)).cloned();
     plain.chain(imports(there, here)).chain(imports(here, there)).collect()
@@ -106,7 +107,7 @@ fn is_in(table: &str, key: &str) -> bool {
 }
 
 /// The differences in `[groups]` and `[precision]`, which change the tables and not the games.
-fn measuring_changes(there: &Metadata, here: &Metadata) -> Vec<Change> {
+fn measuring_changes(there: &Metadata, here: &Metadata) -> Vec<SettingChange> {
     let [first, second] = [there, here].map(|side| Settings::of("", &side.scenario));
     Settings::changes([&first, &second])
         .filter(|(key, _)| is_in("groups", key) || is_in("precision", key))
@@ -121,7 +122,7 @@ pub(super) fn other_measuring(there: &Metadata, here: &Metadata) -> Vec<String> 
 /// A line for each way in which the same games may give smaller tables `here`.
 pub(super) fn less_asked(there: &Metadata, here: &Metadata) -> Vec<String> {
     let has_precision = Settings::of("", &here.scenario).0.keys().any(|key| is_in("precision", key));
-    let is_more = |(key, [there, here]): &Change| {
+    let is_more = |(key, [there, here]): &SettingChange| {
         let number = |value: &Option<String>| value.as_ref()?.parse::<f64>().ok();
         match is_in("groups", key) {
             true => there.is_none(),

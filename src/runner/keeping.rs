@@ -12,7 +12,7 @@ use crate::scenario::inputs::{Input, Paths};
 
 /// What some results are of.
 #[derive(Clone, Copy)]
-pub(crate) enum Subject<'a> {
+pub(crate) enum ResultsOf<'a> {
     /// With other places that may have its agents' files.
     Scenario(&'a Scenario, &'a [Paths]),
     /// The one or two that are compared.
@@ -39,11 +39,11 @@ fn recorded(metadata: &Metadata) -> Result<Recorded> {
     Ok(recorded)
 }
 
-impl Subject<'_> {
+impl ResultsOf<'_> {
     pub fn attach_to(self, results: Results) -> Results {
         match self {
-            Subject::Scenario(scenario, _) => Results { scenario: Some(scenario.clone()), ..results },
-            Subject::Runs(runs) => Results { compared: runs.iter().copied().cloned().collect(), ..results },
+            ResultsOf::Scenario(scenario, _) => Results { scenario: Some(scenario.clone()), ..results },
+            ResultsOf::Runs(runs) => Results { compared: runs.iter().copied().cloned().collect(), ..results },
         }
     }
 
@@ -52,11 +52,11 @@ impl Subject<'_> {
         let (own, mut warnings) = (folder.manifest.metadata.clone(), Vec::new());
         let (mut parts, mut files, mut spares) = (Vec::new(), Vec::new(), Vec::new());
         match self {
-            Subject::Scenario(scenario, others) => {
+            ResultsOf::Scenario(scenario, others) => {
                 parts.push((EXPERIMENT.to_owned(), scenario.clone(), &own));
                 spares.extend_from_slice(others);
             }
-            Subject::Runs(runs) => {
+            ResultsOf::Runs(runs) => {
                 let names: Vec<String> =
                     (1..=runs.len()).map(|number| format!("experiment-{number}.toml")).collect();
                 for (name, run) in names.iter().zip(runs) {
@@ -95,7 +95,7 @@ impl Subject<'_> {
         // A checkpoint's earlier headers may need the copies of earlier tables and networks.
         let data = parts.iter().flat_map(|(_, scenario, _)| scenario.inputs().into_values());
         let data: Vec<String> = data.map(|input| Input::copy_name(&input.hash)).collect();
-        let is_fresh = folder.is_fresh || matches!(self, Subject::Runs(_));
+        let is_fresh = folder.is_fresh || matches!(self, ResultsOf::Runs(_));
         folder.remove_where(|name| match is_experiment(name) {
             true => files.iter().all(|(own, _)| own != name),
             false => is_fresh && Input::is_copy(name) && data.iter().all(|own| own != name),

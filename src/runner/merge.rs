@@ -13,7 +13,7 @@ use super::plan::Plan;
 use super::question::stored_plan;
 use super::resume::Inspected;
 use super::saved::{Saved, headers};
-use super::store::checkpoint::{CHECKPOINT, Checkpoint, Entry, chunk_record, header_record};
+use super::store::checkpoint::{CHECKPOINT, Checkpoint, ChunkEntry, chunk_record, header_record};
 use super::store::directory::Directory;
 use super::store::folder::refuse_as_output;
 use super::store::manifest::Manifest;
@@ -29,7 +29,7 @@ const MOST_LISTED: usize = 20;
 
 /// The folder of one shard.
 #[derive(Clone)]
-struct Part<'a> {
+struct ShardFolder<'a> {
     folder: &'a Path,
     shard: Shard,
     manifest: Manifest,
@@ -55,11 +55,11 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
         if part.manifest.format_version == 1 && plan.scenario().survey.outside.is_empty() {
             saved.verify_by_replay(Some(part.shard), &executor)?;
         }
-        for Entry { batch, .. } in entries {
+        for ChunkEntry { batch, .. } in entries {
             ends[batch.point as usize] = batch.replicates.end.max(ends[batch.point as usize]);
         }
     }
-    let mut for_each_chunk = |take: &mut dyn FnMut(&Entry, &[u8]) -> Result<()>| {
+    let mut for_each_chunk = |take: &mut dyn FnMut(&ChunkEntry, &[u8]) -> Result<()>| {
         parts.iter().try_for_each(|part| {
             let (saved, entries) = part.open(plan, &mut identity, &executor)?;
             entries
@@ -99,7 +99,7 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
 /// The joined checkpoint takes the place of the folder's own, which must have nothing that it lacks. The shards have
 /// so many `replicates` of each point.
 pub(super) fn refuse_to_drop(saved: &Saved, replicates: impl Fn(u32) -> u32, folder: &Path) -> Result<()> {
-    let beyond = |entry: &Entry| {
+    let beyond = |entry: &ChunkEntry| {
         entry
             .batch
             .replicates
@@ -114,14 +114,14 @@ pub(super) fn refuse_to_drop(saved: &Saved, replicates: impl Fn(u32) -> u32, fol
     Err(another_experiment(folder, &[line + ", and they are never dropped"]))
 }
 
-impl Part<'_> {
+impl ShardFolder<'_> {
     /// Its games, all of which must be there.
     fn open<'p>(
         &self,
         plan: &'p dyn Plan,
         identity: &mut Identity,
         executor: &Executor,
-    ) -> Result<(Saved<'p>, Vec<Entry>)> {
+    ) -> Result<(Saved<'p>, Vec<ChunkEntry>)> {
         let cancel = &executor.cancel;
         let refused = |cause: &str| {
             Error::input(format!("cannot merge {}: {cause}", self.folder.display())).at_file(self.folder)
@@ -144,11 +144,11 @@ fn read_parts<'a>(
     loader: &Loader,
     folders: &[&'a Path],
     cancel: &Cancel,
-) -> Result<(Box<dyn Plan>, Metadata, Vec<Part<'a>>)> {
+) -> Result<(Box<dyn Plan>, Metadata, Vec<ShardFolder<'a>>)> {
     let (mut problems, mut found) = (Vec::new(), Vec::new());
     for &folder in folders {
         match Manifest::open(folder).map(|(_, manifest)| (manifest.metadata.shard, manifest)) {
-            Ok((Some(shard), manifest)) => found.push(Part { folder, shard, manifest }),
+            Ok((Some(shard), manifest)) => found.push(ShardFolder { folder, shard, manifest }),
             Ok((None, _)) => problems.push(format!("{} is foreign: it is not a shard", folder.display())),
             Err(error) => problems.push(error.to_string()),
         }
@@ -162,7 +162,7 @@ fn read_parts<'a>(
         Metadata { inputs, loaded, versions, engine_version, ..plan.metadata()? },
         cancel,
     );
-    let mut parts: BTreeMap<u32, Part> = BTreeMap::new();
+    let mut parts: BTreeMap<u32, ShardFolder> = BTreeMap::new();
     for part in found {
         let (name, shard, there) = (part.folder.display(), part.shard, &part.manifest.metadata);
         let mut unlike = match identity.numbering(there, part.folder, true)? {
@@ -197,8 +197,9 @@ fn read_parts<'a>(
     let missing = (1..=model.shard.count).filter(|index| !parts.contains_key(index));
     problems.extend(missing.map(|index| format!("shard {} is missing", Shard { index, ..model.shard })));
     let mut metadata = identity.metadata;
-    let unrepeatable =
-        |part: &Part| Vec::from_iter(part.manifest.metadata.texts(Metadata::UNREPEATABLE).map(Into::into));
+    let unrepeatable = |part: &ShardFolder| {
+        Vec::from_iter(part.manifest.metadata.texts(Metadata::UNREPEATABLE).map(Into::into))
+    };
     let unrepeatable = parts.values().map(unrepeatable).max_by_key(Vec::len);
     metadata.set_texts(Metadata::UNREPEATABLE, unrepeatable.unwrap_or_default());
     metadata.set_strict(parts.values().all(|part| part.manifest.metadata.is_strict()));
@@ -219,16 +220,16 @@ fn cannot_merge(mut problems: Vec<String>) -> Error {
 }
 
 /// Of the first few shards, the one that most others agree with, so that the odd one out gets the blame.
-fn most_usual<'a, 'b>(found: &'a [Part<'b>]) -> Option<&'a Part<'b>> {
-    let differ = |part: &Part, model: &Part| {
+fn most_usual<'a, 'b>(found: &'a [ShardFolder<'b>]) -> Option<&'a ShardFolder<'b>> {
+    let differ = |part: &ShardFolder, model: &ShardFolder| {
         other_sizes(part, model).next().is_some()
             || !differences(&part.manifest.metadata, &model.manifest.metadata).is_empty()
     };
     found.iter().take(3).min_by_key(|model| found.iter().filter(|part| differ(part, model)).count())
 }
 
-fn other_sizes(part: &Part, model: &Part) -> impl Iterator<Item = String> + use<> {
-    let sizes = |part: &Part| [part.shard.count, part.manifest.metadata.shape.replicates];
+fn other_sizes(part: &ShardFolder, model: &ShardFolder) -> impl Iterator<Item = String> + use<> {
+    let sizes = |part: &ShardFolder| [part.shard.count, part.manifest.metadata.shape.replicates];
     let sizes = ["shards", "replicates"].into_iter().zip(sizes(part).into_iter().zip(sizes(model)));
     sizes
         .filter(|(_, (there, here))| there != here)

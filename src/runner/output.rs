@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use super::executor::Executor;
-use super::keeping::Subject;
+use super::keeping::ResultsOf;
 use super::options::{Options, Warnings};
 use super::plan::Plan;
 use super::plot::{draw_into, has_charts, remove_charts};
 use super::saved::Saved;
-use super::store::checkpoint::Entry;
+use super::store::checkpoint::ChunkEntry;
 use super::store::csv_reader;
 use super::store::csv_writer::CsvFiles;
 use super::store::folder::Folder;
@@ -39,18 +39,18 @@ impl Unfinished<'_> {
         mut self,
         plan: &dyn Plan,
         saved: &Saved,
-        entries: &[Entry],
+        entries: &[ChunkEntry],
         executor: &Executor,
         spares: &[Paths],
     ) -> Result<Results> {
-        let (is_shard, read) = (self.metadata.shard.is_some(), |entry: &Entry| saved.chunk(entry));
+        let (is_shard, read) = (self.metadata.shard.is_some(), |entry: &ChunkEntry| saved.chunk(entry));
         if let Some(folder) = &mut self.folder {
             folder
                 .manifest
                 .timings
                 .insert("checkpoint_seconds".into(), saved.checkpoint.time_spent().as_secs_f64());
         }
-        self.finish(&plan.schemas(is_shard), Subject::Scenario(plan.scenario(), spares), |output| {
+        self.finish(&plan.schemas(is_shard), ResultsOf::Scenario(plan.scenario(), spares), |output| {
             let mut tabulator =
                 Tabulator { executor, entries, read: &read, is_shard, output, findings: Findings::default() };
             plan.tabulate(&mut tabulator).map(|()| tabulator.findings)
@@ -60,7 +60,7 @@ impl Unfinished<'_> {
     pub fn finish(
         mut self,
         schemas: &[&'static Schema],
-        subject: Subject,
+        subject: ResultsOf,
         fill: impl FnOnce(&mut Output) -> Result<Findings>,
     ) -> Result<Results> {
         let (keys, started, options) = (self.metadata.shape.columns(), Instant::now(), self.options);

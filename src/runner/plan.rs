@@ -10,7 +10,7 @@ use super::executor::resources::{affordable_threads, wanted_threads};
 use super::executor::shard::{Batch, owned};
 use super::executor::{Executor, Games, Player};
 use super::options::{Options, Warnings};
-use super::store::checkpoint::Entry;
+use super::store::checkpoint::ChunkEntry;
 use super::tabulator::{Chunks, ReadChunk, Tabulator};
 use super::tournament::worker::Worker;
 use crate::bots::{self, Provenance};
@@ -121,7 +121,12 @@ pub(crate) trait Plan: Games + Send {
 
     /// Plays some stored games again, and says which one ends differently, if any does. A checkpoint of format 1 has
     /// no header, so nothing else shows whose it is.
-    fn verify(&self, _entries: &[Entry], _read: ReadChunk, _executor: &Executor) -> Result<Option<String>> {
+    fn verify(
+        &self,
+        _entries: &[ChunkEntry],
+        _read: ReadChunk,
+        _executor: &Executor,
+    ) -> Result<Option<String>> {
         Ok(None)
     }
 

@@ -9,7 +9,7 @@ use super::question::profiles;
 use super::report::{REPORT, report};
 use super::store::directory::Directory;
 use super::store::folder::Folder;
-use crate::chart::{self, Drawable, Drawing, Picture, PlotOptions, Request};
+use crate::chart::{self, DrawRequest, Drawable, Drawing, Picture, PlotOptions};
 use crate::error::{Cancel, Error, Message, Result, option};
 use crate::results::Results;
 
@@ -43,7 +43,7 @@ impl Plotted {
 impl PlotOptions {
     /// Redraws the charts and the report of a finished result folder. With `out`, it only reads that folder.
     pub fn plot(&self, folder: impl AsRef<Path>) -> Result<Plotted, Error> {
-        let (request, cancel) = (Request::new(self)?, Cancel::default());
+        let (request, cancel) = (DrawRequest::new(self)?, Cancel::default());
         match request.out() {
             Some(_) => draw_apart(&open::open(folder)?, &request, &cancel),
             None => {
@@ -59,7 +59,7 @@ impl PlotOptions {
     /// Draws the charts of any results, and writes them only if there is an `out`. There is a report unless charts
     /// are named, or figures described.
     pub fn draw(&self, results: &Results) -> Result<Plotted, Error> {
-        draw_apart(results, &Request::new(self)?, &Cancel::default())
+        draw_apart(results, &DrawRequest::new(self)?, &Cancel::default())
     }
 }
 
@@ -83,14 +83,14 @@ fn drawable(results: Results) -> Drawable {
     Drawable { charts: &question.profile().charts, extent: question.extent(&results), takers, results }
 }
 
-fn draw(results: &Results, request: &Request, cancel: &Cancel) -> Result<Drawing> {
+fn draw(results: &Results, request: &DrawRequest, cancel: &Cancel) -> Result<Drawing> {
     let mut drawing =
         request.draw(&drawable(results.clone()), &|folder| open::open(folder).map(drawable), cancel)?;
     drawing.warnings.extend(results.question().outdated_warning(results).map(String::from));
     Ok(drawing)
 }
 
-fn draw_apart(results: &Results, request: &Request, cancel: &Cancel) -> Result<Plotted> {
+fn draw_apart(results: &Results, request: &DrawRequest, cancel: &Cancel) -> Result<Plotted> {
     request.out().map_or(Ok(()), refuse_result_folder)?;
     let drawing = draw(results, request, cancel)?;
     let report = (!drawing.is_selection).then(|| report(results, &drawing.pictures)).transpose()?;
@@ -101,7 +101,7 @@ fn draw_apart(results: &Results, request: &Request, cancel: &Cancel) -> Result<P
 }
 
 pub(super) fn draw_into(folder: &mut Folder, options: &PlotOptions, cancel: &Cancel) -> Result<Plotted> {
-    let request = Request::new(options)?;
+    let request = DrawRequest::new(options)?;
     match request.out() {
         Some(_) => draw_apart(&open::results(folder.directory(), &folder.manifest)?, &request, cancel),
         None => draw_in_place(folder, &request, cancel),
@@ -109,7 +109,7 @@ pub(super) fn draw_into(folder: &mut Folder, options: &PlotOptions, cancel: &Can
 }
 
 /// The new charts replace the earlier ones of the same subject: the whole folder, or one point of a sweep.
-fn draw_in_place(folder: &mut Folder, request: &Request, cancel: &Cancel) -> Result<Plotted> {
+fn draw_in_place(folder: &mut Folder, request: &DrawRequest, cancel: &Cancel) -> Result<Plotted> {
     let (directory, results) =
         (folder.directory().clone(), open::results(folder.directory(), &folder.manifest)?);
     let drawing = draw(&results, request, cancel)?;

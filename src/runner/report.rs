@@ -7,6 +7,7 @@ use crate::chart::document::document;
 use crate::chart::markdown::markdown;
 use crate::chart::pictures::Picture;
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::cursor::Column;
 use crate::results::metadata::Metadata;
@@ -27,7 +28,7 @@ pub(crate) fn report<'a>(
         pictures.into_iter().filter(|picture| picture.name.ends_with(".png")).map(chart).collect();
     let (question, mut tables) = (results.question(), results.tables());
     let place = |name: &str| question.profile().main_tables.iter().position(|main| main.name == name);
-    tables.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
+    tables.order_by_key(|name| place(name).unwrap_or(usize::MAX));
     let tables =
         tables.iter().map(|name| table(results, name, place(name).is_some())).collect::<Result<Vec<_>>>()?;
 
@@ -101,20 +102,20 @@ fn table(results: &Results, name: &str, is_open: bool) -> Result<Markup> {
     } else {
         counted(rows.len() as u64, "row")
     };
-    let formats: Vec<Format> =
-        (0..header.len()).map(|at| Format::of(rows.iter().map(|row| row[at].as_str()))).collect();
+    let formats: Vec<ColumnFormat> =
+        (0..header.len()).map(|at| ColumnFormat::of(rows.iter().map(|row| row[at].as_str()))).collect();
     Ok(html! {
         details open[is_open] {
             summary { (printable(name)) ".csv " small { (extent) } }
             div.scroll { table {
                 thead { tr {
                     @for (title, format) in header.iter().zip(&formats) {
-                        th.text[*format == Format::Text] { (excerpt(title)) }
+                        th.text[*format == ColumnFormat::Text] { (excerpt(title)) }
                     }
                 } }
                 tbody { @for row in &rows { tr {
                     @for (cell, format) in row.iter().zip(&formats) {
-                        td.text[*format == Format::Text] { (format.show(cell)) }
+                        td.text[*format == ColumnFormat::Text] { (format.show(cell)) }
                     }
                 } } }
             } }
@@ -124,26 +125,26 @@ fn table(results: &Results, name: &str, is_open: bool) -> Result<Markup> {
 
 /// How a column is shown.
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+enum ColumnFormat {
     Text,
     /// Numbers that all have this many decimals, so that they line up.
     Decimals(usize),
 }
 
-impl Format {
-    fn of<'a>(mut cells: impl Iterator<Item = &'a str>) -> Format {
+impl ColumnFormat {
+    fn of<'a>(mut cells: impl Iterator<Item = &'a str>) -> ColumnFormat {
         const MOST_DECIMALS: usize = 4;
         let decimals = cells.try_fold(0, |most: usize, cell| {
             let decimals = cell.split_once('.').map_or(0, |(_, decimals)| decimals.len());
             (cell.is_empty() || cell.parse::<f64>().is_ok()).then_some(most.max(decimals))
         });
-        decimals.map_or(Format::Text, |decimals| Format::Decimals(decimals.min(MOST_DECIMALS)))
+        decimals.map_or(ColumnFormat::Text, |decimals| ColumnFormat::Decimals(decimals.min(MOST_DECIMALS)))
     }
 
     /// A very small number keeps its digits, since rounding would leave little of it.
     fn show(self, cell: &str) -> String {
         match (self, cell.parse::<f64>()) {
-            (Format::Decimals(decimals @ 1..), Ok(number))
+            (ColumnFormat::Decimals(decimals @ 1..), Ok(number))
                 if number == 0.0 || (1e-3..1e9).contains(&number.abs()) =>
             {
                 format!("{number:.decimals$}")

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::identity::{
     Identity, Numbering, another_experiment, differences, hash_files_of, less_asked, other_measuring,
 };
-use super::keeping::Subject;
+use super::keeping::ResultsOf;
 use super::options::Options;
 use super::plan::Plan;
 use super::plot::remove_charts;
@@ -151,7 +151,7 @@ impl<'a> Inspected<'a> {
         }
         copies.iter().try_for_each(|(name, text)| folder.keeper.write(name, text.as_bytes()))?;
         // An unfinished folder can be run again too. Whatever is amiss is said when it is finished.
-        Subject::Scenario(plan.scenario(), &[]).keep_in(&mut folder)?;
+        ResultsOf::Scenario(plan.scenario(), &[]).keep_in(&mut folder)?;
         Ok((folder, saved))
     }
 }

@@ -6,7 +6,7 @@ use super::executor::Executor;
 use super::executor::shard::Batch;
 use super::identity::{Identity, Numbering, another_experiment};
 use super::plan::Plan;
-use super::store::checkpoint::{Checkpoint, Entry};
+use super::store::checkpoint::{Checkpoint, ChunkEntry};
 use super::store::manifest::Manifest;
 use crate::error::Result;
 use crate::results::metadata::{Metadata, Shard};
@@ -69,7 +69,7 @@ impl<'a> Saved<'a> {
         Ok(saved)
     }
 
-    pub fn select(&self, wanted: impl Iterator<Item = Batch>) -> Vec<Entry> {
+    pub fn select(&self, wanted: impl Iterator<Item = Batch>) -> Vec<ChunkEntry> {
         select(self.checkpoint.entries(), wanted)
     }
 
@@ -80,7 +80,7 @@ impl<'a> Saved<'a> {
         line.map_or(Ok(()), |line| Err(another_experiment(self.checkpoint.path(), &[line])))
     }
 
-    pub fn chunk(&self, entry: &Entry) -> Result<Vec<u8>> {
+    pub fn chunk(&self, entry: &ChunkEntry) -> Result<Vec<u8>> {
         let chunk = self.checkpoint.chunk(entry)?;
         if self.needs_thinning.get(entry.header as usize) == Some(&true) {
             self.plan.thin(&entry.batch, chunk)
@@ -94,9 +94,9 @@ impl<'a> Saved<'a> {
 ///
 /// After a raise in replicates was taken back, some reach too far, and later some overlap. All hold the same
 /// numbers, so the first that fit will do. Whatever is played next fits between those, so they stay chosen.
-pub(super) fn select(mut entries: Vec<Entry>, wanted: impl Iterator<Item = Batch>) -> Vec<Entry> {
+pub(super) fn select(mut entries: Vec<ChunkEntry>, wanted: impl Iterator<Item = Batch>) -> Vec<ChunkEntry> {
     let (mut wanted, mut reached) = (wanted.peekable(), (0, 0));
-    entries.retain(|Entry { batch: Batch { point, replicates }, .. }| {
+    entries.retain(|ChunkEntry { batch: Batch { point, replicates }, .. }| {
         while wanted
             .next_if(|batch| (batch.point, batch.replicates.end) <= (*point, replicates.start))
             .is_some()
@@ -115,6 +115,6 @@ pub(super) fn select(mut entries: Vec<Entry>, wanted: impl Iterator<Item = Batch
     entries
 }
 
-pub(super) fn replicates_in(entries: &[Entry]) -> u64 {
+pub(super) fn replicates_in(entries: &[ChunkEntry]) -> u64 {
     entries.iter().map(|entry| entry.batch.replicates.len() as u64).sum()
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::executor::Executor;
 use super::executor::resources::affordable_threads;
-use super::store::checkpoint::Entry;
+use super::store::checkpoint::ChunkEntry;
 use super::store::csv_writer::{CsvFiles, CsvWriter};
 use crate::error::{Cancel, Result};
 use crate::results::sink::Sink;
@@ -33,20 +33,24 @@ pub(crate) enum Output<'a> {
 }
 
 /// Rows on their way there.
-enum Part {
+enum PendingRows {
     Memory(Tables),
     Files(CsvWriter),
 }
 
-impl Part {
-    fn new(is_for_files: bool) -> Part {
-        if is_for_files { Part::Files(CsvWriter::default()) } else { Part::Memory(Tables::default()) }
+impl PendingRows {
+    fn new(is_for_files: bool) -> PendingRows {
+        if is_for_files {
+            PendingRows::Files(CsvWriter::default())
+        } else {
+            PendingRows::Memory(Tables::default())
+        }
     }
 
     fn sink(&mut self) -> &mut dyn Sink {
         match self {
-            Part::Memory(tables) => tables,
-            Part::Files(writer) => writer,
+            PendingRows::Memory(tables) => tables,
+            PendingRows::Files(writer) => writer,
         }
     }
 }
@@ -56,10 +60,10 @@ impl Output<'_> {
         matches!(self, Output::Files(_))
     }
 
-    fn append(&mut self, part: Part) -> Result<()> {
+    fn append(&mut self, part: PendingRows) -> Result<()> {
         match (self, part) {
-            (Output::Memory(tables), Part::Memory(more)) => tables.append(more),
-            (Output::Files(files), Part::Files(writer)) => files.append(writer)?,
+            (Output::Memory(tables), PendingRows::Memory(more)) => tables.append(more),
+            (Output::Files(files), PendingRows::Files(writer)) => files.append(writer)?,
             _ => unreachable!("a part is made for its output"),
         }
         Ok(())
@@ -67,7 +71,7 @@ impl Output<'_> {
 
     /// Adds the rows that `fill` makes.
     pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Sink) -> Result<T>) -> Result<T> {
-        let mut part = Part::new(self.is_files());
+        let mut part = PendingRows::new(self.is_files());
         let result = fill(part.sink())?;
         self.append(part).map(|()| result)
     }
@@ -89,28 +93,31 @@ impl Findings {
 /// A point's chunks in order, each with its first replicate.
 pub(crate) type Chunks<'a> = &'a mut dyn Iterator<Item = Result<(u32, Vec<u8>)>>;
 
-pub(crate) type ReadChunk<'a> = &'a (dyn Fn(&Entry) -> Result<Vec<u8>> + Sync);
+pub(crate) type ReadChunk<'a> = &'a (dyn Fn(&ChunkEntry) -> Result<Vec<u8>> + Sync);
 
 pub(crate) struct Tabulator<'a, 'b> {
     pub executor: &'a Executor,
     /// All the games that belong in the tables, in order.
-    pub entries: &'a [Entry],
+    pub entries: &'a [ChunkEntry],
     pub read: ReadChunk<'a>,
     pub is_shard: bool,
     pub output: &'a mut Output<'b>,
     pub findings: Findings,
 }
 
-fn points(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+fn points(entries: &[ChunkEntry]) -> impl Iterator<Item = &[ChunkEntry]> {
     entries.chunk_by(|a, b| a.batch.point == b.batch.point)
 }
 
-fn bytes(entries: &[Entry]) -> u64 {
+fn bytes(entries: &[ChunkEntry]) -> u64 {
     entries.iter().map(|entry| u64::from(entry.length)).sum()
 }
 
 /// Joins consecutive `pieces` of `entries` into tasks.
-fn tasks<'a>(mut entries: &'a [Entry], pieces: impl Iterator<Item = &'a [Entry]>) -> Vec<&'a [Entry]> {
+fn tasks<'a>(
+    mut entries: &'a [ChunkEntry],
+    pieces: impl Iterator<Item = &'a [ChunkEntry]>,
+) -> Vec<&'a [ChunkEntry]> {
     let (mut tasks, mut length, mut count, mut size) = (Vec::new(), 0, 0, 0);
     for piece in pieces {
         (length, count, size) = (length + piece.len(), count + 1, size + bytes(piece));
@@ -173,7 +180,7 @@ impl Tabulator<'_, '_> {
     fn fold_tasks<T: Send>(
         &mut self,
         threads: usize,
-        tasks: &[&[Entry]],
+        tasks: &[&[ChunkEntry]],
         fold: impl Fn(u32, Chunks, &mut dyn Sink) -> Result<T> + Sync,
         mut take: impl FnMut(T, &mut dyn Sink) + Send,
     ) -> Result<()> {
@@ -183,8 +190,8 @@ impl Tabulator<'_, '_> {
             drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
         }
         let (read, cancel, is_for_files) = (self.read, &self.executor.cancel, self.output.is_files());
-        let work = |task: &&[Entry]| {
-            let (mut part, mut found) = (Part::new(is_for_files), Vec::new());
+        let work = |task: &&[ChunkEntry]| {
+            let (mut part, mut found) = (PendingRows::new(is_for_files), Vec::new());
             for entries in points(task) {
                 let mut chunks = entries.iter().map(|entry| {
                     cancel.check().and_then(|()| Ok((entry.batch.replicates.start, read(entry)?)))

@@ -11,6 +11,7 @@ use super::nash;
 use super::tree::{Node, Source};
 use crate::model::game::Payoffs;
 use crate::model::strategy::learners::LEARNERS;
+use crate::order::Order;
 
 const TEXT: &str = include_str!("catalogue.toml");
 
@@ -32,7 +33,7 @@ static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
     let learners =
         LEARNERS.map(|(name, about, learning)| Definition::provided(name, about, Play::Learner(learning)));
     let mut all: Vec<_> = machines.chain(learners).chain([nash::definition(&Payoffs::CLASSIC)]).collect();
-    all.sort_by(|a, b| a.name.cmp(&b.name));
+    all.order_by(|a, b| a.name.cmp(&b.name));
     all
 });
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::definition::Definition;
 use super::design::Design;
+use super::dotted_key::DottedKey;
 use super::fitness::check_early;
 use super::idle_keys::{KeyUse, KeyUses};
 use super::inputs::{Input, Inputs, Paths};
-use super::key::Key;
 use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
@@ -40,12 +40,12 @@ pub struct Scenario {
 }
 
 /// How a scenario's tree came about.
-pub(super) struct Reading {
+pub(super) struct TreeOrigin {
     pub inputs: Arc<Inputs>,
     pub provided: Vec<Arc<Definition>>,
     /// The tree before its overrides, and their keys.
     pub written: Node,
-    pub assigned: Vec<Key>,
+    pub assigned: Vec<DottedKey>,
     pub ignores_counts: bool,
     /// It was accepted once, when an override may have excused some of its keys.
     pub was_accepted: bool,
@@ -54,8 +54,8 @@ pub(super) struct Reading {
 }
 
 impl Scenario {
-    pub(super) fn new(name: &str, base: Node, reading: Reading) -> Result<Scenario> {
-        let Reading { inputs, provided, written, assigned, ignores_counts, was_accepted, is_revision } =
+    pub(super) fn new(name: &str, base: Node, reading: TreeOrigin) -> Result<Scenario> {
+        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, was_accepted, is_revision } =
             reading;
         base.refuse_unknown_sections()?;
         let SharedKeys { seed, replicates } = SharedKeys::read(Some(&base))?;
@@ -80,7 +80,7 @@ impl Scenario {
         let mut key_uses = KeyUses::new(&scenario.base, &scenario.design);
         let is_stored = is_stored(&written);
         // What a folder holds stays playable, unless overrides make something else of it.
-        let keeps_rules = |key: &Key| {
+        let keeps_rules = |key: &DottedKey| {
             section(key.part(0)).is_some_and(|own| matches!(own.concern, Concern::Measuring | Concern::Whole))
         };
         let is_as_stored = is_stored && assigned.iter().all(keeps_rules);
@@ -132,7 +132,7 @@ impl Scenario {
     ///
     /// Nothing can take a key out of a file, so overrides may leave one unused that the `written` scenario uses. If
     /// that scenario `was_loaded` before, the keys that were idle then are no mistake either.
-    fn refuse_idle_keys(&self, written: &Node, assigned: &[Key], was_loaded: bool) -> Result<()> {
+    fn refuse_idle_keys(&self, written: &Node, assigned: &[DottedKey], was_loaded: bool) -> Result<()> {
         let mut idle = self.key_uses.idle().filter(|(_, own)| own.misleads).peekable();
         if idle.peek().is_none() {
             return Ok(());
@@ -173,7 +173,7 @@ impl Scenario {
     }
 
     /// Refuses changes that would silently do nothing, or something else than was meant.
-    fn refuse_idle_changes(&self, written: &Node, assigned: &[Key]) -> Result<()> {
+    fn refuse_idle_changes(&self, written: &Node, assigned: &[DottedKey]) -> Result<()> {
         for key in assigned {
             if let Some(whole) = self.design.keys().find(|varied| varied.overlaps(key)) {
                 return Err(key.error(match whole.path.len() == key.path.len() {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::dotted_key::{DottedKey, assignments, varying};
 use super::factor::{Factor, FactorRows};
 use super::inputs::Inputs;
-use super::key::{Key, assignments, varying};
 use super::range::{axis_values, is_range};
 use super::sample::Sample;
 use super::shape::{Axis, AxisSource};
@@ -12,13 +12,14 @@ use super::table::read_table;
 use super::tree::{Label, Node, table_of};
 use crate::error::Result;
 use crate::model::random::Seed;
+use crate::order::Order;
 use crate::text::grouped;
 
 const MOST_POINTS: u64 = 10_000_000;
 
 pub(super) struct Case {
     pub name: String,
-    pub overrides: Vec<(Key, Node)>,
+    pub overrides: Vec<(DottedKey, Node)>,
 }
 
 /// Points are never listed: a point's number says which case and which row of each factor it has.
@@ -34,9 +35,11 @@ pub(super) struct Design {
 
 /// Rewrites `[sweep]`, `[sample]` and each case with one dotted key for each value.
 pub(super) fn flatten_keys(root: &mut Node) -> Result<()> {
-    let flat = |table: &Node, keys: Vec<(Key, Node)>| -> Result<Node> {
-        let entry =
-            |(key, node): (Key, Node)| Node { label: Label::new(&table.label.key, &key.text()), ..node };
+    let flat = |table: &Node, keys: Vec<(DottedKey, Node)>| -> Result<Node> {
+        let entry = |(key, node): (DottedKey, Node)| Node {
+            label: Label::new(&table.label.key, &key.text()),
+            ..node
+        };
         let entries = keys.into_iter().map(entry).collect();
         Ok(Node::new(table.label.clone(), &table.origin, table_of(entries)?))
     };
@@ -54,7 +57,7 @@ pub(super) fn flatten_keys(root: &mut Node) -> Result<()> {
 }
 
 /// The keys that a case sets, with their values.
-pub(super) fn keys_of_case(case: &Node) -> Result<Vec<(Key, Node)>> {
+pub(super) fn keys_of_case(case: &Node) -> Result<Vec<(DottedKey, Node)>> {
     assignments(case, |node| is_quoted(node) || node.python_object().is_some())
 }
 
@@ -70,7 +73,7 @@ impl Design {
             design.cases.push(Case { name: case.name()?.into(), overrides: varying(case)? });
         }
         let mut points = design.cases.len().max(1) as u64;
-        let mut others: Vec<Key> = design.case_keys().cloned().collect();
+        let mut others: Vec<DottedKey> = design.case_keys().cloned().collect();
         let mut cross = |mut factor: Factor| {
             factor.drop_repeated_rows();
             points *= factor.rows.len() as u64;
@@ -100,13 +103,13 @@ impl Design {
             design.redrawn = redrawn;
         }
         design.points = points as u32;
-        design.factors.sort_by_key(|factor| factor.keys[0].0.folded());
+        design.factors.order_by_key(|factor| factor.keys[0].0.folded());
         design.refuse_keys_set_twice()?;
         Ok(design)
     }
 
     fn refuse_keys_set_twice(&self) -> Result<()> {
-        let swept: Vec<&Key> = self.swept_keys().collect();
+        let swept: Vec<&DottedKey> = self.swept_keys().collect();
         for (index, key) in swept.iter().enumerate() {
             // A case may give a whole table, of which the sweep then sets one part.
             let mut in_cases = self.case_keys().filter(|other| other.path.len() >= key.path.len());
@@ -118,16 +121,16 @@ impl Design {
         Ok(())
     }
 
-    fn swept_keys(&self) -> impl Iterator<Item = &Key> {
+    fn swept_keys(&self) -> impl Iterator<Item = &DottedKey> {
         self.factors.iter().flat_map(|factor| &factor.keys).map(|(key, _)| key)
     }
 
-    fn case_keys(&self) -> impl Iterator<Item = &Key> {
+    fn case_keys(&self) -> impl Iterator<Item = &DottedKey> {
         self.cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key)
     }
 
     /// Every key that may differ between points.
-    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+    pub fn keys(&self) -> impl Iterator<Item = &DottedKey> {
         self.swept_keys().chain(self.case_keys())
     }
 
@@ -170,7 +173,7 @@ impl Design {
     }
 
     /// The swept keys and their values at `point`.
-    fn swept(&self, point: u32) -> impl Iterator<Item = (&Key, Cow<'_, Node>)> {
+    fn swept(&self, point: u32) -> impl Iterator<Item = (&DottedKey, Cow<'_, Node>)> {
         self.rows(point).flat_map(|(factor, row)| factor.row(row))
     }
 

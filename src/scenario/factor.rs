@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::key::Key;
+use super::dotted_key::DottedKey;
 use super::range::Domain;
 use super::settings::plain;
 use super::shape::AxisSource;
@@ -13,7 +13,7 @@ use super::tree::Node;
 pub(super) struct Factor {
     pub source: AxisSource,
     /// With whether each is on a log scale.
-    pub keys: Vec<(Key, bool)>,
+    pub keys: Vec<(DottedKey, bool)>,
     pub rows: FactorRows,
 }
 
@@ -50,7 +50,7 @@ impl FactorRows {
 
 impl Factor {
     /// Each key with its value in this `row`.
-    pub fn row(&self, row: usize) -> impl Iterator<Item = (&Key, Cow<'_, Node>)> {
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (&DottedKey, Cow<'_, Node>)> {
         self.keys.iter().enumerate().map(move |(column, (key, _))| (key, self.rows.value(row, column)))
     }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::inputs::Paths;
 use super::tree::{Node, Source};
 use crate::error::{Error, Result};
+use crate::order::IntoTree;
 use crate::text::{decode, error_at, read_bytes};
 
 /// The file from which a result folder can be played again.
@@ -87,7 +88,7 @@ impl Recorded {
             self.files.iter().filter_map(|file| Some((file.name.clone(), folder.join(file.path.as_ref()?))));
         Paths {
             folder: self.folder.as_ref().map_or(folder.into(), |own| folder.join(own)),
-            moved: moved.collect(),
+            moved: moved.into_tree(),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::setup::Setup;
 use super::tree::Node;
 use crate::error::{Cancel, Error, Result};
 use crate::model::process::Process;
-use crate::model::theory::duel::{Duel, Expected};
+use crate::model::theory::duel::{ExactDuel, Expected};
 
 impl Setup {
     /// The point's process on these `payoffs`, by strategy and foe, if it has one.
@@ -17,8 +17,8 @@ impl Setup {
     }
 
     /// A meeting, as the duel whose expected points are a process's payoffs.
-    pub fn meeting(&self) -> Duel {
-        Duel { points: self.rules.points, noise: self.rules.noise, fights: self.rules.bouts }
+    pub fn meeting(&self) -> ExactDuel {
+        ExactDuel { points: self.rules.points, noise: self.rules.noise, fights: self.rules.bouts }
     }
 
     /// `degrees` are those of a generated graph.

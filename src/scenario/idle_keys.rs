@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::design::{Case, Design};
-use super::key::Key;
+use super::dotted_key::DottedKey;
 use super::keys::declaration::{Declaration, SweepPoint};
 use super::keys::declarations;
 use super::setup::Setup;
@@ -24,7 +24,7 @@ impl ConditionalKey {
     }
 
     /// Whether assigning to `key` gives this one a value.
-    pub fn is_set_by(self, key: &Key) -> bool {
+    pub fn is_set_by(self, key: &DottedKey) -> bool {
         key.path.iter().zip(self.0).all(|(label, part)| label.folded == part)
     }
 }

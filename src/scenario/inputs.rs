@@ -11,6 +11,7 @@ use super::network::{self, Network};
 use super::tree::{Node, Source};
 use crate::bots::declaration::{DefaultPython, SuppliedFile};
 use crate::error::{Error, Result};
+use crate::order::IntoTree;
 use crate::text::{decode, read_bytes, read_limited};
 
 const LARGEST_FILE: u64 = 256 << 20;
@@ -36,7 +37,7 @@ impl Paths {
     /// The same where they are relative to `start`.
     pub fn starting_at(&self, start: &Path) -> Paths {
         let moved = self.moved.iter().map(|(name, path)| (name.clone(), start.join(path)));
-        Paths { folder: start.join(&self.folder), moved: moved.collect() }
+        Paths { folder: start.join(&self.folder), moved: moved.into_tree() }
     }
 }
 
@@ -76,12 +77,12 @@ pub(super) struct Supplied {
 }
 
 #[derive(Default)]
-struct Seen {
+struct SeenInputs {
     files: BTreeMap<String, Input>,
     /// The files among programs' arguments that are not hashed.
     unwatched: BTreeSet<String>,
     /// Each with its notes.
-    graphs: BTreeMap<(String, network::Options), (Layout, Vec<String>)>,
+    graphs: BTreeMap<(String, network::NetworkOptions), (Layout, Vec<String>)>,
 }
 
 /// Reads each file once, so that all points see the same one.
@@ -91,7 +92,7 @@ pub(super) struct Inputs {
     /// Where a name's copy is, when the scenario comes from a result folder.
     pub copies: BTreeMap<String, PathBuf>,
     pub supplied: Supplied,
-    seen: Mutex<Seen>,
+    seen: Mutex<SeenInputs>,
 }
 
 impl Inputs {
@@ -99,7 +100,7 @@ impl Inputs {
         Inputs { paths, copies, supplied, seen: Mutex::default() }
     }
 
-    fn seen(&self) -> MutexGuard<'_, Seen> {
+    fn seen(&self) -> MutexGuard<'_, SeenInputs> {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -140,7 +141,7 @@ impl Inputs {
     }
 
     /// The network in the file that `node` names. Its format goes by that name, not by a copy's.
-    pub fn graph(&self, node: &Node, options: network::Options) -> Result<Layout> {
+    pub fn graph(&self, node: &Node, options: network::NetworkOptions) -> Result<Layout> {
         let key = (node.path()?.to_owned(), options);
         if let Some((layout, _)) = self.seen().graphs.get(&key) {
             return Ok(layout.clone());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::catalogue::{built_in, built_ins, source};
-use super::checked::{Reading, Scenario};
+use super::checked::{Scenario, TreeOrigin};
 use super::definition::{Definition, Play};
 use super::design::flatten_keys;
 use super::file::{Recorded, ScenarioFile};
@@ -19,6 +19,7 @@ use super::tree::{Label, Node, Origin, Source, Value};
 use crate::bots::declaration::DefaultPython;
 use crate::error::{Error, Result};
 use crate::model::strategy::custom::Strategy;
+use crate::order::IntoTree;
 use crate::text::{advice, excerpt, fold};
 
 /// Reads scenarios, with overrides and with strategies written in Rust.
@@ -67,7 +68,7 @@ impl KnownStrategy {
 }
 
 /// A scenario as a result folder keeps it.
-pub(crate) struct Stored<'a> {
+pub(crate) struct StoredScenario<'a> {
     pub name: &'a str,
     pub json: &'a serde_json::Value,
     /// The hash of each file that it names.
@@ -171,7 +172,7 @@ impl Loader {
             .files
             .iter()
             .filter_map(|own| Some((own.name.clone(), file.folder.join(own.copy.as_ref()?))));
-        let copies: BTreeMap<_, _> = copies.collect();
+        let copies: BTreeMap<_, _> = copies.into_tree();
         let read = |loader: &Loader| {
             let inputs = Inputs::new(recorded.paths(&file.folder), copies.clone(), self.supplied.clone());
             loader.finish_with(&file.name, root.clone(), inputs)
@@ -283,7 +284,7 @@ impl Loader {
     }
 
     /// The overrides are left out, since a stored scenario has had its own.
-    pub(crate) fn reopen(&self, stored: Stored) -> Result<Scenario> {
+    pub(crate) fn reopen(&self, stored: StoredScenario) -> Result<Scenario> {
         let origin = Origin::Named(stored.file.display().to_string().into());
         let mut root = Node::from_json(Label::new("", ""), &origin, stored.json)?;
         flatten_keys(&mut root)?;
@@ -295,8 +296,8 @@ impl Loader {
         let copy = |(name, hash): (&String, &String)| {
             (name.clone(), stored.file.with_file_name(Input::copy_name(hash)))
         };
-        let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).collect();
-        let reading = Reading {
+        let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).into_tree();
+        let reading = TreeOrigin {
             inputs: Inputs::new(
                 stored.paths.clone(),
                 copies,
@@ -330,7 +331,7 @@ impl Loader {
         if let Some(entries) = self.entries {
             rules_only::fit_to_contest(&mut root, &assigned, entries)?;
         }
-        let reading = Reading {
+        let reading = TreeOrigin {
             inputs: inputs.into(),
             provided: self.provided.clone(),
             written,

@@ -33,7 +33,7 @@ pub(super) fn read_machine(table: &Node) -> Result<Machine> {
         None => vec![ONLY_STATE],
         Some(states) => states.entries()?.iter().map(Node::name).collect::<Result<_>>()?,
     };
-    let names = Names::new(names);
+    let names = StateNames::new(names);
     let states = match (states, attack.or(defend).or(promise)) {
         (None, _) => vec![read_state(ONLY_STATE, [attack, defend, promise, None], &names)?],
         (Some(_), Some(stray)) => return Err(stray.error("belongs in one of the strategy's states")),
@@ -55,14 +55,14 @@ pub(super) fn read_machine(table: &Node) -> Result<Machine> {
     Ok(Machine { states, start, shared, step: or_default(evolve, None, read_evolve)? })
 }
 
-struct Names<'a> {
+struct StateNames<'a> {
     typed: Vec<&'a str>,
     folded: Vec<String>,
 }
 
-impl<'a> Names<'a> {
-    fn new(typed: Vec<&'a str>) -> Names<'a> {
-        Names { folded: typed.iter().map(|name| fold(name)).collect(), typed }
+impl<'a> StateNames<'a> {
+    fn new(typed: Vec<&'a str>) -> StateNames<'a> {
+        StateNames { folded: typed.iter().map(|name| fold(name)).collect(), typed }
     }
 
     fn find(&self, node: &Node, name: &str) -> Result<u16> {
@@ -82,7 +82,11 @@ fn read_evolve(node: &Node) -> Result<Option<u32>> {
     Ok(Some(billionths(or_default(step, 0.05, Node::probability)?)))
 }
 
-fn read_state(name: &str, [attack, defend, promise, on]: [Option<&Node>; 4], names: &Names) -> Result<State> {
+fn read_state(
+    name: &str,
+    [attack, defend, promise, on]: [Option<&Node>; 4],
+    names: &StateNames,
+) -> Result<State> {
     let moves =
         |entry, role: usize| or_default(entry, Odds::FIRST, |node| read_odds(node, MOVES[role], Odds::FIRST));
     Ok(State {
@@ -140,7 +144,7 @@ pub(super) fn fitting_keys(role: usize, moves: usize) -> [String; 4] {
     [format!("{}/{foe_move}", MOVES[role][own]), foe_move.into(), outcome.into(), "else".into()]
 }
 
-fn read_transitions(on: &Node, names: &Names) -> Result<[[Transition; 9]; 2]> {
+fn read_transitions(on: &Node, names: &StateNames) -> Result<[[Transition; 9]; 2]> {
     let fitting: Vec<[String; 4]> = (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect();
     let mut rules = std::collections::BTreeMap::new();
     for entry in on.entries()? {
@@ -158,7 +162,7 @@ fn read_transitions(on: &Node, names: &Names) -> Result<[[Transition; 9]; 2]> {
     Ok([0, 9].map(|role| std::array::from_fn(|moves| decide(role + moves))))
 }
 
-fn read_transition(node: &Node, names: &Names) -> Result<Transition> {
+fn read_transition(node: &Node, names: &StateNames) -> Result<Transition> {
     match &*node.value {
         Value::Text(state) => Ok(vec![(names.find(node, state)?, CERTAIN)]),
         Value::Table(entries) => {

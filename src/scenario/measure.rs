@@ -6,6 +6,7 @@ use super::method_version::MethodVersion;
 use super::setup::{Member, Setup};
 use crate::error::{Error, Result};
 use crate::model::engine::Stop;
+use crate::order::Order;
 use crate::text::{advice, excerpt, fold};
 
 /// In the order of the rows of `measures.csv`.
@@ -33,7 +34,7 @@ pub(crate) const QUANTITIES: [(Quantity, &str, bool); 7] = [
 
 /// Whose measure it is. Strategies go by their place in the population.
 #[derive(Clone, Debug)]
-pub(crate) enum Subject {
+pub(crate) enum MeasureSubject {
     Strategy(usize),
     Group(Vec<usize>),
 }
@@ -44,7 +45,7 @@ pub(crate) struct Measure {
     pub name: String,
     pub quantity: Quantity,
     /// For a measure of the whole tournament, it is the group of the strategies that have founders.
-    pub subject: Subject,
+    pub subject: MeasureSubject,
 }
 
 impl Measure {
@@ -65,25 +66,25 @@ impl Setup {
         let places = |is_in: &dyn Fn(&Member) -> bool| -> Vec<usize> {
             (0..self.population.len()).filter(|&place| is_in(&self.population[place])).collect()
         };
-        let mut subjects: Vec<_> = self.names().zip((0..).map(Subject::Strategy)).collect();
+        let mut subjects: Vec<_> = self.names().zip((0..).map(MeasureSubject::Strategy)).collect();
         for Group { name, members } in &self.measuring.groups {
             let members = places(&|member| members.contains(&member.strategy.folded));
-            subjects.extend((!members.is_empty()).then_some((name.as_str(), Subject::Group(members))));
+            subjects.extend((!members.is_empty()).then_some((name.as_str(), MeasureSubject::Group(members))));
         }
         if !self.measuring.groups.is_empty() {
-            subjects.sort_by_cached_key(|(name, _)| fold(name));
+            subjects.order_by_key(|(name, _)| fold(name));
         }
         let mut measures = Vec::with_capacity(3 + 4 * subjects.len());
         for (quantity, word, has_subject) in QUANTITIES {
             if has_subject {
-                let of = |(name, subject): &(&str, Subject)| Measure {
+                let of = |(name, subject): &(&str, MeasureSubject)| Measure {
                     name: [word, ".", name].concat(),
                     quantity,
                     subject: subject.clone(),
                 };
                 measures.extend(subjects.iter().map(of));
             } else {
-                let subject = Subject::Group(places(&|member| member.count > 0));
+                let subject = MeasureSubject::Group(places(&|member| member.count > 0));
                 measures.push(Measure { name: word.into(), quantity, subject });
             }
         }
@@ -131,7 +132,7 @@ impl Setup {
         let Some(precision) = &self.measuring.precision else { return Vec::new() };
         let named: Vec<_> = precision.measures.iter().filter_map(|name| self.measure(name).ok()).collect();
         let is_default = |own: &Measure| {
-            own.quantity == Quantity::Dominance && matches!(own.subject, Subject::Strategy(_))
+            own.quantity == Quantity::Dominance && matches!(own.subject, MeasureSubject::Strategy(_))
         };
         if named.is_empty() { self.measures().into_iter().filter(is_default).collect() } else { named }
     }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Scenario;
+use super::dotted_key::{DottedKey, varying};
 use super::factor::Factor;
-use super::key::{Key, varying};
 use super::range::is_range;
 use super::setup::Setup;
 use super::shape::AxisSource;
 use super::tree::Node;
 use crate::error::Result;
+use crate::order::{IntoTree, Order};
 
 /// A design of up to so many points is looked at whole.
 const MOST_POINTS: u32 = 1024;
@@ -40,12 +41,12 @@ impl Scenario {
     pub(crate) fn written_in_rust(&self) -> Vec<String> {
         let played = self.provided().iter().filter(|own| self.survey.has(&own.folded));
         let names = played.filter(|own| self.declared(&own.name).is_none()).map(|own| own.name.clone());
-        names.collect::<BTreeSet<_>>().into_iter().collect()
+        names.into_tree::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Each case's name, and what it sets.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (&str, Vec<Assignment>)> {
-        let assignment = |(key, value): &(Key, Node)| (key.text(), value.show());
+        let assignment = |(key, value): &(DottedKey, Node)| (key.text(), value.show());
         self.design
             .cases
             .iter()
@@ -55,10 +56,11 @@ impl Scenario {
     /// What the scenario has for each key that only some of its cases set.
     pub(crate) fn beside_cases(&self) -> Vec<Assignment> {
         let cases = &self.design.cases;
-        let mut keys: Vec<&Key> = cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key).collect();
-        keys.sort_by_cached_key(|key| key.folded());
+        let mut keys: Vec<&DottedKey> =
+            cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key).collect();
+        keys.order_by_key(|key| key.folded());
         let partial = keys.chunk_by(|a, b| a.folded() == b.folded()).filter(|same| same.len() < cases.len());
-        let written = |key: &Key| Some((key.text(), key.find_in(&self.base, key.path.len())?.show()));
+        let written = |key: &DottedKey| Some((key.text(), key.find_in(&self.base, key.path.len())?.show()));
         partial.filter_map(|same| written(same[0])).collect()
     }
 
@@ -104,7 +106,7 @@ impl Scenario {
         let spread =
             (0..points.min(MOST_POINTS)).map(|index| (u64::from(index) * STRIDE % u64::from(points)) as u32);
         let mut stride = points / design.cases.len().max(1) as u32;
-        let mut chosen: BTreeSet<u32> = spread.chain((0..points).step_by(stride as usize)).collect();
+        let mut chosen: BTreeSet<u32> = spread.chain((0..points).step_by(stride as usize)).into_tree();
         for factor in &design.factors {
             stride /= factor.rows.len() as u32;
             for column in 0..factor.keys.len() {

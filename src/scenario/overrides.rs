@@ -2,7 +2,7 @@
 
 use super::catalogue;
 use super::design::{flatten_keys, keys_of_case};
-use super::key::Key;
+use super::dotted_key::DottedKey;
 use super::keys::section;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Result, option};
@@ -17,12 +17,12 @@ pub(super) enum Override {
 }
 
 /// Sets `key` in a scenario whose keys have been flattened. Returns the keys that got a value.
-pub(super) fn set(root: &mut Node, key: &str, value: &Override) -> Result<Vec<Key>> {
+pub(super) fn set(root: &mut Node, key: &str, value: &Override) -> Result<Vec<DottedKey>> {
     let origin = Origin::Named(match value {
         Override::Typed(text) => format!("{} {}={}", option("set"), excerpt(key), excerpt(text)).into(),
         Override::Value(_) => "the value given".into(),
     });
-    let key = in_flat_form(Key::parse(key, &origin)?);
+    let key = in_flat_form(DottedKey::parse(key, &origin)?);
     let node = match value {
         Override::Typed(name) if key.folded() == "case" => {
             Node::new(key.label(), &origin, Value::Text(name.clone()))
@@ -40,12 +40,12 @@ pub(super) fn set(root: &mut Node, key: &str, value: &Override) -> Result<Vec<Ke
 }
 
 /// Splits a table of settings into its keys, so that the settings which it leaves out keep their values.
-fn settings_in(root: &Node, key: Key, value: &Node) -> Result<Vec<(Key, Node)>> {
+fn settings_in(root: &Node, key: DottedKey, value: &Node) -> Result<Vec<(DottedKey, Node)>> {
     let Some(entries) = value.entries().ok().filter(|_| is_merged(root, &key, value)) else {
         return Ok(vec![(key, value.clone())]);
     };
     if key.part(0) == "cases" {
-        let in_case = |(inner, node): (Key, Node)| (key.child(&inner.text()), node);
+        let in_case = |(inner, node): (DottedKey, Node)| (key.child(&inner.text()), node);
         return Ok(keys_of_case(value)?.into_iter().map(in_case).collect());
     }
     let mut settings = Vec::new();
@@ -58,7 +58,7 @@ fn settings_in(root: &Node, key: Key, value: &Node) -> Result<Vec<(Key, Node)>> 
 
 /// Whether a table that is given for `key` holds settings. A list of things, such as a population, and a single
 /// value, such as the odds of moves, replace what was there.
-fn is_merged(root: &Node, key: &Key, given: &Node) -> bool {
+fn is_merged(root: &Node, key: &DottedKey, given: &Node) -> bool {
     let (parts, old) = (key.parts(), key.find_in(root, key.path.len()));
     let built_in = || catalogue::declaration(key.part(1));
     let holds_settings = match parts.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -87,20 +87,20 @@ fn declares_anew(old: &Node, given: &Node) -> bool {
 }
 
 /// Whether the sweep, the sample or a case gives this very key its values.
-fn is_varied(root: &Node, key: &Key) -> bool {
+fn is_varied(root: &Node, key: &DottedKey) -> bool {
     let cases = root.get("cases").and_then(|cases| cases.entries().ok()).unwrap_or_default();
     let mut tables = ["sweep", "sample"].into_iter().filter_map(|name| root.get(name)).chain(cases);
     tables.any(|table| table.get(&key.folded()).is_some_and(|entry| !entry.label.is_sample_size()))
 }
 
-pub(super) fn hold(root: &mut Node, key: &Key, value: &Node) -> Result<()> {
+pub(super) fn hold(root: &mut Node, key: &DottedKey, value: &Node) -> Result<()> {
     pin(root, key);
     key.assign(root, value);
     flatten_keys(root)
 }
 
 /// `sweep.rules.noise` means `sweep."rules.noise"`, and likewise in a sample or a case.
-fn in_flat_form(key: Key) -> Key {
+fn in_flat_form(key: DottedKey) -> DottedKey {
     let tables = match key.part(0) {
         "sweep" | "sample" => 1,
         "cases" => 2,
@@ -109,11 +109,14 @@ fn in_flat_form(key: Key) -> Key {
     if key.path.len() <= tables + 1 {
         return key;
     }
-    let inner = Key { path: key.path[tables..].to_vec(), origin: key.origin.clone() }.text();
-    Key::of(key.path[..tables].iter().map(|label| label.name.as_str()).chain([inner.as_str()]), &key.origin)
+    let inner = DottedKey { path: key.path[tables..].to_vec(), origin: key.origin.clone() }.text();
+    DottedKey::of(
+        key.path[..tables].iter().map(|label| label.name.as_str()).chain([inner.as_str()]),
+        &key.origin,
+    )
 }
 
-fn hold_case(root: &mut Node, key: &Key, name: &str) -> Result<()> {
+fn hold_case(root: &mut Node, key: &DottedKey, name: &str) -> Result<()> {
     let mut cases = root.get("cases").cloned().ok_or_else(|| key.error("the scenario has no cases"))?;
     if cases.get(&fold(name)).is_none() {
         let names = cases.entries()?.iter().map(|case| &case.label.name);
@@ -125,10 +128,11 @@ fn hold_case(root: &mut Node, key: &Key, name: &str) -> Result<()> {
 }
 
 /// Takes `key` out of the design.
-fn pin(root: &mut Node, key: &Key) {
-    let lies_within = |other: Key| other.overlaps(key) && other.path.len() >= key.path.len();
+fn pin(root: &mut Node, key: &DottedKey) {
+    let lies_within = |other: DottedKey| other.overlaps(key) && other.path.len() >= key.path.len();
     let is_pinned = |entry: &Node| {
-        !entry.label.is_sample_size() && Key::parse(&entry.label.name, &entry.origin).is_ok_and(lies_within)
+        !entry.label.is_sample_size()
+            && DottedKey::parse(&entry.label.name, &entry.origin).is_ok_and(lies_within)
     };
     let unpin = |mut table: Node| {
         table.rework(|entry| (!is_pinned(&entry)).then_some(entry));

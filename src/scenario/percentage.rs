@@ -3,6 +3,7 @@
 use super::tree::{Node, Value};
 use crate::error::Result;
 use crate::model::engine::Rules;
+use crate::order::Order;
 use crate::text::{counted, percentage};
 
 /// Parts are counted in billionths of a percent, so that ties are exact.
@@ -58,7 +59,7 @@ pub(super) fn read_founders(table: &Node, entries: &[&Node], capacity: u32) -> R
         )));
     }
     let left_over = (remainders.iter().map(|(remainder, _)| remainder).sum::<u128>() + WHOLE / 2) / WHOLE;
-    remainders.sort_by_key(|(remainder, _)| std::cmp::Reverse(*remainder));
+    remainders.order_by_key(|(remainder, _)| std::cmp::Reverse(*remainder));
     remainders.iter().take(left_over as usize).for_each(|&(_, place)| counts[place] += 1);
     Ok(counts)
 }

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use super::layout::Layout;
 use super::space::SpaceSettings;
 use crate::model::engine::Rules;
-use crate::model::process::{Fitness, Settings, Structure};
+use crate::model::process::{Fitness, Structure, UpdateSettings};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProcessSettings {
-    pub update: Settings,
+    pub update: UpdateSettings,
     /// The duels that each side opens where payoffs are measured, unless that is left to their cost.
     pub duels: Option<u32>,
 }

@@ -2,8 +2,8 @@
 
 use rust_decimal::Decimal;
 
+use super::dotted_key::DottedKey;
 use super::field::or_default;
-use super::key::Key;
 use super::keys::is_whole;
 use super::tree::{Node, Value};
 use crate::error::Result;
@@ -33,7 +33,7 @@ struct Span {
 impl Span {
     fn read(
         root: &Node,
-        key: &Key,
+        key: &DottedKey,
         node: &Node,
         [from, to, scale, decimals]: [Option<&Node>; 4],
     ) -> Result<Span> {
@@ -84,7 +84,7 @@ fn read_number(node: &Node, in_percent: bool) -> Result<f64> {
 }
 
 /// A range of points stays whole unless an end has decimals, or it asks for some.
-fn read_decimals(key: &Key, decimals: Option<&Node>, ends: [f64; 2]) -> Result<Option<usize>> {
+fn read_decimals(key: &DottedKey, decimals: Option<&Node>, ends: [f64; 2]) -> Result<Option<usize>> {
     let places = match decimals {
         Some(node) if key.part(0) != "points" => return Err(node.error("is only for a range of points")),
         Some(node) => node.whole(0..=3_u8)?.into(),
@@ -94,7 +94,7 @@ fn read_decimals(key: &Key, decimals: Option<&Node>, ends: [f64; 2]) -> Result<O
     Ok((places > 0).then_some(places))
 }
 
-pub(super) fn takes_whole_numbers(key: &Key) -> bool {
+pub(super) fn takes_whole_numbers(key: &DottedKey) -> bool {
     is_whole(key.part(0), &key.label().folded)
 }
 
@@ -103,7 +103,7 @@ pub(super) fn value_of(number: f64, in_percent: bool) -> Value {
 }
 
 /// An axis's values, and whether they are on a log scale.
-pub(super) fn axis_values(root: &Node, key: &Key, node: &Node) -> Result<(Vec<Node>, bool)> {
+pub(super) fn axis_values(root: &Node, key: &DottedKey, node: &Node) -> Result<(Vec<Node>, bool)> {
     let (values, log) = match &*node.value {
         Value::List(values) => (values.clone(), false),
         Value::Table(_) => range_values(root, key, node)?,
@@ -123,7 +123,7 @@ pub(super) fn axis_values(root: &Node, key: &Key, node: &Node) -> Result<(Vec<No
     }
 }
 
-fn range_values(root: &Node, key: &Key, node: &Node) -> Result<(Vec<Node>, bool)> {
+fn range_values(root: &Node, key: &DottedKey, node: &Node) -> Result<(Vec<Node>, bool)> {
     let [from, to, scale, decimals, step, count] =
         node.fields(["from", "to", "scale", "decimals", "step", "count"])?;
     let span = Span::read(root, key, node, [from, to, scale, decimals])?;
@@ -171,7 +171,7 @@ pub(super) struct Domain {
 }
 
 impl Domain {
-    pub fn read(root: &Node, key: &Key, node: Node) -> Result<Domain> {
+    pub fn read(root: &Node, key: &DottedKey, node: Node) -> Result<Domain> {
         let span = match &*node.value {
             Value::List(choices) if !choices.is_empty() => None,
             _ if is_range(&node) => {

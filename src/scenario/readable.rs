@@ -10,10 +10,11 @@ use super::tree::{Node, Source};
 use crate::error::Result;
 use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::order::IntoTree;
 use crate::text::fold;
 
 /// The keys of a state's `on`, from the most specific to the least, each with where it leads.
-pub(crate) type Rules = Vec<(String, Transition)>;
+pub(crate) type TransitionRules = Vec<(String, Transition)>;
 
 fn commonest<'a>(transitions: impl Iterator<Item = &'a Transition> + Clone) -> &'a Transition {
     let count =
@@ -22,7 +23,7 @@ fn commonest<'a>(transitions: impl Iterator<Item = &'a Transition> + Clone) -> &
 }
 
 /// The fewest rules that it finds for a state's transitions.
-pub(crate) fn rules(state: &State) -> Rules {
+pub(crate) fn rules(state: &State) -> TransitionRules {
     let (wanted, keys): (_, Vec<_>) =
         (state.next.as_flattened(), (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect());
     let fitting =
@@ -82,7 +83,7 @@ fn state_body(state: &State, machine: &Machine) -> String {
 /// A `[strategies]` block. The states are numbered unless their names tell them apart.
 pub(crate) fn readable(name: &str, description: &str, machine: &Machine) -> String {
     let (mut machine, table) = (machine.clone(), format!("strategies.{}", key(name)));
-    let named: BTreeSet<String> = machine.states.iter().map(|state| state.name.clone()).collect();
+    let named: BTreeSet<String> = machine.states.iter().map(|state| state.name.clone()).into_tree();
     if named.len() < machine.states.len() || named.contains("") {
         (1..).zip(&mut machine.states).for_each(|(number, state)| state.name = format!("s{number}"));
     }

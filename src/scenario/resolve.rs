@@ -9,7 +9,7 @@ use super::inputs::Inputs;
 use super::keys::measuring::read_measuring;
 use super::keys::misplaced;
 use super::keys::process::read_process;
-use super::keys::record::{Scale, read_record};
+use super::keys::record::{RecordScale, read_record};
 use super::keys::rules::read_rules;
 use super::keys::space::read_space;
 use super::keys::top::read_stop;
@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::model::engine::Rules;
 use crate::model::game::Payoffs;
 use crate::model::strategy::genes::MOST_GENES;
+use crate::order::Order;
 use crate::text::{advice, fold, grouped};
 
 /// Why code cannot play with decimals, and what to do about it.
@@ -88,7 +89,7 @@ impl Resolver {
             check_genes(table, &population, &rules)?;
         }
         let lattice = space.as_ref().filter(|space| space.lattice_width().is_some());
-        let scale = Scale {
+        let scale = RecordScale {
             points: sweep_points,
             rounds: stop.rounds,
             strategies: population.len(),
@@ -127,7 +128,7 @@ impl Resolver {
             }
             population.push((strategy, entry));
         }
-        population.sort_by(|a, b| a.0.folded.cmp(&b.0.folded));
+        population.order_by(|a, b| a.0.folded.cmp(&b.0.folded));
         let (strategies, entries): (Vec<_>, Vec<_>) = population.into_iter().unzip();
         let counts = read_founders(table, &entries, *capacity)?;
         Ok(strategies.into_iter().zip(counts).map(|(strategy, count)| Member { strategy, count }).collect())

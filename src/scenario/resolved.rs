@@ -11,6 +11,7 @@ use super::setup::Setup;
 use super::shape::Shape;
 use super::tree::Node;
 use crate::error::Result;
+use crate::order::IntoTree;
 use crate::text::fold;
 
 pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape) -> Result<Value> {
@@ -89,9 +90,9 @@ fn fill_in(table: &mut Map<String, Value>, key: &[&str], default: Value, design:
 
 fn folded(json: Value, words_too: bool) -> Value {
     match json {
-        Value::Object(table) => {
-            table.into_iter().map(|(key, value)| (fold(&key), folded(value, words_too))).collect()
-        }
+        Value::Object(table) => Value::Object(
+            table.into_iter().map(|(key, value)| (fold(&key), folded(value, words_too))).into_tree(),
+        ),
         Value::String(word) if words_too => fold(&word).into(),
         other => other,
     }

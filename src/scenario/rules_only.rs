@@ -1,6 +1,6 @@
 //! A scenario of which a contest takes only the rules.
 
-use super::key::{Key, varying};
+use super::dotted_key::{DottedKey, varying};
 use super::overrides::hold;
 use super::tree::{Node, Origin, Value};
 use crate::error::Result;
@@ -21,7 +21,7 @@ const LEAST_CAPACITY: u32 = 40;
 const DEFAULT: &str = "a contest's default";
 
 /// Empties the tables that the `entries` replace, and fills in a contest's defaults.
-pub(super) fn fit_to_contest(root: &mut Node, assigned: &[Key], entries: u32) -> Result<()> {
+pub(super) fn fit_to_contest(root: &mut Node, assigned: &[DottedKey], entries: u32) -> Result<()> {
     if let Some(key) = assigned.iter().find(|key| UNUSED.contains(&key.part(0))) {
         return Err(key.error("does not apply to a contest, which is played by the entries alone"));
     }
@@ -36,7 +36,7 @@ pub(super) fn fit_to_contest(root: &mut Node, assigned: &[Key], entries: u32) ->
         varied.extend(varying(table)?.into_iter().map(|(key, _)| key));
     }
     let is_set = |parts: &[&str]| {
-        let key = Key::of(parts.iter().copied(), &root.origin);
+        let key = DottedKey::of(parts.iter().copied(), &root.origin);
         key.find_in(root, parts.len()).is_some() || varied.iter().any(|other| other.overlaps(&key))
     };
     // A `rules` that is no table must stay, to be refused.
@@ -51,7 +51,7 @@ pub(super) fn fit_to_contest(root: &mut Node, assigned: &[Key], entries: u32) ->
         (&["rules", "capacity"], capacity, has_capacity),
     ];
     for (parts, number, _) in defaults.into_iter().filter(|(.., is_given)| !is_given) {
-        let key = Key::of(parts.iter().copied(), &Origin::Named(DEFAULT.into()));
+        let key = DottedKey::of(parts.iter().copied(), &Origin::Named(DEFAULT.into()));
         key.assign(root, &Node::new(key.label(), &key.origin, Value::Whole(number.into())));
     }
     Ok(())
@@ -65,8 +65,8 @@ pub(super) fn early_defaults(root: &Node) -> Vec<(&'static str, u32)> {
     [("rules.bouts", 1)].into_iter().chain(rounds).filter(|_| has_long_meetings).collect()
 }
 
-fn empty_table(root: &Node, name: &str) -> (Key, Node) {
-    let key = Key::of([name], &root.origin);
+fn empty_table(root: &Node, name: &str) -> (DottedKey, Node) {
+    let key = DottedKey::of([name], &root.origin);
     let table = Node::new(key.label(), &key.origin, Value::Table(Vec::new()));
     (key, table)
 }

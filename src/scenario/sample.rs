@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::dotted_key::{DottedKey, varying};
 use super::factor::{Factor, FactorRows};
-use super::key::{Key, varying};
 use super::machine::MOST_ODDS;
 use super::range::{Domain, MOST_VALUES};
 use super::shape::AxisSource;
 use super::tree::Node;
 use crate::error::Result;
 use crate::model::random::{Dice, Seed};
+use crate::order::Order;
 use crate::text::grouped;
 
 /// The most values in a sample. Each takes eight bytes.
@@ -33,13 +34,13 @@ impl Siblings {
 
 pub(super) struct Sample {
     rows: u32,
-    pub keys: Vec<Key>,
+    pub keys: Vec<DottedKey>,
     domains: Arc<[Domain]>,
     siblings: Vec<Siblings>,
 }
 
 /// Whether the key is the odds of a move, of a promise or of a transition.
-fn is_odds(key: &Key) -> bool {
+fn is_odds(key: &DottedKey) -> bool {
     let parts = key.path.len();
     key.part(0) == "strategies"
         && !key.is_parameter()
@@ -49,7 +50,7 @@ fn is_odds(key: &Key) -> bool {
 
 impl Sample {
     /// `others` are the keys that the rest of the design varies.
-    pub fn read(root: &Node, table: &Node, others: &[Key]) -> Result<Sample> {
+    pub fn read(root: &Node, table: &Node, others: &[DottedKey]) -> Result<Sample> {
         let rows = table.needs(table.get("points"), "points")?.whole(1..=MOST_VALUES as u32)?;
         let (keys, nodes): (Vec<_>, Vec<_>) = varying(table)?.into_iter().unzip();
         if keys.is_empty() {
@@ -67,21 +68,21 @@ impl Sample {
         Ok(sample)
     }
 
-    fn find_siblings(&self, root: &Node, others: &[Key]) -> Vec<Siblings> {
+    fn find_siblings(&self, root: &Node, others: &[DottedKey]) -> Vec<Siblings> {
         let parent =
             |column: &usize| self.keys[*column].parts().split_last().map(|(_, parent)| parent.to_vec());
         // Odds above 1 are a mistake, which the strategy's reader names.
         let is_chance = |column: &usize| self.domains[*column].most().is_some_and(|most| most <= 1.0);
         let mut odds: Vec<usize> =
             (0..self.keys.len()).filter(|own| is_odds(&self.keys[*own])).filter(is_chance).collect();
-        odds.sort_by_key(parent);
+        odds.order_by_key(parent);
         let siblings = odds.chunk_by(|a, b| parent(a) == parent(b)).map(|columns| {
             // Assigning one brings in a built-in strategy's other odds.
             let (key, mut root) = (&self.keys[columns[0]], root.clone());
             key.assign(&mut root, &self.domains[columns[0]].at(0.0));
             let parts = key.path.len() - 1;
             let is_fixed = |entry: &&Node| {
-                let own = Key {
+                let own = DottedKey {
                     path: [&key.path[..parts], std::slice::from_ref(&entry.label)].concat(),
                     ..key.clone()
                 };

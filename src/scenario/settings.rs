@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::method_version;
+use crate::order::IntoTree;
 use crate::text::fold;
 
 /// A dotted key, and its value on each side that has one.
-pub(crate) type Change = (String, [Option<String>; 2]);
+pub(crate) type SettingChange = (String, [Option<String>; 2]);
 
 #[derive(Clone, Default)]
 pub(crate) struct Settings(pub BTreeMap<String, String>);
@@ -58,7 +59,9 @@ pub(super) fn plain(path: &[String], value: &Value) -> Value {
                 true => name.clone(),
                 false => fold(name),
             };
-            entries.map(|(name, path, value)| (spelt(name, &path), plain(&path, value))).collect()
+            Value::Object(
+                entries.map(|(name, path, value)| (spelt(name, &path), plain(&path, value))).into_tree(),
+            )
         }
         value => value.clone(),
     }
@@ -109,7 +112,7 @@ impl Settings {
         self.0.extend(Settings::of(key, value).0);
     }
 
-    pub fn changes([first, second]: [&Settings; 2]) -> impl Iterator<Item = Change> {
+    pub fn changes([first, second]: [&Settings; 2]) -> impl Iterator<Item = SettingChange> {
         let keys: BTreeSet<&String> = first.0.keys().chain(second.0.keys()).collect();
         let differing = keys.into_iter().filter(move |key| first.0.get(*key) != second.0.get(*key));
         differing.map(move |key| (key.clone(), [first, second].map(|side| side.0.get(key).cloned())))

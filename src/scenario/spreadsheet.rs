@@ -9,7 +9,7 @@ use std::io::Cursor;
 const MASK: u8 = 0;
 
 /// A row that has something in it, less its trailing empty cells.
-pub(crate) struct Line {
+pub(crate) struct SheetRow {
     /// Where it starts in the text.
     pub offset: usize,
     pub cells: Vec<String>,
@@ -24,12 +24,12 @@ pub(crate) struct Line {
 
 /// Skips empty rows, comments and Excel's `sep=` line. With a blank as `delimiter`, runs of blanks and tabs
 /// are one.
-pub(crate) fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
+pub(crate) fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     Cleaner::new(text, delimiter, false).lines().filter(|line| !line.is_tagged)
 }
 
 /// Like [`lines`], but keeps tagged rows, keeps `(0, 1)` in one cell, and drops NetworkX's `{attributes}`.
-pub(crate) fn lines_of_nodes(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
+pub(crate) fn lines_of_nodes(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     Cleaner::new(text, delimiter, true).lines()
 }
 
@@ -75,7 +75,7 @@ impl<'a> Cleaner<'a> {
         Cleaner { text, bytes: text.into(), delimiter, has_python_values, open_quote: None }
     }
 
-    fn lines(mut self) -> impl Iterator<Item = Line> {
+    fn lines(mut self) -> impl Iterator<Item = SheetRow> {
         let mut start = 0;
         while start < self.text.len() {
             start = self.clean_row(start) + 1;
@@ -101,7 +101,7 @@ impl<'a> Cleaner<'a> {
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
             let first = cells.first()?;
             let written = text.get(offset..)?.trim_start_matches(' ');
-            let line = Line {
+            let line = SheetRow {
                 offset,
                 width,
                 starts_quoted: written.starts_with('"'),

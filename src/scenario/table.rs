@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::dotted_key::DottedKey;
 use super::factor::{Factor, FactorRows};
 use super::inputs::Inputs;
-use super::key::Key;
 use super::range::MOST_VALUES;
 use super::shape::AxisSource;
-use super::spreadsheet::{Line, TOP, best_delimiter, lines, opening, plain_lines};
+use super::spreadsheet::{SheetRow, TOP, best_delimiter, lines, opening, plain_lines};
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::Result;
+use crate::order::Order;
 use crate::text::{composed, excerpt, fold, grouped};
 
 /// The table's columns as a factor, unless all are ignored. Those that are get added to `skipped`.
@@ -22,24 +23,24 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
         .map(|node| node.text().map(fold))
         .collect::<Result<_>>()?;
     let source = Arc::new(inputs.source(file)?);
-    let at = |line: &Line| Origin::At(source.clone(), line.offset);
+    let at = |line: &SheetRow| Origin::At(source.clone(), line.offset);
     let Some((delimiter, header)) = find_header(opening(&source.text), &ignored) else {
         return Err(
             file.error(format!("{} has no header row of keys, such as rules.noise", excerpt(&source.name)))
         );
     };
 
-    let mut columns: Vec<(usize, Key)> = Vec::new();
+    let mut columns: Vec<(usize, DottedKey)> = Vec::new();
     for (index, title) in header.cells.iter().enumerate() {
         // Row numbers from pandas or R have no title.
         if ignored.contains(&fold(title)) {
             skipped.push(fold(title));
         } else if !title.is_empty() {
             let advice = "; to skip the column, list it under `table.ignore`";
-            columns.push((index, Key::parse(title, &at(&header))?.varying(advice)?));
+            columns.push((index, DottedKey::parse(title, &at(&header))?.varying(advice)?));
         }
     }
-    columns.sort_by_key(|(_, key)| key.folded());
+    columns.order_by_key(|(_, key)| key.folded());
     let mut rows = Vec::new();
     for mut line in lines(&source.text, delimiter).filter(|line| line.offset > header.offset) {
         if line.has_open_quote {
@@ -59,7 +60,7 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
         if rows.len() == MOST_VALUES {
             return Err(at(&line).error(format!("is past the limit of {} rows", grouped(MOST_VALUES as u64))));
         }
-        let cell = |(index, key): &(usize, Key)| {
+        let cell = |(index, key): &(usize, DottedKey)| {
             read_cell(line.cells.get(*index).map_or("", String::as_str), key.label(), &at(&line), delimiter)
         };
         rows.push(columns.iter().map(cell).collect::<Result<_>>()?);
@@ -67,7 +68,7 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
     if rows.is_empty() {
         return Err(at(&header).error("has no rows below it"));
     }
-    let keys: Vec<(Key, bool)> = columns.into_iter().map(|(_, key)| (key, false)).collect();
+    let keys: Vec<(DottedKey, bool)> = columns.into_iter().map(|(_, key)| (key, false)).collect();
     Ok((!keys.is_empty()).then_some(Factor {
         source: AxisSource::Table,
         keys,
@@ -76,17 +77,17 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
 }
 
 /// The delimiter and the header. Failing a plain one it is a comment, as `numpy.savetxt` writes it.
-fn find_header(text: &str, ignored: &[String]) -> Option<(u8, Line)> {
+fn find_header(text: &str, ignored: &[String]) -> Option<(u8, SheetRow)> {
     let comments =
         plain_lines(text).take(TOP).map_while(|(offset, line)| Some((offset, line.strip_prefix('#')?)));
     let in_comment = |(offset, comment)| {
-        row_of_keys(comment, ignored).map(|(delimiter, line)| (delimiter, Line { offset, ..line }))
+        row_of_keys(comment, ignored).map(|(delimiter, line)| (delimiter, SheetRow { offset, ..line }))
     };
     row_of_keys(text, ignored).or_else(|| comments.filter_map(in_comment).last())
 }
 
 /// The delimiter, and the first row that has most keys. Titles above that row are skipped.
-fn row_of_keys(text: &str, ignored: &[String]) -> Option<(u8, Line)> {
+fn row_of_keys(text: &str, ignored: &[String]) -> Option<(u8, SheetRow)> {
     let header = |text: &str, delimiter: u8| {
         let rows =
             lines(text, delimiter).take(TOP).map(|line| (count_titles(&line, delimiter, ignored), line));
@@ -99,8 +100,8 @@ fn row_of_keys(text: &str, ignored: &[String]) -> Option<(u8, Line)> {
 }
 
 /// The cells of a row that speak for it as the header.
-fn count_titles(line: &Line, delimiter: u8, ignored: &[String]) -> usize {
-    let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && Key::could_be(cell);
+fn count_titles(line: &SheetRow, delimiter: u8, ignored: &[String]) -> usize {
+    let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && DottedKey::could_be(cell);
     match line.cells.iter().filter(is_key).count() {
         keys if keys == 0 || delimiter != b' ' => keys,
         // A sentence may mention keys, so blanks part only a row that has nothing else.

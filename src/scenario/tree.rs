@@ -6,6 +6,7 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, ErrorKind, Result, option};
+use crate::order::{IntoTree, Order};
 use crate::text::{error_at, excerpt, fold};
 
 /// The entries by which the Python package hands a class a parameter that TOML cannot hold: an object's description
@@ -20,7 +21,9 @@ pub(crate) fn without_pickles(json: &serde_json::Value) -> serde_json::Value {
         serde_json::Value::Object(table) if table.contains_key(PICKLE) => json[OBJECT].clone(),
         serde_json::Value::Object(table) => {
             let entries = table.iter().filter(|(name, _)| *name != ORDER);
-            entries.map(|(name, value)| (name.clone(), without_pickles(value))).collect()
+            serde_json::Value::Object(
+                entries.map(|(name, value)| (name.clone(), without_pickles(value))).into_tree(),
+            )
         }
         json => json.clone(),
     }
@@ -144,7 +147,7 @@ impl Node {
 
     pub fn entries_as_written(&self) -> Result<Vec<&Node>> {
         let mut entries: Vec<&Node> = self.entries()?.iter().collect();
-        entries.sort_by_key(|entry| entry.offset());
+        entries.order_by_key(|entry| entry.offset());
         Ok(entries)
     }
 
@@ -260,9 +263,9 @@ impl Node {
             Value::Real(number) => (*number).into(),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Table(entries) => {
-                entries.iter().map(|entry| (entry.label.name.clone(), entry.to_json())).collect()
-            }
+            Value::Table(entries) => serde_json::Value::Object(
+                entries.iter().map(|entry| (entry.label.name.clone(), entry.to_json())).into_tree(),
+            ),
         }
     }
 
@@ -337,7 +340,7 @@ impl Node {
 
 /// A table of these entries, unless two differ only in letter case.
 pub(super) fn table_of(mut entries: Vec<Node>) -> Result<Value> {
-    entries.sort_by(|a, b| (&a.label.folded, a.offset()).cmp(&(&b.label.folded, b.offset())));
+    entries.order_by(|a, b| (&a.label.folded, a.offset()).cmp(&(&b.label.folded, b.offset())));
     match entries.windows(2).find(|pair| pair[0].label.folded == pair[1].label.folded) {
         Some(pair) => Err(pair[1].error(format!("repeats `{}`", excerpt(&pair[0].label.name)))),
         None => Ok(Value::Table(entries)),

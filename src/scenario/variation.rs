@@ -1,9 +1,9 @@
 //! Points at other values than their design gives them: along one key, or between two samples.
 
-use super::checked::Reading;
+use super::checked::TreeOrigin;
+use super::dotted_key::DottedKey;
 use super::factor::FactorRows;
 use super::fitness::check_early;
-use super::key::Key;
 use super::memory::Memory;
 use super::method_version::is_stored;
 use super::range::{takes_whole_numbers, value_of};
@@ -20,7 +20,11 @@ use crate::text::{assignments, excerpt};
 
 impl Scenario {
     /// A point with these values, checked as the design's own points were.
-    fn setup_with<'a>(&self, point: u32, values: impl Iterator<Item = (&'a Key, &'a Node)>) -> Result<Setup> {
+    fn setup_with<'a>(
+        &self,
+        point: u32,
+        values: impl Iterator<Item = (&'a DottedKey, &'a Node)>,
+    ) -> Result<Setup> {
         let mut tree = self.design.tree(&self.base, point);
         values.for_each(|(key, value)| key.assign(&mut tree, value));
         let setup = self.resolver.resolve(&tree, self.shape.points)?;
@@ -55,13 +59,13 @@ pub(crate) enum Grain {
 pub(crate) struct FreeKey {
     /// Its sweep and cases no longer vary the key.
     pub scenario: Scenario,
-    key: Key,
+    key: DottedKey,
     in_percent: bool,
     /// It is a class's parameter, whose whole values must be floats too.
     in_floats: bool,
 }
 
-fn node_of(key: &Key, number: f64, in_percent: bool, in_floats: bool) -> Node {
+fn node_of(key: &DottedKey, number: f64, in_percent: bool, in_floats: bool) -> Node {
     Node::new(
         key.label(),
         &key.origin,
@@ -72,14 +76,14 @@ fn node_of(key: &Key, number: f64, in_percent: bool, in_floats: bool) -> Node {
 impl FreeKey {
     /// The scenario holds the key at the first of the `ends` between which it goes.
     pub fn new(scenario: &Scenario, typed: &str, ends: [f64; 2], in_percent: bool) -> Result<FreeKey> {
-        let key = Key::parse(typed, &Origin::Named(option("key").into()))?.varying("")?;
+        let key = DottedKey::parse(typed, &Origin::Named(option("key").into()))?.varying("")?;
         if in_percent && key.part(0) != "population" {
             return Err(key.error("only a number of founders can be a percentage"));
         }
         let in_floats = key.is_parameter() && !key.counts_in_integers(&scenario.base, ends);
         let (mut base, value) = (scenario.base.clone(), node_of(&key, ends[0], in_percent, in_floats));
         overrides::hold(&mut base, &key, &value)?;
-        let reading = Reading {
+        let reading = TreeOrigin {
             inputs: scenario.resolver.inputs.clone(),
             provided: scenario.resolver.provided.clone(),
             written: scenario.base.clone(),
@@ -133,7 +137,7 @@ impl FreeKey {
 /// The rows of `[sample]`, and a second sample that is drawn in the same way.
 pub(crate) struct TwoSamples {
     pub scenario: Scenario,
-    keys: Vec<Key>,
+    keys: Vec<DottedKey>,
     /// The columns of each factor. Odds that limit each other make one factor.
     factors: Vec<Vec<usize>>,
     rows: [FactorRows; 2],
@@ -155,7 +159,7 @@ impl TwoSamples {
                 option("set")
             )));
         }
-        let others: Vec<Key> = scenario.design.keys().cloned().collect();
+        let others: Vec<DottedKey> = scenario.design.keys().cloned().collect();
         let (sample, seed) = (Sample::read(&scenario.base, table, &others)?, Seed::new(scenario.shape.seed));
         let rows = [sample.draw(seed)?.0.rows, sample.draw(seed.label("second"))?.0.rows];
         Ok(TwoSamples {

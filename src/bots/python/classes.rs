@@ -19,8 +19,8 @@ use rustc_hash::FxHashMap;
 use super::call::{Call, Operation};
 use super::host::{Host, Ran};
 use super::mailbox::LARGEST_BATCH;
-use super::retry::{EarlierAttempts, Stop};
-use super::setup::Setup;
+use super::retry::{Abort, EarlierAttempts};
+use super::setup::HostSetup;
 use super::tracker::Tracker;
 use crate::bots::declaration::OutsideStrategy;
 use crate::bots::protocol::{Answer, Request};
@@ -83,7 +83,7 @@ impl<'a> Classes<'a> {
         idle: &mut Vec<Host>,
         reaper: &Rc<Reaper>,
         confinements: &[Option<Rc<Confinement>>],
-        setup: Setup,
+        setup: HostSetup,
     ) -> Result<()> {
         for (strategy, confinement) in self.strategies.iter().zip(confinements) {
             let Some(strategy) = strategy.filter(|strategy| strategy.is_python()) else { continue };
@@ -96,14 +96,14 @@ impl<'a> Classes<'a> {
                 None => Host::start(strategy, confinement.clone(), reaper).map_err(context)?,
             };
             let seed = setup.seed.number(self.hosts.len() as u64);
-            host.begin(self.strategies, Setup { seed, ..setup }, self.cancel).map_err(context)?;
+            host.begin(self.strategies, HostSetup { seed, ..setup }, self.cancel).map_err(context)?;
             self.hosts.push(host);
         }
         self.batches &= self.hosts.len() == 1;
         Ok(())
     }
 
-    pub fn arrive(&mut self, seat: Seat, strategy: &OutsideStrategy, points: i64) -> Result<(), Stop> {
+    pub fn arrive(&mut self, seat: Seat, strategy: &OutsideStrategy, points: i64) -> Result<(), Abort> {
         let host =
             self.hosts.iter().position(|host| host.serves(strategy)).expect("`begin` started its host");
         self.by_slot.insert(seat.slot, Instance { host, calls: 0, fault: None });
@@ -117,7 +117,7 @@ impl<'a> Classes<'a> {
         seat: Seat,
         request: Request,
         defender: Option<Seat>,
-    ) -> Result<Result<Answer, Fault>, Stop> {
+    ) -> Result<Result<Answer, Fault>, Abort> {
         let call = self.next_call(seat, request);
         match (self.fetched_defence.take(), &self.by_slot[&seat.slot].fault) {
             (Some(defence), _) => Ok(defence),
@@ -126,7 +126,7 @@ impl<'a> Classes<'a> {
         }
     }
 
-    pub fn leave(&mut self, seat: Seat) -> Result<(), Stop> {
+    pub fn leave(&mut self, seat: Seat) -> Result<(), Abort> {
         let mut call = self.next_call(seat, Request::Bye);
         if self.by_slot[&seat.slot].fault.is_some() || self.pass_crash(&call).is_some() {
             call.operation = Operation::Abandon;
@@ -135,7 +135,7 @@ impl<'a> Classes<'a> {
     }
 
     /// Makes sure that the finished tournament stands.
-    pub fn confirm(&mut self) -> Result<(), Stop> {
+    pub fn confirm(&mut self) -> Result<(), Abort> {
         if !self.waiting.is_empty() {
             self.flush(0)?;
         }
@@ -174,7 +174,7 @@ impl<'a> Classes<'a> {
         Call::new(seat, instance.calls - 1, request)
     }
 
-    fn make(&mut self, call: Call, defender: Option<Seat>) -> Result<Result<Answer, Fault>, Stop> {
+    fn make(&mut self, call: Call, defender: Option<Seat>) -> Result<Result<Answer, Fault>, Abort> {
         let host = self.instance(call.seat).host;
         if let Some(fault) = self.hosts[host].lost.clone().or_else(|| self.pass_crash(&call)) {
             return Ok(Err(self.record_fault(call.seat, fault)));
@@ -212,7 +212,7 @@ impl<'a> Classes<'a> {
         (self.batches && is_sound).then_some(Call { operation: Operation::Respond, ..call })
     }
 
-    fn flush(&mut self, host: usize) -> Result<Flushed, Stop> {
+    fn flush(&mut self, host: usize) -> Result<Flushed, Abort> {
         let host = &mut self.hosts[host];
         if !self.batches {
             host.set_writer(self.waiting[0].seat.kind);
@@ -224,13 +224,13 @@ impl<'a> Classes<'a> {
                 && !host.output().is_empty() =>
             {
                 self.earlier.had_mixed_output = true;
-                return Err(Stop::Again);
+                return Err(Abort::Again);
             }
             Ran::Faulted(index, fault, items) => {
                 let call = self.waiting[index];
                 if self.batches && !call.wants_answer() {
                     self.earlier.missed = Some((call, fault));
-                    return Err(Stop::Again);
+                    return Err(Abort::Again);
                 }
                 Flushed::Fault(call.seat, self.record_fault(call.seat, fault), items)
             }
@@ -248,7 +248,7 @@ impl<'a> Classes<'a> {
                     return Err(Error::failed(format!("a Python host failed: {}", fault.detail)).into());
                 }
                 self.earlier.crashes.push((call, fault));
-                return Err(Stop::Again);
+                return Err(Abort::Again);
             }
         };
         self.waiting.clear();
@@ -277,10 +277,10 @@ impl<'a> Classes<'a> {
         })
     }
 
-    fn did_not_repeat(&self, (call, fault): &(Call, Fault)) -> Stop {
+    fn did_not_repeat(&self, (call, fault): &(Call, Fault)) -> Abort {
         let strategy =
             self.strategies[call.seat.kind].map_or(String::new(), |strategy| excerpt(&strategy.name));
-        Stop::Error(Error::failed(format!(
+        Abort::Error(Error::failed(format!(
             "{} of strategy `{strategy}` had a fault that needs the tournament to be played again, but the \
              tournament did not repeat itself. Every agent in it must take its randomness from `random`, \
              numpy's global generator or ROCKBLUFF_SEED, and must not depend on the clock or on files \

@@ -15,13 +15,13 @@ use super::confined::keep_readable;
 use super::launch::with_host;
 use super::mailbox::Mailbox;
 use super::notes::Notes;
-use super::setup::Setup;
+use super::setup::HostSetup;
 use crate::bots::declaration::{Code, Home, OutsideStrategy};
-use crate::bots::fault::Kind;
+use crate::bots::fault::FaultKind;
 use crate::bots::system::deadline::Deadline;
 use crate::bots::system::doubt;
 use crate::bots::system::limits::system_error;
-use crate::bots::system::process::{Output, Process, Silence};
+use crate::bots::system::process::{ChildOutput, ChildProcess, Silence};
 use crate::bots::system::reaper::Reaper;
 use crate::bots::system::sandbox::{Confinement, agent_command};
 use crate::bots::system::spinner::Spinner;
@@ -47,7 +47,7 @@ pub(super) enum Ran {
 }
 
 pub(in crate::bots) struct Host {
-    process: Process,
+    process: ChildProcess,
     interpreter: Option<String>,
     folder: PathBuf,
     /// The name and the home of the contest's entry that has it to itself.
@@ -82,7 +82,7 @@ impl Host {
             let confinement = confinement.as_deref();
             let python = confinement.and_then(Confinement::python).map_or(OsStr::new(name), AsRef::as_ref);
             let command = agent_command(python, &strategy.folder, confinement)?;
-            Process::spawn(with_host(command, mailbox.descriptor()), Output::Pipe, reaper)
+            ChildProcess::spawn(with_host(command, mailbox.descriptor()), ChildOutput::Pipe, reaper)
         };
         let chosen =
             interpreter.or(strategy.default_python.as_ref().map(|python| python.executable.as_str()));
@@ -138,7 +138,7 @@ impl Host {
     pub(super) fn begin(
         &mut self,
         strategies: &[Option<&OutsideStrategy>],
-        setup: Setup,
+        setup: HostSetup,
         cancel: &Cancel,
     ) -> Result<()> {
         let served: Vec<_> =
@@ -163,7 +163,7 @@ impl Host {
             }
         };
         let name = excerpt(self.interpreter.as_deref().unwrap_or("Python"));
-        let fault = self.fault(Kind::Start, format!("{name} {what}"));
+        let fault = self.fault(FaultKind::Start, format!("{name} {what}"));
         // What lies in an entry's folder can keep Python from starting.
         if !self.give_up(&fault) {
             return Err(Error::input(fault.detail));
@@ -253,7 +253,7 @@ impl Host {
         let items = self.mailbox.items();
         let reply = match reply {
             Ok([]) if self.mailbox.is_answered() => return Ok(Ran::Through(items)),
-            reply => reply.map(serde_json::from_slice::<(Kind, String)>),
+            reply => reply.map(serde_json::from_slice::<(FaultKind, String)>),
         };
         let culprit = if matches!(reply, Err(Silence::Late)) {
             timed.and_then(|timed| timed.0)
@@ -263,17 +263,17 @@ impl Host {
         let Some(index) = culprit.or(self.owner.as_ref().map(|_| 0)) else {
             let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };
             let what = format!("Python {how} between two calls, so no agent can be blamed");
-            return Err(Error::failed(self.fault(Kind::Exit, what).detail));
+            return Err(Error::failed(self.fault(FaultKind::Exit, what).detail));
         };
         let call = &calls[index];
         let (kind, what) = match reply {
             Ok(Ok((kind, what))) => return Ok(Ran::Faulted(index, self.fault(kind, what), items)),
             Err(Silence::Late) => {
                 let limit = strategy(call).limit_in_words(call.is_starting());
-                (Kind::Timeout, format!("{} took longer than {limit}", call.method()))
+                (FaultKind::Timeout, format!("{} took longer than {limit}", call.method()))
             }
-            Err(Silence::Ended(how)) => (Kind::Exit, format!("Python {how} during {}", call.method())),
-            _ => (Kind::Reply, format!("{} wrote to the host's own pipe", call.method())),
+            Err(Silence::Ended(how)) => (FaultKind::Exit, format!("Python {how} during {}", call.method())),
+            _ => (FaultKind::Reply, format!("{} wrote to the host's own pipe", call.method())),
         };
         Ok(Ran::Crashed(index, self.fault(kind, what)))
     }
@@ -286,7 +286,7 @@ impl Host {
         Ok(matches!(self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())?, Ok(b"ended")))
     }
 
-    fn fault(&mut self, kind: Kind, what: String) -> Fault {
+    fn fault(&mut self, kind: FaultKind, what: String) -> Fault {
         doubt::raise(doubt::AFTER_A_FAULT);
         kind.fault(what, &self.process.stderr_tail(), &self.folder, self.confinement.as_deref())
     }

@@ -14,6 +14,6 @@ mod tracker;
 
 pub(super) use classes::Classes;
 pub(super) use host::Host;
-pub(super) use retry::{EarlierAttempts, Stop};
-pub(super) use setup::Setup;
+pub(super) use retry::{Abort, EarlierAttempts};
+pub(super) use setup::HostSetup;
 pub(super) use tracker::Tracker;

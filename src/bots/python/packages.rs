@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use crate::order::Order;
+
 #[derive(Clone)]
 pub(super) struct Package {
     pub name: String,
@@ -38,7 +40,7 @@ impl Site {
             Some(Package { name, version, metadata: entry.path() })
         });
         let mut packages: Vec<Package> = packages.collect();
-        packages.sort_by(|a, b| a.metadata.cmp(&b.metadata));
+        packages.order_by(|a, b| a.metadata.cmp(&b.metadata));
         Site { packages, owners: FxHashMap::default() }
     }
 

@@ -5,15 +5,15 @@ use crate::error::Error;
 use crate::model::strategy::outside_agents::Fault;
 
 /// Why a tournament cannot go on.
-pub(in crate::bots) enum Stop {
+pub(in crate::bots) enum Abort {
     /// It must be played again, with what [`EarlierAttempts`] now holds.
     Again,
     Error(Error),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Error(error)
+impl From<Error> for Abort {
+    fn from(error: Error) -> Abort {
+        Abort::Error(error)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::model::engine::Rules;
 use crate::model::random::Seed;
 
 #[derive(Clone, Copy)]
-pub(in crate::bots) struct Setup<'a> {
+pub(in crate::bots) struct HostSetup<'a> {
     pub rules: &'a Rules,
     pub outline: &'a Outline,
     pub seed: Seed,
@@ -20,7 +20,7 @@ pub(in crate::bots) struct Setup<'a> {
     pub tracker: &'a Tracker,
 }
 
-impl Setup<'_> {
+impl HostSetup<'_> {
     /// The line for a host. `served` has its own strategies, indexed by `Seat::kind`.
     ///
     /// A supplied file goes to a host only once, and is then listed as `sent`. The host compiles the `modules` in advance.

@@ -23,7 +23,7 @@ const SHORT_GLANCE: Duration = Duration::from_micros(500);
 
 /// How a child's standard output reaches us.
 #[derive(Clone, Copy)]
-pub(in crate::bots) enum Output {
+pub(in crate::bots) enum ChildOutput {
     Pipe,
     Terminal,
 }
@@ -38,7 +38,7 @@ pub(in crate::bots) enum Silence {
 }
 
 /// Dropping it kills the child's whole process group.
-pub(in crate::bots) struct Process {
+pub(in crate::bots) struct ChildProcess {
     child: Child,
     reaper: Rc<Reaper>,
     stdin: Option<OwnedFd>,
@@ -49,16 +49,20 @@ pub(in crate::bots) struct Process {
     lent: usize,
 }
 
-impl Process {
+impl ChildProcess {
     /// The inner error is the command's own, such as a missing file. The outer one is the system's.
-    pub fn spawn(mut command: Command, output: Output, reaper: &Rc<Reaper>) -> Result<io::Result<Process>> {
+    pub fn spawn(
+        mut command: Command,
+        output: ChildOutput,
+        reaper: &Rc<Reaper>,
+    ) -> Result<io::Result<ChildProcess>> {
         // Python orders its sets by this, also in a program that is written in it.
         command.env("PYTHONHASHSEED", "0");
         let [stdin, stdout, stderr] = connect(&mut command, output).map_err(system_error)?;
         let key = stdout.as_raw_fd();
         reaper.watch(&mut command, key).map_err(system_error)?;
         match command.spawn() {
-            Ok(child) => Ok(Ok(Process {
+            Ok(child) => Ok(Ok(ChildProcess {
                 child,
                 reaper: Rc::clone(reaper),
                 stdin: Some(stdin),
@@ -225,7 +229,7 @@ impl Process {
     }
 }
 
-impl Drop for Process {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.kill();
         let _ = self.reaper.forget(self.key());
@@ -234,12 +238,12 @@ impl Drop for Process {
 }
 
 /// Gives `command` its three streams and returns our ends of them.
-fn connect(command: &mut Command, output: Output) -> io::Result<[OwnedFd; 3]> {
+fn connect(command: &mut Command, output: ChildOutput) -> io::Result<[OwnedFd; 3]> {
     let pipe = || io::pipe().map(|(reader, writer)| (OwnedFd::from(reader), OwnedFd::from(writer)));
     let (stdin, stderr) = (pipe()?, pipe()?);
     let stdout = match output {
-        Output::Pipe => pipe()?,
-        Output::Terminal => terminal::open_raw()?,
+        ChildOutput::Pipe => pipe()?,
+        ChildOutput::Terminal => terminal::open_raw()?,
     };
     command.stdin(stdin.0).stdout(stdout.1).stderr(stderr.1);
     let ours = [stdin.1, stdout.0, stderr.0];

@@ -1,7 +1,7 @@
 //! Cutting shapes off at the edge of a panel, so that no file holds what lies outside it.
 
 use super::geometry::{Rect, Spot};
-use super::shape::Shape;
+use super::shape::DrawnShape;
 
 /// Positions are rounded, so a mark on the very edge may lie this far outside.
 const SLACK: f64 = 0.05;
@@ -37,31 +37,33 @@ fn stretches(path: &[Spot], depth: &impl Fn(Spot) -> f64) -> Vec<Vec<Spot>> {
     stretches.into_iter().chain([open]).filter(|stretch| !stretch.is_empty()).collect()
 }
 
-impl Shape {
+impl DrawnShape {
     /// Its parts within `frame`. Dots and texts stay whole or go.
-    pub(super) fn within(self, frame: Rect) -> Vec<Shape> {
+    pub(super) fn within(self, frame: Rect) -> Vec<DrawnShape> {
         let edges = edges(frame);
         let holds = |spot: Spot| edges.iter().all(|depth| depth(spot) >= 0.0);
         let kept = match self {
-            Shape::Line { path, width, colour } => {
+            DrawnShape::Line { path, width, colour } => {
                 let paths = edges.iter().fold(vec![path], |paths, depth| {
                     paths.iter().flat_map(|path| stretches(path, depth)).collect()
                 });
-                return paths.into_iter().map(|path| Shape::Line { path, width, colour }).collect();
+                return paths.into_iter().map(|path| DrawnShape::Line { path, width, colour }).collect();
             }
-            Shape::Polygon { path, colour } => {
+            DrawnShape::Polygon { path, colour } => {
                 let path = edges.iter().fold(path, |mut path, depth| {
                     path.extend(path.first().copied());
                     stretches(&path, depth).concat()
                 });
-                (path.len() > 2).then_some(Shape::Polygon { path, colour })
+                (path.len() > 2).then_some(DrawnShape::Polygon { path, colour })
             }
-            Shape::Block { rect, colour } => rect.overlap(frame).map(|rect| Shape::Block { rect, colour }),
-            Shape::Dot { centre, .. } => holds(centre).then_some(self),
-            Shape::Text { ref text, at, style } => {
+            DrawnShape::Block { rect, colour } => {
+                rect.overlap(frame).map(|rect| DrawnShape::Block { rect, colour })
+            }
+            DrawnShape::Dot { centre, .. } => holds(centre).then_some(self),
+            DrawnShape::Text { ref text, at, style } => {
                 style.bounds(text, at).corners().into_iter().all(holds).then_some(self)
             }
-            Shape::Image { rect, .. } => rect.corners().into_iter().all(holds).then_some(self),
+            DrawnShape::Image { rect, .. } => rect.corners().into_iter().all(holds).then_some(self),
         };
         kept.into_iter().collect()
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Limit {
+pub(crate) struct AxisLimit {
     pub number: f64,
     pub is_percentage: bool,
 }
@@ -11,7 +11,7 @@ pub(crate) struct Limit {
 #[derive(Clone)]
 pub(crate) struct Limits {
     /// The low one and the high one. The chart keeps its own where there is none.
-    pub ends: [Option<Limit>; 2],
+    pub ends: [Option<AxisLimit>; 2],
     /// Why they do not hold, until a chart has drawn an axis within them.
     pub refusal: Cell<Option<&'static str>>,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Limits {
 impl Limits {
     pub const NO_AXIS: &str = "this axis has no numbers";
 
-    pub fn new(ends: [Option<Limit>; 2]) -> Limits {
+    pub fn new(ends: [Option<AxisLimit>; 2]) -> Limits {
         Limits { ends, refusal: Cell::new(Some(Limits::NO_AXIS)) }
     }
 }

@@ -25,9 +25,9 @@ use font::Type;
 use geometry::STEPS_PER_UNIT;
 pub(crate) use geometry::{Rect, Spot, steps, units};
 use limits::Limits;
-pub(super) use recorder::Recorder;
+pub(super) use recorder::ShapeRecorder;
 pub(crate) use shape::Bitmap;
-use shape::Shape;
+use shape::DrawnShape;
 pub(super) use shaping::code;
 use sheet::Sheet;
 pub(crate) use svg::png_link;
@@ -50,8 +50,8 @@ pub(super) fn recorded<T, E: std::fmt::Debug>(result: Result<T, E>) -> T {
 
 /// A white sheet to draw on.
 pub(crate) struct Canvas {
-    root: DrawingArea<Recorder, Shift>,
-    shapes: Rc<RefCell<Vec<Shape>>>,
+    root: DrawingArea<ShapeRecorder, Shift>,
+    shapes: Rc<RefCell<Vec<DrawnShape>>>,
     pub sheet: Sheet,
     /// For the axis across and the axis up.
     pub limits: [Option<Limits>; 2],
@@ -60,7 +60,7 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub fn new(sheet: Sheet) -> Canvas {
         let (shapes, (width, height)) = (Rc::default(), grid_spot(sheet.size));
-        let recorder = Recorder { shapes: Rc::clone(&shapes), size: (width as u32, height as u32) };
+        let recorder = ShapeRecorder { shapes: Rc::clone(&shapes), size: (width as u32, height as u32) };
         Canvas { root: recorder.into_drawing_area(), shapes, sheet, limits: [None, None] }
     }
 
@@ -76,7 +76,7 @@ impl Canvas {
     }
 
     /// A part of the sheet, for plotters to build a chart on.
-    pub fn area(&self, rect: Rect) -> DrawingArea<Recorder, Shift> {
+    pub fn area(&self, rect: Rect) -> DrawingArea<ShapeRecorder, Shift> {
         self.root.clone().shrink(grid_spot((rect.left, rect.top)), grid_spot((rect.width, rect.height)))
     }
 
@@ -118,7 +118,7 @@ impl Canvas {
 
     /// Stretches a bitmap over `rect`, which plotters' own bitmaps cannot do.
     pub fn image(&self, rect: Rect, bitmap: Bitmap) {
-        self.shapes.borrow_mut().push(Shape::Image { rect, bitmap });
+        self.shapes.borrow_mut().push(DrawnShape::Image { rect, bitmap });
     }
 
     /// Keeps of what `draw` draws only the parts within `frame`.

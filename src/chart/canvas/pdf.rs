@@ -6,7 +6,7 @@ use plotters::style::{Color, RGBAColor};
 
 use super::font::{BASELINE, Type, one_line, share_before_anchor};
 use super::pdf_font::{Subset, THOUSANDTHS, deflated};
-use super::shape::Shape;
+use super::shape::DrawnShape;
 use super::shaping::{FACES, FONT_UNITS_PER_EM, Glyph, is_right_to_left};
 use super::{Bitmap, Canvas, Rect, SIGNATURE, Spot};
 use crate::error::Result;
@@ -18,7 +18,7 @@ impl Canvas {
     /// It has no date, so the same chart gives the same bytes.
     pub fn pdf(&self, title: &str) -> Result<Vec<u8>> {
         let (shapes, scale) = (self.shapes.borrow(), self.sheet.points_per_unit());
-        let mut page = Page {
+        let mut page = PdfPage {
             content: Content::new(),
             scale,
             height: self.size().1,
@@ -77,7 +77,7 @@ fn short(number: f64) -> f32 {
     ((number * 1000.0).round() / 1000.0) as f32
 }
 
-struct Page<'a> {
+struct PdfPage<'a> {
     content: Content,
     /// Points for each layout unit.
     scale: f64,
@@ -89,7 +89,7 @@ struct Page<'a> {
     images: Vec<&'a Bitmap>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> PdfPage<'a> {
     /// In points from the bottom left.
     fn at(&self, (x, y): Spot) -> (f32, f32) {
         (short(x * self.scale), short((self.height - y) * self.scale))
@@ -101,25 +101,25 @@ impl<'a> Page<'a> {
         [x, y, short(rect.width * self.scale), short(rect.height * self.scale)]
     }
 
-    fn draw(&mut self, shape: &'a Shape) {
+    fn draw(&mut self, shape: &'a DrawnShape) {
         match shape {
-            Shape::Line { path, .. } | Shape::Polygon { path, .. } if path.len() < 2 => {}
-            Shape::Line { path, width, colour } => {
+            DrawnShape::Line { path, .. } | DrawnShape::Polygon { path, .. } if path.len() < 2 => {}
+            DrawnShape::Line { path, width, colour } => {
                 let [red, green, blue] = self.ink(*colour);
                 self.content.set_stroke_rgb(red, green, blue).set_line_width(short(width * self.scale));
                 self.path(path).stroke();
             }
-            Shape::Polygon { path, colour } => {
+            DrawnShape::Polygon { path, colour } => {
                 self.fill_with(*colour);
                 self.path(path).fill_nonzero();
             }
-            Shape::Block { rect, colour } => self.block(*rect, *colour),
-            Shape::Dot { centre, radius, colour } => self.dot(*centre, *radius, *colour),
-            Shape::Text { text, at, style } => self.text(text, *at, *style),
-            Shape::Image { rect, bitmap } if bitmap.cells.len() <= MOST_VECTOR_CELLS => {
+            DrawnShape::Block { rect, colour } => self.block(*rect, *colour),
+            DrawnShape::Dot { centre, radius, colour } => self.dot(*centre, *radius, *colour),
+            DrawnShape::Text { text, at, style } => self.text(text, *at, *style),
+            DrawnShape::Image { rect, bitmap } if bitmap.cells.len() <= MOST_VECTOR_CELLS => {
                 self.cells(*rect, bitmap)
             }
-            Shape::Image { rect, bitmap } => {
+            DrawnShape::Image { rect, bitmap } => {
                 self.set_opacity(1.0);
                 let ([x, y, width, height], name) = (self.frame(*rect), format!("I{}", self.images.len()));
                 self.content.save_state().transform([width, 0.0, 0.0, height, x, y]);

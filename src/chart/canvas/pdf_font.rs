@@ -9,6 +9,7 @@ use subsetter::GlyphRemapper;
 
 use super::shaping::{FONT_UNITS_PER_EM, Face};
 use crate::error::{Error, Result};
+use crate::order::Order;
 
 /// PDF measures glyphs in thousandths of an em.
 pub(super) const THOUSANDTHS: f64 = 1000.0 / FONT_UNITS_PER_EM;
@@ -40,7 +41,7 @@ impl Subset {
     pub fn embed(&self, face: &Face, pdf: &mut Pdf, next: &mut Ref) -> Result<Ref> {
         let [font, descendant, descriptor, file, glyph_map, text_map] = [(); 6].map(|()| next.bump());
         let mut used: Vec<_> = self.0.iter().map(|((glyph, text), code)| (*code, *glyph, text)).collect();
-        used.sort();
+        used.order();
         let (mut glyphs, mut texts) = (GlyphRemapper::new(), UnicodeCmap::new(Name(b"Text"), IDENTITY));
         let mut numbers = vec![0; 2];
         for (code, glyph, text) in &used {

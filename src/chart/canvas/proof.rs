@@ -1,12 +1,12 @@
 //! Reading a finished canvas for text that a reader could not make out.
 
-use super::shape::Shape;
+use super::shape::DrawnShape;
 use super::{Canvas, Rect};
 
 impl Canvas {
     fn texts(&self) -> Vec<(String, Rect)> {
-        let placed = |shape: &Shape| match shape {
-            Shape::Text { text, at, style } => Some((text.clone(), style.bounds(text, *at))),
+        let placed = |shape: &DrawnShape| match shape {
+            DrawnShape::Text { text, at, style } => Some((text.clone(), style.bounds(text, *at))),
             _ => None,
         };
         self.shapes.borrow().iter().filter_map(placed).filter(|(text, _)| !text.trim().is_empty()).collect()
@@ -29,8 +29,8 @@ impl Canvas {
 
     /// The runs of characters that the font lacks.
     pub fn undrawable(&self) -> Vec<String> {
-        let runs = |shape: &Shape| match shape {
-            Shape::Text { text, style, .. } => {
+        let runs = |shape: &DrawnShape| match shape {
+            DrawnShape::Text { text, style, .. } => {
                 let runs = text.split(|character| !style.face().lacks(character));
                 runs.filter(|run| !run.is_empty()).map(String::from).collect()
             }

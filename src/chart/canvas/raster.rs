@@ -5,7 +5,7 @@ use plotters::style::{RGBAColor, RGBColor};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::font::{BASELINE, Type, share_before_anchor};
-use super::shape::Shape;
+use super::shape::DrawnShape;
 use super::shaping::FONT_UNITS_PER_EM;
 use super::{Bitmap, Canvas, Rect, SIGNATURE, Spot};
 use crate::error::{Error, Result, option};
@@ -57,20 +57,20 @@ struct Raster {
 }
 
 impl Raster {
-    fn draw(&mut self, shape: &Shape) {
+    fn draw(&mut self, shape: &DrawnShape) {
         match shape {
-            Shape::Line { path, width, colour } => match path[..] {
+            DrawnShape::Line { path, width, colour } => match path[..] {
                 [from, to] if from.0 == to.0 || from.1 == to.1 => self.rule(from, to, *width, *colour),
                 _ => self.stroke(path, *width, *colour),
             },
-            Shape::Polygon { path, colour } => self.fill(self.path(path), *colour),
-            Shape::Block { rect, colour } => self.block(self.edges(*rect), *colour),
-            Shape::Dot { centre, radius, colour } => {
+            DrawnShape::Polygon { path, colour } => self.fill(self.path(path), *colour),
+            DrawnShape::Block { rect, colour } => self.block(self.edges(*rect), *colour),
+            DrawnShape::Dot { centre, radius, colour } => {
                 let [x, y, radius] = [centre.0, centre.1, *radius].map(|length| (length * self.scale) as f32);
                 self.fill(PathBuilder::from_circle(x, y, radius), *colour);
             }
-            Shape::Text { text, at, style } => self.text(text, *at, *style),
-            Shape::Image { rect, bitmap } => self.image(*rect, bitmap),
+            DrawnShape::Text { text, at, style } => self.text(text, *at, *style),
+            DrawnShape::Image { rect, bitmap } => self.image(*rect, bitmap),
         }
     }
 

@@ -12,17 +12,17 @@ use plotters_backend::{
 
 use super::font::Type;
 use super::geometry::{Rect, STEPS_PER_UNIT, Spot, units};
-use super::shape::Shape;
+use super::shape::DrawnShape;
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-pub(crate) struct Recorder {
-    pub(super) shapes: Rc<RefCell<Vec<Shape>>>,
+pub(crate) struct ShapeRecorder {
+    pub(super) shapes: Rc<RefCell<Vec<DrawnShape>>>,
     pub(super) size: (u32, u32),
 }
 
-impl Recorder {
-    fn add(&self, colour: BackendColor, shape: impl FnOnce(RGBAColor) -> Shape) -> Drawn {
+impl ShapeRecorder {
+    fn add(&self, colour: BackendColor, shape: impl FnOnce(RGBAColor) -> DrawnShape) -> Drawn {
         let BackendColor { rgb: (red, green, blue), alpha } = colour;
         if alpha > 0.0 {
             self.shapes.borrow_mut().push(shape(RGBAColor(red, green, blue, alpha)));
@@ -50,7 +50,7 @@ fn simplified(corners: impl IntoIterator<Item = BackendCoord>) -> Vec<Spot> {
     path
 }
 
-impl DrawingBackend for Recorder {
+impl DrawingBackend for ShapeRecorder {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
@@ -83,7 +83,7 @@ impl DrawingBackend for Recorder {
         if !fill {
             return self.draw_path([a, (b.0, a.1), b, (a.0, b.1), a], style);
         }
-        self.add(style.color(), |colour| Shape::Block { rect: Rect::between(spot(a), spot(b)), colour })
+        self.add(style.color(), |colour| DrawnShape::Block { rect: Rect::between(spot(a), spot(b)), colour })
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
@@ -92,7 +92,7 @@ impl DrawingBackend for Recorder {
         style: &S,
     ) -> Drawn {
         let width = units(style.stroke_width() as i32);
-        self.add(style.color(), |colour| Shape::Line { path: simplified(path), width, colour })
+        self.add(style.color(), |colour| DrawnShape::Line { path: simplified(path), width, colour })
     }
 
     /// Every circle in these charts is filled.
@@ -103,7 +103,7 @@ impl DrawingBackend for Recorder {
         style: &S,
         _: bool,
     ) -> Drawn {
-        self.add(style.color(), |colour| Shape::Dot {
+        self.add(style.color(), |colour| DrawnShape::Dot {
             centre: spot(centre),
             radius: units(radius as i32),
             colour,
@@ -115,11 +115,11 @@ impl DrawingBackend for Recorder {
         path: I,
         style: &S,
     ) -> Drawn {
-        self.add(style.color(), |colour| Shape::Polygon { path: simplified(path), colour })
+        self.add(style.color(), |colour| DrawnShape::Polygon { path: simplified(path), colour })
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
-        self.add(style.color(), |RGBAColor(red, green, blue, _)| Shape::Text {
+        self.add(style.color(), |RGBAColor(red, green, blue, _)| DrawnShape::Text {
             text: super::font::one_line(text),
             at: spot(at),
             style: Type {

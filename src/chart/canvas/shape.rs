@@ -21,7 +21,7 @@ impl Bitmap {
     }
 }
 
-pub(super) enum Shape {
+pub(super) enum DrawnShape {
     Line { path: Vec<Spot>, width: f64, colour: RGBAColor },
     Polygon { path: Vec<Spot>, colour: RGBAColor },
     Block { rect: Rect, colour: RGBAColor },
@@ -30,13 +30,15 @@ pub(super) enum Shape {
     Image { rect: Rect, bitmap: Bitmap },
 }
 
-impl Shape {
+impl DrawnShape {
     pub fn shift(&mut self, (right, down): Spot) {
         let shift = |spot: &mut Spot| *spot = (spot.0 + right, spot.1 + down);
         match self {
-            Shape::Line { path, .. } | Shape::Polygon { path, .. } => path.iter_mut().for_each(shift),
-            Shape::Dot { centre: at, .. } | Shape::Text { at, .. } => shift(at),
-            Shape::Block { rect, .. } | Shape::Image { rect, .. } => {
+            DrawnShape::Line { path, .. } | DrawnShape::Polygon { path, .. } => {
+                path.iter_mut().for_each(shift)
+            }
+            DrawnShape::Dot { centre: at, .. } | DrawnShape::Text { at, .. } => shift(at),
+            DrawnShape::Block { rect, .. } | DrawnShape::Image { rect, .. } => {
                 (rect.left, rect.top) = (rect.left + right, rect.top + down)
             }
         }

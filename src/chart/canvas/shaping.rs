@@ -37,7 +37,7 @@ pub(super) struct Glyph {
 }
 
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct ShapedLine {
     pub glyphs: Vec<Glyph>,
     pub width: f64,
 }
@@ -63,8 +63,8 @@ impl Face {
         self.outlines.h_advance_unscaled(glyph).into()
     }
 
-    pub fn set(&self, text: &str) -> Line {
-        let mut line = Line::default();
+    pub fn set(&self, text: &str) -> ShapedLine {
+        let mut line = ShapedLine::default();
         let is_complex = |c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL | BidiClass::NSM);
         // A layout measures thousands of texts, and few have marks or letters that join.
         if text.is_ascii() || !text.chars().any(is_complex) {
@@ -77,7 +77,7 @@ impl Face {
         line
     }
 
-    fn add(&self, line: &mut Line, start: usize, character: char) {
+    fn add(&self, line: &mut ShapedLine, start: usize, character: char) {
         let mut push = |shown: char, in_code: Option<char>| {
             let (id, source) = (self.outlines.glyph_id(shown), start..start + character.len_utf8());
             let kerning = line.glyphs.last().map_or(0.0, |last| self.outlines.kern_unscaled(last.id, id));
@@ -92,7 +92,7 @@ impl Face {
     }
 
     /// Shapes a part of the text that runs one way.
-    fn add_run(&self, line: &mut Line, text: &str, level: Level, run: Range<usize>) {
+    fn add_run(&self, line: &mut ShapedLine, text: &str, level: Level, run: Range<usize>) {
         let font = harfrust::Font::new(self.bytes, 0).expect("the embedded font is valid");
         let mut buffer = Buffer::new();
         buffer.push_str(&text[run.clone()]);

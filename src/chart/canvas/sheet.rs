@@ -26,7 +26,7 @@ impl Unit {
 
 /// The size that was asked for. Its sides are in pixels, which need not be whole.
 #[derive(Clone, Copy)]
-pub(crate) struct Format {
+pub(crate) struct SheetFormat {
     pub width: f64,
     /// Without it, a picture is as tall as it needs.
     pub height: Option<f64>,
@@ -36,7 +36,7 @@ pub(crate) struct Format {
     pub unit: Unit,
 }
 
-impl Format {
+impl SheetFormat {
     pub fn sheet(&self, height: f64, pixels_per_unit: f64) -> Sheet {
         Sheet {
             size: (self.width / pixels_per_unit, height / pixels_per_unit),

@@ -7,7 +7,7 @@ use plotters::style::{Color, RGBAColor};
 
 use super::font::{BASELINE, Type, one_line};
 use super::raster::encode_png;
-use super::shape::Shape;
+use super::shape::DrawnShape;
 use super::shaping::is_right_to_left;
 use super::sheet::{POINTS_PER_INCH, Sheet, Unit};
 use super::{Canvas, SIGNATURE, Spot};
@@ -21,7 +21,7 @@ impl Canvas {
         let sheet = self.sheet;
         // On paper all lengths are in points, so that an editor shows the font size that was asked for.
         let writer =
-            Writer { scale: if sheet.unit == Unit::Pixel { 1.0 } else { sheet.points_per_unit() }, sheet };
+            SvgWriter { scale: if sheet.unit == Unit::Pixel { 1.0 } else { sheet.points_per_unit() }, sheet };
         let elements =
             self.shapes.borrow().iter().map(|shape| writer.element(shape)).collect::<Result<Vec<_>>>()?;
         let [(width, across), (height, down)] = [sheet.size.0, sheet.size.1].map(|side| writer.side(side));
@@ -44,13 +44,13 @@ pub(crate) fn png_link(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }
 
-struct Writer {
+struct SvgWriter {
     sheet: Sheet,
     /// The file's units for each layout unit.
     scale: f64,
 }
 
-impl Writer {
+impl SvgWriter {
     fn length(&self, length: f64) -> f64 {
         short(length * self.scale)
     }
@@ -67,24 +67,24 @@ impl Writer {
         (format!("{side}{}", unit.symbol()), points)
     }
 
-    fn element(&self, shape: &Shape) -> Result<Markup> {
+    fn element(&self, shape: &DrawnShape) -> Result<Markup> {
         Ok(match shape {
-            Shape::Line { path, width, colour } => html! {
+            DrawnShape::Line { path, width, colour } => html! {
                 polyline points=(self.points(path)) fill="none" stroke=(hex(colour)) stroke-width=(self.length(*width))
                     opacity=[opacity(colour)] {}
             },
-            Shape::Polygon { path, colour } => html! {
+            DrawnShape::Polygon { path, colour } => html! {
                 polygon points=(self.points(path)) fill=(hex(colour)) opacity=[opacity(colour)] {}
             },
-            Shape::Block { rect, colour } => html! {
+            DrawnShape::Block { rect, colour } => html! {
                 rect x=(self.length(rect.left)) y=(self.length(rect.top)) width=(self.length(rect.width)) height=(self.length(rect.height))
                     fill=(hex(colour)) opacity=[opacity(colour)] shape-rendering="crispEdges" {}
             },
-            Shape::Dot { centre: (x, y), radius, colour } => html! {
+            DrawnShape::Dot { centre: (x, y), radius, colour } => html! {
                 circle cx=(self.length(*x)) cy=(self.length(*y)) r=(self.length(*radius)) fill=(hex(colour)) opacity=[opacity(colour)] {}
             },
-            Shape::Text { text, at, style } => self.text(text, *at, *style),
-            Shape::Image { rect, bitmap } => {
+            DrawnShape::Text { text, at, style } => self.text(text, *at, *style),
+            DrawnShape::Image { rect, bitmap } => {
                 let png =
                     encode_png(&bitmap.rgb(), (bitmap.columns as u32, bitmap.rows() as u32), self.sheet.dpi)?;
                 html! {

@@ -1,7 +1,7 @@
 //! Setting panels in rows on one sheet, each under its letter.
 
 use crate::chart::canvas::font::Type;
-use crate::chart::canvas::sheet::{Format, Sheet};
+use crate::chart::canvas::sheet::{Sheet, SheetFormat};
 use crate::chart::canvas::{Canvas, Rect};
 use crate::chart::fit::{least_width, too_low, too_narrow};
 use crate::chart::theme::HEADING;
@@ -15,14 +15,14 @@ const LETTER: Type = Type { size: HEADING.size * 9.0 / 7.0, ..HEADING };
 /// Unless the file says otherwise, there are as many columns of this width as fit: two at a page's width.
 const COLUMN: f64 = 400.0;
 
-pub(super) struct Cell<'a> {
+pub(super) struct PanelSlot<'a> {
     pub letter: &'a str,
     pub title: &'a str,
     pub span: usize,
     pub figure: Figure,
 }
 
-impl Cell<'_> {
+impl PanelSlot<'_> {
     fn indent(&self) -> f64 {
         if self.letter.is_empty() { MARGIN } else { MARGIN + LETTER.width(self.letter) + 8.0 }
     }
@@ -51,7 +51,7 @@ impl Cell<'_> {
     }
 }
 
-struct Row {
+struct PanelRow {
     /// Its cells by number, with their places across.
     places: Vec<(usize, Rect)>,
     heading: f64,
@@ -64,9 +64,9 @@ pub(super) type Misfit = (Option<usize>, String);
 
 /// A sheet with the cells' headings on it, and the place of each one's chart.
 pub(super) fn compose(
-    cells: &[Cell],
+    cells: &[PanelSlot],
     columns: Option<usize>,
-    format: &Format,
+    format: &SheetFormat,
 ) -> Result<(Canvas, Vec<Rect>), Misfit> {
     let scale = format.pixels_per_unit.expect("a figure has a font size");
     let (width, spans) = (format.width / scale, || cells.iter().map(|cell| cell.span));
@@ -74,11 +74,11 @@ pub(super) fn compose(
     let columns = columns.unwrap_or(fitting);
     let pitch = (width + GAP) / columns as f64;
 
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<PanelRow> = Vec::new();
     let mut column = columns;
     for (number, cell) in cells.iter().enumerate() {
         if column + cell.span > columns {
-            rows.push(Row { places: Vec::new(), heading: 0.0, need: Need { least: 0.0, wanted: 0.0 } });
+            rows.push(PanelRow { places: Vec::new(), heading: 0.0, need: Need { least: 0.0, wanted: 0.0 } });
             column = 0;
         }
         let place = Rect {
@@ -93,7 +93,7 @@ pub(super) fn compose(
             let cause = too_narrow(format, (pitch * columns as f64 - GAP) * scale);
             return Err((Some(number), cause + if columns > 1 { ", or use fewer columns" } else { "" }));
         }
-        let Row { places, heading, need: most } = rows.last_mut().expect("the first cell began a row");
+        let PanelRow { places, heading, need: most } = rows.last_mut().expect("the first cell began a row");
         places.push((number, place));
         *heading = heading.max(cell.heading_height(place.width));
         *most = Need { least: most.least.max(need.least), wanted: most.wanted.max(need.wanted) };
@@ -114,7 +114,7 @@ pub(super) fn compose(
     };
 
     let (canvas, mut charts, mut top) = (Canvas::new(format.sheet(height, scale)), Vec::new(), 0.0);
-    for Row { places, heading, need } in rows {
+    for PanelRow { places, heading, need } in rows {
         for (number, place) in places {
             cells[number].draw_heading(&canvas, Rect { top, ..place });
             charts.push(Rect { top: top + heading, height: share(need), ..place });

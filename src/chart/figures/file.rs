@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::settings::{Settings, key_of};
+use super::settings::{PlotSettings, key_of};
 use crate::error::Result;
 use crate::scenario::tree::{Node, Source, Value};
 use crate::text::{decode, excerpt, fold, read_bytes};
@@ -17,25 +17,25 @@ const LONGEST_NAME: usize = 100;
 const OF_A_FIGURE: [&str; 5] = ["size", "font_size", "dpi", "svg", "pdf"];
 
 pub(super) struct FigureFile {
-    pub settings: Settings,
+    pub settings: PlotSettings,
     pub out: Option<PathBuf>,
     /// A file without any is a style for the usual charts.
-    pub figures: Vec<Layout>,
+    pub figures: Vec<FigureLayout>,
 }
 
 /// One figure.
-pub(super) struct Layout {
+pub(super) struct FigureLayout {
     pub node: Node,
     pub name: String,
-    pub settings: Settings,
+    pub settings: PlotSettings,
     pub columns: Option<usize>,
-    pub panels: Vec<Part>,
+    pub panels: Vec<PanelLayout>,
 }
 
 /// One panel.
-pub(super) struct Part {
+pub(super) struct PanelLayout {
     pub node: Node,
-    pub settings: Settings,
+    pub settings: PlotSettings,
     /// With the place that names it.
     pub folder: Option<(PathBuf, Node)>,
     pub letter: String,
@@ -48,8 +48,8 @@ fn split<'a, const N: usize>(
     table: &'a Node,
     keys: [&str; N],
     misplaced: impl Fn(&str) -> Option<&'static str>,
-) -> Result<(Settings, [Option<&'a Node>; N])> {
-    let (mut settings, mut found) = (Settings::default(), [None; N]);
+) -> Result<(PlotSettings, [Option<&'a Node>; N])> {
+    let (mut settings, mut found) = (PlotSettings::default(), [None; N]);
     for entry in table.entries_as_written()? {
         let key = key_of(entry);
         let refuse = |key: &str| misplaced(key).map_or(Ok(()), |place| Err(entry.error(place)));
@@ -123,7 +123,7 @@ impl FigureFile {
             }
             (None, Some(panels)) => {
                 let name = name.map_or(Ok(stem.into()), read_name)?;
-                vec![layout(panels, name, Settings::default(), Some(panels), shared)?]
+                vec![layout(panels, name, PlotSettings::default(), Some(panels), shared)?]
             }
             (None, None) => match [name, folder, columns, letters].into_iter().flatten().next() {
                 Some(stray) => {
@@ -140,8 +140,8 @@ impl FigureFile {
     }
 }
 
-fn read_figures(node: &Node, stem: &str, shared: Inherited) -> Result<Vec<Layout>> {
-    let (tables, mut figures) = (tables(node, MOST_FIGURES, "a file has")?, Vec::<Layout>::new());
+fn read_figures(node: &Node, stem: &str, shared: Inherited) -> Result<Vec<FigureLayout>> {
+    let (tables, mut figures) = (tables(node, MOST_FIGURES, "a file has")?, Vec::<FigureLayout>::new());
     for (place, table) in tables.iter().enumerate() {
         let keys = ["panel", "name", "folder", "columns", "letters"];
         let (settings, [panels, name, folder, columns, letters]) = split(table, keys, misplaced_in_a_figure)?;
@@ -187,10 +187,10 @@ fn letter(first: &Node, place: usize) -> Result<String> {
 fn layout(
     node: &Node,
     name: String,
-    settings: Settings,
+    settings: PlotSettings,
     panels: Option<&Node>,
     shared: Inherited,
-) -> Result<Layout> {
+) -> Result<FigureLayout> {
     let columns = shared.columns.map(|columns| columns.whole(1..=MOST_COLUMNS)).transpose()?;
     let bare = Node::new(node.label.clone(), &node.origin, Value::Table(Vec::new()));
     let tables = panels
@@ -208,7 +208,7 @@ fn layout(
                 (tables.len() > 1).then_some(char::from(b'a' + place as u8)).into_iter().collect()
             }
         };
-        Ok(Part {
+        Ok(PanelLayout {
             node: table.clone(),
             settings,
             folder: folder.transpose()?,
@@ -218,5 +218,11 @@ fn layout(
         })
     };
     let panels = tables.iter().enumerate().map(part).collect::<Result<_>>()?;
-    Ok(Layout { node: node.items()[0].clone(), name, settings, columns: columns.map(usize::from), panels })
+    Ok(FigureLayout {
+        node: node.items()[0].clone(),
+        name,
+        settings,
+        columns: columns.map(usize::from),
+        panels,
+    })
 }

@@ -6,4 +6,4 @@ mod request;
 mod settings;
 mod style;
 
-pub(crate) use request::Request;
+pub(crate) use request::DrawRequest;

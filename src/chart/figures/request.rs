@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::compose::{Cell, compose, part_of};
-use super::file::{FigureFile, Layout, Part};
-use super::settings::Settings;
+use super::compose::{PanelSlot, compose, part_of};
+use super::file::{FigureFile, FigureLayout, PanelLayout};
+use super::settings::PlotSettings;
 use super::style::Uses;
 use crate::chart::drawing::{draw, fill};
 use crate::chart::gallery::Purpose;
@@ -20,7 +20,7 @@ use crate::text::{advice, excerpt, fold};
 /// The width of the text on a journal's page.
 const DEFAULT_SIZE: &str = "178mm";
 
-pub(crate) struct Request<'a> {
+pub(crate) struct DrawRequest<'a> {
     options: &'a PlotOptions,
     file: Option<FigureFile>,
 }
@@ -28,9 +28,9 @@ pub(crate) struct Request<'a> {
 /// Opens the results that a panel names.
 type Open<'a> = &'a dyn Fn(&Path) -> Result<Drawable>;
 
-impl<'a> Request<'a> {
-    pub fn new(options: &'a PlotOptions) -> Result<Request<'a>> {
-        Ok(Request { options, file: options.figure.as_deref().map(FigureFile::read).transpose()? })
+impl<'a> DrawRequest<'a> {
+    pub fn new(options: &'a PlotOptions) -> Result<DrawRequest<'a>> {
+        Ok(DrawRequest { options, file: options.figure.as_deref().map(FigureFile::read).transpose()? })
     }
 
     /// The folder to draw in, unless it is that of the results.
@@ -42,7 +42,7 @@ impl<'a> Request<'a> {
         let Some(file) = &self.file else { return draw(results, self.options, cancel) };
         let mut uses = Uses::default();
         let mut drawing = if file.figures.is_empty() {
-            let given = Settings::of(self.options);
+            let given = PlotSettings::of(self.options);
             uses.apply(file.settings.under(&given), &given, None, |options| draw(results, options, cancel))?.1
         } else {
             self.draw_figures(file, Sources::open(results, &self.chosen(file)?, open)?, &mut uses, cancel)?
@@ -52,9 +52,9 @@ impl<'a> Request<'a> {
     }
 
     /// The figures that `charts` names, or else all.
-    fn chosen<'f>(&self, file: &'f FigureFile) -> Result<Vec<&'f Layout>> {
+    fn chosen<'f>(&self, file: &'f FigureFile) -> Result<Vec<&'f FigureLayout>> {
         let (names, is_called) =
-            (&self.options.charts, |own: &Layout, typed: &str| fold(&own.name) == stem(&fold(typed)));
+            (&self.options.charts, |own: &FigureLayout, typed: &str| fold(&own.name) == stem(&fold(typed)));
         if let Some(typed) = names.iter().find(|typed| !file.figures.iter().any(|own| is_called(own, typed)))
         {
             let advice = advice(typed, file.figures.iter().map(|own| &own.name));
@@ -63,7 +63,8 @@ impl<'a> Request<'a> {
                 format!("the file has no figure `{}`; {advice}", excerpt(typed)),
             ));
         }
-        let is_chosen = |own: &&Layout| names.is_empty() || names.iter().any(|typed| is_called(own, typed));
+        let is_chosen =
+            |own: &&FigureLayout| names.is_empty() || names.iter().any(|typed| is_called(own, typed));
         Ok(file.figures.iter().filter(is_chosen).collect())
     }
 
@@ -74,8 +75,8 @@ impl<'a> Request<'a> {
         uses: &mut Uses,
         cancel: &Cancel,
     ) -> Result<Drawing> {
-        let given = Settings::of(&PlotOptions { charts: Vec::new(), ..self.options.clone() });
-        let defaults = Settings::of(&PlotOptions {
+        let given = PlotSettings::of(&PlotOptions { charts: Vec::new(), ..self.options.clone() });
+        let defaults = PlotSettings::of(&PlotOptions {
             size: Some(DEFAULT_SIZE.into()),
             font_size: Some(DEFAULT_FONT_SIZE.to_string()),
             bare: true,
@@ -98,7 +99,7 @@ impl<'a> Request<'a> {
                     uses.apply(settings, &part.settings, Some(&part.node), |own| {
                         survey(results, own, cancel)
                     })?;
-                cells.push(Cell { letter: &part.letter, title: &part.title, span: part.span, figure });
+                cells.push(PanelSlot { letter: &part.letter, title: &part.title, span: part.span, figure });
                 charts.push((settings, name));
             }
             let (canvas, places) = compose(&cells, layout.columns, &format).map_err(|(panel, need)| {
@@ -129,7 +130,7 @@ struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    fn open(given: &'a Drawable, figures: &[&Layout], open: Open) -> Result<Sources<'a>> {
+    fn open(given: &'a Drawable, figures: &[&FigureLayout], open: Open) -> Result<Sources<'a>> {
         let mut others = BTreeMap::new();
         for (folder, node) in
             figures.iter().flat_map(|own| &own.panels).filter_map(|part| part.folder.as_ref())
@@ -141,7 +142,7 @@ impl<'a> Sources<'a> {
         Ok(Sources { given, others })
     }
 
-    fn of(&self, part: &Part) -> &Drawable {
+    fn of(&self, part: &PanelLayout) -> &Drawable {
         part.folder.as_ref().map_or(self.given, |(folder, _)| &self.others[folder])
     }
 }

@@ -4,12 +4,13 @@ use crate::chart::options::{PlotOptions, hex_colour};
 use crate::chart::size;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionField, OptionKind, OptionSet, values_of};
+use crate::order::IntoTree;
 use crate::scenario::tree::{Node, Value};
 use crate::text::{advice, fold};
 
 /// One use of a flag.
 #[derive(Clone)]
-pub(super) struct Setting {
+pub(super) struct PlotSetting {
     flag: &'static OptionField,
     /// `None` turns the flag off, or empties its list.
     value: Option<String>,
@@ -17,7 +18,7 @@ pub(super) struct Setting {
     pub node: Option<Node>,
 }
 
-impl Setting {
+impl PlotSetting {
     /// The name of its field in the options.
     pub fn id(&self) -> &'static str {
         self.flag.name
@@ -87,9 +88,9 @@ fn pairs(flag: &OptionField, table: &Node, prefix: &str, found: &mut Vec<(String
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Settings(pub Vec<Setting>);
+pub(super) struct PlotSettings(pub Vec<PlotSetting>);
 
-impl Settings {
+impl PlotSettings {
     /// Adds an entry of a figure file. The keys that its table has `besides` flags are for the advice.
     pub fn read(&mut self, entry: &Node, besides: &[&str]) -> Result<&'static str> {
         let Some(flag) = flag_called(&key_of(entry)) else {
@@ -115,10 +116,10 @@ impl Settings {
             _ => values.push((scalar(entry)?, entry.clone())),
         }
         if values.is_empty() {
-            self.0.push(Setting { flag, value: None, node: Some(entry.clone()) });
+            self.0.push(PlotSetting { flag, value: None, node: Some(entry.clone()) });
         }
         for (value, node) in values {
-            let setting = Setting { flag, value: Some(value), node: Some(node.clone()) };
+            let setting = PlotSetting { flag, value: Some(value), node: Some(node.clone()) };
             check(&setting, &node)?;
             self.0.push(setting);
         }
@@ -126,22 +127,22 @@ impl Settings {
     }
 
     /// The options that differ from the default. The file and the folder to draw in are no settings.
-    pub fn of(options: &PlotOptions) -> Settings {
+    pub fn of(options: &PlotOptions) -> PlotSettings {
         let (values, mut settings) = (values_of(options), Vec::new());
         for (flag, value) in
             PlotOptions::FIELDS.iter().filter_map(|flag| Some((flag, values.get(flag.name)?)))
         {
             for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
                 let text = item.as_str().map_or_else(|| item.to_string(), String::from);
-                settings.push(Setting { flag, value: Some(text), node: None });
+                settings.push(PlotSetting { flag, value: Some(text), node: None });
             }
         }
-        Settings(settings)
+        PlotSettings(settings)
     }
 
     /// These with `over` in place of the same flags. Of flags that take pairs, only the same names give way.
-    pub fn under(&self, over: &Settings) -> Settings {
-        let replaces = |new: &Setting, old: &Setting| {
+    pub fn under(&self, over: &PlotSettings) -> PlotSettings {
+        let replaces = |new: &PlotSetting, old: &PlotSetting| {
             match (new.id(), old.id()) {
                 // Either of these chooses what is drawn.
                 ("measures", "charts") => true,
@@ -150,13 +151,13 @@ impl Settings {
             }
         };
         let kept = self.0.iter().filter(|old| !over.0.iter().any(|new| replaces(new, old)));
-        Settings(kept.chain(&over.0).cloned().collect())
+        PlotSettings(kept.chain(&over.0).cloned().collect())
     }
 
     fn parse(&self) -> Result<PlotOptions> {
         let value = |field: &OptionField| {
             let own = self.0.iter().filter(|setting| setting.id() == field.name);
-            let texts: Vec<String> = own.filter_map(|setting| setting.value.clone()).collect();
+            let texts: Vec<String> = own.filter_map(|setting| setting.value.clone()).into_tree();
             (!texts.is_empty()).then(|| (field.name.into(), field.typed(texts)))
         };
         PlotOptions::from_values(&PlotOptions::FIELDS.iter().filter_map(value).collect())
@@ -169,7 +170,7 @@ impl Settings {
     /// Gives an error the line of the setting that it is about, or else that of `whole`.
     pub fn locate(&self, error: Error, whole: Option<&Node>) -> Error {
         let has_key =
-            |own: &&Setting| own.is_flag_of(&error) || error.place().key.as_deref() == Some(own.id());
+            |own: &&PlotSetting| own.is_flag_of(&error) || error.place().key.as_deref() == Some(own.id());
         let culprit = self.0.iter().find(|own| own.is_named_by(&error)).or(self.0.iter().find(has_key));
         match culprit.map_or(whole, |setting| setting.node.as_ref()) {
             Some(node) => node.blame(error),
@@ -179,8 +180,8 @@ impl Settings {
 }
 
 /// Refuses what is wrong whatever the results are.
-fn check(setting: &Setting, node: &Node) -> Result<()> {
-    let options = Settings(vec![setting.clone()]).parse().map_err(|error| node.blame(error))?;
+fn check(setting: &PlotSetting, node: &Node) -> Result<()> {
+    let options = PlotSettings(vec![setting.clone()]).parse().map_err(|error| node.blame(error))?;
     size::format(&options).map_err(|error| node.blame(error))?;
     match setting.value().rsplit_once('=') {
         None if setting.flag.kind == OptionKind::Pairs => Err(node.expected("a table of names and values")),

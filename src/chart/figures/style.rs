@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::settings::{Setting, Settings};
+use super::settings::{PlotSetting, PlotSettings};
 use crate::chart::options::PlotOptions;
 use crate::error::{Error, Result};
 use crate::scenario::tree::Node;
@@ -18,13 +18,13 @@ impl Uses {
     /// Returns the settings that it took.
     pub fn apply<T>(
         &mut self,
-        mut settings: Settings,
-        required: &Settings,
+        mut settings: PlotSettings,
+        required: &PlotSettings,
         whole: Option<&Node>,
         mut draw: impl FnMut(&PlotOptions) -> Result<T>,
-    ) -> Result<(Settings, T)> {
-        let key = |setting: &Setting| (setting.id(), setting.value().to_owned());
-        let is_style = |own: &Setting| {
+    ) -> Result<(PlotSettings, T)> {
+        let key = |setting: &PlotSetting| (setting.id(), setting.value().to_owned());
+        let is_style = |own: &PlotSetting| {
             STYLE.contains(&own.id()) && required.0.iter().all(|other| key(other) != key(own))
         };
         loop {
@@ -36,12 +36,14 @@ impl Uses {
                 Err(error) => error,
             };
             let is_refused =
-                |own: &Setting| is_style(own) && (own.is_named_by(&error) || own.is_flag_of(&error));
+                |own: &PlotSetting| is_style(own) && (own.is_named_by(&error) || own.is_flag_of(&error));
             let Some(place) = settings.0.iter().position(is_refused) else {
                 return Err(settings.locate(error, whole));
             };
             let refused = settings.0.remove(place);
-            self.0.entry(key(&refused)).or_insert_with(|| Some(Settings(vec![refused]).locate(error, None)));
+            self.0
+                .entry(key(&refused))
+                .or_insert_with(|| Some(PlotSettings(vec![refused]).locate(error, None)));
         }
     }
 

@@ -14,7 +14,7 @@ use crate::chart::canvas::{Canvas, Rect};
 const MOST_COLUMNS: usize = 12;
 
 /// A panel, with its curves and their marks.
-pub(crate) type Part = (Panel, Vec<Curve>, Marks);
+pub(crate) type CurvePanel = (Panel, Vec<Curve>, Marks);
 
 pub(crate) struct Curves<'a> {
     palette: &'a Palette,
@@ -26,7 +26,7 @@ pub(crate) struct Curves<'a> {
 impl<'a> Curves<'a> {
     /// Curves in the given panels. One panel becomes one for each strategy if its curves would hide
     /// each other.
-    pub fn new(palette: &'a Palette, parts: Vec<Part>) -> Curves<'a> {
+    pub fn new(palette: &'a Palette, parts: Vec<CurvePanel>) -> Curves<'a> {
         let [(panel @ Panel { x, y, .. }, curves, marks)] = &parts[..] else {
             return Curves::unsplit(palette, parts);
         };
@@ -45,7 +45,7 @@ impl<'a> Curves<'a> {
     }
 
     /// Curves in just these panels.
-    pub fn unsplit(palette: &'a Palette, parts: Vec<Part>) -> Curves<'a> {
+    pub fn unsplit(palette: &'a Palette, parts: Vec<CurvePanel>) -> Curves<'a> {
         let names = parts.iter().map(|(panel, ..)| slots(&panel.x)).max().unwrap_or(0);
         let lanes = parts.iter().map(|(_, curves, _)| curves.len()).max().unwrap_or(0);
         let has_many_names = names > MOST_COLUMNS / parts.len().clamp(1, 2);

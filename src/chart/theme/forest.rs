@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 use super::height::Height;
-use super::legend::Key;
+use super::legend::LegendKey;
 use super::number::percent;
 use super::panels::{Panel, Panels};
 use super::scale::{Scale, extent};
@@ -20,7 +20,7 @@ const GAP: f64 = 8.0;
 const WIDEST_NUMBER: f64 = 90.0;
 
 /// One panel of a forest plot.
-pub(crate) struct Measure {
+pub(crate) struct ForestPanel {
     pub title: String,
     pub scale: Scale,
     /// One for each row.
@@ -30,10 +30,10 @@ pub(crate) struct Measure {
     pub write: fn(f64) -> String,
 }
 
-impl Measure {
+impl ForestPanel {
     /// Shares, on an axis from 0 to 100%.
-    pub fn percent(label: &str, estimates: Vec<Estimate>) -> Measure {
-        Measure {
+    pub fn percent(label: &str, estimates: Vec<Estimate>) -> ForestPanel {
+        ForestPanel {
             title: String::new(),
             scale: Scale::percent(label),
             estimates,
@@ -58,22 +58,22 @@ impl Measure {
 
 pub(crate) struct Forest {
     colours: Vec<RGBColor>,
-    measures: Vec<Measure>,
+    measures: Vec<ForestPanel>,
     panels: Panels,
 }
 
 impl Forest {
     /// Rows are drawn in the order given, and measures side by side.
-    pub fn new(rows: Vec<Key>, measures: Vec<Measure>) -> Forest {
+    pub fn new(rows: Vec<LegendKey>, measures: Vec<ForestPanel>) -> Forest {
         let (names, colours): (Vec<String>, Vec<RGBColor>) =
             rows.into_iter().map(|row| (row.name, row.colour)).unzip();
         let y = Scale::names("", names).reversed();
-        let panel = |measure: &Measure| Panel {
+        let panel = |measure: &ForestPanel| Panel {
             title: measure.title.clone(),
             x: measure.scale.clone().padded(0.02, 0.02),
             y: y.clone(),
         };
-        let (values, intervals): (Vec<f64>, Vec<f64>) = measures.iter().map(Measure::text_widths).unzip();
+        let (values, intervals): (Vec<f64>, Vec<f64>) = measures.iter().map(ForestPanel::text_widths).unzip();
         let widths = [values, intervals].map(|widths| extent(widths).1);
         // Where room is short the intervals are not written out, and then not the values either.
         let mut gutters = vec![3.0 * GAP + widths[0] + widths[1], 2.0 * GAP + widths[0], 0.0];
@@ -90,7 +90,7 @@ impl Forest {
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
-        let (places, gutter) = self.panels.draw_with_gutter(canvas, body, |panel, plot| {
+        let (places, gutter) = self.panels.draw_with_gutter(canvas, body, &mut |panel, plot| {
             let (measure, rect) = (&self.measures[panel], plot.rect);
             if let Some(reference) = measure.reference {
                 let x = plot.spot((reference, 0.0)).0;
@@ -117,7 +117,7 @@ impl Forest {
             let has_intervals = self
                 .measures
                 .iter()
-                .map(Measure::text_widths)
+                .map(ForestPanel::text_widths)
                 .all(|(values, intervals)| 2.5 * GAP + values + intervals < gutter);
             for (row, estimate) in measure.estimates.iter().enumerate() {
                 let y = rect.top + rect.height * (row as f64 + 0.5) / self.colours.len() as f64;

@@ -31,22 +31,27 @@ pub(crate) fn map_panels(titles: Vec<String>, x: &Scale, y: &Scale) -> Panels {
 }
 
 /// Equal cells, row by row from the top.
-pub(crate) struct Cells {
+pub(crate) struct HeatmapCells {
     pub colours: Bitmap,
     pub texts: Vec<String>,
     /// The width of the widest text in the chart's other panels, so that all have texts or none.
     pub widest: f64,
 }
 
-impl Cells {
+impl HeatmapCells {
     /// NaN leaves a cell blank.
-    pub fn of_values(columns: usize, values: &[f64], ramp: &Ramp, write: impl Fn(f64) -> String) -> Cells {
+    pub fn of_values(
+        columns: usize,
+        values: &[f64],
+        ramp: &Ramp,
+        write: impl Fn(f64) -> String,
+    ) -> HeatmapCells {
         let cell = |value: &f64| match value.is_finite() {
             true => (ramp.colour(*value), write(*value)),
             false => (BLANK, String::new()),
         };
         let (cells, texts) = values.iter().map(cell).unzip();
-        Cells { colours: Bitmap { columns, cells }, texts, widest: 0.0 }
+        HeatmapCells { colours: Bitmap { columns, cells }, texts, widest: 0.0 }
     }
 }
 
@@ -57,11 +62,15 @@ pub(crate) fn draw_values(
     ramp: &Ramp,
     write: impl Fn(f64) -> String,
 ) {
-    draw_marked(plot, Cells::of_values(columns, values, ramp, write), &[]);
+    draw_marked(plot, HeatmapCells::of_values(columns, values, ramp, write), &[]);
 }
 
 /// Fills a plot with cells, and hatches those that are `marked`. They get their texts only if every one fits.
-pub(crate) fn draw_marked(plot: &Plot, Cells { colours, texts, widest }: Cells, marked: &[bool]) {
+pub(crate) fn draw_marked(
+    plot: &Plot,
+    HeatmapCells { colours, texts, widest }: HeatmapCells,
+    marked: &[bool],
+) {
     let (canvas, Rect { left, top, .. }, columns, rows) =
         (plot.canvas, plot.rect, colours.columns, colours.rows());
     let (width, height) = (plot.rect.width / columns as f64, plot.rect.height / rows as f64);

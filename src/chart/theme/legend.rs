@@ -16,14 +16,14 @@ const BAR: f64 = 300.0;
 const SHORTEST_BAR: f64 = 170.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Key {
+pub(crate) struct LegendKey {
     pub name: String,
     pub colour: RGBColor,
 }
 
-impl Key {
-    pub fn new(name: impl Into<String>, colour: RGBColor) -> Key {
-        Key { name: name.into(), colour }
+impl LegendKey {
+    pub fn new(name: impl Into<String>, colour: RGBColor) -> LegendKey {
+        LegendKey { name: name.into(), colour }
     }
 
     fn width(&self) -> f64 {
@@ -32,7 +32,7 @@ impl Key {
 }
 
 pub(crate) enum Legend {
-    Keys(Vec<Key>),
+    Keys(Vec<LegendKey>),
     Ramp(Ramp),
     /// After the name of what its keys are values of.
     Headed(String, Box<Legend>),
@@ -108,9 +108,9 @@ impl Legend {
 }
 
 /// Keys go in one row if they fit, and otherwise in as many aligned columns as do.
-fn places(keys: &[Key], width: f64) -> Vec<Spot> {
+fn places(keys: &[LegendKey], width: f64) -> Vec<Spot> {
     let column_widths = |rows: usize| -> Vec<f64> {
-        keys.chunks(rows).map(|column| column.iter().map(Key::width).fold(0.0, f64::max)).collect()
+        keys.chunks(rows).map(|column| column.iter().map(LegendKey::width).fold(0.0, f64::max)).collect()
     };
     let fits = |rows: &usize| column_widths(*rows).iter().sum::<f64>() <= width + KEY_GAP;
     let rows = (1..keys.len()).find(fits).unwrap_or(keys.len().max(1));

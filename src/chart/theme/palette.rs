@@ -3,8 +3,9 @@
 use plotters::style::RGBColor;
 
 pub(crate) use super::colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
-use super::legend::Key;
+use super::legend::LegendKey;
 use super::roster::{Role, Roster};
+use crate::order::{IntoTree, Order};
 use crate::text::fold;
 
 /// Whose each of the colours is. The first few are the contest's, and never give way to others.
@@ -32,8 +33,8 @@ pub(crate) struct Palette {
 }
 
 /// A strategy or a group with a colour of its own, or all those without.
-pub(crate) struct Group {
-    pub key: Key,
+pub(crate) struct ColourGroup {
+    pub key: LegendKey,
     pub members: Vec<usize>,
 }
 
@@ -62,10 +63,10 @@ impl Palette {
         let rank = |own: usize| {
             (roster.shows_alone(own), roster.0[own].role == Role::Group || palette.is_contestant(own))
         };
-        leaders.sort_by(|a, b| rank(*b).cmp(&rank(*a)).then(weight(*b).total_cmp(&weight(*a))));
+        leaders.order_by(|a, b| rank(*b).cmp(&rank(*a)).then(weight(*b).total_cmp(&weight(*a))));
         leaders.truncate(COLOURS.len());
         // Where two want one colour, neither their weights nor hiding decides who gets it.
-        leaders.sort_by_key(|own| (owned_colour(&roster.0[*own].name).is_none(), *own));
+        leaders.order_by_key(|own| (owned_colour(&roster.0[*own].name).is_none(), *own));
         let measured: Vec<usize> = roster.having(Role::Measured).collect();
         for choices in [1, usize::MAX] {
             for &leader in &leaders {
@@ -80,7 +81,7 @@ impl Palette {
     }
 
     /// For lines that stand for something else than strategies.
-    pub fn of_keys(keys: &[Key]) -> Palette {
+    pub fn of_keys(keys: &[LegendKey]) -> Palette {
         let roster = Roster::of_strategies(keys.iter().map(|key| &key.name));
         Palette { roster, colours: keys.iter().map(|key| Some(key.colour)).collect(), chosen: Vec::new() }
     }
@@ -133,20 +134,20 @@ impl Palette {
         self.colours[self.roster.drawn_as(subject)].filter(|_| self.roster.shows(subject)).unwrap_or(OTHERS)
     }
 
-    pub fn key(&self, subject: usize) -> Key {
-        Key::new(self.name(subject), self.colour(subject))
+    pub fn key(&self, subject: usize) -> LegendKey {
+        LegendKey::new(self.name(subject), self.colour(subject))
     }
 
     /// The leaders among `subjects` in order, and then the rest as one. The hidden are left out.
-    pub fn groups(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<Group> {
+    pub fn groups(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<ColourGroup> {
         self.parts(subjects.into_iter().filter(|subject| self.roster.shows(*subject)))
     }
 
     /// The same for the parts of a whole, where the hidden must take up their room. They are among the rest.
-    pub fn parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<Group> {
+    pub fn parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<ColourGroup> {
         let drawn_as = |subject: usize| self.roster.drawn_as(subject);
         let subjects: std::collections::BTreeSet<_> =
-            subjects.into_iter().map(|own| (drawn_as(own), own)).collect();
+            subjects.into_iter().map(|own| (drawn_as(own), own)).into_tree();
         let (leaders, rest): (Vec<_>, Vec<_>) =
             subjects.into_iter().partition(|(own, _)| self.is_leader(*own));
         let group = |pairs: &[(usize, usize)]| {
@@ -156,8 +157,8 @@ impl Palette {
                 1 => "other".into(),
                 many => format!("{many} others"),
             };
-            Group {
-                key: Key::new(name, self.colour(first)),
+            ColourGroup {
+                key: LegendKey::new(name, self.colour(first)),
                 members: pairs.iter().map(|own| own.1).collect(),
             }
         };
@@ -165,11 +166,11 @@ impl Palette {
         each.filter(|pairs| !pairs.is_empty()).map(group).collect()
     }
 
-    pub fn keys(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<Key> {
+    pub fn keys(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<LegendKey> {
         self.groups(subjects).into_iter().map(|group| group.key).collect()
     }
 
-    pub fn keys_of_parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<Key> {
+    pub fn keys_of_parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<LegendKey> {
         self.parts(subjects).into_iter().map(|group| group.key).collect()
     }
 }

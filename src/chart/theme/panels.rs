@@ -173,8 +173,8 @@ impl Panels {
     }
 
     /// Draws the axes, and has `fill` draw the data of each panel in turn.
-    pub fn draw(&self, canvas: &Canvas, body: Rect, fill: impl FnMut(usize, &mut Plot)) {
-        self.draw_with_gutter(canvas, body, fill);
+    pub fn draw(&self, canvas: &Canvas, body: Rect, mut fill: impl FnMut(usize, &mut Plot)) {
+        self.draw_with_gutter(canvas, body, &mut fill);
     }
 
     /// Also returns the panels' places, and the gutter that there was room for.
@@ -182,7 +182,7 @@ impl Panels {
         &self,
         canvas: &Canvas,
         body: Rect,
-        mut fill: impl FnMut(usize, &mut Plot),
+        fill: &mut dyn FnMut(usize, &mut Plot),
     ) -> (Vec<Rect>, f64) {
         if self.panels.is_empty() {
             return (Vec::new(), 0.0);

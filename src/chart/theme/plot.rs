@@ -4,12 +4,12 @@ use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
 
 use super::scale::Scale;
-use crate::chart::canvas::{Canvas, Recorder, Rect, Spot, pen, recorded, units};
+use crate::chart::canvas::{Canvas, Rect, ShapeRecorder, Spot, pen, recorded, units};
 
 pub(crate) struct Plot<'a> {
     pub canvas: &'a Canvas,
     pub rect: Rect,
-    chart: ChartContext<'static, Recorder, Cartesian2d<Scale, Scale>>,
+    chart: ChartContext<'static, ShapeRecorder, Cartesian2d<Scale, Scale>>,
 }
 
 impl<'a> Plot<'a> {

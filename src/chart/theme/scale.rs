@@ -6,10 +6,10 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 
 use super::number::{power_of_ten, rounded};
-use crate::chart::canvas::limits::{Limit, Limits};
+use crate::chart::canvas::limits::{AxisLimit, Limits};
 
 #[derive(Clone, Debug, PartialEq)]
-enum Kind {
+enum ScaleKind {
     Plain,
     Whole,
     Percent,
@@ -27,7 +27,7 @@ pub(crate) struct Scale {
     pub label: String,
     start: f64,
     end: f64,
-    kind: Kind,
+    kind: ScaleKind,
 }
 
 /// The least and the greatest of the finite values; with none, 0 and 0.
@@ -37,7 +37,7 @@ pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
 }
 
 impl Scale {
-    fn new(label: &str, kind: Kind, values: impl IntoIterator<Item = f64>) -> Scale {
+    fn new(label: &str, kind: ScaleKind, values: impl IntoIterator<Item = f64>) -> Scale {
         const LARGEST: f64 = 1e100;
         let (start, end) = extent(values.into_iter().map(|value| value.clamp(-LARGEST, LARGEST)));
         let has_width = end - start > (end.abs() * 1e-9).max(1.0 / LARGEST);
@@ -47,58 +47,58 @@ impl Scale {
 
     /// Just covers the values.
     pub fn linear(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
-        Scale::new(label, Kind::Plain, values)
+        Scale::new(label, ScaleKind::Plain, values)
     }
 
     /// The same, with ticks only on whole numbers if all the values are whole.
     pub fn of_values(label: &str, values: impl Iterator<Item = f64> + Clone) -> Scale {
         let is_whole = values.clone().all(|value| value.fract() == 0.0);
-        Scale::new(label, if is_whole { Kind::Whole } else { Kind::Plain }, values)
+        Scale::new(label, if is_whole { ScaleKind::Whole } else { ScaleKind::Plain }, values)
     }
 
     /// Covers 0 and the values, with ticks on whole numbers.
     pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
-        Scale::new(label, Kind::Whole, values.into_iter().chain([0.0, 1.0]))
+        Scale::new(label, ScaleKind::Whole, values.into_iter().chain([0.0, 1.0]))
     }
 
     /// From the first place to the `last`, with ticks on whole numbers.
     pub fn places(label: &str, last: f64) -> Scale {
-        Scale::new(label, Kind::Whole, [1.0, last.max(2.0)])
+        Scale::new(label, ScaleKind::Whole, [1.0, last.max(2.0)])
     }
 
     /// Shares from 0 to 1, shown as percentages.
     pub fn percent(label: &str) -> Scale {
-        Scale::new(label, Kind::Percent, [0.0, 1.0])
+        Scale::new(label, ScaleKind::Percent, [0.0, 1.0])
     }
 
     /// Shares from 0 to the round percentage that covers them.
     pub fn percent_covering(label: &str, shares: impl IntoIterator<Item = f64>) -> Scale {
         let greatest = extent(shares).1;
         let end = [0.1, 0.2, 0.3, 0.4, 0.6, 0.8].into_iter().find(|end| greatest > 0.0 && greatest <= *end);
-        Scale::new(label, Kind::Percent, [0.0, end.unwrap_or(1.0)])
+        Scale::new(label, ScaleKind::Percent, [0.0, end.unwrap_or(1.0)])
     }
 
     /// Just covers the positive values.
     pub fn log(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
-        let scale = Scale::new(label, Kind::Log, values.into_iter().filter(|value| *value > 0.0));
-        if scale.start > 0.0 { scale } else { Scale { kind: Kind::Plain, ..scale } }
+        let scale = Scale::new(label, ScaleKind::Log, values.into_iter().filter(|value| *value > 0.0));
+        if scale.start > 0.0 { scale } else { Scale { kind: ScaleKind::Plain, ..scale } }
     }
 
     /// From 0 to `end`, with more room for the small counts.
     pub fn log_counts(label: &str, end: f64) -> Scale {
-        Scale { kind: Kind::LogFromZero, ..Scale::counts(label, [end]) }
+        Scale { kind: ScaleKind::LogFromZero, ..Scale::counts(label, [end]) }
     }
 
     /// A slot of width 1 for each name, the first around 0.
     pub fn names(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Scale {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
         let ends = [-0.5, names.len() as f64 - 0.5];
-        Scale::new(label, Kind::Names(names), ends)
+        Scale::new(label, ScaleKind::Names(names), ends)
     }
 
     /// From 0 to 1, with no line and no ticks.
     pub fn hidden() -> Scale {
-        Scale::new("", Kind::Hidden, [0.0, 1.0])
+        Scale::new("", ScaleKind::Hidden, [0.0, 1.0])
     }
 
     /// Runs the other way, as names down the side of a table do.
@@ -122,12 +122,14 @@ impl Scale {
         if !self.is_numeric() {
             return Err(Limits::NO_AXIS);
         }
-        let value = |Limit { number, is_percentage }| match self.kind {
-            Kind::Percent if is_percentage => Ok(number / 100.0),
-            Kind::Percent if number.abs() > 1.5 => Err("this axis has shares; write a half as 50% or as 0.5"),
+        let value = |AxisLimit { number, is_percentage }| match self.kind {
+            ScaleKind::Percent if is_percentage => Ok(number / 100.0),
+            ScaleKind::Percent if number.abs() > 1.5 => {
+                Err("this axis has shares; write a half as 50% or as 0.5")
+            }
             _ if is_percentage && !self.label.contains("(%)") => Err("this axis has no percentages"),
-            Kind::Log if number <= 0.0 => Err("this axis is logarithmic, so its limits must be above 0"),
-            Kind::LogFromZero if number < 0.0 => {
+            ScaleKind::Log if number <= 0.0 => Err("this axis is logarithmic, so its limits must be above 0"),
+            ScaleKind::LogFromZero if number < 0.0 => {
                 Err("this axis is logarithmic, so its limits cannot be below 0")
             }
             _ => Ok(number),
@@ -137,8 +139,11 @@ impl Scale {
         if start >= end {
             return Err("the low end is not below the high end");
         }
-        let kind =
-            if self.kind == Kind::Whole && end - start < 2.0 { Kind::Plain } else { self.kind.clone() };
+        let kind = if self.kind == ScaleKind::Whole && end - start < 2.0 {
+            ScaleKind::Plain
+        } else {
+            self.kind.clone()
+        };
         let limited = Scale { label: self.label.clone(), start, end, kind };
         let (whole, [from, to]) = self.around(&limited);
         if to - from < LEAST_PART || whole.fraction(self.end) - whole.fraction(self.start) < LEAST_PART {
@@ -159,7 +164,7 @@ impl Scale {
 
     /// Whether the same limits make sense for both.
     pub fn has_the_unit_of(&self, other: &Scale) -> bool {
-        self.label == other.label || self.kind == Kind::Percent && other.kind == Kind::Percent
+        self.label == other.label || self.kind == ScaleKind::Percent && other.kind == ScaleKind::Percent
     }
 
     /// The logarithm of one more than the start, and the distance from there to that of the end.
@@ -170,8 +175,8 @@ impl Scale {
 
     pub fn value_at(&self, fraction: f64) -> f64 {
         match self.kind {
-            Kind::Log => self.start * (self.end / self.start).powf(fraction),
-            Kind::LogFromZero => (self.log_span().0 + self.log_span().1 * fraction).exp_m1(),
+            ScaleKind::Log => self.start * (self.end / self.start).powf(fraction),
+            ScaleKind::LogFromZero => (self.log_span().0 + self.log_span().1 * fraction).exp_m1(),
             _ => self.start + (self.end - self.start) * fraction,
         }
     }
@@ -179,15 +184,15 @@ impl Scale {
     /// How far along the axis a value lies, from 0 to 1.
     pub fn fraction(&self, value: f64) -> f64 {
         let fraction = match self.kind {
-            Kind::Log => (value.max(f64::MIN_POSITIVE) / self.start).ln() / (self.end / self.start).ln(),
-            Kind::LogFromZero => (value.max(0.0).ln_1p() - self.log_span().0) / self.log_span().1,
+            ScaleKind::Log => (value.max(f64::MIN_POSITIVE) / self.start).ln() / (self.end / self.start).ln(),
+            ScaleKind::LogFromZero => (value.max(0.0).ln_1p() - self.log_span().0) / self.log_span().1,
             _ => (value - self.start) / (self.end - self.start),
         };
         fraction.clamp(0.0, 1.0)
     }
 
     pub fn slots(&self) -> Option<&[String]> {
-        if let Kind::Names(names) = &self.kind { Some(names) } else { None }
+        if let ScaleKind::Names(names) = &self.kind { Some(names) } else { None }
     }
 
     /// How many names it has, unless they are numbers in order. Only those can be read from their neighbours.
@@ -204,7 +209,7 @@ impl Scale {
     }
 
     pub fn is_numeric(&self) -> bool {
-        !matches!(self.kind, Kind::Names(_) | Kind::Hidden)
+        !matches!(self.kind, ScaleKind::Names(_) | ScaleKind::Hidden)
     }
 
     /// At most `most` round values, or evenly spaced names, each with its text.
@@ -214,31 +219,31 @@ impl Scale {
             values.into_iter().map(|value| (value, write(value))).collect()
         };
         match &self.kind {
-            Kind::Hidden => Vec::new(),
-            Kind::Names(names) => {
+            ScaleKind::Hidden => Vec::new(),
+            ScaleKind::Names(names) => {
                 let stride = names.len().div_ceil(most).max(1);
                 names.iter().enumerate().step_by(stride).map(|(at, name)| (at as f64, name.clone())).collect()
             }
-            Kind::Percent => {
+            ScaleKind::Percent => {
                 let quarters =
                     most == 5 && (-0.2..=0.0).contains(&self.start) && (1.0..1.2).contains(&self.end);
                 let values = if quarters { vec![0.0, 0.25, 0.5, 0.75, 1.0] } else { self.round_values(most) };
                 written(values, &|share| rounded(share * 100.0, 9) + "%")
             }
-            Kind::Log => {
+            ScaleKind::Log => {
                 let values = self.log_values(most);
                 let is_tiny = values.first().is_some_and(|least| *least < 0.99e-4);
                 written(values, &|value| if is_tiny { power_of_ten(value) } else { rounded(value, 9) })
             }
-            Kind::LogFromZero => {
+            ScaleKind::LogFromZero => {
                 let from_one = Scale::log("", [self.start.max(1.0), self.end]).log_values(most - 1);
                 let values =
                     [0.0].into_iter().chain(from_one).filter(|at| (self.start..=self.end).contains(at));
                 written(values.collect(), &|value| rounded(value, 10))
             }
-            Kind::Plain | Kind::Whole => {
+            ScaleKind::Plain | ScaleKind::Whole => {
                 let mut values = self.round_values(most);
-                values.retain(|value| self.kind == Kind::Plain || value.fract() == 0.0);
+                values.retain(|value| self.kind == ScaleKind::Plain || value.fract() == 0.0);
                 written(values, &|value| rounded(value, 10))
             }
         }

@@ -80,7 +80,7 @@ pub(crate) enum Decision {
 }
 
 /// A settled fight. Pairs are (attacker, defender).
-pub(crate) struct Fight {
+pub(crate) struct SettledFight {
     pub round: u32,
     /// As settled, even if the slot has since gone to a newborn.
     pub points: [i64; 2],
@@ -169,12 +169,12 @@ pub(crate) trait Deciders {
     fn record_event(&mut self, _slot: u32, _agent: &AgentRecord<Self::StrategyState>, _event: Event) {}
 
     /// Tells both sides of a settled fight, and says which of them faulted on hearing it.
-    fn report(&mut self, _fight: &Fight) -> Result<[bool; 2], Halt> {
+    fn report(&mut self, _fight: &SettledFight) -> Result<[bool; 2], Halt> {
         Ok([false; 2])
     }
 
     /// The fight is over, faults included.
-    fn end_fight(&mut self, _fight: &Fight) -> Result<(), Halt> {
+    fn end_fight(&mut self, _fight: &SettledFight) -> Result<(), Halt> {
         Ok(())
     }
 

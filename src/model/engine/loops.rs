@@ -37,9 +37,9 @@ pub(super) struct General;
 
 impl Loop for General {}
 
-pub(super) struct Duel;
+pub(super) struct DuelLoop;
 
-impl Loop for Duel {
+impl Loop for DuelLoop {
     const SETTLES: bool = false;
 }
 

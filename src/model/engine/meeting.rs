@@ -1,9 +1,9 @@
 //! Meetings and fights, from the choice of two agents to their report.
 
 use super::cache::{CACHED, prefetch};
-use super::deciders::{Cause, Deciders, Fight, Halt};
+use super::deciders::{Cause, Deciders, Halt, SettledFight};
 use super::kernel::{Bouts, FightKernel, Pending, Referee};
-use super::loops::{CertainBouts, Duel, Loop};
+use super::loops::{CertainBouts, DuelLoop, Loop};
 use super::topology::Topology;
 use super::world::{LifeEvents, World};
 
@@ -197,7 +197,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         }
         let pairing = self.latest;
         let gains = self.scoring.gains(pairing).map(|gain| gain as i32);
-        let fight = Fight { round: self.round, points, moves: Some(pairing.moves()), gains, spawned };
+        let fight = SettledFight { round: self.round, points, moves: Some(pairing.moves()), gains, spawned };
         let faulted = self.deciders.report(&fight)?;
         for side in (0..2).filter(|&side| faulted[side]) {
             if !events.died(side) {
@@ -213,7 +213,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
     fn void_fight(&mut self, slots: [u32; 2], culprit: usize) -> Result<LifeEvents, Halt> {
         let points = self.points(slots);
         self.kill(slots[culprit], Cause::Fault);
-        self.deciders.end_fight(&Fight {
+        self.deciders.end_fight(&SettledFight {
             round: self.round,
             points,
             moves: None,
@@ -229,11 +229,10 @@ impl<D: Deciders, H: Topology> World<D, H> {
     pub fn duel(&mut self, fights: u32) -> Result<(), Halt> {
         self.deciders.flush_events()?;
         self.round = 1;
-        let mut pair = [0, 1];
-        pair.sort_by_key(|&slot| self.kind(slot));
+        let pair = if self.kind(1) < self.kind(0) { [1, 0] } else { [0, 1] };
         if fights > 0 {
             self.check_cancel()?;
-            self.play_bouts::<Duel>(pair, fights, false)?;
+            self.play_bouts::<DuelLoop>(pair, fights, false)?;
         }
         self.deciders.end_tournament(&self.agents)
     }

@@ -12,14 +12,14 @@ const PER_DEFENDER: u32 = 9 << MOVE_BITS;
 /// One agent's part of a [`Pairing`] in either role: its strategy, and a move.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(Rust, packed(2))]
-pub(crate) struct Part {
+pub(crate) struct PairingSide {
     as_attacker: u32,
     as_defender: u16,
 }
 
-impl Part {
-    pub fn new(kind: usize, strategies: usize, [attack, defence]: [Move; 2]) -> Part {
-        Part {
+impl PairingSide {
+    pub fn new(kind: usize, strategies: usize, [attack, defence]: [Move; 2]) -> PairingSide {
+        PairingSide {
             as_attacker: (kind * strategies) as u32 * PER_DEFENDER + 3 * u32::from(attack) * PER_MOVE,
             as_defender: (kind as u32 * PER_DEFENDER + u32::from(defence) * PER_MOVE) as u16,
         }
@@ -36,7 +36,7 @@ pub(crate) struct Pairing(u32);
 
 impl Pairing {
     #[inline(always)]
-    pub fn new(attacker: &Part, defender: &Part) -> Pairing {
+    pub fn new(attacker: &PairingSide, defender: &PairingSide) -> Pairing {
         Pairing(attacker.as_attacker + u32::from(defender.as_defender))
     }
 
@@ -77,9 +77,9 @@ mod tests {
     #[test]
     fn the_parts_never_carry_into_each_other() {
         for (attacker, defender, moves) in [(0, 0, [0, 0]), (3, 249, [1, 2]), (249, 249, [2, 2])] {
-            let parts = [attacker, defender].map(|kind| Part::new(kind, 250, [2, 2]));
+            let parts = [attacker, defender].map(|kind| PairingSide::new(kind, 250, [2, 2]));
             let pairing = Pairing::new(&parts[0], &parts[1]).with_moves(moves[0], moves[1]);
-            assert_eq!((parts.map(Part::kind), pairing.moves()), ([attacker, defender], moves));
+            assert_eq!((parts.map(PairingSide::kind), pairing.moves()), ([attacker, defender], moves));
             assert_eq!(pairing.place_in_tally(), (attacker * 250 + defender) * 9 + pairing.both_moves());
         }
     }

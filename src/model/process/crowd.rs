@@ -1,6 +1,6 @@
 //! Updates in turn in a crowd, on counts. Those that can change nothing are skipped in one draw.
 
-use super::model::Model;
+use super::model::UpdateModel;
 use super::population::{Kernel, Population, check};
 use super::samplers::{Geometric, weighted};
 use super::settings::Rule;
@@ -10,7 +10,7 @@ use crate::model::random::Dice;
 
 /// What the next update may do to a crowd of two or more.
 pub(super) struct Chances<'a> {
-    model: &'a Model,
+    model: &'a UpdateModel,
     agents: u32,
     /// By strategy, the units that one of its agents earns.
     earned: Vec<i64>,
@@ -23,7 +23,7 @@ pub(super) struct Chances<'a> {
 }
 
 impl<'a> Chances<'a> {
-    pub fn new(model: &'a Model, counts: &[u32]) -> Chances<'a> {
+    pub fn new(model: &'a UpdateModel, counts: &[u32]) -> Chances<'a> {
         let zeros = |each: usize| vec![0.0; each * counts.len()];
         let mut chances = Chances {
             model,
@@ -121,22 +121,22 @@ impl<'a> Chances<'a> {
 }
 
 /// Reckons the chances anew after each change.
-pub(super) struct Crowd<'a> {
+pub(super) struct CrowdProcess<'a> {
     chances: Chances<'a>,
     gaps: Geometric,
     /// The idle updates before the next event, which may be rounds away.
     idle: u64,
 }
 
-impl<'a> Crowd<'a> {
-    pub fn new(model: &'a Model, counts: &[u32], dice: &mut Dice) -> Crowd<'a> {
+impl<'a> CrowdProcess<'a> {
+    pub fn new(model: &'a UpdateModel, counts: &[u32], dice: &mut Dice) -> CrowdProcess<'a> {
         let chances = Chances::new(model, counts);
         let gaps = chances.idle_updates();
-        Crowd { chances, gaps, idle: gaps.draw(dice) }
+        CrowdProcess { chances, gaps, idle: gaps.draw(dice) }
     }
 }
 
-impl Kernel for Crowd<'_> {
+impl Kernel for CrowdProcess<'_> {
     fn play_round(
         &mut self,
         population: &mut Population,

@@ -1,6 +1,6 @@
 //! Updates of a whole crowd at once. Agents of one strategy have the same chances, so they are drawn together.
 
-use super::model::Model;
+use super::model::UpdateModel;
 use super::population::{Kernel, Population};
 use super::samplers::binomial;
 use super::settings::Rule;
@@ -9,7 +9,7 @@ use crate::model::engine::Halt;
 use crate::model::random::Dice;
 
 pub(super) struct CrowdGenerations<'a> {
-    model: &'a Model,
+    model: &'a UpdateModel,
     before: Vec<u32>,
     earned: Vec<i64>,
     payoffs: Vec<f64>,
@@ -20,7 +20,7 @@ pub(super) struct CrowdGenerations<'a> {
 }
 
 impl CrowdGenerations<'_> {
-    pub fn new(model: &Model) -> CrowdGenerations<'_> {
+    pub fn new(model: &UpdateModel) -> CrowdGenerations<'_> {
         let all = model.payoffs.strategies;
         let (before, earned, chances) = (vec![0; all], vec![0; all], vec![[0.0; 2]; all]);
         CrowdGenerations { model, before, earned, payoffs: vec![0.0; all], parents: vec![0.0; all], chances }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::crowd::Chances;
-use super::model::Model;
+use super::model::UpdateModel;
 use super::population::{Kernel, Population};
 use super::samplers::Geometric;
 use crate::error::Cancel;
@@ -16,11 +16,11 @@ const MOST_CHANGES: u64 = 1 << 16;
 
 thread_local! {
     /// A point's tournaments follow each other, and a table kept with each point of a sweep would fill memory.
-    static LATEST: Cell<Option<Rc<Table>>> = const { Cell::new(None) };
+    static LATEST: Cell<Option<Rc<ChangeTable>>> = const { Cell::new(None) };
 }
 
 #[derive(Clone, Copy, Default)]
-struct Change {
+struct CountChange {
     /// The part of its state's changes that come before it.
     after: f64,
     state: u32,
@@ -28,13 +28,13 @@ struct Change {
     to: u8,
 }
 
-struct Table {
-    model: Model,
+struct ChangeTable {
+    model: UpdateModel,
     agents: u32,
     /// By state, the updates that change nothing.
     gaps: Vec<Geometric>,
     /// For each state, one for each ordered pair of strategies.
-    changes: Vec<Change>,
+    changes: Vec<CountChange>,
 }
 
 /// Nothing if the ways are far too many for a table.
@@ -53,7 +53,7 @@ fn state_of(counts: &[u32]) -> usize {
     terms.sum::<u64>() as usize
 }
 
-impl Table {
+impl ChangeTable {
     /// Adds every state that shares `agents` among the strategies after those of `counts`.
     fn add_states(&mut self, counts: &mut Vec<u32>, agents: u32) {
         let is_last = counts.len() + 1 == self.model.payoffs.strategies;
@@ -78,8 +78,12 @@ impl Table {
             let chance = if from == to { 0.0 } else { chances.of_change(from, to, counts) };
             if chance > 0.0 {
                 (counts[from], counts[to]) = (counts[from] - 1, counts[to] + 1);
-                changes[possible] =
-                    Change { after: total, state: state_of(counts) as u32, from: from as u8, to: to as u8 };
+                changes[possible] = CountChange {
+                    after: total,
+                    state: state_of(counts) as u32,
+                    from: from as u8,
+                    to: to as u8,
+                };
                 (counts[from], counts[to]) = (counts[from] + 1, counts[to] - 1);
                 (total, possible) = (total + chance, possible + 1);
             }
@@ -92,7 +96,7 @@ impl Table {
 }
 
 pub(super) struct TabledCrowd {
-    table: Rc<Table>,
+    table: Rc<ChangeTable>,
     state: usize,
     /// The updates before the next change, which may be rounds away.
     idle: u64,
@@ -100,15 +104,15 @@ pub(super) struct TabledCrowd {
 
 impl TabledCrowd {
     /// Nothing if the table would be too large.
-    pub fn new(model: &Model, counts: &[u32], dice: &mut Dice) -> Option<TabledCrowd> {
+    pub fn new(model: &UpdateModel, counts: &[u32], dice: &mut Dice) -> Option<TabledCrowd> {
         let (agents, strategies) = (counts.iter().sum(), counts.len() as u64);
         let states = choose(u64::from(agents) + strategies - 1, strategies - 1)?;
         let changes = states.checked_mul(strategies * (strategies - 1)).filter(|&all| all <= MOST_CHANGES)?;
         let latest = LATEST.take().filter(|table| table.agents == agents && table.model == *model);
         let table = latest.unwrap_or_else(|| {
             let (gaps, changes) =
-                (vec![Geometric::new(0.0); states as usize], vec![Change::default(); changes as usize]);
-            let mut table = Table { model: model.clone(), agents, gaps, changes };
+                (vec![Geometric::new(0.0); states as usize], vec![CountChange::default(); changes as usize]);
+            let mut table = ChangeTable { model: model.clone(), agents, gaps, changes };
             table.add_states(&mut Vec::new(), agents);
             Rc::new(table)
         });
@@ -120,7 +124,7 @@ impl TabledCrowd {
 
 impl Kernel for TabledCrowd {
     fn play_round(&mut self, population: &mut Population, dice: &mut Dice, _: &Cancel) -> Result<(), Halt> {
-        let Table { model, agents, gaps, changes } = &*self.table;
+        let ChangeTable { model, agents, gaps, changes } = &*self.table;
         let pairs = model.payoffs.strategies * (model.payoffs.strategies - 1);
         let (mut updates, mut state, mut idle) = (u64::from(*agents), self.state, self.idle);
         while idle < updates {

@@ -1,6 +1,6 @@
 //! What each agent of a space earns, and the draws that depend on it.
 
-use super::model::Model;
+use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::check;
 use super::samplers::weighted;
@@ -25,7 +25,7 @@ impl Memo {
 }
 
 pub(super) struct Earnings<'a, N> {
-    pub model: &'a Model,
+    pub model: &'a UpdateModel,
     pub space: N,
     /// By cell, in the units of the payoffs.
     earned: Vec<i64>,
@@ -35,7 +35,7 @@ pub(super) struct Earnings<'a, N> {
 }
 
 impl<'a, N: Neighbourhood> Earnings<'a, N> {
-    pub fn new(model: &'a Model, space: N) -> Self {
+    pub fn new(model: &'a UpdateModel, space: N) -> Self {
         let memo = Memo(Box::new([(f64::NAN.to_bits(), f64::NAN); 1024]));
         Earnings { model, space, earned: Vec::new(), memo, weights: Vec::new() }
     }

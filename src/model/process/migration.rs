@@ -10,7 +10,7 @@ use crate::model::random::Dice;
 const STAYS: u32 = u32::MAX;
 
 /// Draws who moves first, and shuffles only those.
-pub(super) struct Migration {
+pub(super) struct ProcessMigration {
     moves: Trials,
     /// By turn, the cell where that agent is now.
     movers: Vec<u32>,
@@ -18,10 +18,10 @@ pub(super) struct Migration {
     turns: Vec<u32>,
 }
 
-impl Migration {
-    pub fn new(chance: f64, cells: usize, dice: &mut Dice) -> Migration {
+impl ProcessMigration {
+    pub fn new(chance: f64, cells: usize, dice: &mut Dice) -> ProcessMigration {
         let turns = vec![STAYS; if chance > 0.0 { cells } else { 0 }];
-        Migration { moves: Trials::new(chance, dice), movers: Vec::new(), turns }
+        ProcessMigration { moves: Trials::new(chance, dice), movers: Vec::new(), turns }
     }
 
     pub fn play(
@@ -31,7 +31,7 @@ impl Migration {
         cancel: &Cancel,
         mut swap: impl FnMut(u32, u32),
     ) -> Result<(), Halt> {
-        let Migration { moves, movers, turns } = self;
+        let ProcessMigration { moves, movers, turns } = self;
         movers.clear();
         while let Some(cell) =
             moves.first(movers.last().map_or(0, |&last| last as usize + 1), turns.len(), dice)

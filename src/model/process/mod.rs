@@ -25,4 +25,4 @@ mod vector_scores;
 
 pub(crate) use play::Process;
 pub(crate) use population::Population;
-pub(crate) use settings::{Aggregate, Fitness, Rule, Settings, Structure};
+pub(crate) use settings::{Aggregate, Fitness, Rule, Structure, UpdateSettings};

@@ -1,17 +1,17 @@
 //! Payoffs and fitness, as every kernel reckons them.
 
-use super::payoffs::Payoffs;
-use super::settings::{Aggregate, Fitness, Settings};
+use super::payoffs::PayoffTable;
+use super::settings::{Aggregate, Fitness, UpdateSettings};
 use crate::model::random::Dice;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Model {
-    pub settings: Settings,
-    pub payoffs: Payoffs,
+pub(super) struct UpdateModel {
+    pub settings: UpdateSettings,
+    pub payoffs: PayoffTable,
     pub mutation: f64,
 }
 
-impl Model {
+impl UpdateModel {
     /// The units that an agent earns from itself.
     #[inline(always)]
     pub fn own_units(&self, strategy: usize) -> i64 {

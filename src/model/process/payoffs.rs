@@ -1,30 +1,32 @@
 //! The payoff matrix in whole units, so that sums tie exactly, in whatever order they are made.
 
+use crate::order::Order;
+
 /// Well below the 53 bits of an `f64`, so that a payoff's rounding errors are lost in the conversion.
 const MOST_UNITS: f64 = (1u64 << 40) as f64;
 /// How far rounding may have moved a payoff, as a part of the largest.
 const ROUNDING: f64 = 1e-14;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Payoffs {
+pub(super) struct PayoffTable {
     pub strategies: usize,
     /// The units in a point.
     pub scale: f64,
     units: Vec<i64>,
 }
 
-impl Payoffs {
+impl PayoffTable {
     /// `points` are by strategy and foe. The difference of two sums of `most_terms` fits an `i64`.
-    pub fn new(points: &[Vec<f64>], most_terms: u32) -> Payoffs {
+    pub fn new(points: &[Vec<f64>], most_terms: u32) -> PayoffTable {
         let mut distinct = points.concat();
-        distinct.sort_by(f64::total_cmp);
+        distinct.order_by(f64::total_cmp);
         let largest = distinct.iter().fold(1e-3, |largest, payoff| payoff.abs().max(largest));
         distinct.dedup_by(|next, kept| *next - *kept <= ROUNDING * largest);
         let most_units = MOST_UNITS.min((1u64 << 61) as f64 / f64::from(most_terms));
         let scale = common_scale(&distinct, ROUNDING * largest, most_units / largest);
         let kept = |payoff: &f64| distinct[distinct.partition_point(|kept| kept <= payoff) - 1];
         let units = points.iter().flatten().map(|payoff| libm::round(kept(payoff) * scale) as i64).collect();
-        Payoffs { strategies: points.len(), scale, units }
+        PayoffTable { strategies: points.len(), scale, units }
     }
 
     /// What `strategy` earns from each foe.
@@ -73,7 +75,7 @@ mod tests {
     use super::*;
 
     fn units<const N: usize>(row: [f64; N]) -> [i64; N] {
-        Payoffs::new(&vec![row.to_vec(); N], 9).of(0).try_into().unwrap()
+        PayoffTable::new(&vec![row.to_vec(); N], 9).of(0).try_into().unwrap()
     }
 
     #[test]

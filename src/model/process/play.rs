@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Level;
 
-use super::crowd::Crowd;
+use super::crowd::CrowdProcess;
 use super::crowd_generations::CrowdGenerations;
 use super::crowd_table::TabledCrowd;
-use super::migration::Migration;
-use super::model::Model;
+use super::migration::ProcessMigration;
+use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
-use super::payoffs::Payoffs;
+use super::payoffs::PayoffTable;
 use super::population::{Kernel, Population, check};
-use super::settings::{Fitness, Rule, Settings, Structure};
-use super::space::Space;
+use super::settings::{Fitness, Rule, Structure, UpdateSettings};
+use super::space::SpaceProcess;
 use super::space_generations::SpaceGenerations;
 use super::vector::VectorLattice;
 use crate::error::Cancel;
@@ -22,7 +22,7 @@ use crate::model::random::Dice;
 
 /// What all tournaments of a point share.
 pub(crate) struct Process {
-    pub(super) model: Model,
+    pub(super) model: UpdateModel,
     structure: Structure,
     torus: Option<Torus>,
     migration: f64,
@@ -42,7 +42,7 @@ pub(crate) struct NegativeFitness {
 impl Process {
     /// `payoffs` are the points a fight, by strategy and foe, of up to 256 strategies.
     pub fn new(
-        settings: Settings,
+        settings: UpdateSettings,
         payoffs: &[Vec<f64>],
         mutation: f64,
         structure: Structure,
@@ -54,13 +54,13 @@ impl Process {
             }
             Structure::Crowd(agents) | Structure::Graph(agents) => (None, agents),
         };
-        let model = Model { settings, payoffs: Payoffs::new(payoffs, most_terms), mutation };
+        let model = UpdateModel { settings, payoffs: PayoffTable::new(payoffs, most_terms), mutation };
         Process { model, structure, torus, migration }
     }
 
     /// Whether fitness can be negative where agents have from so few to so many `neighbours`.
     pub fn negative_fitness(&self, neighbours: RangeInclusive<u32>) -> Option<NegativeFitness> {
-        let Model { settings, payoffs, .. } = &self.model;
+        let UpdateModel { settings, payoffs, .. } = &self.model;
         if !settings.rule.uses_fitness() || settings.fitness != Fitness::Linear {
             return None;
         }
@@ -136,12 +136,12 @@ impl Process {
             } else if let Some(tabled) = TabledCrowd::new(model, counts, dice) {
                 Box::new(tabled)
             } else {
-                Box::new(Crowd::new(model, counts, dice))
+                Box::new(CrowdProcess::new(model, counts, dice))
             });
         }
         population.place(dice, cancel)?;
         let cells = &population.cells;
-        let migration = Migration::new(self.migration, cells.len(), dice);
+        let migration = ProcessMigration::new(self.migration, cells.len(), dice);
         match (&self.torus, VectorLattice::serves(self.structure, rule, model.payoffs.strategies)) {
             (Some(torus), Some(width)) => {
                 Ok(Box::new(VectorLattice::new(model, torus, width, migration, Level::new(), dice)))
@@ -160,14 +160,14 @@ impl Process {
     fn kernel_in<'a>(
         &'a self,
         space: impl Neighbourhood + 'a,
-        migration: Migration,
+        migration: ProcessMigration,
         cells: &[u8],
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<Box<dyn Kernel + 'a>, Halt> {
         Ok(match self.model.settings.rule.is_synchronous() {
             true => Box::new(SpaceGenerations::new(&self.model, space, migration, dice)),
-            false => Box::new(Space::new(&self.model, space, migration, cells, dice, cancel)?),
+            false => Box::new(SpaceProcess::new(&self.model, space, migration, cells, dice, cancel)?),
         })
     }
 }

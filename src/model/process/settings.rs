@@ -37,7 +37,7 @@ pub(crate) enum Aggregate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Settings {
+pub(crate) struct UpdateSettings {
     pub rule: Rule,
     /// Finite, and not negative.
     pub selection: f64,

@@ -2,8 +2,8 @@
 
 use super::earnings::Earnings;
 use super::fitness_tree::FitnessTree;
-use super::migration::Migration;
-use super::model::Model;
+use super::migration::ProcessMigration;
+use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::{Kernel, Population, check};
 use super::samplers::Trials;
@@ -12,21 +12,21 @@ use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
 
-pub(super) struct Space<'a, N> {
-    standing: Standing<'a, N>,
+pub(super) struct SpaceProcess<'a, N> {
+    standing: CellEarnings<'a, N>,
     mutation: Trials,
-    migration: Migration,
+    migration: ProcessMigration,
 }
 
 /// All that follows from the cells' strategies.
-struct Standing<'a, N> {
+struct CellEarnings<'a, N> {
     earnings: Earnings<'a, N>,
     /// Under [`Rule::Moran`].
     tree: Option<FitnessTree>,
     nodes: Vec<u32>,
 }
 
-impl<N: Neighbourhood> Standing<'_, N> {
+impl<N: Neighbourhood> CellEarnings<'_, N> {
     fn follow(&mut self, cells: &[u8], cell: u32, former: u8) {
         self.earnings.follow(cells, cell, former);
         if let Some(tree) = &mut self.tree {
@@ -35,11 +35,11 @@ impl<N: Neighbourhood> Standing<'_, N> {
     }
 }
 
-impl<'a, N: Neighbourhood> Space<'a, N> {
+impl<'a, N: Neighbourhood> SpaceProcess<'a, N> {
     pub fn new(
-        model: &'a Model,
+        model: &'a UpdateModel,
         space: N,
-        migration: Migration,
+        migration: ProcessMigration,
         cells: &[u8],
         dice: &mut Dice,
         cancel: &Cancel,
@@ -48,14 +48,14 @@ impl<'a, N: Neighbourhood> Space<'a, N> {
         earnings.reckon(cells, cancel)?;
         let is_moran = model.settings.rule == Rule::Moran;
         let tree = is_moran.then(|| FitnessTree::new(&mut earnings, cells.len(), cancel)).transpose()?;
-        let standing = Standing { earnings, tree, nodes: Vec::new() };
-        Ok(Space { standing, mutation: Trials::new(model.mutation, dice), migration })
+        let standing = CellEarnings { earnings, tree, nodes: Vec::new() };
+        Ok(SpaceProcess { standing, mutation: Trials::new(model.mutation, dice), migration })
     }
 
     /// The cell that an update replaces, and its next strategy. Nothing if it is known to stay.
     #[inline(always)]
     fn update(&mut self, cells: &[u8], dice: &mut Dice) -> Option<(u32, u8)> {
-        let Standing { earnings, tree, .. } = &mut self.standing;
+        let CellEarnings { earnings, tree, .. } = &mut self.standing;
         let (model, space) = (earnings.model, earnings.space);
         let first = match tree {
             Some(tree) => tree.draw(earnings, dice),
@@ -78,7 +78,7 @@ impl<'a, N: Neighbourhood> Space<'a, N> {
     }
 }
 
-impl<N: Neighbourhood> Kernel for Space<'_, N> {
+impl<N: Neighbourhood> Kernel for SpaceProcess<'_, N> {
     fn play_round(
         &mut self,
         population: &mut Population,

@@ -1,8 +1,8 @@
 //! Updates of a whole space at once, cell by cell.
 
 use super::earnings::Earnings;
-use super::migration::Migration;
-use super::model::Model;
+use super::migration::ProcessMigration;
+use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::{Kernel, Population, check};
 use super::samplers::Trials;
@@ -14,14 +14,14 @@ use crate::model::random::Dice;
 pub(super) struct SpaceGenerations<'a, N> {
     earnings: Earnings<'a, N>,
     mutation: Trials,
-    migration: Migration,
+    migration: ProcessMigration,
     before: Vec<u8>,
     candidates: Vec<u32>,
     best_paid: Vec<u8>,
 }
 
 impl<'a, N: Neighbourhood> SpaceGenerations<'a, N> {
-    pub fn new(model: &'a Model, space: N, migration: Migration, dice: &mut Dice) -> Self {
+    pub fn new(model: &'a UpdateModel, space: N, migration: ProcessMigration, dice: &mut Dice) -> Self {
         let (earnings, mutation) = (Earnings::new(model, space), Trials::new(model.mutation, dice));
         SpaceGenerations {
             earnings,

@@ -6,13 +6,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::migration::Migration;
-use super::model::Model;
+use super::migration::ProcessMigration;
+use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
 use super::population::{Kernel, Population, check};
 use super::samplers::Trials;
 use super::settings::{Rule, Structure};
-use super::vector_scores::{BLOCK, MOST_STRATEGIES, Scores, load, look_up, store};
+use super::vector_scores::{BLOCK, MOST_STRATEGIES, ScoreTable, load, look_up, store};
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
@@ -25,13 +25,13 @@ const MEMBER_OF: [[u8; 16]; 2] =
     [[0, 0, 1, 0, 2, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0], [0, 4, 5, 0, 6, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0]];
 
 pub(super) struct VectorLattice<'a> {
-    model: &'a Model,
+    model: &'a UpdateModel,
     torus: &'a Torus,
     level: Level,
     width: usize,
-    scores: Scores,
+    scores: ScoreTable,
     mutation: Trials,
-    migration: Migration,
+    migration: ProcessMigration,
     /// The strategies of the row that is updated, and of the two below it.
     rows: [Vec<u8>; 3],
     /// For the rows above, at and below the update: the planes of their scores, and last their strategies as sets.
@@ -62,14 +62,14 @@ impl<'a> VectorLattice<'a> {
     }
 
     pub fn new(
-        model: &'a Model,
+        model: &'a UpdateModel,
         torus: &'a Torus,
         width: usize,
-        migration: Migration,
+        migration: ProcessMigration,
         level: Level,
         dice: &mut Dice,
     ) -> Self {
-        let (scores, row) = (Scores::new(model, torus.degree(0)), || vec![0; width + MARGINS]);
+        let (scores, row) = (ScoreTable::new(model, torus.degree(0)), || vec![0; width + MARGINS]);
         VectorLattice {
             model,
             torus,

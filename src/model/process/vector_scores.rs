@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::model::Model;
+use super::model::UpdateModel;
 use super::payoffs::greatest_common_divisor;
 
 /// A set of strategies is a byte.
@@ -40,15 +40,15 @@ pub(super) struct Digit {
     pairs: Vec<[u8; 16]>,
 }
 
-pub(super) enum Scores {
+pub(super) enum ScoreTable {
     /// By strategy, and by how many neighbours have the second strategy.
     Ranks([[u8; 16]; 2]),
     /// From the lowest. A table holds `1 << foe_bits` foes for each of its strategies.
     Digits { digits: Vec<Digit>, foe_bits: u32 },
 }
 
-impl Scores {
-    pub fn new(model: &Model, neighbours: u32) -> Scores {
+impl ScoreTable {
+    pub fn new(model: &UpdateModel, neighbours: u32) -> ScoreTable {
         let strategies = model.payoffs.strategies;
         if strategies == 2 {
             let earned = |own: usize, seconds: usize| {
@@ -57,7 +57,7 @@ impl Scores {
             };
             let sums = [0, 1].map(|own| std::array::from_fn(|seconds| earned(own, seconds)));
             let rank = |sum: i64| sums.as_flattened().iter().filter(|&&other| other < sum).count() as u8;
-            return Scores::Ranks(sums.map(|sums| sums.map(rank)));
+            return ScoreTable::Ranks(sums.map(|sums| sums.map(rank)));
         }
         // Shifting and scaling keep the order, and leave whole points a digit or two.
         let all = || (0..strategies).flat_map(|own| model.payoffs.of(own).iter().copied());
@@ -78,14 +78,14 @@ impl Scores {
                 pairs: tables.map(|table| std::array::from_fn(|place| pair(16 * table + place))).collect(),
             }
         };
-        Scores::Digits { digits: (0..2 * (most.max(1).ilog2() / 8 + 1)).map(digit).collect(), foe_bits }
+        ScoreTable::Digits { digits: (0..2 * (most.max(1).ilog2() / 8 + 1)).map(digit).collect(), foe_bits }
     }
 
     /// The bytes of a score.
     pub fn planes(&self) -> usize {
         match self {
-            Scores::Ranks(_) => 1,
-            Scores::Digits { digits, .. } => digits.len() / 2,
+            ScoreTable::Ranks(_) => 1,
+            ScoreTable::Digits { digits, .. } => digits.len() / 2,
         }
     }
 
@@ -107,7 +107,7 @@ impl Scores {
             }
             let (own, foes) = (block[0], &mut block[1..]);
             match self {
-                Scores::Ranks([first, second]) => {
+                ScoreTable::Ranks([first, second]) => {
                     let mut seconds = zero;
                     for &foe in &*foes {
                         seconds += foe;
@@ -117,7 +117,7 @@ impl Scores {
                         .select(look_up(simd, first, seconds), look_up(simd, second, seconds));
                     store::<S>(rank, &mut planes[0], start + 1);
                 }
-                Scores::Digits { digits, foe_bits } => {
+                ScoreTable::Digits { digits, foe_bits } => {
                     let (own_table, own_place) = (own >> (4 - foe_bits), (own << *foe_bits) & 15);
                     for foe in &mut *foes {
                         *foe += own_place;

@@ -8,7 +8,7 @@ use crate::model::random::Dice;
 
 /// How a learner turns experience into a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
+pub(super) enum LearningRule {
     /// Fictitious play: the move that would have earned most so far.
     BestReply,
     /// Hart and Mas-Colell: each move in proportion to how much more it would have earned.
@@ -18,7 +18,7 @@ pub(super) enum Rule {
 /// A learning rule, and whether it keeps its foes apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Learning {
-    pub(super) rule: Rule,
+    pub(super) rule: LearningRule,
     pub(super) per_foe: bool,
 }
 
@@ -27,22 +27,22 @@ pub(crate) const LEARNERS: [(&str, &str, Learning); 4] = [
     (
         "best-reply",
         "Starts honest, then plays the best reply to the moves it has seen from this foe",
-        Learning { rule: Rule::BestReply, per_foe: true },
+        Learning { rule: LearningRule::BestReply, per_foe: true },
     ),
     (
         "crowd-reader",
         "Starts honest, then plays the best reply to the moves it has seen from everyone",
-        Learning { rule: Rule::BestReply, per_foe: false },
+        Learning { rule: LearningRule::BestReply, per_foe: false },
     ),
     (
         "regret-matcher",
         "Starts honest, then picks moves by how much it regrets not playing them against this foe",
-        Learning { rule: Rule::RegretMatching, per_foe: true },
+        Learning { rule: LearningRule::RegretMatching, per_foe: true },
     ),
     (
         "crowd-regret",
         "Starts honest, then picks moves by how much it regrets not playing them against everyone",
-        Learning { rule: Rule::RegretMatching, per_foe: false },
+        Learning { rule: LearningRule::RegretMatching, per_foe: false },
     ),
 ];
 
@@ -95,7 +95,7 @@ impl Learning {
     }
 }
 
-/// A strategy's [`Rule`], or that it has none, in the form that takes the fewest branches to apply.
+/// A strategy's [`LearningRule`], or that it has none, in the form that takes the fewest branches to apply.
 pub(super) struct Chooser {
     pub is_learner: bool,
     /// The move takes a draw if any regret is greater.
@@ -103,8 +103,8 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
-    pub fn new(rule: Option<Rule>) -> Chooser {
-        let draws_above = if rule == Some(Rule::RegretMatching) { 0 } else { i64::MAX };
+    pub fn new(rule: Option<LearningRule>) -> Chooser {
+        let draws_above = if rule == Some(LearningRule::RegretMatching) { 0 } else { i64::MAX };
         Chooser { is_learner: rule.is_some(), draws_above }
     }
 

@@ -1,14 +1,14 @@
 //! A population's machines compiled into one table of states.
 
 use super::machine::{CERTAIN, Machine, Odds, State, Transition};
-use crate::model::engine::Part;
+use crate::model::engine::PairingSide;
 use crate::model::random::Dice;
 
 /// What every fight needs to know about a state, small enough to be kept in the agent's record.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PackedState {
     /// Its moves count only if they are certain.
-    pub part: Part,
+    pub part: PairingSide,
     /// By role, a bit for each pair of moves after which the state may change, and the two marks below.
     pub transition_mask: [u16; 2],
     pub node: u16,
@@ -27,7 +27,7 @@ const DRAWN: u16 = u16::MAX;
 /// All of a state.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(128))]
-pub(super) struct Node {
+pub(super) struct MachineNode {
     pub packed: PackedState,
     /// By role and pair of moves. Sixteen places need no bounds check.
     next: [[u16; 16]; 2],
@@ -40,7 +40,7 @@ pub(super) struct Node {
 
 /// States are numbered across machines, and `u16` holds the most strategies times the most states.
 pub(crate) struct MachineTable {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<MachineNode>,
     /// By node, role and pair of moves.
     transitions: Vec<[[Transition; 9]; 2]>,
     pub(super) machines: Vec<CompiledMachine>,
@@ -106,12 +106,12 @@ impl MachineTable {
             };
             let targets = [0, 1].map(|role| std::array::from_fn(|moves| target(next[role].get(moves))));
             self.transitions.push(next);
-            let part = Part::new(
+            let part = PairingSide::new(
                 self.machines.len(),
                 strategies,
                 state.moves.map(|odds| odds.certain().unwrap_or(0)),
             );
-            self.nodes.push(Node {
+            self.nodes.push(MachineNode {
                 packed: PackedState { part, transition_mask, node },
                 next: targets,
                 shared: machine.shared,
@@ -125,7 +125,7 @@ impl MachineTable {
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, node: u16) -> &Node {
+    pub(super) fn node(&self, node: u16) -> &MachineNode {
         &self.nodes[usize::from(node)]
     }
 

@@ -4,7 +4,7 @@ use super::custom::Name;
 use super::genes::{Genes, Trait};
 use super::machine::CERTAIN;
 use super::machine_table::{CompiledMachine, DRAWS, MOVES_AT_RANDOM, MachineTable, PackedState};
-use super::memory::{Memory, StrategyState, filter_bit};
+use super::memory::{FoeMemory, StrategyState, filter_bit};
 use crate::model::engine::{AgentRecord, Deciders, Decision, Halt, Pairing, rarely};
 use crate::model::game::Item;
 use crate::model::random::Dice;
@@ -46,7 +46,7 @@ impl StatePair {
 
 pub(crate) struct Machines<'a> {
     table: &'a MachineTable,
-    pub(super) memory: Memory,
+    pub(super) memory: FoeMemory,
     genes: Genes,
 }
 
@@ -63,7 +63,7 @@ impl HasMachines for Machines<'_> {
 
 impl<'a> Machines<'a> {
     pub fn new(table: &'a MachineTable, gene_dice: impl FnOnce() -> Dice) -> Self {
-        Machines { table, memory: Memory::default(), genes: Genes::new(table, gene_dice) }
+        Machines { table, memory: FoeMemory::default(), genes: Genes::new(table, gene_dice) }
     }
 
     #[inline]

@@ -26,7 +26,7 @@ pub(super) const FEW_FOES: usize = 7;
 const NOBODY: u64 = 0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry<T> {
+pub(super) struct MemoryEntry<T> {
     pub foe: u64,
     /// Where to see whether the foe still lives.
     pub slot: u32,
@@ -40,10 +40,10 @@ struct FoeStates {
     foes: [u64; INLINE],
     slots: [u32; INLINE],
     nodes: [u16; INLINE],
-    spill: Option<Box<HashTable<Entry<u16>>>>,
+    spill: Option<Box<HashTable<MemoryEntry<u16>>>>,
 }
 
-pub(super) struct Memory {
+pub(super) struct FoeMemory {
     /// By slot. While an agent's filter is 0, its entries are left over from an earlier agent, or world.
     known: Vec<FoeStates>,
     /// By slot. They count from 1 and are never used again.
@@ -52,13 +52,13 @@ pub(super) struct Memory {
     may_have_spilt: bool,
 }
 
-impl Default for Memory {
-    fn default() -> Memory {
-        Memory { known: spare::take(), names: Vec::new(), last_name: 0, may_have_spilt: false }
+impl Default for FoeMemory {
+    fn default() -> FoeMemory {
+        FoeMemory { known: spare::take(), names: Vec::new(), last_name: 0, may_have_spilt: false }
     }
 }
 
-impl Drop for Memory {
+impl Drop for FoeMemory {
     fn drop(&mut self) {
         // Spilt entries may be many, so they go, and so do the slots that only a larger world had.
         self.known.truncate(self.names.len());
@@ -86,7 +86,10 @@ fn lives(names: &[u64], agents: &[AgentRecord<StrategyState>], slot: u32, name: 
 
 /// Forgets the dead before a table would grow, which keeps it in proportion to the living. Returns whether it did.
 #[inline]
-pub(super) fn sweep_if_full<T>(entries: &mut HashTable<Entry<T>>, lives: impl Fn(u32, u64) -> bool) -> bool {
+pub(super) fn sweep_if_full<T>(
+    entries: &mut HashTable<MemoryEntry<T>>,
+    lives: impl Fn(u32, u64) -> bool,
+) -> bool {
     let is_full = entries.len() == entries.capacity();
     if is_full {
         entries.retain(|entry| lives(entry.slot, entry.foe));
@@ -118,7 +121,7 @@ impl FoeStates {
 
     /// Adds an entry for a new foe. Returns the filter afresh if dead foes were forgotten on the way.
     #[inline(always)]
-    fn add(&mut self, entry: Entry<u16>, lives: impl Fn(u32, u64) -> bool) -> Option<u32> {
+    fn add(&mut self, entry: MemoryEntry<u16>, lives: impl Fn(u32, u64) -> bool) -> Option<u32> {
         if let Some(place) = self.place_of(NOBODY) {
             (self.foes[place], self.slots[place], self.nodes[place]) = (entry.foe, entry.slot, entry.value);
             return None;
@@ -144,7 +147,7 @@ impl FoeStates {
     }
 }
 
-impl Memory {
+impl FoeMemory {
     /// Gives the newborn in `slot` the next name.
     #[inline(always)]
     pub fn assign_name(&mut self, slot: u32) {
@@ -220,7 +223,7 @@ impl Memory {
             *kept = node;
         } else {
             let lives = |slot, name| lives(&self.names, agents, slot, name);
-            filter = known.add(Entry { foe, slot: foe_slot, value: node }, lives).unwrap_or(filter);
+            filter = known.add(MemoryEntry { foe, slot: foe_slot, value: node }, lives).unwrap_or(filter);
             self.may_have_spilt |= known.spill.is_some();
         }
         agents[slot as usize].state.filter = filter | filter_bit(foe_slot);

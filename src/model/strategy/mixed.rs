@@ -8,7 +8,7 @@ use super::memory::StrategyState;
 use super::outside_agents::{Fault, OutsideAgents, Reply, Seat};
 use super::with_learners::{Meeting, WithLearners};
 use crate::error::Cancel;
-use crate::model::engine::{AgentRecord, Deciders, Decision, Event, Fight, Halt, Pairing};
+use crate::model::engine::{AgentRecord, Deciders, Decision, Event, Halt, Pairing, SettledFight};
 use crate::model::game::{Attack, Item, Move};
 use crate::model::random::Dice;
 
@@ -23,7 +23,7 @@ pub(crate) enum Decider<'a> {
 
 /// A fight and all that came of it.
 pub(crate) struct FightTrace<'a> {
-    pub fight: &'a Fight,
+    pub fight: &'a SettledFight,
     pub seats: [Seat; 2],
     pub promise: Item,
     /// The moves before noise.
@@ -252,7 +252,7 @@ impl<'a> Deciders for Mixed<'a> {
     }
 
     #[inline(always)]
-    fn report(&mut self, fight: &Fight) -> Result<[bool; 2], Halt> {
+    fn report(&mut self, fight: &SettledFight) -> Result<[bool; 2], Halt> {
         let (Some(promise), Some(moves)) = (self.promise, fight.moves) else { return Ok([false; 2]) };
         let seats = self.seats;
         let mut for_outside = [None; 2];
@@ -283,7 +283,7 @@ impl<'a> Deciders for Mixed<'a> {
     }
 
     #[inline(always)]
-    fn end_fight(&mut self, fight: &Fight) -> Result<(), Halt> {
+    fn end_fight(&mut self, fight: &SettledFight) -> Result<(), Halt> {
         if let Some((tracer, _)) = &mut self.context.tracer {
             let promise = self.promise.unwrap_or(Item::Rock);
             tracer(&FightTrace {

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use super::learners::{Chooser, Learning, MET_OFTEN, Regrets, after_one_fight, first_regrets};
 use super::machine_table::{AFTER_ANY_MOVES, MachineTable};
 use super::machines::{HasMachines, Machines, StatePair};
-use super::memory::{Entry, FEW_FOES, StrategyState, hash, sweep_if_full};
+use super::memory::{FEW_FOES, MemoryEntry, StrategyState, hash, sweep_if_full};
 use crate::model::engine::{AgentRecord, Deciders, Decision, Halt, Pairing, prefetch, rarely, reserve};
 use crate::model::game::{Move, Payoffs};
 use crate::model::random::Dice;
@@ -56,7 +56,7 @@ impl LearnerTable {
 struct OftenMet {
     /// The table is used again by the slot's next agent.
     owner: u64,
-    regrets: HashTable<Entry<Regrets>>,
+    regrets: HashTable<MemoryEntry<Regrets>>,
 }
 
 #[derive(Clone, Copy)]
@@ -146,7 +146,9 @@ impl<'a> WithLearners<'a> {
             return;
         }
         sweep_if_full(&mut known.regrets, |slot, name| memory.lives(agents, slot, name));
-        known.regrets.insert_unique(hash(foe), Entry { foe, slot: foe_slot, value }, |entry| hash(entry.foe));
+        known
+            .regrets
+            .insert_unique(hash(foe), MemoryEntry { foe, slot: foe_slot, value }, |entry| hash(entry.foe));
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ mod reply;
 mod resolvent;
 
 use balance::Positions;
-use chain::{Chain, Points, plus};
+use chain::{Chain, DuelPoints, plus};
 use exchanges::Exchanges;
 
 use crate::error::{Cancel, Result};
@@ -39,7 +39,7 @@ const ROUNDING: f64 = 4e-16;
 
 /// The rules that a duel feels.
 #[derive(Clone, Copy)]
-pub(crate) struct Duel {
+pub(crate) struct ExactDuel {
     pub points: Payoffs,
     pub noise: f64,
     pub fights: u32,
@@ -48,12 +48,12 @@ pub(crate) struct Duel {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expected {
     /// Each machine's points a fight.
-    pub points: Points,
+    pub points: DuelPoints,
     /// How far they may be off, unless they are exact.
     pub error: Option<f64>,
 }
 
-impl Duel {
+impl ExactDuel {
     /// Averaged over who opens. Only a long duel with over a thousand pairs of states can be inexact, or have no
     /// answer.
     pub fn expected(&self, [own, foe]: [&Machine; 2], cancel: &Cancel) -> Result<Option<Expected>> {
@@ -68,8 +68,10 @@ impl Duel {
     /// The first machine opens.
     fn opened_by(&self, machines: [&Machine; 2], cancel: &Cancel) -> Result<Option<Expected>> {
         let chain = || Chain::new(machines, &self.points, self.noise);
-        let exact =
-            |total: Points| Expected { points: total.map(|sum| sum / f64::from(self.fights)), error: None };
+        let exact = |total: DuelPoints| Expected {
+            points: total.map(|sum| sum / f64::from(self.fights)),
+            error: None,
+        };
         let followed = |most_work| Ok(follow(chain(), self.fights, most_work, cancel)?.map(exact));
         if let Some(found) = followed(LITTLE_WORK)? {
             return Ok(Some(found));
@@ -107,7 +109,7 @@ impl Duel {
     }
 
     /// Nothing if the `error` is too large to be of use.
-    fn within(&self, points: Points, error: f64) -> Option<Expected> {
+    fn within(&self, points: DuelPoints, error: f64) -> Option<Expected> {
         (error <= USEFUL * self.points.range())
             .then(|| Expected { points, error: (error > EXACT * self.points.range()).then_some(error) })
     }
@@ -142,7 +144,7 @@ impl Duel {
 /// As in Brent's search for a cycle, the chances are compared with those at a mark that moves on ever more
 /// rarely. A chain never widens a difference, so a stretch that moved them by d can be repeated n times with an
 /// error below n d in any later fight.
-fn follow(mut chain: Chain, fights: u32, most_work: u64, cancel: &Cancel) -> Result<Option<Points>> {
+fn follow(mut chain: Chain, fights: u32, most_work: u64, cancel: &Cancel) -> Result<Option<DuelPoints>> {
     let (mut left, mut total) = (fights / 2, [0.0; 2]);
     let (mut mark, mut stretch, mut since_mark, mut longest) = (chain.now.clone(), 0, [0.0; 2], 1);
     while left > 0 {

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use num_rational::Ratio;
 
 use crate::model::game::{Move, Payoffs};
+use crate::order::Order;
 
 pub(crate) type Fraction = Ratio<i128>;
 
@@ -51,7 +52,7 @@ pub(crate) fn solve(points: &Payoffs) -> Solution {
     let pairs = attacks.iter().flat_map(|attack| defences.iter().map(move |defence| [*attack, *defence]));
     let mut pairs: Vec<[Corner; 2]> =
         pairs.filter(|[a, d]| a.played & !d.best_replies == 0 && d.played & !a.best_replies == 0).collect();
-    pairs.sort_by_key(|[a, d]| Reverse((a.played.count_ones() + d.played.count_ones(), a.odds(), d.odds())));
+    pairs.order_by_key(|[a, d]| Reverse((a.played.count_ones() + d.played.count_ones(), a.odds(), d.odds())));
     let equilibria = pairs.iter().zip(components(&pairs)).map(|([attack, defence], component)| Equilibrium {
         odds: [attack.odds(), defence.odds()],
         points: [defence, attack].map(|foe| foe.share(foe.reply_points) / i128::from(points.to_units(1))),

@@ -7,12 +7,13 @@ use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{detail, key};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::number::signed;
 use crate::chart::theme::scale::{Scale, extent};
 use crate::chart::theme::{Estimate, SOFT_INK};
 use crate::error::Result;
+use crate::order::Order;
 use crate::text::{excerpt, grouped};
 
 const MOST_CHARTS: usize = 12;
@@ -35,9 +36,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let count = comparisons.len();
     gallery.source = detail(data, "sources") + &data.roster().note();
     if count > MOST_CHARTS {
-        comparisons.sort_by_key(|(_, one)| Reverse(one.clear));
+        comparisons.order_by_key(|(_, one)| Reverse(one.clear));
         comparisons.truncate(MOST_CHARTS);
-        comparisons.sort_by_key(|(number, _)| *number);
+        comparisons.order_by_key(|(number, _)| *number);
         gallery.source += &format!(
             " Of {} comparisons, the {MOST_CHARTS} with the most clear differences are drawn.",
             grouped(count as u64)
@@ -57,8 +58,8 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     Ok(())
 }
 
-fn differences(title: &str, scale: &Scale, estimates: Vec<Estimate>) -> Measure {
-    Measure {
+fn differences(title: &str, scale: &Scale, estimates: Vec<Estimate>) -> ForestPanel {
+    ForestPanel {
         title: title.into(),
         scale: scale.clone(),
         estimates,
@@ -83,7 +84,7 @@ fn draw_others(
         "The second less the first. A bar that misses zero is a clear difference.{}",
         cut_rows(&mut rows)
     );
-    let names = rows.iter().map(|(name, _)| Key::new(name, SOFT_INK)).collect();
+    let names = rows.iter().map(|(name, _)| LegendKey::new(name, SOFT_INK)).collect();
     let forest =
         Forest::new(names, vec![differences("", scale, rows.iter().map(|(_, own)| **own).collect())]);
     let figure = Figure { title: one.title.clone(), caption, legend: Legend::NONE, height: forest.height() };
@@ -97,7 +98,7 @@ fn draw_one(data: &Data, one: Comparison, scale: &Scale, stem: &str, gallery: &m
     let sizes = |[wins, shares, dominance]: &[Estimate; 3]| {
         [dominance.value.abs(), wins.value.abs() + shares.value.abs()].map(|size| size.max(-1.0))
     };
-    rows.sort_by(|(_, a), (_, b)| sizes(b).partial_cmp(&sizes(a)).unwrap_or(Ordering::Equal));
+    rows.order_by(|(_, a), (_, b)| sizes(b).partial_cmp(&sizes(a)).unwrap_or(Ordering::Equal));
     let (mut shown, others) = (vec![("Win rate", 0), ("Final share", 1)], detail(data, "intervals"));
     let (order, families) = match data.results.count("dominance_intervals") {
         0 => ("", format!("The comparison's {others} intervals hold together at 95%")),
@@ -132,7 +133,7 @@ fn draw_one(data: &Data, one: Comparison, scale: &Scale, stem: &str, gallery: &m
     let measures = shown
         .into_iter()
         .map(|(title, place)| differences(title, scale, rows.iter().map(|(_, own)| own[place]).collect()));
-    let names: Vec<Key> = rows.iter().map(|(strategy, _)| key(data, *strategy)).collect();
+    let names: Vec<LegendKey> = rows.iter().map(|(strategy, _)| key(data, *strategy)).collect();
     let forest = Forest::new(names, measures.collect());
     let figure = Figure { title: one.title, caption, legend: Legend::NONE, height: forest.height() };
     gallery.add(stem, figure, |canvas, body| forest.draw(canvas, body))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{Cancel, Error, Result};
+use crate::order::IntoTree;
 use crate::questions::run;
 use crate::questions::run::rows::{MeasureRow, SummaryRow};
 use crate::results::Results;
@@ -16,9 +17,9 @@ pub(super) const DOMINANCE: &str = "dominance.";
 const MOST_CONTRASTS: usize = 1_000_000;
 
 /// A point of a finished run.
-pub(super) struct Group {
+pub(super) struct PointResults {
     pub point: u32,
-    /// Its case and swept values, in the order of [`Side::keys`].
+    /// Its case and swept values, in the order of [`ComparedRun::keys`].
     pub cells: Vec<String>,
     /// By folded name: the name as written, the wins and the shares.
     pub strategies: BTreeMap<String, (String, [Fractions; 2])>,
@@ -32,13 +33,13 @@ fn fractions(replicates: u32, mean: f64, sd: Option<f64>) -> Fractions {
 }
 
 /// The results of `run` on one side.
-pub(super) struct Side<'a> {
+pub(super) struct ComparedRun<'a> {
     pub results: &'a Results,
     /// Its folder, or else its scenario's name.
     pub name: String,
     /// `case`, if there are cases, and the swept keys.
     pub keys: Vec<String>,
-    pub groups: Vec<Group>,
+    pub groups: Vec<PointResults>,
     /// The measures that have a value at some point.
     pub known: BTreeSet<String>,
 }
@@ -47,7 +48,7 @@ pub(super) struct Side<'a> {
 fn read_measures(
     results: &Results,
     asked: &[String],
-    groups: &mut BTreeMap<u32, Group>,
+    groups: &mut BTreeMap<u32, PointResults>,
     cancel: &Cancel,
 ) -> Result<BTreeSet<String>> {
     let mut known = BTreeSet::new();
@@ -68,8 +69,8 @@ fn read_measures(
     Ok(known)
 }
 
-impl<'r> Side<'r> {
-    pub fn read(results: &'r Results, asked: &[String], cancel: &Cancel) -> Result<Side<'r>> {
+impl<'r> ComparedRun<'r> {
+    pub fn read(results: &'r Results, asked: &[String], cancel: &Cancel) -> Result<ComparedRun<'r>> {
         let name = results.folder().map_or(results.name().into(), |folder| folder.display().to_string());
         if results.metadata.command != run::NAME {
             return Err(Error::input(format!("{name} does not hold the results of `run`")));
@@ -88,7 +89,7 @@ impl<'r> Side<'r> {
                 return Err(Error::in_line(summary.file(), line, cause));
             }
             let samples = means.map(|(mean, sd)| fractions(row.replicates, mean, sd));
-            let group = groups.entry(row.point).or_insert_with(|| Group {
+            let group = groups.entry(row.point).or_insert_with(|| PointResults {
                 point: row.point,
                 cells: row.keys.iter().map(|(_, value)| value.into()).collect(),
                 strategies: BTreeMap::new(),
@@ -104,24 +105,24 @@ impl<'r> Side<'r> {
             )));
         }
         let known = read_measures(results, asked, &mut groups, cancel)?;
-        Ok(Side { results, name, keys: results.keys(), groups: groups.into_values().collect(), known })
+        Ok(ComparedRun { results, name, keys: results.keys(), groups: groups.into_values().collect(), known })
     }
 
     fn place(&self, key: &str) -> Option<usize> {
         self.keys.iter().position(|own| fold(own) == fold(key))
     }
 
-    pub fn cell<'a>(&self, group: &'a Group, key: &str) -> Option<&'a str> {
+    pub fn cell<'a>(&self, group: &'a PointResults, key: &str) -> Option<&'a str> {
         self.place(key).map(|place| group.cells[place].as_str())
     }
 
     /// A group's values of `keys`, in a form that does not depend on their spelling.
-    fn values(&self, group: &Group, keys: &[&String]) -> Vec<String> {
+    fn values(&self, group: &PointResults, keys: &[&String]) -> Vec<String> {
         let plain = |cell: &str| cell.parse::<f64>().map_or_else(|_| fold(cell), |number| number.to_string());
         keys.iter().filter_map(|key| self.cell(group, key)).map(plain).collect()
     }
 
-    fn by_values(&self, keys: &[&String]) -> BTreeMap<Vec<String>, Vec<&Group>> {
+    fn by_values(&self, keys: &[&String]) -> BTreeMap<Vec<String>, Vec<&PointResults>> {
         let mut index: BTreeMap<_, Vec<_>> = BTreeMap::new();
         self.groups.iter().for_each(|group| index.entry(self.values(group, keys)).or_default().push(group));
         index
@@ -129,7 +130,7 @@ impl<'r> Side<'r> {
 }
 
 pub(super) struct Contrasts<'a> {
-    pub pairs: Vec<[&'a Group; 2]>,
+    pub pairs: Vec<[&'a PointResults; 2]>,
     /// The keys that say where a pair lies.
     pub keys: Vec<&'a String>,
     pub warnings: Vec<String>,
@@ -137,10 +138,10 @@ pub(super) struct Contrasts<'a> {
 
 /// Pairs each of `firsts` with the points of `second` that have its values of `keys` and pass `fits`.
 fn match_points<'a>(
-    [first, second]: [&'a Side; 2],
+    [first, second]: [&'a ComparedRun; 2],
     keys: &[&String],
-    fits: impl Fn(&Group, &Group) -> bool,
-) -> Result<Vec<[&'a Group; 2]>> {
+    fits: impl Fn(&PointResults, &PointResults) -> bool,
+) -> Result<Vec<[&'a PointResults; 2]>> {
     let index = second.by_values(keys);
     let pairs = first.groups.iter().flat_map(|own| {
         index.get(&first.values(own, keys)).into_iter().flatten().map(move |other| [own, *other])
@@ -156,7 +157,7 @@ fn match_points<'a>(
 }
 
 /// Points that agree on the keys that both sides vary. One of them may vary more.
-pub(super) fn between_results<'a>(sides: [&'a Side; 2]) -> Result<Contrasts<'a>> {
+pub(super) fn between_results<'a>(sides: [&'a ComparedRun; 2]) -> Result<Contrasts<'a>> {
     let [first, second] = sides;
     let (shared, only_first): (Vec<&String>, Vec<_>) =
         first.keys.iter().partition(|key| second.place(key).is_some());
@@ -178,7 +179,7 @@ pub(super) fn between_results<'a>(sides: [&'a Side; 2]) -> Result<Contrasts<'a>>
     }
     let warnings = sides.iter().enumerate().filter_map(|(index, side)| {
         let left =
-            side.groups.len() - pairs.iter().map(|pair| pair[index].point).collect::<BTreeSet<_>>().len();
+            side.groups.len() - pairs.iter().map(|pair| pair[index].point).into_tree::<BTreeSet<_>>().len();
         let path = &side.name;
         (left > 0)
             .then(|| format!("left out for want of a match: {} of {path}", counted(left as u64, "point")))
@@ -187,7 +188,7 @@ pub(super) fn between_results<'a>(sides: [&'a Side; 2]) -> Result<Contrasts<'a>>
 }
 
 /// Every two cases at the same swept values, or only those that have the `baseline`.
-pub(super) fn between_cases<'a>(side: &'a Side, baseline: Option<&str>) -> Result<Contrasts<'a>> {
+pub(super) fn between_cases<'a>(side: &'a ComparedRun, baseline: Option<&str>) -> Result<Contrasts<'a>> {
     let cases = &side.results.metadata.shape.cases;
     if cases.len() < 2 {
         let path = &side.name;

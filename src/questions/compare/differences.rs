@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::NAME;
-use super::contrasts::{Contrasts, DOMINANCE, Group, Side, between_cases, between_results};
+use super::contrasts::{ComparedRun, Contrasts, DOMINANCE, PointResults, between_cases, between_results};
 use super::options::CompareOptions;
 use super::rows::{ComparisonRow, DominanceDifferenceRow, SettingRow};
 use super::settings::{SideSettings, changes};
 use crate::error::{Error, Result};
+use crate::order::{IntoTree, Order};
 use crate::questions::run::outdated::{has_outdated_payoffs, has_outdated_rates};
 use crate::results::Results;
 use crate::results::cell::Keys;
@@ -17,7 +18,7 @@ use crate::results::row::Columns;
 use crate::results::sink::Sink;
 use crate::results::stats::cautious::{Differences, Fractions, RISK};
 use crate::results::stats::interval::Estimate;
-use crate::runner::keeping::Subject;
+use crate::runner::keeping::ResultsOf;
 use crate::runner::options::{Options, Warnings};
 use crate::runner::output::Unfinished;
 use crate::runner::resume::take_without_games;
@@ -27,7 +28,7 @@ use crate::scenario::measure::is_same_measure;
 use crate::scenario::shape::{Axis, AxisSource, Shape};
 use crate::text::{advice, counted, excerpt, fold};
 
-/// The measures, each with its place in [`Group::strategies`].
+/// The measures, each with its place in [`PointResults::strategies`].
 const MEASURES: [(&str, usize); 2] = [("share", 1), ("win_rate", 0)];
 
 /// Compares two results of `run` point by point, or without a `second`, the cases of the `first`.
@@ -47,7 +48,7 @@ pub fn compare(
     let mut read = [first]
         .into_iter()
         .chain(second)
-        .map(|results| Side::read(results, &compare.measures, &options.cancel))
+        .map(|results| ComparedRun::read(results, &compare.measures, &options.cancel))
         .collect::<Result<Vec<_>>>()?;
     read.iter_mut().zip(names).for_each(|(side, name)| side.name.clone_from(name));
     let sides = [&read[0], &read[read.len() - 1]];
@@ -58,8 +59,8 @@ pub fn compare(
         None => between_cases(sides[0], compare.baseline.as_deref())?,
     };
     let entries = pairs.iter().flatten().flat_map(|group| &group.strategies);
-    let names = entries.map(|(folded, (name, _))| (folded, name)).collect();
-    let shared = |[first, second]: &[&Group; 2]| {
+    let names = entries.map(|(folded, (name, _))| (folded, name)).into_tree();
+    let shared = |[first, second]: &[&PointResults; 2]| {
         first.strategies.keys().filter(|name| second.strategies.contains_key(*name)).count()
     };
     let asked = asked_measures(&read, &compare.measures)?;
@@ -81,7 +82,7 @@ pub fn compare(
             side.name
         ));
     }
-    for Side { name, results, .. } in &read {
+    for ComparedRun { name, results, .. } in &read {
         if has_outdated_payoffs(results) {
             findings.warnings.push(format!(
                 "an earlier release measured the payoffs of {name} once for all tournaments, so a difference can look \
@@ -114,7 +115,7 @@ pub fn compare(
     let runs: Vec<&Results> = read.iter().map(|side| side.results).collect();
     Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true }.finish(
         &schemas,
-        Subject::Runs(&runs),
+        ResultsOf::Runs(&runs),
         |output| {
             for (stretch, pairs) in (0..).step_by(STRETCH).zip(pairs.chunks(STRETCH)) {
                 options.cancel.check()?;
@@ -139,8 +140,8 @@ pub fn compare(
 const STRETCH: usize = 64;
 
 /// Their folded names.
-fn asked_measures(sides: &[Side], typed: &[String]) -> Result<BTreeSet<String>> {
-    let find = |side: &Side, typed: &String| {
+fn asked_measures(sides: &[ComparedRun], typed: &[String]) -> Result<BTreeSet<String>> {
+    let find = |side: &ComparedRun, typed: &String| {
         side.known.iter().find(|name| is_same_measure(typed, name)).map(|name| fold(name)).ok_or_else(|| {
             let advice = match side.known.is_empty() {
                 true => "it has no measures.csv, which running its scenario again adds".into(),
@@ -156,9 +157,9 @@ fn asked_measures(sides: &[Side], typed: &[String]) -> Result<BTreeSet<String>> 
 }
 
 /// Each measure that either side has, with its values on both.
-fn measures_of(groups: [&Group; 2]) -> impl Iterator<Item = (&String, [Option<Fractions>; 2])> {
+fn measures_of(groups: [&PointResults; 2]) -> impl Iterator<Item = (&String, [Option<Fractions>; 2])> {
     let all: BTreeMap<_, _> =
-        groups.iter().flat_map(|group| &group.measures).map(|(folded, (name, _))| (folded, name)).collect();
+        groups.iter().flat_map(|group| &group.measures).map(|(folded, (name, _))| (folded, name)).into_tree();
     all.into_iter().map(move |(folded, name)| {
         (name, groups.map(|group| group.measures.get(folded).map(|(_, own)| *own)))
     })
@@ -168,7 +169,7 @@ fn gap([first, second]: [Option<Fractions>; 2], differences: &mut Differences) -
     Some(differences.between([first?, second?]))
 }
 
-fn refuse_two_engines(sides: [&Side; 2]) -> Result<()> {
+fn refuse_two_engines(sides: [&ComparedRun; 2]) -> Result<()> {
     let [(here, first), (there, second)] =
         sides.map(|side| (&side.name, side.results.metadata.engine_version));
     if first != second {
@@ -181,7 +182,7 @@ fn refuse_two_engines(sides: [&Side; 2]) -> Result<()> {
 }
 
 /// The folders' own names, or their whole paths if two share a name. Results in memory go by their scenarios'.
-fn labels(sides: [&Side; 2]) -> [String; 2] {
+fn labels(sides: [&ComparedRun; 2]) -> [String; 2] {
     match sides.map(|side| side.results.folder().and_then(Path::file_name)) {
         [Some(first), Some(second)] if first != second || sides[0].name == sides[1].name => {
             [first, second].map(|name| name.to_string_lossy().into())
@@ -192,7 +193,7 @@ fn labels(sides: [&Side; 2]) -> [String; 2] {
 }
 
 struct Comparer<'a> {
-    sides: [&'a Side<'a>; 2],
+    sides: [&'a ComparedRun<'a>; 2],
     /// Unless the sides go by their cases.
     labels: Option<[String; 2]>,
     /// Those that say where a pair lies.
@@ -211,7 +212,7 @@ impl Comparer<'_> {
     fn write(
         &self,
         comparison: u32,
-        groups: [&Group; 2],
+        groups: [&PointResults; 2],
         families: &mut [Differences; 2],
         sink: &mut dyn Sink,
     ) {
@@ -221,7 +222,7 @@ impl Comparer<'_> {
             |key: &str| (0..2).find_map(|side| self.sides[side].cell(groups[side], key)).unwrap_or_default();
         let keys = Keys::new(self.keys.iter().map(|key| (key.to_string(), value(key).into())));
         let mut present: Vec<&String> = groups.iter().flat_map(|group| group.strategies.keys()).collect();
-        present.sort();
+        present.order();
         present.dedup();
         let usual = present.into_iter().flat_map(|folded| {
             MEASURES.map(|(measure, place)| {
@@ -268,7 +269,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn metadata(&self, read: &[Side], labels: &[String; 2], compare: &CompareOptions) -> Metadata {
+    fn metadata(&self, read: &[ComparedRun], labels: &[String; 2], compare: &CompareOptions) -> Metadata {
         let axes =
             self.keys.iter().map(|key| Axis { key: key.to_string(), source: AxisSource::Sweep, log: false });
         let strategies = self.names.values().map(|name| name.to_string()).collect();

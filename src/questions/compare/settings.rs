@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::contrasts::{CASE, Group, Side};
+use super::contrasts::{CASE, ComparedRun, PointResults};
 use crate::results::Results;
 use crate::runner::store::manifest::Manifest;
 use crate::scenario::loader::Loader;
-use crate::scenario::settings::{Change, Settings};
+use crate::scenario::settings::{SettingChange, Settings};
 use crate::scenario::{Scenario, catalogue};
 
 /// Sections that say which points there are, or what is kept of them, and not how one plays.
@@ -24,7 +24,7 @@ fn declares(key: &str, strategy: &str) -> bool {
 
 /// The settings of one side's points.
 pub(super) struct SideSettings<'a> {
-    side: &'a Side<'a>,
+    side: &'a ComparedRun<'a>,
     /// Those that all points start from.
     base: Settings,
     /// It cannot be read again once its agents' files, or its Rust strategies, are gone.
@@ -37,14 +37,14 @@ fn scenario_of(results: &Results, loader: &Loader) -> Option<Scenario> {
 }
 
 impl<'a> SideSettings<'a> {
-    pub fn new(side: &'a Side, loader: &Loader) -> SideSettings<'a> {
+    pub fn new(side: &'a ComparedRun, loader: &Loader) -> SideSettings<'a> {
         let mut base = Settings::of("", &side.results.metadata.scenario);
         base.0.retain(|key, _| !IDLE_SECTIONS.contains(&section(key)));
         SideSettings { side, base, scenario: scenario_of(side.results, loader) }
     }
 
     /// A point's settings as the manifest spells them.
-    fn as_written(&self, group: &Group) -> Settings {
+    fn as_written(&self, group: &PointResults) -> Settings {
         let (side, mut settings) = (self.side, self.base.clone());
         // A change to a built-in is then told from the rest of its definition.
         for name in group.strategies.keys() {
@@ -62,7 +62,7 @@ impl<'a> SideSettings<'a> {
     }
 }
 
-pub(super) fn changes(sides: [&SideSettings; 2], groups: [&Group; 2]) -> Vec<Change> {
+pub(super) fn changes(sides: [&SideSettings; 2], groups: [&PointResults; 2]) -> Vec<SettingChange> {
     let mut both = [0, 1].map(|side| sides[side].as_written(groups[side]));
     if let [Some(first), Some(second)] =
         [0, 1].map(|side| sides[side].scenario.as_ref()?.setup(groups[side].point).ok())
@@ -91,6 +91,6 @@ pub(super) fn changes(sides: [&SideSettings; 2], groups: [&Group; 2]) -> Vec<Cha
     }
     let shared = || groups[0].strategies.keys().filter(|name| groups[1].strategies.contains_key(*name));
     let matters =
-        |(key, _): &Change| section(key) != "strategies" || shared().any(|name| declares(key, name));
+        |(key, _): &SettingChange| section(key) != "strategies" || shared().any(|name| declares(key, name));
     Settings::changes(both.each_ref()).filter(matters).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::rows::{ComparisonRow, DominanceDifferenceRow, SettingRow};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::summary::Summary;
 use crate::text::{counted, excerpt, grouped, percent};
@@ -38,7 +39,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
             "The {MOST_TABLES} of {} with the most clear differences (comparison.csv has all):\n",
             counted(shown.len() as u64, "comparison")
         ));
-        shown.sort_by_key(|number| Reverse((clear_dominance.get(number).copied(), clear[number])));
+        shown.order_by_key(|number| Reverse((clear_dominance.get(number).copied(), clear[number])));
         shown.truncate(MOST_TABLES);
     }
     let rows = results
@@ -123,7 +124,7 @@ fn add_one(
         ("measure", of(&|measure| !USUAL.contains(&measure))),
     ];
     for (title, mut rows) in tables.into_iter().filter(|(_, rows): &(_, Vec<_>)| !rows.is_empty()) {
-        rows.sort_by(|[a, ..], [b, ..]| weight(b).total_cmp(&weight(a)));
+        rows.order_by(|[a, ..], [b, ..]| weight(b).total_cmp(&weight(a)));
         summary.say("");
         let header = [title, &first, &second, "difference", "interval", ""];
         summary.table(header, [false, true, true, true, true, false], rows);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::listing::name_of;
+use crate::order::{IntoTree, Order};
 
 /// What the name of one file or folder of a download says.
 struct Upload<'a> {
@@ -78,13 +79,13 @@ pub(super) fn take_students(paths: &mut Vec<PathBuf>) -> Vec<Student> {
     let students = uploads.iter().map(|(&(name, id), own)| {
         let has_namesake = uploads.keys().any(|other| other.0 == name && other.1 != id);
         let mut files: Vec<_> = own.iter().filter(|(_, path)| !path.is_dir()).collect();
-        files.sort_by_key(|(upload, _)| upload.serial);
+        files.order_by_key(|(upload, _)| upload.serial);
         // Later pairs win: a later upload over an earlier one, and a name as it was given over a guess.
         let given = files.iter().map(|(upload, path)| (upload.original_name.to_owned(), name_of(path)));
         let guessed = given.clone().filter_map(|(name, file)| Some((without_repeat_number(&name)?, file)));
         Student {
             name: if has_namesake { format!("{name} {id}") } else { name.into() },
-            paths: own.iter().map(|(_, path)| (*path).clone()).collect(),
+            paths: own.iter().map(|(_, path)| (*path).clone()).into_tree(),
             original_names: guessed.chain(given).collect(),
         }
     });

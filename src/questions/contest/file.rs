@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::entry::Bot;
 use super::listing::name_of;
-use crate::bots::outline::{Outline, starts_python};
+use crate::bots::outline::{SourceOutline, starts_python};
 use crate::runner::store::mentions::possible_paths;
 use crate::text::fold;
 
@@ -52,7 +52,7 @@ pub(super) struct File {
     pub sort: Sort,
     /// None for a binary.
     text: Option<String>,
-    outline: OnceCell<Option<Outline>>,
+    outline: OnceCell<Option<SourceOutline>>,
 }
 
 #[cfg(unix)]
@@ -226,9 +226,9 @@ impl File {
     }
 
     /// Returns None unless the file is valid Python. Asking Python takes time, so it is done once, and only if need be.
-    fn outline(&self) -> Option<&Outline> {
+    fn outline(&self) -> Option<&SourceOutline> {
         let is_python = self.ending() == "py" || starts_python(self.text());
-        self.outline.get_or_init(|| is_python.then(|| Outline::of(self.text()))?).as_ref()
+        self.outline.get_or_init(|| is_python.then(|| SourceOutline::of(self.text()))?).as_ref()
     }
 
     /// Whether it has a class that looks like an agent. Python finds the class itself when the file is played.

@@ -9,8 +9,9 @@ use super::choice::{choose, is_dependency};
 use super::download::{Student, take_students};
 use super::entry::{Bot, Entry, original_name};
 use super::file::{File, Sort};
-use super::listing::{Listing, Subfolder, contents, is_litter, list, name_of};
+use super::listing::{FileListing, Subfolder, contents, is_litter, list, name_of};
 use crate::error::{Error, Result};
+use crate::order::{IntoTree, Order};
 use crate::runner::store::checkpoint::CHECKPOINT;
 use crate::runner::store::manifest::{MANIFEST, Manifest};
 use crate::scenario::resolve::MOST_STRATEGIES;
@@ -69,13 +70,13 @@ fn of_student(folder: &Path, Student { name, paths, original_names }: Student) -
         |path: &&PathBuf| Some(File::read_as(path, original_name(&original_names, &name_of(path))?.into()));
     let (file, bot) = choose(loose.iter().filter_map(read).collect(), &tops, &name)
         .unwrap_or_else(|why| (name_of(&paths[0]), Bot::Unfit(why)));
-    let Listing { mut files, left_out } =
+    let FileListing { mut files, left_out } =
         list(loose.iter().map(|path| name_of(path)).collect(), &tops, &file);
     // A script may start a program in a folder that is too large to list, as `target` often is.
     if bot == Bot::Program && !left_out.is_empty() {
         let (script, inside) =
             (File::read(&folder.join(&file)), &file[..file.rfind('/').map_or(0, |at| at + 1)]);
-        let named: BTreeSet<String> = script.paths().map(|path| format!("{inside}{path}")).collect();
+        let named: BTreeSet<String> = script.paths().map(|path| format!("{inside}{path}")).into_tree();
         let is_own = |name: &String| {
             let path = folder.join(name);
             left_out.iter().any(|way| name.starts_with(way))
@@ -187,5 +188,5 @@ fn name_apart(entries: &mut [Entry]) {
         entry.name = [base.clone()].into_iter().chain(numbered).find(is_new).unwrap_or_default();
         taken.push(entry.name.clone());
     }
-    entries.sort_by_cached_key(|entry| (fold(&entry.name), entry.name.clone()));
+    entries.order_by_key(|entry| (fold(&entry.name), entry.name.clone()));
 }

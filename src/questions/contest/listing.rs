@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::order::Order;
+
 /// Each file is hashed, and listed in the manifest.
 const MOST_FILES: usize = 2000;
 /// This limit also ends a loop of links.
@@ -24,7 +26,7 @@ pub(super) fn name_of(path: &Path) -> String {
 /// The paths in a folder, in the order of their names.
 pub(super) fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = folder.read_dir()?.map(|found| Ok(found?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
+    paths.order();
     Ok(paths)
 }
 
@@ -84,7 +86,7 @@ impl Subfolder {
     }
 }
 
-pub(super) struct Listing {
+pub(super) struct FileListing {
     pub files: Vec<String>,
     /// The folders that are not listed in full, such as a large `node_modules`.
     pub left_out: Vec<String>,
@@ -93,7 +95,7 @@ pub(super) struct Listing {
 /// The `loose` files and those in the folders `tops`, as far as they fit in [`MOST_FILES`].
 ///
 /// The file `bot` always fits. A folder that does not lead to it is listed whole or not at all, the smallest first.
-pub(super) fn list(loose: Vec<String>, tops: &[Subfolder], bot: &str) -> Listing {
+pub(super) fn list(loose: Vec<String>, tops: &[Subfolder], bot: &str) -> FileListing {
     let (mut waiting, mut left_out) = (tops.to_vec(), Vec::new());
     let mut groups: Vec<_> = loose.into_iter().map(|file| (file.clone(), vec![file])).collect();
     while let Some(folder) = waiting.pop() {
@@ -110,13 +112,13 @@ pub(super) fn list(loose: Vec<String>, tops: &[Subfolder], bot: &str) -> Listing
             }
         }
     }
-    groups.sort_by_key(|(_, files)| (*files != [bot], files.len()));
+    groups.order_by_key(|(_, files)| (*files != [bot], files.len()));
     let mut files = Vec::new();
     for (way, group) in groups {
         if files.len() + group.len() <= MOST_FILES { files.extend(group) } else { left_out.push(way) }
     }
-    files.sort_by(|first, second| Path::new(first).cmp(Path::new(second)));
-    left_out.sort();
+    files.order_by(|first, second| Path::new(first).cmp(Path::new(second)));
+    left_out.order();
     left_out.dedup();
-    Listing { files, left_out }
+    FileListing { files, left_out }
 }

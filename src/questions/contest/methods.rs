@@ -4,12 +4,12 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
-use crate::results::methods::model::{Games, Model, Players};
+use crate::results::methods::model::{GameKind, Model, Players};
 use crate::results::methods::statistics::{CAUTIOUS, RARE, WIN, dominance};
 use crate::text::{counted, grouped};
 
 pub(super) fn methods(results: &Results) -> Result<String> {
-    let mut model = Model::of_point(results, Games::Tournaments)?;
+    let mut model = Model::of_point(results, GameKind::Tournaments)?;
     model.players = Players::Entries;
     model.crowd_size().into_iter().for_each(|size| *size = results.count("capacity") as u32);
     let purpose = "how the entries of a contest rank in an evolving population";

@@ -13,7 +13,7 @@ use super::pages::PRINTED;
 use super::rows::{EntryRow, MeetingRow, StandingRow};
 use super::stages::{Field, PracticeThenTournaments};
 use super::tables::{conclude, reason};
-use super::tally::Tally;
+use super::tally::ContestTally;
 use crate::bots::{Drill, Hosts};
 use crate::error::{Error, Result};
 use crate::option_set::OptionSet;
@@ -242,8 +242,9 @@ impl Plan for Contest {
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {
-        let mut tally = Tally::after(&self.field, Vec::new());
-        tabulator.by_point(|_, chunks, sink| Tally::of(&self.field, chunks, sink), |found| tally = found)?;
+        let mut tally = ContestTally::after(&self.field, Vec::new());
+        tabulator
+            .by_point(|_, chunks, sink| ContestTally::of(&self.field, chunks, sink), |found| tally = found)?;
         tabulator.conclude(|sink, findings| {
             conclude(&self.submissions.entries, &self.field.drill, &tally, sink, findings);
             Ok(())

@@ -142,7 +142,7 @@ impl Field {
     /// Without `runners`, a short practice finds them, which is enough for a forecast.
     pub fn tournaments(&self, runners: Option<Vec<usize>>) -> Box<dyn Player + '_> {
         let first = if runners.is_some() { self.first_tournament() } else { 0 };
-        Box::new(Tournaments {
+        Box::new(ContestTournaments {
             field: self,
             runners: runners.unwrap_or_default(),
             first,
@@ -157,7 +157,7 @@ pub(super) fn qualified(practices: &[Practice]) -> Vec<usize> {
     (0..practices.len()).filter(|runner| practices[*runner].fault.is_none()).collect()
 }
 
-struct Tournaments<'a> {
+struct ContestTournaments<'a> {
     field: &'a Field,
     runners: Vec<usize>,
     first: u32,
@@ -165,7 +165,7 @@ struct Tournaments<'a> {
     chunk: Chunk,
 }
 
-impl Player for Tournaments<'_> {
+impl Player for ContestTournaments<'_> {
     fn warm_up(&mut self, worker: &mut Worker) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(1);
         let drill = self.field.drill.shortened();

@@ -6,9 +6,10 @@ use super::entry::{Bot, Entry};
 use super::pages::{PRINTED, page_names};
 use super::ranks::Rank;
 use super::rows::{EntryRow, MeetingRow, StandingRow};
-use super::tally::Tally;
+use super::tally::ContestTally;
 use crate::bots::{Drill, Practice};
 use crate::model::strategy::outside_agents::Fault;
+use crate::order::{IntoTree, Order};
 use crate::results::payoff_error::PayoffError;
 use crate::results::record::exchange;
 use crate::results::sink::Sink;
@@ -16,7 +17,7 @@ use crate::runner::tabulator::Findings;
 use crate::text::printable;
 
 /// One entry, in all that was played.
-struct Outcome<'a> {
+struct EntryOutcome<'a> {
     entry: &'a Entry,
     page: String,
     practice: Option<&'a Practice>,
@@ -28,7 +29,7 @@ struct Outcome<'a> {
 pub(super) fn conclude(
     entries: &[Entry],
     drill: &Drill,
-    tally: &Tally,
+    tally: &ContestTally,
     sink: &mut dyn Sink,
     findings: &mut Findings,
 ) {
@@ -39,10 +40,10 @@ pub(super) fn conclude(
         let kind = tally.setup.names().position(|name| name == entry.name);
         let rank =
             kind.map_or(Rank { place: last, low: last, high: last }, |kind| tally.dominance.rank(kind));
-        Outcome { entry, page, practice, kind, rank }
+        EntryOutcome { entry, page, practice, kind, rank }
     });
-    let mut outcomes: Vec<Outcome> = outcomes.collect();
-    outcomes.sort_by_key(|outcome| outcome.rank.place);
+    let mut outcomes: Vec<EntryOutcome> = outcomes.collect();
+    outcomes.order_by_key(|outcome| outcome.rank.place);
 
     let played = || outcomes.iter().filter_map(|outcome| outcome.kind);
     for outcome in &outcomes {
@@ -57,7 +58,7 @@ pub(super) fn conclude(
     let printed: BTreeMap<&str, &str> = practised()
         .filter(|(_, own)| !own.output.is_empty())
         .map(|(name, own)| (name, &*own.output))
-        .collect();
+        .into_tree();
     sink.add_text(PRINTED, &format!("{:#}\n", serde_json::json!(printed)));
 
     findings.set("tournaments", tally.tournaments);
@@ -83,8 +84,8 @@ pub(super) fn conclude(
     }
 }
 
-fn meeting(tally: &Tally, own: usize, foe: usize) -> MeetingRow {
-    let (Tally { setup, totals, .. }, count) = (tally, tally.totals.len());
+fn meeting(tally: &ContestTally, own: usize, foe: usize) -> MeetingRow {
+    let (ContestTally { setup, totals, .. }, count) = (tally, tally.totals.len());
     let [fights, gained, lost] = exchange(&tally.behaviour.tally, count, &setup.rules.points, [own, foe]);
     let fought = (fights > 0).then(|| setup.rules.points.to_points((gained - lost) as f64) / fights as f64);
     let ahead =
@@ -130,8 +131,8 @@ pub(super) fn reason(entry: &Entry, fault: Option<&(u32, Fault)>, drill: &Drill)
     }
 }
 
-impl Outcome<'_> {
-    fn standing(&self, tally: &Tally) -> StandingRow {
+impl EntryOutcome<'_> {
+    fn standing(&self, tally: &ContestTally) -> StandingRow {
         let totals = self.kind.map(|kind| &tally.totals[kind]);
         StandingRow {
             rank: self.rank.place,
@@ -145,7 +146,7 @@ impl Outcome<'_> {
         }
     }
 
-    fn details(&self, drill: &Drill, tally: &Tally) -> EntryRow {
+    fn details(&self, drill: &Drill, tally: &ContestTally) -> EntryRow {
         let totals = self.kind.map(|kind| &tally.totals[kind]);
         let dominance = self.kind.map(|kind| tally.dominance.means[kind].cautious_mean());
         let rate = |which: usize| {

@@ -16,7 +16,7 @@ use crate::scenario::setup::Setup;
 
 /// One entry's tournaments.
 #[derive(Clone, Default)]
-pub(super) struct Totals {
+pub(super) struct EntryTotals {
     pub wins: Moments,
     /// The round of its last death, where it died out.
     pub extinctions: Moments,
@@ -27,12 +27,12 @@ pub(super) struct Totals {
     pub ahead: Vec<u32>,
 }
 
-pub(super) struct Tally {
+pub(super) struct ContestTally {
     /// By runner.
     pub practices: Vec<Practice>,
     /// Its population is those who came through the practice. All that follows is in their order.
     pub setup: Setup,
-    pub totals: Vec<Totals>,
+    pub totals: Vec<EntryTotals>,
     pub dominance: Ranking,
     pub behaviour: BehaviourCounts,
     /// Those of a process.
@@ -46,9 +46,9 @@ fn fault_row(game: &str, [replicate, round]: [u32; 2], strategy: &str, fault: &F
     GameFaultRow { game: game.into(), replicate, round, strategy: strategy.into(), kind, detail }
 }
 
-impl Tally {
+impl ContestTally {
     /// Also writes the faults.
-    pub fn of(field: &Field, chunks: Chunks, sink: &mut dyn Sink) -> Result<Tally> {
+    pub fn of(field: &Field, chunks: Chunks, sink: &mut dyn Sink) -> Result<ContestTally> {
         let mut practices: Vec<Practice> = Vec::new();
         while practices.len() < field.runners.len() {
             practices.extend(decode::<Vec<Practice>>(&chunks.next().ok_or_else(foreign_chunk)??.1)?);
@@ -58,7 +58,7 @@ impl Tally {
                 sink.push(fault_row("practice", [0, *fight], &runner.name, fault));
             }
         }
-        let mut tally = Tally::after(field, practices);
+        let mut tally = ContestTally::after(field, practices);
         for chunk in chunks {
             let chunk = read_chunk(&chunk?.1, &tally.setup)?;
             tally.behaviour.merge(&chunk.behaviour);
@@ -68,13 +68,13 @@ impl Tally {
     }
 
     /// Before any tournament.
-    pub fn after(field: &Field, practices: Vec<Practice>) -> Tally {
+    pub fn after(field: &Field, practices: Vec<Practice>) -> ContestTally {
         let setup = field.setup(&qualified(&practices), 0);
         let count = setup.population.len();
-        Tally {
+        ContestTally {
             practices,
             setup,
-            totals: vec![Totals { ahead: vec![0; count], ..Totals::default() }; count],
+            totals: vec![EntryTotals { ahead: vec![0; count], ..EntryTotals::default() }; count],
             dominance: Ranking::new(count),
             behaviour: BehaviourCounts::default(),
             payoffs: Vec::new(),

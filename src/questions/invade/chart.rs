@@ -9,6 +9,7 @@ use crate::chart::pairs::{PairMap, read_square};
 use crate::chart::theme::ramp::Ramp;
 use crate::chart::theme::scale::Scale;
 use crate::error::Result;
+use crate::order::Order;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let table = data.needed_table("invasion")?;
@@ -18,7 +19,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         Ok(Invasion { multiple: table.number(multiple)?, verdict: table.text(verdict).into() })
     })?;
     let mut order: Vec<usize> = (0..invasions.len()).filter(|own| data.roster().shows(*own)).collect();
-    order.sort_by_key(|resident| invasions[*resident].iter().filter(|found| found.succeeds()).count());
+    order.order_by_key(|resident| invasions[*resident].iter().filter(|found| found.succeeds()).count());
     let unit = format!("in multiples of neutral drift (1 in {})", detail(data, "capacity"));
     graph_chart::draw(data, &invasions, order.clone(), &unit, gallery)?;
 

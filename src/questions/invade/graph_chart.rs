@@ -18,6 +18,7 @@ use crate::chart::theme::palette::OTHERS;
 use crate::chart::theme::scale::extent;
 use crate::chart::theme::{HEADING, INK, LABEL, NOTE, SOFT_INK, TICK};
 use crate::error::Result;
+use crate::order::Order;
 
 /// With more strategies than this, only each resident's strongest invader has an arrow.
 const MOST_WITH_ALL_ARROWS: usize = 6;
@@ -26,7 +27,7 @@ const NARROWEST_ARROWS: f64 = 160.0;
 const RADIUS: f64 = 17.0;
 
 /// The invasions by resident and invader, and the strategies to draw.
-struct Graph<'a> {
+struct InvasionGraph<'a> {
     data: &'a Data<'a>,
     invasions: &'a [Vec<Invasion>],
     nodes: Vec<usize>,
@@ -47,7 +48,7 @@ pub(super) fn draw(
 ) -> Result<()> {
     let cut = cut_rows(&mut nodes);
     nodes.sort_unstable();
-    let (is_crowded, graph) = (nodes.len() > MOST_WITH_ALL_ARROWS, Graph { data, invasions, nodes });
+    let (is_crowded, graph) = (nodes.len() > MOST_WITH_ALL_ARROWS, InvasionGraph { data, invasions, nodes });
     let edges = if is_crowded { Vec::new() } else { graph.edges() };
     let whom = if is_crowded { "its strongest invader" } else { "an invader that beats drift" };
     let mut caption = format!(
@@ -91,7 +92,7 @@ fn name_room(widest: f64, width: f64) -> f64 {
     (widest + RADIUS + 14.0).min(205.0).min(0.27 * width)
 }
 
-impl Graph<'_> {
+impl InvasionGraph<'_> {
     fn widest_name(&self) -> f64 {
         LABEL.widest(self.nodes.iter().map(|node| self.data.palette.name(*node)))
     }
@@ -123,7 +124,7 @@ impl Graph<'_> {
         let is_drawn =
             |found: &Invasion| found.is_open() || (found.multiple > 0.0 && found.verdict != "repelled");
         let mut edges: Vec<Edge> = all.filter(|edge| is_drawn(edge.invasion)).collect();
-        edges.sort_by_key(|edge| edge.invasion.succeeds());
+        edges.order_by_key(|edge| edge.invasion.succeeds());
         edges
     }
 

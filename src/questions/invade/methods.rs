@@ -4,12 +4,12 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
-use crate::results::methods::model::{Games, Model};
+use crate::results::methods::model::{GameKind, Model};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let purpose = "whether one agent of a strategy can take over a population of another";
-    Wording::new(purpose, design, statistics).write(&Model::of_point(results, Games::Invasions)?)
+    Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Invasions)?)
 }
 
 fn design(model: &Model, page: &mut Page) {

@@ -17,7 +17,7 @@ use crate::runner::executor::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study};
 use crate::runner::tabulator::{Chunks, Tabulator};
-use crate::runner::tournament::rounds::{Driver, Played, State, Tournament};
+use crate::runner::tournament::rounds::{Driver, Played, RoundState, Tournament};
 use crate::scenario::Scenario;
 use crate::scenario::memory::Memory;
 use crate::scenario::method_version::MethodVersion;
@@ -25,7 +25,7 @@ use crate::scenario::setup::Setup;
 use crate::text::{counted, grouped};
 
 #[derive(Clone)]
-struct Attempt(Stop, MethodVersion);
+struct InvasionDriver(Stop, MethodVersion);
 
 /// Checkpoints store the variant's position.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ enum Fate {
     Extinct,
 }
 
-impl Driver for Attempt {
+impl Driver for InvasionDriver {
     type Output = Fate;
 
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Fate, Halt> {
@@ -184,7 +184,7 @@ impl Games for Invade {
 
     fn player(&self, pair: u32) -> Result<Box<dyn Player + '_>> {
         let Setup { stop, method_version, .. } = self.study.setup;
-        let attempt = Attempt(Stop { fixation: true, stable: None, ..stop }, method_version);
+        let attempt = InvasionDriver(Stop { fixation: true, stable: None, ..stop }, method_version);
         Ok(self.matchup(pair).tournaments(&self.study, attempt))
     }
 

@@ -5,13 +5,14 @@ use crate::chart::gallery::Gallery;
 use crate::chart::labels::{duels, key};
 use crate::chart::pairs::{PairMap, read_rows, read_square};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::number::{rounded, signed};
 use crate::chart::theme::ramp::Ramp;
 use crate::chart::theme::roster::sums;
 use crate::chart::theme::scale::{Scale, extent};
 use crate::error::Result;
+use crate::order::Order;
 
 /// By strategy and foe. NaN stands for a pair that finished no fight.
 pub(crate) fn read_points(data: &Data, column: &str) -> Result<Vec<Vec<f64>>> {
@@ -29,7 +30,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         .shown_rows(&ranking, |members| [sums(members)[0] / members.len() as f64, f64::NAN, f64::NAN]);
     let mut duels = format!("{} with alternating roles", duels(data));
     if data.roster().has_groups() {
-        ranking.sort_by(|(_, a), (_, b)| b[0].max(f64::MIN).total_cmp(&a[0].max(f64::MIN)));
+        ranking.order_by(|(_, a), (_, b)| b[0].max(f64::MIN).total_cmp(&a[0].max(f64::MIN)));
         duels += ". A group has the mean of its members, and no interval";
     }
     draw_heatmap(data, ranking.iter().map(|(strategy, _)| *strategy).collect(), &duels, gallery)?;
@@ -39,7 +40,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let caption =
         format!("The mean over all foes, itself included, in {duels}.{bars}{}", cut_rows(&mut ranking));
     let ends = ranking.iter().flat_map(|(_, points)| *points).chain([0.0]);
-    let measure = Measure {
+    let measure = ForestPanel {
         title: String::new(),
         scale: Scale::linear("Points a fight", ends),
         estimates: ranking.iter().map(|(_, points)| (*points).into()).collect(),

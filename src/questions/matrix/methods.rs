@@ -5,13 +5,13 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
-use crate::results::methods::model::{Games, Model};
+use crate::results::methods::model::{GameKind, Model};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let purpose = "how many points each strategy earns against each other, one against one";
     let design = |model: &Model, page: &mut Page| matches(model, model.results.count("exact") > 0, page);
-    Wording::new(purpose, design, statistics).write(&Model::of_point(results, Games::Duels)?)
+    Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Duels)?)
 }
 
 /// Says how the payoffs were found. With `is_exact`, those between machines were worked out.

@@ -5,6 +5,7 @@ use super::options::MatrixOptions;
 use super::rows::{MatrixRow, RankingRow};
 use crate::error::{Error, Result};
 use crate::model::engine::Rules;
+use crate::order::Order;
 use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::payoff_error::PayoffError;
@@ -17,7 +18,7 @@ use crate::runner::executor::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study};
 use crate::runner::tabulator::{Chunks, Tabulator};
-use crate::runner::tournament::duel::{Duel, legs};
+use crate::runner::tournament::duel::{PlayedDuel, legs};
 use crate::runner::tournament::life_cycle::LifeCycle;
 use crate::runner::tournament::rounds::Played;
 use crate::runner::tournament::worker::Worker;
@@ -29,7 +30,7 @@ use crate::text::excerpt;
 
 /// What the duels of one pair gave each side.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Side {
+pub(crate) struct DuelSide {
     /// Its points a fight, and half the width of their interval.
     pub points: f64,
     pub margin: f64,
@@ -41,18 +42,18 @@ pub(crate) struct Side {
 }
 
 /// By strategy and foe.
-pub(crate) struct Sides(pub Vec<Vec<Side>>);
+pub(crate) struct Sides(pub Vec<Vec<DuelSide>>);
 
 pub(crate) struct Matrix {
     pub study: Study,
     pairs: Vec<[usize; 2]>,
-    duel: Duel,
-    sampling: Sampling,
+    duel: PlayedDuel,
+    sampling: SampledPairs,
 }
 
 /// Which pairs play the scenario's replicates. Each other pair has one game, which finds its payoffs as a process does.
 #[derive(Clone, Copy, PartialEq)]
-enum Sampling {
+enum SampledPairs {
     All,
     /// Those with a strategy that is no machine.
     ExceptMachines,
@@ -71,9 +72,9 @@ impl Matrix {
         let pairs = study.pairs().filter(|[own, foe]| own <= foe).collect();
         Ok(Matrix {
             pairs,
-            duel: Duel { fights, points: study.setup.rules.points },
+            duel: PlayedDuel { fights, points: study.setup.rules.points },
             study,
-            sampling: if exact { Sampling::ExceptMachines } else { Sampling::All },
+            sampling: if exact { SampledPairs::ExceptMachines } else { SampledPairs::All },
         })
     }
 
@@ -81,16 +82,16 @@ impl Matrix {
     pub fn for_theory(self) -> Matrix {
         let Setup { process, method_version, .. } = self.study.setup;
         let sampling = match process {
-            Some(_) => Sampling::AsInProcess,
-            None if method_version == MethodVersion::First => Sampling::All,
-            None => Sampling::WhereNeeded,
+            Some(_) => SampledPairs::AsInProcess,
+            None if method_version == MethodVersion::First => SampledPairs::All,
+            None => SampledPairs::WhereNeeded,
         };
         Matrix { sampling, ..self }
     }
 
     /// Its options, with their defaults filled in.
     pub fn options(&self) -> MatrixOptions {
-        let exact = self.sampling == Sampling::ExceptMachines;
+        let exact = self.sampling == SampledPairs::ExceptMachines;
         MatrixOptions { point: self.study.stored_point(), fights: self.duel.fights, exact }
     }
 
@@ -101,17 +102,17 @@ impl Matrix {
     fn is_worked_out(&self, pair: u32) -> bool {
         let mut pair = self.pairs[pair as usize].into_iter();
         match self.sampling {
-            Sampling::All => false,
-            Sampling::ExceptMachines => pair.all(|own| self.is_machine(own)),
-            Sampling::WhereNeeded => {
+            SampledPairs::All => false,
+            SampledPairs::ExceptMachines => pair.all(|own| self.is_machine(own)),
+            SampledPairs::WhereNeeded => {
                 pair.all(|own| self.study.setup.machine_in_duel(own, self.duel.fights).is_some())
             }
-            Sampling::AsInProcess => true,
+            SampledPairs::AsInProcess => true,
         }
     }
 
     fn warn_of_sampling(&self) -> Option<String> {
-        let is_exact = self.sampling == Sampling::ExceptMachines;
+        let is_exact = self.sampling == SampledPairs::ExceptMachines;
         let others = (0..self.study.setup.population.len()).filter(|&own| is_exact && !self.is_machine(own));
         let others = others.map(|own| self.study.name(own)).reduce(|all, name| format!("{all}, {name}"))?;
         Some(format!(
@@ -143,21 +144,26 @@ impl Matrix {
         })
     }
 
-    fn fold_payoffs(&self, pair: u32, chunks: Chunks, sink: &mut dyn Sink) -> Result<[Side; 2]> {
-        let mut sides = [Side::default(); 2];
+    fn fold_payoffs(&self, pair: u32, chunks: Chunks, sink: &mut dyn Sink) -> Result<[DuelSide; 2]> {
+        let mut sides = [DuelSide::default(); 2];
         self.matchup(pair).fold(chunks, sink, |_, games: &[Played<[Payoff; 2]>], _| {
             for (place, (side, payoff)) in sides.iter_mut().zip(games[0].output).enumerate() {
                 let (margin, duels) = payoff.inexact.map_or((0.0, 0), |own| (own.margin, own.duels));
                 let faults = games[0].faults.iter().filter(|found| found.kind == place).count() as u64;
-                *side = Side { points: payoff.points, margin, replicates: duels / 2, faults, payoff };
+                *side = DuelSide { points: payoff.points, margin, replicates: duels / 2, faults, payoff };
             }
         })?;
         Ok(sides)
     }
 
     /// Returns the pair, and how each of the two did.
-    pub fn fold(&self, pair: u32, chunks: Chunks, sink: &mut dyn Sink) -> Result<([usize; 2], [Side; 2])> {
-        let (strategies, mut sides) = (self.pairs[pair as usize], [Side::default(); 2]);
+    pub fn fold(
+        &self,
+        pair: u32,
+        chunks: Chunks,
+        sink: &mut dyn Sink,
+    ) -> Result<([usize; 2], [DuelSide; 2])> {
+        let (strategies, mut sides) = (self.pairs[pair as usize], [DuelSide::default(); 2]);
         if self.is_worked_out(pair) {
             return Ok((strategies, self.fold_payoffs(pair, chunks, sink)?));
         }
@@ -183,19 +189,19 @@ impl Matrix {
 
     /// Says how far the payoffs that were worked out may be off.
     pub fn warn_of_error(&self, Sides(sides): &Sides) -> Option<String> {
-        let unsampled = |side: &Side| if side.replicates == 0 { side.payoff } else { Payoff::default() };
+        let unsampled = |side: &DuelSide| if side.replicates == 0 { side.payoff } else { Payoff::default() };
         let payoffs: Vec<Payoff> = sides.iter().flatten().map(unsampled).collect();
         PayoffError::of(&self.study.setup, &payoffs).warning()
     }
 
     pub fn no_sides(&self) -> Sides {
         let count = self.study.setup.population.len();
-        Sides(vec![vec![Side::default(); count]; count])
+        Sides(vec![vec![DuelSide::default(); count]; count])
     }
 
     pub fn write(&self, Sides(sides): &Sides, sink: &mut dyn Sink) {
         for [own, foe] in self.study.pairs() {
-            let Side { points, margin, replicates, .. } = sides[own][foe];
+            let DuelSide { points, margin, replicates, .. } = sides[own][foe];
             let Estimate { value, low, high } = around(points, margin);
             sink.push(MatrixRow {
                 strategy: self.study.name(own),
@@ -207,7 +213,7 @@ impl Matrix {
             });
         }
         // Pairs are independent, so margins add in squares.
-        let overall = |row: &Vec<Side>| {
+        let overall = |row: &Vec<DuelSide>| {
             let (foes, margin) =
                 (row.len() as f64, row.iter().map(|side| side.margin.powi(2)).sum::<f64>().sqrt());
             around(row.iter().map(|side| side.points).sum::<f64>() / foes, margin / foes)
@@ -224,13 +230,13 @@ impl Matrix {
             faults: Some(sides[strategy].iter().map(|side| side.faults).sum()),
         });
         let mut ranking: Vec<RankingRow> = ranked.collect();
-        ranking.sort_by_key(|row| row.rank);
+        ranking.order_by_key(|row| row.rank);
         ranking.into_iter().for_each(|row| sink.push(row));
     }
 }
 
 impl Sides {
-    pub fn add(&mut self, ([own, foe], sides): ([usize; 2], [Side; 2])) {
+    pub fn add(&mut self, ([own, foe], sides): ([usize; 2], [DuelSide; 2])) {
         // Against itself, the first is the one that counts.
         self.0[foe][own] = sides[1];
         self.0[own][foe] = sides[0];
@@ -286,7 +292,7 @@ impl Plan for Matrix {
     }
 
     fn games_of_a_replicate(&self, _: u32) -> u64 {
-        if self.sampling == Sampling::AsInProcess { 1 } else { 2 }
+        if self.sampling == SampledPairs::AsInProcess { 1 } else { 2 }
     }
 
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {

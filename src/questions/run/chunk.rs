@@ -25,9 +25,9 @@ struct Appendix {
 }
 
 /// Most numbers take one byte, which needs no call to copy.
-struct Bytes<'a>(&'a mut Vec<u8>);
+struct ByteSink<'a>(&'a mut Vec<u8>);
 
-impl Flavor for Bytes<'_> {
+impl Flavor for ByteSink<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -51,7 +51,7 @@ impl Flavor for Bytes<'_> {
 }
 
 fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
-    postcard::serialize_with_flavor(value, Bytes(bytes)).map_err(Error::failed)
+    postcard::serialize_with_flavor(value, ByteSink(bytes)).map_err(Error::failed)
 }
 
 /// Encodes a [`Chunk`] a tournament at a time, so that the next can have the same memory.

@@ -4,6 +4,7 @@ use super::headcount::{COLLAPSE, Headcount, HeadcountColumns};
 use super::outdated::has_outdated_rates;
 use super::rows::{MeasureRow, SummaryRow};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::lead::{SPECK, Score, lead, some_of};
 use crate::text::{counted, excerpt, grouped, mean_count, percent};
@@ -101,7 +102,7 @@ fn leads(rows: &[SummaryRow], tournaments: &str) -> impl Iterator<Item = String>
 /// The dominance of each strategy, without calling any the leader.
 fn among_survivors(rows: &[SummaryRow]) -> Option<String> {
     let mut scores = dominance(rows);
-    scores.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    scores.order_by_descending(|own| own.mean);
     let each = some_of(scores.iter().map(|own| format!("{} for {}", percent(own.mean), own.name)));
     (!scores.is_empty()).then(|| {
         format!("Shares of so few agents name no leader. The {DOMINANCE} (mean share over time) is {each}.")

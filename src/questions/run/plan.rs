@@ -16,7 +16,7 @@ use crate::results::table::Table;
 use crate::runner::executor::shard::Batch;
 use crate::runner::executor::{Executor, Games, Player, catch_panic};
 use crate::runner::plan::{Cost, Needs, Plan, Stages, encode};
-use crate::runner::store::checkpoint::Entry;
+use crate::runner::store::checkpoint::ChunkEntry;
 use crate::runner::store::csv_writer::CsvWriter;
 use crate::runner::tabulator::{Chunks, ReadChunk, Tabulator};
 use crate::runner::tournament::payoffs::PayoffCache;
@@ -222,7 +222,7 @@ impl Plan for Run {
     }
 
     /// One tournament of each network is enough to show that its file is still read as it was.
-    fn verify(&self, entries: &[Entry], read: ReadChunk, executor: &Executor) -> Result<Option<String>> {
+    fn verify(&self, entries: &[ChunkEntry], read: ReadChunk, executor: &Executor) -> Result<Option<String>> {
         let (mut worker, mut networks) = (Worker::new(&executor.cancel, false), Vec::new());
 
         for entry in entries.chunk_by(|a, b| a.batch.point == b.batch.point).map(|entries| &entries[0]) {

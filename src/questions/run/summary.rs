@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rows::{MeasureRow, SummaryRow};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::summary::Summary;
 use crate::text::{counted, grouped, mean_count, percent};
@@ -25,7 +26,7 @@ fn for_each_point(results: &Results, mut visit: impl FnMut(&[SummaryRow]) -> Res
     loop {
         let next = rows.next().transpose()?;
         if point.first().is_some_and(|first| next.as_ref().is_none_or(|next| next.point != first.point)) {
-            point.sort_by(|a, b| {
+            point.order_by(|a, b| {
                 (score(b)[0].total_cmp(&score(a)[0]))
                     .then(b.win_rate.total_cmp(&a.win_rate))
                     .then(b.share_mean.total_cmp(&a.share_mean))
@@ -97,7 +98,7 @@ fn add_each(results: &Results, summary: &mut Summary) -> Result<()> {
         });
         let mut groups: Vec<_> =
             groups.iter().filter(|((own, _), _)| own == point).map(|(_, own)| own).collect();
-        groups.sort_by(|a, b| b.0.total_cmp(&a.0));
+        groups.order_by_descending(|own| own.0);
         let groups = groups.into_iter().map(|(_, cells)| cells.clone());
         let header = [
             "strategy",
@@ -110,7 +111,7 @@ fn add_each(results: &Results, summary: &mut Summary) -> Result<()> {
             "survives",
         ];
         summary.table(header, [false, true, true, true, true, true, true, true], cells.chain(groups));
-        let mut endings = Endings::default();
+        let mut endings = EndingTotals::default();
         endings.add(rows);
         endings.add_to(summary)?;
         summary.say("");
@@ -120,7 +121,7 @@ fn add_each(results: &Results, summary: &mut Summary) -> Result<()> {
 
 /// How the tournaments of some points ended.
 #[derive(Default)]
-struct Endings {
+struct EndingTotals {
     tournaments: u64,
     collapsed: u64,
     frozen: u64,
@@ -128,7 +129,7 @@ struct Endings {
     agents: Mean,
 }
 
-impl Endings {
+impl EndingTotals {
     /// Takes the rows of one point.
     fn add(&mut self, rows: &[SummaryRow]) {
         self.tournaments += u64::from(rows[0].replicates);
@@ -187,7 +188,7 @@ struct Overall {
 
 fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
     let [mut strategies, mut groups]: [BTreeMap<String, Overall>; 2] = Default::default();
-    let (mut endings, mut collapsed_points) = (Endings::default(), 0_u64);
+    let (mut endings, mut collapsed_points) = (EndingTotals::default(), 0_u64);
     for_each_point(results, |rows| {
         endings.add(rows);
         collapsed_points += u64::from(rows[0].has_collapsed());
@@ -212,7 +213,7 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
     }
     let [strategies, groups] = [strategies, groups].map(|all| {
         let (mut ranked, score) = (Vec::from_iter(all), |own: &Overall| own.score.value().unwrap_or(0.0));
-        ranked.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
+        ranked.order_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
         ranked
     });
     let cells = |(name, own): (String, Overall), is_ranked: bool| {

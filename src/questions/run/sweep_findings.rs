@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::findings::{DOMINANCE, Ends, endings};
 use super::headcount::{Headcount, HeadcountColumns, range_of_means};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::cursor::Column;
 use crate::results::lead::{MOST_NAMED, Score, contenders, some_of};
@@ -82,7 +83,7 @@ impl Leads {
     }
 
     fn describe(mut self, quantity: &str, results: &Results) -> Vec<String> {
-        self.line.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.line.order_by(|a, b| a.0.total_cmp(&b.0));
         let (all, mut sentences) = (counted(results.points(), "point"), Vec::new());
         let extent = |verdict: &Verdict| match self.by_verdict[verdict].points {
             points if points == results.points() => format!("all {all}"),
@@ -105,7 +106,7 @@ impl Leads {
             Verdict::Unclear | Verdict::Collapsed => None,
         });
         let mut leaders: Vec<_> = named.collect();
-        leaders.sort_by_key(|(.., points)| Reverse(*points));
+        leaders.order_by_key(|(.., points)| Reverse(*points));
         for (name, claim, verdict, _) in leaders.iter().take(MOST_NAMED) {
             sentences.push(format!("{name} {claim} at {}.", extent(verdict)));
         }
@@ -124,7 +125,7 @@ impl Leads {
         if leaders.is_empty() {
             let mut means: Vec<_> =
                 self.sums.iter().map(|(name, (sum, points))| (name, sum / points)).collect();
-            means.sort_by(|a, b| b.1.total_cmp(&a.1));
+            means.order_by_descending(|own| own.1);
             let means =
                 means.iter().take(MOST_NAMED).map(|(name, mean)| format!("{} for {name}", percent(*mean)));
             sentences.push(format!(

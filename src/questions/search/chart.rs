@@ -6,7 +6,7 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::detail;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::palette::{ACCENTS, OTHERS};
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::Scale;
@@ -38,13 +38,14 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         .iter()
         .zip(["", " (best built-in)"])
         .map(|(row, more)| format!("{}{more}", excerpt(data.shown_name(&row.strategy).unwrap_or_default())));
-    let keys = [Key::new("leader", ACCENTS[0]), Key::new("mean of new machines", OTHERS)].into_iter();
+    let keys =
+        [LegendKey::new("leader", ACCENTS[0]), LegendKey::new("mean of new machines", OTHERS)].into_iter();
     let figure = Figure {
         title: "The search".into(),
         caption: "The leader's score is from the games that chose it, so luck may flatter it. It drops where a new line of descent begins. The level lines are scores on \
                   fresh seeds, with 95% intervals."
             .into(),
-        legend: Legend::Keys(keys.chain(names.zip(colours).map(|(name, colour)| Key::new(name, colour))).collect()),
+        legend: Legend::Keys(keys.chain(names.zip(colours).map(|(name, colour)| LegendKey::new(name, colour))).collect()),
         height: panels.height(),
     };
     gallery.add("search", figure, |canvas, body| {

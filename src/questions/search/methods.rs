@@ -6,16 +6,16 @@ use crate::results::cell::Cell;
 use crate::results::methods::Wording;
 use crate::results::methods::concepts::start;
 use crate::results::methods::markdown::Page;
-use crate::results::methods::model::{Games, Model, Players};
+use crate::results::methods::model::{GameKind, Model, Players};
 use crate::results::methods::sources::digest;
 use crate::results::methods::statistics::{CAUTIOUS, RARE, WIN, dominance};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let games = match results.detail("goal").to_string().as_str() {
-        "points" => Games::Duels,
-        "invade" => Games::Invasions,
-        _ => Games::Tournaments,
+        "points" => GameKind::Duels,
+        "invade" => GameKind::Invasions,
+        _ => GameKind::Tournaments,
     };
     let mut model = Model::of_point(results, games)?;
     model.players = Players::WithCandidate;
@@ -60,10 +60,10 @@ fn design(model: &Model, page: &mut Page) {
 
 fn statistics(model: &Model, page: &mut Page) {
     match (model.games, model.results.detail("goal").to_string().as_str()) {
-        (Games::Duels, _) => {
+        (GameKind::Duels, _) => {
             return page.say("Duels between machines were worked out, and the mean of any others has Student's interval.");
         }
-        (Games::Invasions, _) => {
+        (GameKind::Invasions, _) => {
             page.say("An unfinished invasion counts as a failure in the mean, and as a success in the interval's upper end.")
         }
         (_, "win") => page.say(WIN),

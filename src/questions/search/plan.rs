@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::NAME;
 use super::evolution::contender::Contender;
 use super::evolution::coroutine::Coroutine;
-use super::evolution::judge::{Aim, Candidate, Judge, Judged, Score, Trial};
+use super::evolution::judge::{Aim, Candidate, GameScore, Judge, Judged, Trial};
 use super::evolution::search::{Found, Search};
 use super::options::{Goal, SearchOptions};
 use super::rows::{CHAMPION, ChampionRow, GenerationRow};
@@ -165,7 +165,7 @@ struct Evolving<'a> {
 }
 
 impl Evolving<'_> {
-    fn resume(&mut self, scores: Vec<Vec<Score>>) {
+    fn resume(&mut self, scores: Vec<Vec<GameScore>>) {
         self.played = self.stage().end;
         self.coroutine.resume(scores);
     }

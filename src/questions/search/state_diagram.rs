@@ -18,6 +18,7 @@ use crate::chart::theme::{HEADING, INK, NOTE, SOFT_INK, TICK};
 use crate::error::Result;
 use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, State};
+use crate::order::Order;
 use crate::scenario::readable::{read_declaration, rules};
 
 /// More would leave no room for a state's moves.
@@ -66,7 +67,7 @@ fn arcs(machine: &Machine, order: &[usize], exceptions: &mut String) -> Vec<Arc>
         .into_iter()
         .map(|([from, to], cues)| Arc { from, to, label: cues.join(", "), level: 0 })
         .collect();
-    arcs.sort_by_key(|arc| arc.from.abs_diff(arc.to));
+    arcs.order_by_key(|arc| arc.from.abs_diff(arc.to));
     arcs
 }
 
@@ -122,7 +123,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         "".into()
     };
     order.truncate(MOST_STATES);
-    order[1..].sort_by_key(|&state| (machine.states[state].name.len(), state));
+    order[1..].order_by_key(|&state| (machine.states[state].name.len(), state));
     let mut exceptions = String::new();
     let arcs = arcs(&machine, &order, &mut exceptions);
     let (states, all) = (order.len(), arcs.clone());

@@ -6,8 +6,8 @@ use crate::chart::gallery::Gallery;
 use crate::chart::keys::Labels;
 use crate::chart::labels::{detail, number};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::number::whole_percent;
 use crate::chart::theme::palette::ACCENTS;
 use crate::chart::theme::scale::Scale;
@@ -23,7 +23,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         whole_percent(number(data, "noise_share")),
         cut_rows(&mut rows)
     );
-    let measure = |title: &str, pick: fn(&SensitivityRow) -> [f64; 3]| Measure {
+    let measure = |title: &str, pick: fn(&SensitivityRow) -> [f64; 3]| ForestPanel {
         title: title.into(),
         scale: Scale::linear("Sobol index", [0.0, 1.0]),
         estimates: rows.iter().map(|row| pick(row).into()).collect(),
@@ -34,8 +34,10 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         measure("Alone (first order)", |row| [row.first, row.first_low, row.first_high]),
         measure("With others (total)", |row| [row.total, row.total_low, row.total_high]),
     ];
-    let forest =
-        Forest::new(rows.iter().map(|row| Key::new(labels.of(&row.key), ACCENTS[0])).collect(), measures);
+    let forest = Forest::new(
+        rows.iter().map(|row| LegendKey::new(labels.of(&row.key), ACCENTS[0])).collect(),
+        measures,
+    );
     gallery.source = format!("{} base points, each of {}", detail(data, "rows"), gallery.source);
     let title = format!("What moves {}", labels.measure);
     let figure = Figure { title, caption, legend: Legend::NONE, height: forest.height() };

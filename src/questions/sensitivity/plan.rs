@@ -9,6 +9,7 @@ use super::rows::SensitivityRow;
 use super::sobol::{BasePoint, Indices, indices};
 use crate::error::{Error, Result};
 use crate::model::random::Seed;
+use crate::order::Order;
 use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
@@ -133,7 +134,7 @@ impl Sensitivity {
                 .push("noise is most of the variance, so the indices are rough; raise `replicates`".into());
         }
         let mut ranked: Vec<_> = self.factors.iter().zip(factors).collect();
-        ranked.sort_by(|a, b| b.1[1].value.total_cmp(&a.1[1].value));
+        ranked.order_by_descending(|own| own.1[1].value);
         for (key, [first, total]) in ranked {
             sink.push(SensitivityRow {
                 key: key.clone(),

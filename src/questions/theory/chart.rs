@@ -10,11 +10,12 @@ use crate::chart::pairs::read_rows;
 use crate::chart::theme::Estimate;
 use crate::chart::theme::curves::{Curve, Curves, Marks};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::roster::sums;
 use crate::chart::theme::scale::{Scale, extent};
 use crate::error::Result;
+use crate::order::Order;
 use crate::questions::matrix::chart;
 
 const MOST_CURVES: usize = 6;
@@ -44,7 +45,7 @@ fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
     } else {
         String::new()
     };
-    curves.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
+    curves.order_by(|a, b| peak(b).total_cmp(&peak(a)));
     curves.truncate(MOST_CURVES);
     let time = Scale::linear(
         "Time (a lead of one point a fight multiplies a share by e in one unit)",
@@ -70,7 +71,7 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let neutral = (!data.roster().has_groups()).then(|| 1.0 / rows.len().max(1) as f64);
     let line = if neutral.is_some() { " The line is the share without selection." } else { "" };
     let mut rows = data.roster().shown_rows(&rows, sums);
-    rows.sort_by(|(_, [a, ..]), (_, [b, ..])| b.total_cmp(a));
+    rows.order_by(|(_, [a, ..]), (_, [b, ..])| b.total_cmp(a));
     let is_sampled = rows.iter().any(|(_, [_, low, high])| low < high);
     let bars = if is_sampled { " Bars are 95% intervals, for the error of sampled payoffs." } else { "" };
     let caption = format!(
@@ -86,10 +87,10 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     };
     let (names, shares): (_, Vec<Estimate>) =
         rows.into_iter().map(|(strategy, share)| (key(data, strategy), estimate(share))).unzip();
-    let measure = Measure {
+    let measure = ForestPanel {
         scale: Scale::percent_covering("Stationary share", shares.iter().map(|own| own.value.max(own.high))),
         reference: neutral,
-        ..Measure::percent("", shares)
+        ..ForestPanel::percent("", shares)
     };
     let forest = Forest::new(names, vec![measure]);
     let figure =

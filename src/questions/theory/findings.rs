@@ -2,6 +2,7 @@
 
 use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::lead::some_of;
 use crate::text::{counted, excerpt, percent};
@@ -11,7 +12,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     sentences.extend(rest_points(results)?);
     let mut shares = results.rows::<StationaryRow>()?;
     shares.retain(|row| row.share_high.unwrap_or(row.share) >= 0.001);
-    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
+    shares.order_by_descending(|own| own.share);
     let describe = |row: &StationaryRow| {
         let name = excerpt(&row.strategy);
         match [row.share_low, row.share_high].map(|end| percent(end.unwrap_or(row.share))) {

@@ -7,14 +7,14 @@ use crate::results::Results;
 use crate::results::methods::Wording;
 use crate::results::methods::concepts::founders;
 use crate::results::methods::markdown::Page;
-use crate::results::methods::model::{Games, Model};
+use crate::results::methods::model::{GameKind, Model};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     // With three strategies, some tournaments are played to be drawn over the simplex.
     let mut model = Model::of_point(
         results,
-        if results.strategies().len() == 3 { Games::Tournaments } else { Games::Duels },
+        if results.strategies().len() == 3 { GameKind::Tournaments } else { GameKind::Duels },
     )?;
     model.rests_on_payoffs = true;
     let purpose = "what game theory expects of the strategies, given their payoffs in duels";
@@ -41,7 +41,7 @@ fn design(model: &Model, page: &mut Page) {
         model.count("agents"),
         model.number("selection")
     ));
-    if model.games == Games::Tournaments {
+    if model.games == GameKind::Tournaments {
         let tournaments = counted(model.results.replicates().min(3), "tournament");
         page.say(format_args!(
             "The model itself was played in only {tournaments}, to be drawn beside the theory."

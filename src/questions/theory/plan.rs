@@ -13,7 +13,7 @@ use crate::model::theory::replicator::PayoffMatrix;
 use crate::model::theory::rest_points;
 use crate::model::theory::share_bounds::share_bounds;
 use crate::questions::matrix::options::MatrixOptions;
-use crate::questions::matrix::plan::{Matrix, Side, Sides};
+use crate::questions::matrix::plan::{DuelSide, Matrix, Sides};
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
@@ -21,7 +21,7 @@ use crate::runner::executor::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study, checked_count};
 use crate::runner::tabulator::{Chunks, Findings, Tabulator};
-use crate::runner::tournament::rounds::{Driver, Played, State, Tournament};
+use crate::runner::tournament::rounds::{Driver, Played, RoundState, Tournament};
 use crate::scenario::Scenario;
 use crate::scenario::keys::process::SELECTION;
 use crate::scenario::memory::Memory;
@@ -204,7 +204,7 @@ impl Theory {
                 probability,
             });
         }
-        let margin = |side: &Side| if side.replicates > 0 { side.margin } else { 0.0 };
+        let margin = |side: &DuelSide| if side.replicates > 0 { side.margin } else { 0.0 };
         let margins: Vec<Vec<f64>> = sides.0.iter().map(|row| row.iter().map(margin).collect()).collect();
         let (shares, dice) =
             (stationary(fixations), Seed::new(study.scenario.shape.seed).label("stationary").dice());

@@ -12,12 +12,13 @@ use crate::chart::gallery::Gallery;
 use crate::chart::pairs::read_rows;
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::height::{Height, Need};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::{Note, Symbol};
 use crate::chart::theme::palette::{ACCENTS, OTHERS};
 use crate::chart::theme::{HEADING, INK, SOFT_INK};
 use crate::error::Result;
 use crate::model::theory::replicator::PayoffMatrix;
+use crate::order::Order;
 use crate::questions::matrix::chart::read_points;
 
 pub(super) const APPROXIMATION: &str = "The theory only approximates the engine.";
@@ -88,7 +89,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let tournaments = read_tournaments(data)?;
     let keys = (0..tournaments.len())
         .zip(ACCENTS)
-        .map(|(number, colour)| Key::new(format!("replicate {number}"), colour));
+        .map(|(number, colour)| LegendKey::new(format!("replicate {number}"), colour));
     let caption = format!(
         "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. Coloured \
          lines are tournaments in the engine, from the square along the arrows to a dot or a rest point. {APPROXIMATION}"
@@ -213,7 +214,7 @@ fn flow_lines(payoffs: &PayoffMatrix, spacing: f64) -> Vec<Vec<Shares>> {
     let starts = (0..sides)
         .flat_map(|a| (0..sides - a - 1).map(move |b| [a, b].map(|i| (f64::from(i) + 0.5) * spacing)));
     let mut starts: Vec<Shares> = starts.map(|[a, b]| [a, b, 1.0 - a - b]).collect();
-    starts.sort_by(|a, b| b.iter().product::<f64>().total_cmp(&a.iter().product()));
+    starts.order_by(|a, b| b.iter().product::<f64>().total_cmp(&a.iter().product()));
     let (mut taken, mut lines) = (BTreeSet::new(), Vec::new());
     for start in starts {
         if taken.contains(&cell(&start)) {

@@ -2,6 +2,7 @@
 
 use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::summary::Summary;
 use crate::text::{counted, grouped, percent};
@@ -17,7 +18,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
         results.detail("selection")
     ));
     let mut shares: Vec<StationaryRow> = results.rows()?;
-    shares.sort_by(|a, b| b.share.total_cmp(&a.share));
+    shares.order_by_descending(|own| own.share);
     if shares.iter().all(|row| row.share_low == row.share_high) {
         let rows = shares.into_iter().map(|row| [row.strategy, percent(row.share)]);
         summary.table(["strategy", "share"], [false, true], rows);
@@ -79,7 +80,7 @@ fn add_rest_points(results: &Results, summary: &mut Summary) -> Result<()> {
             "These are the {MOST_REST_POINTS} most stable; rest_points.csv has all {}.",
             grouped(shown.len() as u64)
         ));
-        shown.sort_by_key(|point| {
+        shown.order_by_key(|point| {
             ["stable", "neutral"].iter().position(|kind| *kind == point[0].stability).unwrap_or(2)
         });
         shown.truncate(MOST_REST_POINTS);

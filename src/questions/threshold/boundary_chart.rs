@@ -2,13 +2,13 @@
 
 use plotters::style::{RGBColor, WHITE};
 
-use super::chart_data::{Search, Searches};
+use super::chart_data::{DrawnSearch, Searches};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::Estimate;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::Note;
 use crate::chart::theme::number::rounded;
 use crate::chart::theme::palette::{ACCENTS, COLOURS};
@@ -16,38 +16,39 @@ use crate::chart::theme::panels::Panels;
 use crate::chart::theme::plot::Plot;
 use crate::chart::theme::scale::Scale;
 use crate::error::{Error, Result, option};
+use crate::order::Order;
 use crate::scenario::shape::Axis;
 use crate::text::{counted, excerpt, swept_number};
 
 /// The points that share the values of all keys but one, by that one's number.
-struct Line<'a> {
+struct BoundaryLine<'a> {
     /// Those of the other keys that vary.
     values: Vec<(&'a str, &'a str)>,
-    points: Vec<(f64, &'a Search)>,
+    points: Vec<(f64, &'a DrawnSearch)>,
 }
 
 /// There are none unless the key has numbers, and the other keys leave few enough lines to tell apart.
-fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<Line<'a>>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<BoundaryLine<'a>>> {
+    let mut lines: Vec<BoundaryLine> = Vec::new();
     for search in &searches.points {
         let point = (swept_number(search.value(&axis.key))?, search);
         let values: Vec<_> = searches.varying(search).filter(|(key, _)| *key != axis.key).collect();
         match lines.iter().position(|line| line.values == values) {
             Some(place) => lines[place].points.push(point),
-            None if lines.len() < COLOURS.len() => lines.push(Line { values, points: vec![point] }),
+            None if lines.len() < COLOURS.len() => lines.push(BoundaryLine { values, points: vec![point] }),
             None => return None,
         }
     }
-    lines.iter_mut().for_each(|line| line.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    lines.iter_mut().for_each(|line| line.points.order_by(|a, b| a.0.total_cmp(&b.0)));
     lines.iter().any(|line| line.points.len() > 1).then_some(lines)
 }
 
-impl Line<'_> {
+impl BoundaryLine<'_> {
     /// Whether its dots would cover most of another line's.
-    fn covers(&self, under: &Line, y: &Scale) -> bool {
-        let height = |search: &Search| y.fraction(search.crossing().value);
+    fn covers(&self, under: &BoundaryLine, y: &Scale) -> bool {
+        let height = |search: &DrawnSearch| y.fraction(search.crossing().value);
         let dots = || under.points.iter().filter(|(_, search)| search.instead().is_none());
-        let is_covered = |(x, dot): &&(f64, &Search)| {
+        let is_covered = |(x, dot): &&(f64, &DrawnSearch)| {
             self.points.iter().any(|(at, own)| at == x && (height(own) - height(dot)).abs() < 0.015)
         };
         2 * dots().filter(is_covered).count() > dots().count()
@@ -122,8 +123,10 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     for sentence in other_marks(searches) {
         caption = format!("{caption} {sentence}");
     }
-    let keys = |name: &dyn Fn(&Line) -> String| {
-        Legend::Keys(lines.iter().zip(COLOURS).map(|(line, colour)| Key::new(name(line), colour)).collect())
+    let keys = |name: &dyn Fn(&BoundaryLine) -> String| {
+        Legend::Keys(
+            lines.iter().zip(COLOURS).map(|(line, colour)| LegendKey::new(name(line), colour)).collect(),
+        )
     };
     let legend = match lines[0].values[..] {
         [] => Legend::NONE,
@@ -155,7 +158,8 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
 
 /// A sentence for each kind of point that has neither a plain dot nor a triangle.
 fn other_marks(searches: &Searches) -> Vec<String> {
-    let count = |holds: fn(&Search) -> bool| searches.points.iter().filter(|search| holds(search)).count();
+    let count =
+        |holds: fn(&DrawnSearch) -> bool| searches.points.iter().filter(|search| holds(search)).count();
     let mut sentences = Vec::new();
     if count(|search| search.is_at_an_end) > 0 {
         sentences.push("A hollow dot is a crossing at an end of the range; widen the range.".into());
@@ -185,7 +189,7 @@ fn notes(searches @ Searches { measure, level, points, .. }: &Searches, top_is_a
 /// A line is wider for each that `covers` it, so that it shows on both sides of them.
 fn draw_line(
     plot: &mut Plot,
-    line: &Line,
+    line: &BoundaryLine,
     aside: impl Fn(f64) -> f64,
     covers: f64,
     range: [f64; 2],
@@ -223,11 +227,11 @@ fn draw_line(
 
 /// A row for each point, or for each of its crossings if it has several.
 fn draw_rows(searches: &Searches, title: String, gallery: &mut Gallery) -> Result<()> {
-    let mut rows: Vec<(Key, Estimate)> = Vec::new();
+    let mut rows: Vec<(LegendKey, Estimate)> = Vec::new();
     for search in &searches.points {
         let point = searches.named(searches.varying(search));
         let key = |remark: Option<&str>| {
-            Key::new(remark.map_or(point.clone(), |remark| format!("{point} ({remark})")), ACCENTS[1])
+            LegendKey::new(remark.map_or(point.clone(), |remark| format!("{point} ({remark})")), ACCENTS[1])
         };
         for (number, &[low, high]) in (1..).zip(&search.brackets) {
             let remark = format!("crossing {number} of {}", search.brackets.len());
@@ -239,7 +243,7 @@ fn draw_rows(searches: &Searches, title: String, gallery: &mut Gallery) -> Resul
     }
     let caption = format!("{}{}{}", intervals(searches), sides(searches), cut_rows(&mut rows));
     let (keys, estimates) = rows.into_iter().unzip();
-    let crossings = Measure {
+    let crossings = ForestPanel {
         title: String::new(),
         scale: Scale::linear(&searches.key, searches.range),
         estimates,

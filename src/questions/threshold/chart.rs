@@ -9,7 +9,7 @@ use crate::chart::gallery::Gallery;
 use crate::chart::theme::SOFT_INK;
 use crate::chart::theme::curves::ring;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::{Note, Symbol};
 use crate::chart::theme::palette::{ACCENTS, blend};
 use crate::chart::theme::panels::Panels;
@@ -72,9 +72,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     ];
     let caption: String = sentences.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
     let keys = [
-        Some(Key::new("mean", ACCENTS[0])),
-        (has_one || has_several).then(|| Key::new("crossing", ACCENTS[1])),
-        Some(Key::new("level", SOFT_INK)),
+        Some(LegendKey::new("mean", ACCENTS[0])),
+        (has_one || has_several).then(|| LegendKey::new("crossing", ACCENTS[1])),
+        Some(LegendKey::new("level", SOFT_INK)),
     ];
     let figure = Figure {
         title: format!("Where {measure} crosses {level}"),

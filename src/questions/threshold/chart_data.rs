@@ -12,10 +12,11 @@ use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::theme::Estimate;
 use crate::chart::theme::number::rounded;
 use crate::error::{Error, Result, option};
+use crate::order::IntoTree;
 use crate::text::{advice, assignments};
 
 /// One point's search.
-pub(super) struct Search {
+pub(super) struct DrawnSearch {
     pub row: ThresholdRow,
     /// The two values around each of several crossings.
     pub brackets: Vec<[f64; 2]>,
@@ -32,8 +33,8 @@ fn estimate(numbers: [Option<f64>; 3]) -> Estimate {
     numbers.map(|number| number.unwrap_or(f64::NAN)).into()
 }
 
-impl Search {
-    fn new(search: PointSearch) -> Search {
+impl DrawnSearch {
+    fn new(search: PointSearch) -> DrawnSearch {
         let is_at_an_end = search.row.estimate.is_some() && search.touches_an_end();
         let (starts_above, PointSearch { row, brackets, scan: probes }) = (search.starts_above(), search);
         let is_share = ["share.", "dominance."].iter().any(|own| row.measure.starts_with(own));
@@ -45,7 +46,7 @@ impl Search {
                 mixtures.push((value, mean.value));
             }
         }
-        Search { row, brackets, starts_above, is_at_an_end, scan, mixtures }
+        DrawnSearch { row, brackets, starts_above, is_at_an_end, scan, mixtures }
     }
 
     pub fn value(&self, key: &str) -> &str {
@@ -76,7 +77,7 @@ impl Search {
 }
 
 pub(super) struct Searches {
-    pub points: Vec<Search>,
+    pub points: Vec<DrawnSearch>,
     /// The searched key, as an axis names it.
     pub key: String,
     pub range: [f64; 2],
@@ -93,7 +94,7 @@ pub(super) struct Searches {
 
 impl Searches {
     pub fn read(data: &Data, options: &PlotOptions) -> Result<Searches> {
-        let mut points: Vec<_> = searches(data.results)?.into_iter().map(Search::new).collect();
+        let mut points: Vec<_> = searches(data.results)?.into_iter().map(DrawnSearch::new).collect();
         data.cancel.check()?;
         let unit = if data.results.count("in_percent") > 0 { " (%)" } else { "" };
         let keys: Vec<String> =
@@ -123,7 +124,7 @@ impl Searches {
     }
 
     /// A point's values for the keys that differ between points.
-    pub fn varying<'a>(&'a self, search: &'a Search) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub fn varying<'a>(&'a self, search: &'a DrawnSearch) -> impl Iterator<Item = (&'a str, &'a str)> {
         search.row.keys.iter().filter(|(key, _)| self.fixed.iter().all(|(own, _)| own != key))
     }
 
@@ -134,13 +135,13 @@ impl Searches {
 }
 
 /// Keeps the points that are in every slice. Slices of one key are alternatives.
-fn keep_slices(points: &mut Vec<Search>, keys: &[String], typed: &[String]) -> Result<()> {
+fn keep_slices(points: &mut Vec<DrawnSearch>, keys: &[String], typed: &[String]) -> Result<()> {
     let read = |typed: &'_ String| {
         let (key, value) =
             typed.split_once('=').ok_or_else(|| refusal("slices", typed, "expected KEY=VALUE"))?;
         let key = find(keys, key, "slices", typed)?;
         if !points.iter().any(|own| is_same_value(value.trim(), own.value(key))) {
-            let values: BTreeSet<&str> = points.iter().map(|own| own.value(key)).collect();
+            let values: BTreeSet<&str> = points.iter().map(|own| own.value(key)).into_tree();
             let advice = advice(if value.trim().parse::<f64>().is_ok() { "" } else { value }, values);
             return Err(refusal("slices", typed, format!("no point has this value; {advice}")));
         }

@@ -10,6 +10,7 @@
 use std::collections::BTreeMap;
 
 use super::betting::{Bet, Side, SideTest};
+use crate::order::IntoTree;
 use crate::results::stats::moments::Moments;
 
 const SCANNED_PLACES: u32 = 17;
@@ -62,7 +63,7 @@ pub(crate) enum Crossing {
 
 /// So many values are wanted at a place.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
+pub(crate) struct ProbeRequest {
     pub place: u32,
     pub count: u32,
     bet: Option<Bet>,
@@ -108,7 +109,7 @@ struct Fit {
 }
 
 /// A search over the whole-numbered places from 0 to `last`.
-pub(crate) struct Search {
+pub(crate) struct CrossingSearch {
     last: u32,
     /// The widest interval that will do.
     width: u32,
@@ -122,14 +123,14 @@ pub(crate) struct Search {
     scan: Scan,
     has_scanned_the_interval: bool,
     /// The stage under way. It is empty when the search is over.
-    pub requests: Vec<Request>,
+    pub requests: Vec<ProbeRequest>,
 }
 
-impl Search {
-    pub fn new(last: u32, width: u32, level: f64, scan: Scan) -> Search {
+impl CrossingSearch {
+    pub fn new(last: u32, width: u32, level: f64, scan: Scan) -> CrossingSearch {
         let steps = u64::from(last.min(SCANNED_PLACES - 1));
         let places = (0..=steps).map(|step| ((2 * step * u64::from(last) + steps) / (2 * steps)) as u32);
-        let mut search = Search {
+        let mut search = CrossingSearch {
             last,
             width: width.max(1),
             level,
@@ -138,7 +139,7 @@ impl Search {
                 .clone()
                 .filter(|&place| place < last)
                 .map(|place| (place, Stretch::default()))
-                .collect(),
+                .into_tree(),
             interval: [0, last],
             has_lost_all: false,
             scan,
@@ -151,14 +152,14 @@ impl Search {
     }
 
     /// Starts to test the sides of those `places` that are in the range and not yet scanned.
-    fn add_to_scan(&mut self, places: impl Iterator<Item = u32>) -> Vec<Request> {
+    fn add_to_scan(&mut self, places: impl Iterator<Item = u32>) -> Vec<ProbeRequest> {
         let most = if self.scan == Scan::WithNeighbours { PLACES_WITH_NEIGHBOURS } else { SCANNED_PLACES };
         let mut requests = Vec::new();
         for place in places.filter(|&place| place <= self.last) {
             let probe = self.probes.entry(place).or_default();
             if !probe.is_scanned() {
                 probe.test = Some(SideTest::new(RISKS[0] / f64::from(most)));
-                requests.push(Request { place, count: FIRST_VALUES, bet: None });
+                requests.push(ProbeRequest { place, count: FIRST_VALUES, bet: None });
             }
         }
         requests
@@ -205,7 +206,7 @@ impl Search {
     /// than were asked for, and a tournament may have none.
     pub fn advance(&mut self, mut values: impl Iterator<Item = Option<f64>>) {
         let (before, level) = (self.first_side(), self.level);
-        for Request { place, count, bet } in std::mem::take(&mut self.requests) {
+        for ProbeRequest { place, count, bet } in std::mem::take(&mut self.requests) {
             let probe = self.probes.entry(place).or_default();
             let own = values.by_ref().take(count as usize).filter_map(|value| probe.add(value, level));
             match bet {
@@ -231,7 +232,7 @@ impl Search {
 
     /// Adds the places in and beside the interval's ends to a scan with neighbours. The sides may alternate only
     /// there, and bets would then never settle, or settle on one crossing of several.
-    fn scan_the_interval(&mut self, is_over: bool) -> Vec<Request> {
+    fn scan_the_interval(&mut self, is_over: bool) -> Vec<ProbeRequest> {
         let [low, high] = self.interval;
         if self.scan != Scan::WithNeighbours
             || self.has_scanned_the_interval
@@ -275,19 +276,19 @@ impl Search {
     }
 
     /// Half as many values again at each scanned place whose side is open, up to the `most` that it is to have.
-    fn more_of_the_scan(&self, most: impl Fn(u32, &Probe) -> u32) -> Vec<Request> {
+    fn more_of_the_scan(&self, most: impl Fn(u32, &Probe) -> u32) -> Vec<ProbeRequest> {
         let gives_values = |probe: &Probe| probe.values.count > 0 || probe.tournaments < LOOK[0];
         let open = self.scanned().filter(|(_, probe, side)| side.is_none() && gives_values(probe));
         let request = |(place, probe, _): (u32, &Probe, _)| {
             let count = (probe.tournaments / 2)
                 .max(FIRST_VALUES)
                 .min(most(place, probe).saturating_sub(probe.tournaments));
-            (count > 0).then_some(Request { place, count, bet: None })
+            (count > 0).then_some(ProbeRequest { place, count, bet: None })
         };
         open.filter_map(request).collect()
     }
 
-    fn look_for_others(&self, first: Side) -> Vec<Request> {
+    fn look_for_others(&self, first: Side) -> Vec<ProbeRequest> {
         self.more_of_the_scan(|place, probe| {
             let expected = if place < self.interval[0] { first } else { first.other() };
             let looks_right = expected.lead(probe.values.mean(), self.level) > 0.0;
@@ -300,7 +301,7 @@ impl Search {
     }
 
     /// Bets on the ends of a window around the best guess that is half as wide as the interval, or just narrow enough.
-    fn bets(&self, first: Side) -> Vec<Request> {
+    fn bets(&self, first: Side) -> Vec<ProbeRequest> {
         let [low, high] = self.interval;
         if self.is_precise() || self.has_lost_all {
             return Vec::new();
@@ -313,7 +314,7 @@ impl Search {
         let request = |(place, side): (u32, Side)| {
             let distance = (f64::from(place) - crossing).abs().max(f64::from(width) / 8.0);
             let (bet, gain) = Bet::on(side, steepness * distance, variance, self.level);
-            Request { place, count: ((1.0 / gain) as u32).clamp(4, most), bet: Some(bet) }
+            ProbeRequest { place, count: ((1.0 / gain) as u32).clamp(4, most), bet: Some(bet) }
         };
         [(start, first), (start + width, first.other())]
             .into_iter()

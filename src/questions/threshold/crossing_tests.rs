@@ -1,7 +1,7 @@
 //! The search for a crossing and Sobol's indices, against laws whose truths are known.
 
 use super::betting::Side;
-use super::crossing::{Bracket, Crossing, Scan, Search};
+use super::crossing::{Bracket, Crossing, CrossingSearch, Scan};
 use crate::model::random::Dice;
 use crate::questions::sensitivity::sobol::{BasePoint, indices};
 
@@ -15,8 +15,8 @@ fn coin(chance: f64, dice: &mut Dice) -> f64 {
 }
 
 /// To a hundredth of the range.
-fn search(law: Law, level: f64, scan: Scan, dice: &mut Dice) -> Search {
-    let mut search = Search::new(500, 10, level, scan);
+fn search(law: Law, level: f64, scan: Scan, dice: &mut Dice) -> CrossingSearch {
+    let mut search = CrossingSearch::new(500, 10, level, scan);
     while !search.requests.is_empty() && search.tournaments() < BUDGET {
         let places = search
             .requests
@@ -114,7 +114,7 @@ fn a_side_that_depends_on_the_remainder_is_not_missed() {
         |place| place <= 44 || place == 46,
     ];
     for (number, is_above) in laws.into_iter().enumerate() {
-        let mut search = Search::new(96, 1, 0.5, Scan::WithNeighbours);
+        let mut search = CrossingSearch::new(96, 1, 0.5, Scan::WithNeighbours);
         while !search.requests.is_empty() {
             assert!(search.tournaments() < BUDGET, "{number}: {:?}", search.crossing());
             let values = search.requests.clone().into_iter().flat_map(|request| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::NAME;
 use super::betting::Side;
-use super::crossing::{Bracket, Scan, Search};
+use super::crossing::{Bracket, CrossingSearch, Scan};
 use super::games::SavedGames;
 use super::options::ThresholdOptions;
 use super::places::Places;
@@ -80,7 +80,7 @@ impl Threshold {
     }
 
     fn start(&self, point: u32) -> Searching<'_> {
-        let search = Search::new(self.places.last, self.places.width, self.options.level, self.scan);
+        let search = CrossingSearch::new(self.places.last, self.places.width, self.options.level, self.scan);
         Searching { plan: self, point, search }
     }
 
@@ -160,7 +160,7 @@ impl Threshold {
 struct Searching<'a> {
     plan: &'a Threshold,
     point: u32,
-    search: Search,
+    search: CrossingSearch,
 }
 
 impl Searching<'_> {

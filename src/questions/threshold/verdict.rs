@@ -1,11 +1,11 @@
 //! What a finished search is called, and why it may have fallen short.
 
-use super::crossing::{Bracket, Crossing, Search};
+use super::crossing::{Bracket, Crossing, CrossingSearch};
 use crate::error::option;
 use crate::text::{counted, grouped};
 
 /// The verdict on a search over the places up to `last`, and each crossing that it saw, with its estimate if it has one.
-pub(super) fn of(search: &Search, last: u32) -> (&'static str, Vec<(Option<f64>, Bracket)>) {
+pub(super) fn of(search: &CrossingSearch, last: u32) -> (&'static str, Vec<(Option<f64>, Bracket)>) {
     match search.crossing() {
         Crossing::None(_) => ("none", Vec::new()),
         Crossing::Unclear => ("imprecise", Vec::new()),
@@ -32,7 +32,7 @@ pub(super) enum Shortfall {
 }
 
 impl Shortfall {
-    pub fn of(search: &Search) -> Option<Shortfall> {
+    pub fn of(search: &CrossingSearch) -> Option<Shortfall> {
         match search.crossing() {
             _ if !search.requests.is_empty() => Some(Shortfall::Budget),
             Crossing::Unclear => Some(Shortfall::NoFights),

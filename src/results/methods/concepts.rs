@@ -1,14 +1,14 @@
 //! The design concepts of the ODD protocol, and the initialisation.
 
 use super::markdown::{Page, name};
-use super::model::{Games, LIFE_CYCLE, Model, PROCESS};
+use super::model::{GameKind, LIFE_CYCLE, Model, PROCESS};
 use crate::model::process::Rule;
 use crate::scenario::setup::Setup;
 use crate::text::listed;
 
 pub(super) fn concepts(model: &Model, page: &mut Page) {
     let points = model.points();
-    if model.games != Games::Duels {
+    if model.games != GameKind::Duels {
         let selects = |setup: &Setup| {
             setup
                 .process
@@ -72,9 +72,9 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     page.say(format_args!(
         "**Observation.** {}",
         match model.games {
-            Games::Duels => "The outcome of a duel is each side's net points.",
-            Games::Invasions => "It was recorded whether the invader took over, died out, or neither.",
-            Games::Tournaments =>
+            GameKind::Duels => "The outcome of a duel is each side's net points.",
+            GameKind::Invasions => "It was recorded whether the invader took over, died out, or neither.",
+            GameKind::Tournaments =>
                 "The number of agents of each strategy was followed through each tournament.",
         }
     ));
@@ -84,12 +84,12 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
 pub(crate) fn start(model: &Model, page: &mut Page) {
     let points = model.points();
     match model.games {
-        Games::Duels => {}
-        Games::Invasions => page.say(format_args!(
+        GameKind::Duels => {}
+        GameKind::Invasions => page.say(format_args!(
             "Each tournament is an invasion, which starts with one invader among {} of one other strategy.",
             points.counted("resident", |setup| setup.rules.capacity.saturating_sub(1))
         )),
-        Games::Tournaments => page.say(format_args!("Each tournament starts with {}.", founders(model))),
+        GameKind::Tournaments => page.say(format_args!("Each tournament starts with {}.", founders(model))),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::markdown::{Page, name};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::Results;
 use crate::scenario::Scenario;
 use crate::scenario::method_version::MethodVersion;
@@ -18,7 +19,7 @@ pub(crate) const SOMEWHERE: &str = "at some sweep points";
 
 /// The sort of game that a command plays.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Games {
+pub(crate) enum GameKind {
     Tournaments,
     Invasions,
     Duels,
@@ -37,7 +38,7 @@ pub(crate) enum Players {
 pub(crate) struct Model<'a> {
     pub results: &'a Results,
     pub scenario: Scenario,
-    pub games: Games,
+    pub games: GameKind,
     pub players: Players,
     /// Whether the results are worked out from a matrix of payoffs, which duels give.
     pub rests_on_payoffs: bool,
@@ -53,16 +54,16 @@ impl Model<'_> {
         setups: impl FnOnce(&Scenario) -> Result<Vec<Setup>>,
     ) -> Result<Model<'_>> {
         let scenario = results.described_scenario()?;
-        let (setups, games, players) = (setups(&scenario)?, Games::Tournaments, Players::Population);
+        let (setups, games, players) = (setups(&scenario)?, GameKind::Tournaments, Players::Population);
         Ok(Model { results, scenario, games, players, rests_on_payoffs: false, setups, covers_sweep: true })
     }
 
     /// The model of the one sweep point that the option `point` chose.
-    pub fn of_point(results: &Results, games: Games) -> Result<Model<'_>> {
+    pub fn of_point(results: &Results, games: GameKind) -> Result<Model<'_>> {
         let point = results.metadata.option("point").and_then(|point| point.as_u64()).unwrap_or(0);
         let mut model =
             Model::of_sweep(results, |own| Ok(vec![own.setup(own.checked_point(point as u32)?)?]))?;
-        if games == Games::Invasions {
+        if games == GameKind::Invasions {
             model.setups[0].rules.mutation = 0.0;
         }
         Ok(Model { games, covers_sweep: false, ..model })
@@ -109,7 +110,7 @@ impl Model<'_> {
 
     /// Those with tournaments or invasions, and so with a population.
     pub fn populations(&self) -> Option<Points<'_>> {
-        self.points().having(|_| self.games != Games::Duels)
+        self.points().having(|_| self.games != GameKind::Duels)
     }
 
     pub fn life_cycles(&self) -> Option<Points<'_>> {
@@ -154,7 +155,7 @@ impl<'a> Points<'a> {
     fn few_values(&self, of: impl Fn(&Setup) -> Option<String>) -> Option<String> {
         let mut values = Some(self.distinct(of)).filter(|values| values.len() <= FEW_VALUES)?;
         let size = |value: &String| value.replace(',', "").parse().unwrap_or(f64::INFINITY);
-        values.sort_by(|a, b| size(a).total_cmp(&size(b)));
+        values.order_by(|a, b| size(a).total_cmp(&size(b)));
         Some(listed(values, "or"))
     }
 

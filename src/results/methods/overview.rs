@@ -1,7 +1,7 @@
 //! The overview of the ODD protocol: purpose, entities and scheduling.
 
 use super::markdown::{Page, name};
-use super::model::{Games, LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
+use super::model::{GameKind, LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
 use crate::model::engine::Schedule;
 use crate::scenario::layout::Layout;
 use crate::scenario::setup::Setup;
@@ -144,7 +144,7 @@ fn spaces(populations: &Points, page: &mut Page) {
 }
 
 pub(super) fn scheduling(model: &Model, page: &mut Page) {
-    if model.games == Games::Duels || model.rests_on_payoffs {
+    if model.games == GameKind::Duels || model.rests_on_payoffs {
         let fights = match model.results.count("fights") {
             1 => "one fight".into(),
             many => format!("{} fights, and take turns to attack", grouped(many)),
@@ -230,7 +230,7 @@ fn schedule(setup: &Setup) -> [&'static str; 2] {
 }
 
 fn endings(model: &Model, populations: &Points, page: &mut Page) {
-    if model.games == Games::Invasions {
+    if model.games == GameKind::Invasions {
         return page.say(
             "A tournament ends early once the invader's strategy has died out, or is the only one left.",
         );

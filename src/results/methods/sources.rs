@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::markdown::{Page, name, plain};
 use super::model::{Model, Players};
+use crate::order::IntoTree;
 use crate::results::metadata::Metadata;
 use crate::scenario::layout::Layout;
 use crate::scenario::settings::Settings;
@@ -32,7 +33,7 @@ pub(super) fn file_name(path: &str) -> &str {
 pub(super) fn input_data(model: &Model, page: &mut Page) {
     let Metadata { inputs, loaded, .. } = &model.results.metadata;
     let files: BTreeSet<_> =
-        inputs.iter().chain(loaded).map(|(path, hash)| (file_name(path), hash)).collect();
+        inputs.iter().chain(loaded).map(|(path, hash)| (file_name(path), hash)).into_tree();
     if files.is_empty() {
         return page.say("The model uses no input data.");
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::shard::Batch;
 use crate::error::Cancel;
 
-struct State<I> {
+struct QueueState<I> {
     fresh: I,
     /// Given back or split off, and handed out first.
     returned: Vec<Batch>,
@@ -18,14 +18,15 @@ struct State<I> {
 }
 
 pub(super) struct Queue<I> {
-    state: Mutex<State<I>>,
+    state: Mutex<QueueState<I>>,
     changed: Condvar,
     threads: u64,
 }
 
 impl<I: Iterator<Item = Batch>> Queue<I> {
     pub fn new(batches: I, tournaments: u64, threads: usize) -> Self {
-        let state = State { fresh: batches, returned: Vec::new(), unclaimed: tournaments, claims_out: 0 };
+        let state =
+            QueueState { fresh: batches, returned: Vec::new(), unclaimed: tournaments, claims_out: 0 };
         Queue { state: Mutex::new(state), changed: Condvar::new(), threads: threads as u64 }
     }
 

@@ -37,14 +37,14 @@ pub(crate) fn wanted_threads(asked: Option<usize>) -> Result<usize> {
 }
 
 /// A bound on memory.
-struct Limit {
+struct MemoryLimit {
     bytes: u64,
     name: &'static str,
     /// It also counts what is only reserved, which for a growing list is up to as much again.
     counts_addresses: bool,
 }
 
-impl Limit {
+impl MemoryLimit {
     fn cost(&self, bytes: u64) -> u64 {
         if self.counts_addresses { 2 * bytes + ADDRESSES_OF_A_THREAD } else { bytes.max(1) }
     }
@@ -71,11 +71,11 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
     membership.lines().filter_map(limit_of).min()
 }
 
-fn job_limit(bytes: u64) -> Limit {
-    Limit { bytes, name: "the Slurm job may use", counts_addresses: false }
+fn job_limit(bytes: u64) -> MemoryLimit {
+    MemoryLimit { bytes, name: "the Slurm job may use", counts_addresses: false }
 }
 
-fn limits() -> Vec<Limit> {
+fn limits() -> Vec<MemoryLimit> {
     let mut system = System::new();
     system.refresh_memory();
     // Slurm sets one of the two. A task that has both has inherited one, usually `--mem` of an interactive job.
@@ -92,7 +92,7 @@ fn limits() -> Vec<Limit> {
         (address_limit(), "`ulimit -v` or `ulimit -d` allows", true),
     ];
     let limit = |(bytes, name, counts_addresses): (Option<u64>, _, _)| {
-        Some(Limit { bytes: bytes?, name, counts_addresses })
+        Some(MemoryLimit { bytes: bytes?, name, counts_addresses })
     };
     bounds
         .into_iter()
@@ -130,9 +130,9 @@ pub(crate) fn check_job_memory(memory: Memory, bytes: u64) -> Result<()> {
     threads_within(&[job_limit(bytes)], memory, 1).map(drop)
 }
 
-fn threads_within(limits: &[Limit], memory: Memory, wanted: usize) -> Result<(usize, Option<String>)> {
-    let room = |limit: &Limit, bytes| limit.bytes.saturating_sub(NEGLIGIBLE) / limit.cost(bytes);
-    let shortage = |limit: &Limit, bytes| {
+fn threads_within(limits: &[MemoryLimit], memory: Memory, wanted: usize) -> Result<(usize, Option<String>)> {
+    let room = |limit: &MemoryLimit, bytes| limit.bytes.saturating_sub(NEGLIGIBLE) / limit.cost(bytes);
+    let shortage = |limit: &MemoryLimit, bytes| {
         let reserved = if limit.counts_addresses { " and reserves up to twice that" } else { "" };
         let [needed, allowed] = [bytes, limit.bytes].map(DecimalBytes);
         format!("a tournament needs about {needed} of memory{reserved}, and {} {allowed}", limit.name)

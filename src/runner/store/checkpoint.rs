@@ -26,7 +26,7 @@ const FRAME: usize = 24;
 
 /// Where a chunk is, and what it holds.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct ChunkEntry {
     pub batch: Batch,
     /// The place of its header.
     pub header: u32,
@@ -34,13 +34,13 @@ pub(crate) struct Entry {
     offset: u64,
 }
 
-trait Bytes: Read + Write + Seek + Send {}
+trait Backing: Read + Write + Seek + Send {}
 
-impl<T: Read + Write + Seek + Send> Bytes for T {}
+impl<T: Read + Write + Seek + Send> Backing for T {}
 
 struct Log {
-    bytes: Box<dyn Bytes>,
-    entries: Vec<Entry>,
+    bytes: Box<dyn Backing>,
+    entries: Vec<ChunkEntry>,
     headers: Vec<Metadata>,
     /// Where the last whole record ends.
     end: u64,
@@ -95,7 +95,7 @@ fn frame(record: &[u8]) -> [u32; 6] {
 }
 
 impl Log {
-    fn new(bytes: impl Bytes + 'static) -> Log {
+    fn new(bytes: impl Backing + 'static) -> Log {
         Log { bytes: Box::new(bytes), entries: Vec::new(), headers: Vec::new(), end: 0, synced: 0 }
     }
 
@@ -106,7 +106,7 @@ impl Log {
         } else {
             let batch = Batch { point, replicates: first..first.saturating_add(count) };
             let header = self.headers.len().saturating_sub(1) as u32;
-            self.entries.push(Entry { batch, header, length, offset: self.end });
+            self.entries.push(ChunkEntry { batch, header, length, offset: self.end });
         }
         self.end += record.len() as u64;
         Ok(())
@@ -188,21 +188,21 @@ impl Checkpoint {
     }
 
     /// Gives each chunk so far the point that `renumber` says, and forgets those that get none. The file keeps all.
-    pub fn renumber(&self, mut renumber: impl FnMut(&Entry) -> Option<u32>) {
+    pub fn renumber(&self, mut renumber: impl FnMut(&ChunkEntry) -> Option<u32>) {
         self.log()
             .entries
             .retain_mut(|entry| renumber(entry).map(|point| entry.batch.point = point).is_some());
     }
 
     /// Sorted by point and replicate, and then by age.
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<ChunkEntry> {
         self.entries_where(|_| true)
     }
 
-    pub fn entries_where(&self, is_wanted: impl Fn(&Batch) -> bool) -> Vec<Entry> {
+    pub fn entries_where(&self, is_wanted: impl Fn(&Batch) -> bool) -> Vec<ChunkEntry> {
         let mut entries: Vec<_> =
             self.log().entries.iter().filter(|entry| is_wanted(&entry.batch)).cloned().collect();
-        entries.sort_unstable_by_key(|Entry { batch, offset, .. }| {
+        entries.sort_unstable_by_key(|ChunkEntry { batch, offset, .. }| {
             (batch.point, batch.replicates.start, *offset)
         });
         entries
@@ -237,7 +237,7 @@ impl Checkpoint {
         })
     }
 
-    pub fn chunk(&self, entry: &Entry) -> Result<Vec<u8>> {
+    pub fn chunk(&self, entry: &ChunkEntry) -> Result<Vec<u8>> {
         self.timed(|| {
             let (mut chunk, bytes) = (vec![0; entry.length as usize], &mut self.log().bytes);
             let read = bytes

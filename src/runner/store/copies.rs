@@ -9,6 +9,7 @@ use super::mentions::mentioned;
 use super::mirror::{Mirror, is_in_a_package, is_installed};
 use crate::bots::declaration::Code;
 use crate::error::Result;
+use crate::order::{IntoTree, Order};
 use crate::results::metadata::Metadata;
 use crate::scenario::Scenario;
 use crate::scenario::file::{Recorded, RecordedFile};
@@ -44,7 +45,7 @@ impl<'a> Originals<'a> {
         let watched = loaded().chain(named.clone()).filter(|(_, hash)| *hash != MISSING);
         let unwatched = metadata.texts(Metadata::UNWATCHED).map(|name| (name.to_owned(), None));
         let mut hashes: BTreeMap<_, _> =
-            unwatched.chain(watched.map(|(name, hash)| (name.clone(), Some(hash.clone())))).collect();
+            unwatched.chain(watched.map(|(name, hash)| (name.clone(), Some(hash.clone())))).into_tree();
 
         let programs = scenario.survey.outside.iter().filter_map(|(outsider, _)| match &outsider.code {
             Code::Program(words) => Some(words),
@@ -188,7 +189,7 @@ impl<'a> Copier<'a> {
             .map(|(copy, name)| (originals.find(name, &self.place.join(&copy)), copy, name));
         // Code is small, so it comes first.
         let (mut found, mut bytes, mut sources): (Vec<_>, _, _) = (found.collect(), 0, Vec::new());
-        found.sort_by_key(|(source, ..)| source.as_ref().map(|(.., size)| *size));
+        found.order_by_key(|(source, ..)| source.as_ref().map(|(.., size)| *size));
         for (source, copy, name) in found {
             let is_taken = directory.has(&copy) && !self.folder.manifest.copied.contains(&copy);
             bytes += source.as_ref().map_or(0, |(.., size)| *size);

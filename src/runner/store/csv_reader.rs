@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use super::directory::Directory;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::results::Results;
 use crate::results::cell::Cell;
 use crate::results::csv_text::looks_like_formula;
-use crate::results::cursor::{Cursor, Rows, Source};
+use crate::results::cursor::{Cursor, Rows, TableSource};
 use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;
 use crate::text::{counted, decode, grouped};
@@ -61,7 +62,7 @@ fn ends_a_line(file: &mut File) -> std::io::Result<bool> {
     Ok(matches!(last, [b'\n' | b'\r']))
 }
 
-impl Source for CsvReader {
+impl TableSource for CsvReader {
     fn open(&self, table: &str) -> Result<Option<Cursor<'_>>> {
         self.check_unchanged()?;
         let name = format!("{table}.csv");
@@ -82,7 +83,7 @@ impl Source for CsvReader {
         let present = self.files.iter().filter(|name| self.directory.has(name));
         let mut names: Vec<String> =
             present.filter_map(|name| Some(name.strip_suffix(".csv")?.into())).collect();
-        names.sort();
+        names.order();
         names
     }
 

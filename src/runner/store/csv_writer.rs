@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::directory::{Directory, NewFile};
 use super::keeper::Keeper;
 use crate::error::Result;
-use crate::results::cell::{Billionths, Cell, Cells};
+use crate::results::cell::{Billionths, Cell, CellSink};
 use crate::results::csv_text::CsvText;
 use crate::results::sink::{Schema, Sink};
 
@@ -26,7 +26,7 @@ impl CsvWriter {
     }
 }
 
-impl Cells for CsvWriter {
+impl CellSink for CsvWriter {
     fn put(&mut self, cell: Cell) {
         self.tables[self.current].1.put(cell);
     }

@@ -8,6 +8,7 @@ use super::keeper::{Keeper, WarningListener};
 use super::lock::Lock;
 use super::manifest::{LARGEST_MANIFEST, MANIFEST, Manifest};
 use crate::error::{Cancel, Error, Result, option};
+use crate::order::Order;
 use crate::results::methods::METHODS;
 use crate::scenario::file::{EXPERIMENT, HEADING, is_experiment};
 use crate::scenario::inputs::Input;
@@ -141,7 +142,7 @@ impl Folder {
             }
             self.manifest.files.push(name.clone());
         }
-        self.manifest.files.sort();
+        self.manifest.files.order();
         self.manifest.files.dedup();
         Ok(self.manifest.files.len() != known)
     }
@@ -155,7 +156,7 @@ impl Folder {
     pub(super) fn claim_copies<'a>(&mut self, paths: impl IntoIterator<Item = &'a String>) -> Result<()> {
         let known = self.manifest.copied.len();
         self.manifest.copied.extend(paths.into_iter().cloned());
-        self.manifest.copied.sort();
+        self.manifest.copied.order();
         self.manifest.copied.dedup();
         if self.manifest.copied.len() == known { Ok(()) } else { self.save_manifest() }
     }

@@ -7,6 +7,7 @@ use super::checkpoint::{CHECKPOINT, starts_as_a_checkpoint};
 use super::directory::{Directory, NewFile};
 use super::ledger::Ledger;
 use crate::error::{Message, Result};
+use crate::order::IntoTree;
 use crate::scenario::inputs::Input;
 use crate::text::listed;
 
@@ -132,7 +133,7 @@ impl Keeper {
 
     /// Says what has become of files since the last call, but for removed ones that `will_return`.
     pub fn take_warnings(&mut self, will_return: impl Fn(&str) -> bool) -> Vec<String> {
-        let removed = self.take_removed().into_iter().filter(|name| !will_return(name)).collect();
+        let removed = self.take_removed().into_iter().filter(|name| !will_return(name)).into_tree();
         let [edited, unknown, left] =
             [&mut self.edited, &mut self.unknown, &mut self.left].map(std::mem::take);
         let (folder, kept) =

@@ -10,11 +10,12 @@ use super::directory::Directory;
 use super::mirror::plain;
 use crate::error::{Error, Result};
 use crate::model::strategy::custom::{Agent, Setting, Strategy};
+use crate::order::IntoTree;
 use crate::results::metadata::Metadata;
 use crate::scenario::Scenario;
 use crate::scenario::catalogue::built_in;
 use crate::scenario::inputs::{Input, Paths, hash_file};
-use crate::scenario::loader::{Loader, Stored};
+use crate::scenario::loader::{Loader, StoredScenario};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 
@@ -91,7 +92,7 @@ impl Manifest {
             has_lost_games: false,
             scenario_folder: stored(&paths.folder),
             scenario_folder_from_here: None,
-            moved: paths.moved.iter().map(|(name, path)| (name.clone(), stored(path))).collect(),
+            moved: paths.moved.iter().map(|(name, path)| (name.clone(), stored(path))).into_tree(),
             copies: None,
             copied: Vec::new(),
             files: Vec::new(),
@@ -203,7 +204,7 @@ impl Manifest {
                 1 | 2 => self.find_scenario_folder(folder),
                 _ => locate(&self.scenario_folder),
             },
-            moved: self.moved.iter().map(|(name, path)| (name.clone(), locate(path))).collect(),
+            moved: self.moved.iter().map(|(name, path)| (name.clone(), locate(path))).into_tree(),
         };
         let lacking = |paths: &Paths| {
             let names = self
@@ -248,7 +249,8 @@ pub(crate) fn stored_scenario(
     paths: &Paths,
 ) -> Result<Scenario> {
     let Metadata { name, scenario: json, inputs, .. } = metadata;
-    let scenario = loader.reopen(Stored { name, json, inputs, file: &folder.join(MANIFEST), paths })?;
+    let scenario =
+        loader.reopen(StoredScenario { name, json, inputs, file: &folder.join(MANIFEST), paths })?;
     let has_changed =
         |(name, input): &(String, Input)| input.source.is_some() && inputs.get(name) != Some(&input.hash);
     match scenario.inputs().into_iter().find(has_changed) {

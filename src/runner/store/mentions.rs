@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::bots::outline::{Outline, starts_python};
+use crate::bots::outline::{SourceOutline, starts_python};
+use crate::order::IntoTree;
 use crate::scenario::inputs::Paths;
 
 /// A larger file is taken for no script.
@@ -25,7 +26,8 @@ pub(crate) fn possible_paths(script: &str) -> impl Iterator<Item = &str> {
 
 /// The files that a Python script's imports may load.
 fn modules(name: &str, script: &str) -> Vec<String> {
-    let outline = (name.ends_with(".py") || starts_python(script)).then(|| Outline::of(script)).flatten();
+    let outline =
+        (name.ends_with(".py") || starts_python(script)).then(|| SourceOutline::of(script)).flatten();
     let modules: Vec<String> =
         outline.iter().flat_map(|own| &own.imports).map(|name| name.replace('.', "/")).collect();
     let packages = modules.iter().flat_map(|module| Path::new(module).ancestors()).filter_map(Path::to_str);
@@ -46,7 +48,7 @@ pub(super) fn mentioned(scripts: Vec<String>, paths: &Paths) -> BTreeSet<String>
         let Some(text) = script(&paths.locate(&name)) else { continue };
         let beside = name.rfind('/').map_or("", |slash| &name[..=slash]).trim_start_matches("./");
         let words = possible_paths(&text).map(String::from).chain(modules(&name, &text));
-        for word in words.filter(|word| is_input(word)).collect::<BTreeSet<_>>() {
+        for word in words.filter(|word| is_input(word)).into_tree::<BTreeSet<_>>() {
             for file in [format!("{beside}{word}"), word] {
                 if paths.locate(&file).is_file() && found.insert(file.clone()) {
                     waiting.push(file);

@@ -13,21 +13,21 @@ use crate::results::record::exchange;
 use crate::scenario::setup::Setup;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Duel {
+pub(crate) struct PlayedDuel {
     pub fights: u32,
     pub points: Payoffs,
 }
 
 /// Fights, and the net units made in them.
-type Score = [i128; 2];
+type DuelScore = [i128; 2];
 
 /// The opener's score and the other's. A strategy that meets itself has both agents' score twice.
-pub(crate) type Scores = Played<[Score; 2]>;
+pub(crate) type DuelScores = Played<[DuelScore; 2]>;
 
-impl WorldDriver for Duel {
-    type Output = [Score; 2];
+impl WorldDriver for PlayedDuel {
+    type Output = [DuelScore; 2];
 
-    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<[Score; 2], Halt> {
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<[DuelScore; 2], Halt> {
         world.duel(self.fights)?;
         let strategies = world.census.totals.len();
         Ok([[0, strategies - 1], [strategies - 1, 0]].map(|pair| {
@@ -53,13 +53,13 @@ pub(crate) fn legs(setup: &Setup, [own, foe]: [usize; 2]) -> [Setup; 2] {
     }
 }
 
-impl Duel {
-    pub fn play(mut self, leg: &LifeCycle, replicate: u32, worker: &mut Worker) -> Result<Scores> {
+impl PlayedDuel {
+    pub fn play(mut self, leg: &LifeCycle, replicate: u32, worker: &mut Worker) -> Result<DuelScores> {
         leg.play(replicate, worker, Observers::default(), &mut self)
     }
 
     /// Each side's points a fight, over both legs. Against itself, a strategy has the mean of its two agents.
-    pub fn mean_points(&self, legs: [&Scores; 2], is_against_itself: bool) -> [f64; 2] {
+    pub fn mean_points(&self, legs: [&DuelScores; 2], is_against_itself: bool) -> [f64; 2] {
         let fights = f64::from(self.fights) * if is_against_itself { 4.0 } else { 2.0 };
         [0, 1].map(|side| {
             let places = if is_against_itself { [0, 0] } else { [side, 1 - side] };
@@ -86,7 +86,7 @@ impl Duel {
     /// The net units of `side` in a whole duel. Against itself, a strategy has the sum of both agents'.
     fn units(
         &self,
-        Played { output: scores, faults, .. }: &Scores,
+        Played { output: scores, faults, .. }: &DuelScores,
         side: usize,
         is_against_itself: bool,
     ) -> i128 {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::duel::{Duel, legs};
+use super::duel::{PlayedDuel, legs};
 use super::life_cycle::LifeCycle;
 use super::worker::Worker;
 use crate::error::Result;
@@ -30,7 +30,7 @@ const PILOT_RATIO: u32 = 10;
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// What two strategies earn from each other, and the faults in their duels.
-type Pair = ([Payoff; 2], Vec<FaultRecord>);
+type PairPayoffs = ([Payoff; 2], Vec<FaultRecord>);
 
 pub(super) struct PayoffTable {
     /// By strategy and then by foe.
@@ -43,10 +43,10 @@ pub(super) struct PayoffTable {
 #[derive(Clone, Default)]
 pub(crate) struct PayoffCache(Arc<Mutex<FxHashMap<String, Slot>>>);
 
-type Slot = Arc<Mutex<Option<Pair>>>;
+type Slot = Arc<Mutex<Option<PairPayoffs>>>;
 
 impl PayoffCache {
-    fn get_or_find(&self, key: String, find: impl FnOnce() -> Result<Pair>) -> Result<Pair> {
+    fn get_or_find(&self, key: String, find: impl FnOnce() -> Result<PairPayoffs>) -> Result<PairPayoffs> {
         let slot = {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             if slots.len() > MOST_REMEMBERED {
@@ -84,7 +84,7 @@ impl PayoffCache {
         pair: [usize; 2],
         scenario_seed: u64,
         worker: &mut Worker,
-    ) -> Result<Pair> {
+    ) -> Result<PairPayoffs> {
         let [own, foe] = pair.map(|place| &setup.population[place].strategy);
         let [first, second] = pair.map(|place| setup.machine_in_duel(place, setup.rules.bouts));
         let machines = first.zip(second).map(<[_; 2]>::from);
@@ -121,7 +121,12 @@ fn pairs(setup: &Setup) -> impl Iterator<Item = [usize; 2]> {
 
 impl PayoffTable {
     /// Takes what was `found` for a pair. Its faults count as in round 0.
-    fn fill(&mut self, setup: &Setup, pair @ [own, foe]: [usize; 2], found: Result<Pair>) -> Result<()> {
+    fn fill(
+        &mut self,
+        setup: &Setup,
+        pair @ [own, foe]: [usize; 2],
+        found: Result<PairPayoffs>,
+    ) -> Result<()> {
         let name = |place: usize| &setup.population[place].strategy.name;
         let title = || format!("in a duel of {} against {}", name(own), name(foe));
         let (payoffs, faults) = found.map_err(|error| error.within(title()))?;
@@ -170,9 +175,9 @@ fn measure(
     duels: u32,
     seeds: [Seed; 2],
     worker: &mut Worker,
-) -> Result<Pair> {
+) -> Result<PairPayoffs> {
     let (duel, is_against_itself) =
-        (Duel { fights: setup.rules.bouts, points: setup.rules.points }, pair[0] == pair[1]);
+        (PlayedDuel { fights: setup.rules.bouts, points: setup.rules.points }, pair[0] == pair[1]);
     let [first, second] = legs(setup, pair);
     let legs = [LifeCycle::new(first, seeds[0]), LifeCycle::new(second, seeds[1])];
     let has_one_leg = is_against_itself && seeds[0] == seeds[1];

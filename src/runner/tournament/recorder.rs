@@ -2,7 +2,7 @@
 
 use super::life_cycle::Observers;
 use super::prepared::PreparedPoint;
-use super::rounds::{Driver, Played, State, Tournament};
+use super::rounds::{Driver, Played, RoundState, Tournament};
 use super::window::Window;
 use super::worker::{Scratch, Worker};
 use crate::error::Result;

@@ -26,14 +26,14 @@ pub(crate) struct Played<T> {
 }
 
 pub(crate) trait Tournament {
-    type State: State;
+    type State: RoundState;
 
     /// Plays to the end. `watch` sees round 0 and every later one, and is told of the last.
     fn play(&mut self, stop: Stop, watch: impl FnMut(u32, &Self::State, Option<End>)) -> Result<End, Halt>;
 }
 
 /// How a tournament stands after a round.
-pub(crate) trait State {
+pub(crate) trait RoundState {
     /// By strategy.
     fn counts(&self) -> impl Iterator<Item = u32> + Clone;
 
@@ -66,7 +66,7 @@ impl<C: HasMachines, H: Habitat> Tournament for World<C, H> {
     }
 }
 
-impl<C: HasMachines, H: Habitat> State for World<C, H> {
+impl<C: HasMachines, H: Habitat> RoundState for World<C, H> {
     fn counts(&self) -> impl Iterator<Item = u32> + Clone {
         self.census.counts()
     }
@@ -96,7 +96,7 @@ impl<C: HasMachines, H: Habitat> State for World<C, H> {
     }
 }
 
-impl State for Population {
+impl RoundState for Population {
     fn counts(&self) -> impl Iterator<Item = u32> + Clone {
         self.counts.iter().copied()
     }

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::duel::{Duel, Scores};
+use super::duel::{DuelScores, PlayedDuel};
 use super::life_cycle::{LifeCycle, Observers, WorldDriver};
 use super::worker::Worker;
 use crate::error::Result;
@@ -15,10 +15,10 @@ use crate::model::strategy::machines::HasMachines;
 use crate::model::strategy::mixed::FightTrace;
 
 /// A duel with outside agents may start again, and its luck then does too.
-struct Attempt<'a>(Duel, &'a Cell<[f64; 2]>);
+struct SlipLuck<'a>(PlayedDuel, &'a Cell<[f64; 2]>);
 
-impl WorldDriver for Attempt<'_> {
-    type Output = <Duel as WorldDriver>::Output;
+impl WorldDriver for SlipLuck<'_> {
+    type Output = <PlayedDuel as WorldDriver>::Output;
 
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<Self::Output, Halt> {
         self.1.take();
@@ -26,7 +26,7 @@ impl WorldDriver for Attempt<'_> {
     }
 }
 
-impl Duel {
+impl PlayedDuel {
     /// The units that the attacker and the defender can expect from their `chosen` moves under this `noise`.
     fn expected_gains(&self, chosen: [Move; 2], noise: f64) -> [f64; 2] {
         let chance =
@@ -45,7 +45,7 @@ impl Duel {
         leg: &LifeCycle,
         replicate: u32,
         worker: &mut Worker,
-    ) -> Result<(Scores, [f64; 2])> {
+    ) -> Result<(DuelScores, [f64; 2])> {
         let (noise, luck) = (leg.setup.rules.noise, Cell::new([0.0; 2]));
         let mut tracer = |&FightTrace { fight, seats, chosen, .. }: &FightTrace| {
             if fight.moves.is_some() {
@@ -58,7 +58,7 @@ impl Duel {
             Ok(())
         };
         let observers = Observers { tracer: Some(&mut tracer as _).filter(|_| noise > 0.0), wire: None };
-        let scores = leg.play(replicate, worker, observers, &mut Attempt(self, &luck))?;
+        let scores = leg.play(replicate, worker, observers, &mut SlipLuck(self, &luck))?;
         Ok((scores, luck.get().map(|units| self.points.to_points(units))))
     }
 }

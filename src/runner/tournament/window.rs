@@ -1,6 +1,6 @@
 //! Following a tournament through every round of the window that its measures are taken over.
 
-use super::rounds::State;
+use super::rounds::RoundState;
 use crate::results::record::Standing;
 use crate::scenario::setup::Setup;
 
@@ -19,7 +19,7 @@ impl Window {
 
     /// Takes any round but the last. `sums` has each strategy's shares so far, added up for each half.
     #[inline]
-    pub fn add(&mut self, round: u32, state: &impl State, sums: &mut [[f64; 2]]) {
+    pub fn add(&mut self, round: u32, state: &impl RoundState, sums: &mut [[f64; 2]]) {
         if round < self.bounds[0] {
             self.before = state.census().map_or([0; 3], |census| census.honesty());
             return;
@@ -33,7 +33,7 @@ impl Window {
     pub fn finish(
         &self,
         round: u32,
-        state: &impl State,
+        state: &impl RoundState,
         sums: &[[f64; 2]],
         standings: &mut [Standing],
     ) -> [u64; 3] {

@@ -2,7 +2,7 @@
 
 use super::declaration::{SweepPoint, keys};
 use crate::error::Result;
-use crate::model::process::{Aggregate, Fitness, Rule, Settings};
+use crate::model::process::{Aggregate, Fitness, Rule, UpdateSettings};
 use crate::scenario::field::word;
 use crate::scenario::process::ProcessSettings;
 use crate::scenario::settings::plain;
@@ -62,7 +62,7 @@ fn read_strength(node: &Node) -> Result<f64> {
     number.ok_or_else(|| node.expected("a finite number from 0 up"))
 }
 
-fn update(setup: &Setup) -> Option<Settings> {
+fn update(setup: &Setup) -> Option<UpdateSettings> {
     setup.process.map(|process| process.update)
 }
 
@@ -90,7 +90,7 @@ impl ProcessKeys {
     fn under(self, rule: Option<Rule>) -> Option<ProcessSettings> {
         let ProcessKeys { selection, fitness, payoff, self_play, duels, .. } = self;
         Some(ProcessSettings {
-            update: Settings { rule: rule?, selection, fitness, payoff, self_play },
+            update: UpdateSettings { rule: rule?, selection, fitness, payoff, self_play },
             duels,
         })
     }

@@ -8,7 +8,7 @@ use crate::scenario::tree::Node;
 use crate::text::grouped;
 
 /// What the defaults depend on. The number of replicates is not among it, so that a run can grow.
-pub(crate) struct Scale {
+pub(crate) struct RecordScale {
     pub points: u32,
     pub rounds: u32,
     pub strategies: usize,
@@ -20,7 +20,7 @@ const MOST_SAMPLES: u64 = 500_000;
 const MOST_SNAPSHOT_CELLS: u64 = 200_000_000;
 
 keys! {
-    pub(super) struct RecordKeys in "record"(scale: &Scale) {
+    pub(super) struct RecordKeys in "record"(scale: &RecordScale) {
         every: Option<u32> = None, |node| read_step(node, scale).map(Some);
         replicates: u32 = if scale.points > FEW_POINTS { 1 } else { 9 }, |node| node.whole(0..=Rules::MOST);
         behaviour: bool = true, Node::flag
@@ -31,7 +31,7 @@ keys! {
     }
 }
 
-impl Scale {
+impl RecordScale {
     fn usual_snapshots(&self) -> u32 {
         match self.lattice_cells {
             _ if self.points > FEW_POINTS => 0,
@@ -45,7 +45,7 @@ impl Scale {
     }
 }
 
-fn read_step(node: &Node, scale: &Scale) -> Result<u32> {
+fn read_step(node: &Node, scale: &RecordScale) -> Result<u32> {
     let step = node.whole(1..=Rules::MOST)?;
     if u64::from(scale.rounds / step) * scale.strategies as u64 > MOST_SAMPLES {
         let most = grouped(MOST_SAMPLES);
@@ -59,7 +59,7 @@ fn lacks_lattice(point: &SweepPoint) -> Option<&'static str> {
     width.is_none().then_some("only a lattice has snapshots")
 }
 
-pub(crate) fn read_record(table: Option<&Node>, scale: Scale) -> Result<Record> {
+pub(crate) fn read_record(table: Option<&Node>, scale: RecordScale) -> Result<Record> {
     let RecordKeys { every, replicates, behaviour, snapshots } = RecordKeys::read(table, &scale)?;
     let [pooled, single] = match (every, scale.points) {
         (Some(step), _) => [Sampling::Every(step); 2],

@@ -10,7 +10,7 @@ use crate::scenario::field::word;
 use crate::scenario::inputs::Inputs;
 use crate::scenario::layout::Layout;
 use crate::scenario::method_version::MethodVersion;
-use crate::scenario::network::{Columns, FORMATS, Format, Options};
+use crate::scenario::network::{FORMATS, NetworkFormat, NetworkOptions, NodeColumns};
 use crate::scenario::setup::Setup;
 use crate::scenario::space::SpaceSettings;
 use crate::scenario::tree::Node;
@@ -68,9 +68,9 @@ keys! {
                     Layout::Listed { fingerprint, .. } => Some(json!(fingerprint[..16])),
                     _ => None,
                 });
-        format: Option<Format> = None, |node| node.choice(&FORMATS)
+        format: Option<NetworkFormat> = None, |node| node.choice(&FORMATS)
             => only_for(|table| is_one_of(table, &[Listed]));
-        columns: Option<Columns> = None, |node| read_columns(node).map(Some)
+        columns: Option<NodeColumns> = None, |node| read_columns(node).map(Some)
             => only_for(|table| is_one_of(table, &[Listed]));
         header: Option<bool> = None, |node| node.flag().map(Some)
             => only_for(|table| is_one_of(table, &[Listed]));
@@ -126,13 +126,13 @@ fn read_neighbours(node: &Node, kind: SpaceKind, nodes: Option<u32>) -> Result<u
     }
 }
 
-fn read_columns(node: &Node) -> Result<Columns> {
+fn read_columns(node: &Node) -> Result<NodeColumns> {
     let place = |item: &Node| item.whole(1..=u32::MAX).ok().map(|number| number as usize - 1);
     let title = |item: &Node| item.text().ok().map(fold);
     let columns = match node.items() {
         [a, b] if fold(&a.show()) != fold(&b.show()) => {
-            let places = place(a).zip(place(b)).map(|places| Columns::Places(places.into()));
-            places.or(title(a).zip(title(b)).map(|titles| Columns::Titles(titles.into())))
+            let places = place(a).zip(place(b)).map(|places| NodeColumns::Places(places.into()));
+            places.or(title(a).zip(title(b)).map(|titles| NodeColumns::Titles(titles.into())))
         }
         _ => None,
     };
@@ -179,7 +179,7 @@ pub(crate) fn read_space(
         Listed => {
             let SpaceKeys { edges, format, header, columns, .. } = keys;
             let options =
-                Options { format, header, columns, is_of_format_2: version == MethodVersion::First };
+                NetworkOptions { format, header, columns, is_of_format_2: version == MethodVersion::First };
             inputs.graph(&table.needs(edges, "edges")?, options)?
         }
         SmallWorld => {

@@ -1,9 +1,9 @@
 //! Formats that give a node and then its neighbours: NetworkX's two adjacency lists, and LGL.
 
 use super::delimiter::{choose_delimiter, rows};
-use super::flaw::{Flaw, Read};
-use super::listing::{Listing, Names};
-use crate::scenario::spreadsheet::{Line, plain_lines};
+use super::flaw::{Flaw, Parsed};
+use super::listing::{Listing, NodeNames};
+use crate::scenario::spreadsheet::{SheetRow, plain_lines};
 use crate::text::excerpt;
 
 /// NetworkX starts these files, and no others, with its command line and then the time.
@@ -13,12 +13,12 @@ pub(super) fn is_from_networkx(text: &str) -> bool {
         && top.iter().all(|line| line.starts_with('#'))
 }
 
-pub(super) fn read(text: &str) -> Read<Listing> {
-    let (mut names, mut listing) = (Names::default(), Listing::default());
+pub(super) fn read(text: &str) -> Parsed<Listing> {
+    let (mut names, mut listing) = (NodeNames::default(), Listing::default());
     let mut lines = rows(text, choose_delimiter(text));
     let is_multiline = plain_lines(text).any(|(_, line)| line.ends_with('}') && !line.starts_with('#'));
     let has_all_nodes = is_from_networkx(text);
-    while let Some(Line { offset, cells, has_open_quote, .. }) = lines.next() {
+    while let Some(SheetRow { offset, cells, has_open_quote, .. }) = lines.next() {
         if has_open_quote {
             return Err(Flaw::at(offset, "a quote is not closed"));
         }
@@ -57,8 +57,8 @@ pub(super) fn read(text: &str) -> Read<Listing> {
 }
 
 /// `# node`, and then a line for each neighbour, perhaps with a weight.
-pub(super) fn read_lgl(text: &str) -> Read<Listing> {
-    let (mut names, mut listing, mut node) = (Names::default(), Listing::default(), None);
+pub(super) fn read_lgl(text: &str) -> Parsed<Listing> {
+    let (mut names, mut listing, mut node) = (NodeNames::default(), Listing::default(), None);
     for (offset, line) in plain_lines(text) {
         match (&line.split_whitespace().take(3).collect::<Vec<_>>()[..], node) {
             (["#", name], _) => node = Some(names.number(name, offset)?),

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use super::header::{are_of_a_series, bare, is_of_a_second_end};
-use crate::scenario::spreadsheet::{Line, is_number};
+use crate::scenario::spreadsheet::{SheetRow, is_number};
 use crate::text::excerpt;
 
 /// Columns past this many are not suspected of holding nodes.
@@ -38,11 +38,11 @@ const ATTRIBUTES: [&str; 22] = [
 
 /// Refuses a table in which an `assumed` column holds weights or the like, as when the column of sources was lost.
 pub(super) fn check_for_attributes(
-    header: Option<&Line>,
-    rows: &[Line],
+    header: Option<&SheetRow>,
+    rows: &[SheetRow],
     assumed: [usize; 2],
     has_row_names: bool,
-) -> Read<()> {
+) -> Parsed<()> {
     let Some(first) = header.or(rows.first()) else { return Ok(()) };
     // A header may lack the title of the first column, and a line of one cell is the title of the file.
     let header = header.filter(|header| header.cells.len() > 1);
@@ -52,7 +52,7 @@ pub(super) fn check_for_attributes(
         ATTRIBUTES.iter().any(|known| title.strip_prefix(known).is_some_and(|rest| ["", "s"].contains(&rest)))
     };
     let is_lone_end = |title: &&String| is_of_a_second_end(&bare(title));
-    let columns = assumed.map(|index| Column::of(rows, index));
+    let columns = assumed.map(|index| EdgeColumn::of(rows, index));
     let weights = (0..2).find(|&side| columns[side].has_fractions() && !columns[1 - side].has_fractions());
     let cause =
         match (titles.into_iter().flatten().find(is_attribute), titles[0].filter(is_lone_end), weights) {
@@ -72,16 +72,16 @@ pub(super) fn check_for_attributes(
 /// Refuses `rows` that have a likelier reading than edges between the `assumed` columns.
 pub(super) fn check_columns(
     text: &str,
-    rows: &[Line],
+    rows: &[SheetRow],
     assumed: [usize; 2],
     delimiter: u8,
     may_be_matrix: bool,
-) -> Read<()> {
+) -> Parsed<()> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(SEARCHED);
     if width < 3 {
         return Ok(());
     }
-    let columns: Vec<Column> = (0..width).map(|index| Column::of(rows, index)).collect();
+    let columns: Vec<EdgeColumn> = (0..width).map(|index| EdgeColumn::of(rows, index)).collect();
     let settle = |[a, b]: [usize; 2]| format!("`space.columns = [{}, {}]`", a + 1, b + 1);
     let cause = if may_be_matrix && is_like_a_matrix(rows, &columns) {
         return Err(matrix_or_edges(rows[0].offset));
@@ -104,7 +104,7 @@ pub(super) fn check_columns(
 }
 
 /// Whether titles such as `id1,id2,id3` stand above a diagonal of zeros, as in a matrix with a stray row or column.
-pub(super) fn starts_as_a_matrix(header: &Line, rows: &[Line]) -> bool {
+pub(super) fn starts_as_a_matrix(header: &SheetRow, rows: &[SheetRow]) -> bool {
     let is_zero =
         |index: usize| rows.get(index).and_then(|row| row.cells.get(index)?.parse().ok()) == Some(0.0);
     let is_label =
@@ -120,30 +120,30 @@ pub(super) fn matrix_or_edges(offset: usize) -> Flaw {
     )
 }
 
-struct Column<'a> {
+struct EdgeColumn<'a> {
     cells: Vec<&'a str>,
     values: FxHashSet<&'a str>,
     /// None of it is a number.
     is_words: bool,
 }
 
-impl<'a> Column<'a> {
-    fn of(rows: &'a [Line], index: usize) -> Self {
+impl<'a> EdgeColumn<'a> {
+    fn of(rows: &'a [SheetRow], index: usize) -> Self {
         let cells: Vec<&str> =
             rows.iter().map(|row| row.cells.get(index).map_or("", String::as_str)).collect();
         let values: FxHashSet<&str> = cells.iter().copied().filter(|cell| !cell.is_empty()).collect();
         let is_word = |cell: &&str| cell.contains(char::is_alphabetic) && !is_number(cell);
-        Column { is_words: !values.is_empty() && values.iter().all(is_word), cells, values }
+        EdgeColumn { is_words: !values.is_empty() && values.iter().all(is_word), cells, values }
     }
 
     /// The share of the two columns' values that are in both.
-    fn overlap(&self, other: &Column) -> f64 {
+    fn overlap(&self, other: &EdgeColumn) -> f64 {
         let shared = self.values.intersection(&other.values).count();
         shared as f64 / (self.values.len() + other.values.len() - shared).max(1) as f64
     }
 
     /// The share of rows that would be self-loops.
-    fn loops(&self, other: &Column) -> f64 {
+    fn loops(&self, other: &EdgeColumn) -> f64 {
         self.cells.iter().zip(&other.cells).filter(|(a, b)| a == b).count() as f64 / self.cells.len() as f64
     }
 
@@ -164,11 +164,12 @@ impl<'a> Column<'a> {
     }
 }
 
-fn is_like_a_matrix(rows: &[Line], columns: &[Column]) -> bool {
+fn is_like_a_matrix(rows: &[SheetRow], columns: &[EdgeColumn]) -> bool {
     let value =
         |cell: &str| if cell.is_empty() { Some(0.0) } else { cell.replacen(',', ".", 1).parse::<f64>().ok() };
-    let count =
-        |column: &Column, wanted: f64| column.cells.iter().filter(|cell| value(cell) == Some(wanted)).count();
+    let count = |column: &EdgeColumn, wanted: f64| {
+        column.cells.iter().filter(|cell| value(cell) == Some(wanted)).count()
+    };
     let (zeros, ones) = (count(&columns[1], 0.0), count(&columns[1], 1.0));
     let is_sparse = (2 * zeros >= rows.len() || zeros + ones == rows.len())
         && columns[2..].iter().any(|column| count(column, 0.0) > 0);
@@ -179,9 +180,9 @@ fn is_like_a_matrix(rows: &[Line], columns: &[Column]) -> bool {
 }
 
 /// NetworkX writes nothing between its two nodes and their `{attributes}`.
-fn has_blanks_in_names(text: &str, rows: &[Line], columns: &[Column]) -> bool {
+fn has_blanks_in_names(text: &str, rows: &[SheetRow], columns: &[EdgeColumn]) -> bool {
     let has_attributes =
-        |row: &Line| text[row.offset..].lines().next().is_some_and(|line| line.trim_end().ends_with('}'));
+        |row: &SheetRow| text[row.offset..].lines().next().is_some_and(|line| line.trim_end().ends_with('}'));
     let is_quoted = rows.iter().all(|row| row.starts_quoted);
     let has_word_pairs = columns.len() > 3
         && columns[0].is_words
@@ -192,7 +193,7 @@ fn has_blanks_in_names(text: &str, rows: &[Line], columns: &[Column]) -> bool {
 
 /// The two ends of edges have many values in common, yet are seldom equal. A time or a row number shares few
 /// with either, and small weights often equal a node.
-fn likelier_columns(columns: &[Column], assumed: [usize; 2]) -> Option<[usize; 2]> {
+fn likelier_columns(columns: &[EdgeColumn], assumed: [usize; 2]) -> Option<[usize; 2]> {
     let [first, second] = [columns.get(assumed[0])?, columns.get(assumed[1])?];
     let (overlap, loops) = (first.overlap(second), first.loops(second));
     let pairs = (0..columns.len()).flat_map(|a| (a + 1..columns.len()).map(move |b| [a, b]));

@@ -1,17 +1,17 @@
 //! Telling what parts the columns of a plain table.
 
 use super::header::titled_columns;
-use crate::scenario::spreadsheet::{Line, TOP, best_delimiter, is_number, lines_of_nodes};
+use crate::scenario::spreadsheet::{SheetRow, TOP, best_delimiter, is_number, lines_of_nodes};
 
 /// The rows that are surely no comments.
-pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
+pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     lines_of_nodes(text, delimiter).filter(|line| !line.is_tagged)
 }
 
 /// The delimiter that shows a header, or else splits most rows.
 pub(super) fn choose_delimiter(text: &str) -> u8 {
     let merit = |opening: &str, delimiter: u8| {
-        let rows: Vec<Line> = rows(opening, delimiter).take(1000).collect();
+        let rows: Vec<SheetRow> = rows(opening, delimiter).take(1000).collect();
         let split: Vec<&[String]> =
             rows.iter().map(|row| &row.cells[..]).filter(|cells| splits(cells, delimiter)).collect();
         if cuts_wrongly(&split, delimiter) {

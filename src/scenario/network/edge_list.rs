@@ -6,26 +6,26 @@ use rustc_hash::FxHashMap;
 
 use super::columns::{check_columns, check_for_attributes, matrix_or_edges, starts_as_a_matrix};
 use super::delimiter::{choose_delimiter, rows};
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use super::header::{
-    Layout, are_of_a_series, header_or_edge, is_numeric, layout, titled_columns, titles_go_on,
+    EdgeLayout, are_of_a_series, header_or_edge, is_numeric, layout, titled_columns, titles_go_on,
 };
-use super::listing::{Listing, Names};
-use super::options::Options;
-use crate::scenario::spreadsheet::{Line, is_error, is_number, lines_of_nodes, opening};
+use super::listing::{Listing, NodeNames};
+use super::options::NetworkOptions;
+use crate::scenario::spreadsheet::{SheetRow, is_error, is_number, lines_of_nodes, opening};
 use crate::text::{composed, counted, excerpt};
 
 const AS_WRITTEN: &str = "to take names as they are written, set `space.format = \"edge-list\"`";
 
-pub(super) fn read(text: &str, options: &Options) -> Read<Listing> {
+pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
     let delimiter = choose_delimiter(text);
-    let top: Vec<Line> = rows(opening(text), delimiter).collect();
+    let top: Vec<SheetRow> = rows(opening(text), delimiter).collect();
     if top.is_empty() {
         return Err(Flaw::whole(
             "has no edges; a line that starts with # or % is a comment, unless it is quoted",
         ));
     }
-    let Layout { skipped, columns, is_certain, has_row_names } = layout(&top, delimiter, options)?;
+    let EdgeLayout { skipped, columns, is_certain, has_row_names } = layout(&top, delimiter, options)?;
     let (header, body) = (top[..skipped].last(), &top[skipped..]);
     let may_be_labels =
         !options.is_of_format_2 && options.columns.is_none() && header.is_some_and(titles_go_on);
@@ -46,12 +46,17 @@ pub(super) fn read(text: &str, options: &Options) -> Read<Listing> {
         None => first_width..=first_width,
     };
 
-    let mut edges =
-        Edges { text, columns, names: Names::default(), listing: Listing::default(), has_bare_tags: false };
+    let mut edges = Edges {
+        text,
+        columns,
+        names: NodeNames::default(),
+        listing: Listing::default(),
+        has_bare_tags: false,
+    };
     let mut tagged = Vec::new();
-    let is_below_header = |line: &Line| header.is_none_or(|header| line.offset > header.offset);
+    let is_below_header = |line: &SheetRow| header.is_none_or(|header| line.offset > header.offset);
     // Files that were joined end to end repeat their header.
-    let is_header = |line: &Line| {
+    let is_header = |line: &SheetRow| {
         header.is_some_and(|header| is_certain && line.cells == header.cells && options.header.is_none())
     };
     for line in lines_of_nodes(text, delimiter).filter(|line| is_below_header(line) && !is_header(line)) {
@@ -89,14 +94,14 @@ pub(super) fn read(text: &str, options: &Options) -> Read<Listing> {
 struct Edges<'a> {
     text: &'a str,
     columns: [usize; 2],
-    names: Names,
+    names: NodeNames,
     listing: Listing,
     /// A name that starts with `#` was written without quotes.
     has_bare_tags: bool,
 }
 
 impl Edges<'_> {
-    fn ends<'a>(&self, line: &'a Line) -> Read<[&'a str; 2]> {
+    fn ends<'a>(&self, line: &'a SheetRow) -> Parsed<[&'a str; 2]> {
         let ends = self.columns.map(|column| line.cells.get(column).filter(|cell| !cell.is_empty()));
         let refuse = |cause: String| Err(Flaw::at(line.offset, cause));
         if line.has_open_quote {
@@ -124,11 +129,11 @@ impl Edges<'_> {
         }
     }
 
-    fn is_quoted(&self, cell: &str, line: &Line) -> bool {
+    fn is_quoted(&self, cell: &str, line: &SheetRow) -> bool {
         self.text[line.offset..].lines().next().is_some_and(|row| row.contains(&format!("\"{cell}")))
     }
 
-    fn add(&mut self, line: &Line) -> Read<()> {
+    fn add(&mut self, line: &SheetRow) -> Parsed<()> {
         let ends = self.ends(line)?;
         self.has_bare_tags |= ends.iter().any(|cell| cell.starts_with('#') && !self.is_quoted(cell, line));
         let [a, b] = ends.map(|cell| self.names.number(&node_name(cell), line.offset));
@@ -136,7 +141,7 @@ impl Edges<'_> {
     }
 
     /// Rows like `#tea,cup` are edges if the second column has such names too, and otherwise comments.
-    fn settle_tagged(&mut self, tagged: &[Line]) -> Read<()> {
+    fn settle_tagged(&mut self, tagged: &[SheetRow]) -> Parsed<()> {
         let mut second_ends = tagged.iter().map(|line| &line.cells[self.columns[0].max(self.columns[1])]);
         if self.has_bare_tags || second_ends.any(|name| name.starts_with('#')) {
             return tagged.iter().try_for_each(|line| self.add(line));
@@ -154,7 +159,7 @@ impl Edges<'_> {
     }
 
     /// A first row whose names come up nowhere else may be a header with titles of its own.
-    fn check_first_row(&mut self, row: &Line) -> Read<()> {
+    fn check_first_row(&mut self, row: &SheetRow) -> Parsed<()> {
         let (names, later) = (&self.names.names, self.listing.edges.get(1..).unwrap_or_default());
         let stands_alone = later.len() > 1
             && self.listing.edges[0] == [0, 1]
@@ -178,7 +183,7 @@ impl Edges<'_> {
 }
 
 /// A slip in a name would silently split a node in two, so near twins are refused.
-fn check_spellings(names: &Names) -> Read<()> {
+fn check_spellings(names: &NodeNames) -> Parsed<()> {
     let mut seen: FxHashMap<String, &str> = FxHashMap::default();
     for (name, offset) in
         names.undeclared().filter(|(name, _)| !name.bytes().all(|byte| byte.is_ascii_digit()))
@@ -201,7 +206,7 @@ fn check_spellings(names: &Names) -> Read<()> {
 }
 
 /// A word or two among numbered nodes is more likely a sum at the foot, or a slip.
-fn odd_name(names: &Names) -> Option<String> {
+fn odd_name(names: &NodeNames) -> Option<String> {
     let words: Vec<&String> = names.names.iter().filter(|name| !is_number(name)).take(3).collect();
     let is_odd = (1..=2).contains(&words.len()) && names.names.len() > 3 * words.len();
     is_odd.then(|| format!("has the node `{}` among numbered ones", excerpt(words[0])))

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::text::error_at;
 
-pub(super) type Read<T> = Result<T, Flaw>;
+pub(super) type Parsed<T> = Result<T, Flaw>;
 
 pub(super) struct Flaw {
     /// A byte of the line at fault, unless it is the file as a whole.

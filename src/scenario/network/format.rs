@@ -1,7 +1,7 @@
 //! Telling a file's format from what it declares, or else from its ending.
 
-use super::flaw::{Flaw, Read};
-use super::options::Format;
+use super::flaw::{Flaw, Parsed};
+use super::options::NetworkFormat;
 use super::{adjacency_list, gml, konect, matrix_market, pajek};
 use crate::error::Result;
 use crate::scenario::spreadsheet::{opening, plain_lines};
@@ -21,7 +21,7 @@ pub(crate) fn check_unpacked(name: &str) -> Result<()> {
 }
 
 /// `None` is a plain table: an edge list or a matrix.
-pub(super) fn recognise(name: &str, text: &str) -> Read<Option<Format>> {
+pub(super) fn recognise(name: &str, text: &str) -> Parsed<Option<NetworkFormat>> {
     let top = opening(text).trim_start();
     let first = plain_lines(top).map(|(_, line)| line).find(|line| !line.starts_with(['%', '#']));
     let first = first.unwrap_or("").to_ascii_lowercase();
@@ -35,20 +35,22 @@ pub(super) fn recognise(name: &str, text: &str) -> Read<Option<Format>> {
     let words: Vec<&str> = first.split_whitespace().collect();
     let tag = first.split([' ', '\t', '>']).next().filter(|word| word.starts_with('<')).unwrap_or("");
     Ok(match ending.as_str() {
-        _ if tag.starts_with("<?xml") || tag.starts_with("<!") => Some(Format::GraphMl),
-        _ if ["<graphml", "<gexf"].contains(&tag) || tag.ends_with(":graphml") => Some(Format::GraphMl),
-        _ if pajek::is_declared(top) => Some(Format::Pajek),
-        _ if matrix_market::is_declared(top) => Some(Format::MatrixMarket),
-        _ if konect::is_declared(top) => Some(Format::Konect),
-        _ if gml::is_declared(top) => Some(Format::Gml),
-        _ if adjacency_list::is_from_networkx(top) => Some(Format::AdjacencyList),
-        "graphml" => Some(Format::GraphMl),
-        "gexf" => Some(Format::Gexf),
-        "gml" => Some(Format::Gml),
-        "adjlist" | "multiline_adjlist" => Some(Format::AdjacencyList),
-        "lgl" => Some(Format::Lgl),
+        _ if tag.starts_with("<?xml") || tag.starts_with("<!") => Some(NetworkFormat::GraphMl),
+        _ if ["<graphml", "<gexf"].contains(&tag) || tag.ends_with(":graphml") => {
+            Some(NetworkFormat::GraphMl)
+        }
+        _ if pajek::is_declared(top) => Some(NetworkFormat::Pajek),
+        _ if matrix_market::is_declared(top) => Some(NetworkFormat::MatrixMarket),
+        _ if konect::is_declared(top) => Some(NetworkFormat::Konect),
+        _ if gml::is_declared(top) => Some(NetworkFormat::Gml),
+        _ if adjacency_list::is_from_networkx(top) => Some(NetworkFormat::AdjacencyList),
+        "graphml" => Some(NetworkFormat::GraphMl),
+        "gexf" => Some(NetworkFormat::Gexf),
+        "gml" => Some(NetworkFormat::Gml),
+        "adjlist" | "multiline_adjlist" => Some(NetworkFormat::AdjacencyList),
+        "lgl" => Some(NetworkFormat::Lgl),
         // Some collections leave out the banner, and some give this ending to plain pairs.
-        "mtx" if words.len() == 3 => Some(Format::MatrixMarket),
+        "mtx" if words.len() == 3 => Some(NetworkFormat::MatrixMarket),
         _ => None,
     })
 }

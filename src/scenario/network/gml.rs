@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::flaw::{Flaw, Read};
-use super::listing::{Listing, Names, check_depth, check_nodes};
+use super::flaw::{Flaw, Parsed};
+use super::listing::{Listing, NodeNames, check_depth, check_nodes};
 use crate::text::excerpt;
 
 /// Whether `graph [` comes first, after pairs such as `Creator "yFiles"`.
@@ -12,8 +12,9 @@ pub(super) fn is_declared(text: &str) -> bool {
     words.chunks(2).any(|pair| pair == ["graph", "["])
 }
 
-pub(super) fn read(text: &str) -> Read<Listing> {
-    let (mut names, mut listing, mut labels) = (Names::default(), Listing::default(), FxHashMap::default());
+pub(super) fn read(text: &str) -> Parsed<Listing> {
+    let (mut names, mut listing, mut labels) =
+        (NodeNames::default(), Listing::default(), FxHashMap::default());
     // The keys of the open lists, and where each starts.
     let (mut open, mut has_graph): (Vec<(&str, usize)>, _) = (Vec::new(), false);
     let mut fields: FxHashMap<&str, &str> = FxHashMap::default();
@@ -75,7 +76,7 @@ pub(super) fn read(text: &str) -> Read<Listing> {
     Ok(listing)
 }
 
-fn value_of<'a>(key: &str, token: Option<(usize, &'a str)>, offset: usize) -> Read<&'a str> {
+fn value_of<'a>(key: &str, token: Option<(usize, &'a str)>, offset: usize) -> Parsed<&'a str> {
     if !key.starts_with(|c: char| c.is_alphabetic() || c == '_') {
         return Err(Flaw::at(offset, format!("expected a key of GML, found `{}`", excerpt(key))));
     }

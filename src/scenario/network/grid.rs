@@ -4,17 +4,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::delimiter::{choose_delimiter, rows};
 use super::edge_list::node_name;
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use super::header::{titled_columns, titles_go_on};
 use super::listing::{are_distinct, check_edges};
-use crate::scenario::spreadsheet::{Line, TOP, is_number, opening};
+use crate::scenario::spreadsheet::{SheetRow, TOP, is_number, opening};
 use crate::text::{excerpt, fold};
 
 /// The row and column of an entry that is not 0, and its value.
-pub(super) type Entry = ([u32; 2], f64);
+pub(super) type MatrixEntry = ([u32; 2], f64);
 
 /// Where a matrix is in its file, and its labels.
-pub(super) struct Grid {
+pub(super) struct MatrixLayout {
     delimiter: u8,
     /// The offset of the first row of entries.
     pub start: usize,
@@ -28,14 +28,14 @@ pub(super) struct Grid {
     pub titles_go_on: bool,
 }
 
-impl Grid {
+impl MatrixLayout {
     /// With `must_be_square`, gives up early on what is plainly an edge list.
-    pub fn of(text: &str, header: Option<bool>, must_be_square: bool) -> Option<Grid> {
+    pub fn of(text: &str, header: Option<bool>, must_be_square: bool) -> Option<MatrixLayout> {
         let delimiter = choose_delimiter(text);
-        let top: Vec<Line> = rows(opening(text), delimiter).take(TOP).collect();
+        let top: Vec<SheetRow> = rows(opening(text), delimiter).take(TOP).collect();
         let widest = top.iter().map(|row| row.cells.len()).max()?;
-        let has_words = |row: &Line| row.cells[1..].iter().any(|cell| value(cell).is_none());
-        let is_title = |pair: &[Line]| match pair[0].cells.len() {
+        let has_words = |row: &SheetRow| row.cells[1..].iter().any(|cell| value(cell).is_none());
+        let is_title = |pair: &[SheetRow]| match pair[0].cells.len() {
             1 => !is_number(&pair[0].cells[0]),
             length => {
                 has_words(&pair[0])
@@ -74,7 +74,7 @@ impl Grid {
             } else {
                 columns
             };
-            return Some(Grid {
+            return Some(MatrixLayout {
                 delimiter,
                 start: first.offset,
                 rows,
@@ -94,7 +94,7 @@ impl Grid {
             labels.remove(0);
         }
         let (start, columns) = (later.first()?.1, labels.len());
-        Some(Grid {
+        Some(MatrixLayout {
             delimiter,
             start,
             rows,
@@ -106,7 +106,7 @@ impl Grid {
         })
     }
 
-    pub fn entries(&self, text: &str) -> Read<Vec<Entry>> {
+    pub fn entries(&self, text: &str) -> Parsed<Vec<MatrixEntry>> {
         let (mut entries, labels) = (Vec::new(), usize::from(self.row_labels.is_some()));
         let own_columns = self.same_labels();
         for (row, line) in rows(text, self.delimiter).filter(|line| line.offset >= self.start).enumerate() {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::flaw::{Flaw, Read};
-use super::options::{Columns, Options};
-use crate::scenario::spreadsheet::{Line, TOP, is_number};
+use super::flaw::{Flaw, Parsed};
+use super::options::{NetworkOptions, NodeColumns};
+use crate::scenario::spreadsheet::{SheetRow, TOP, is_number};
 use crate::text::{excerpt, fold};
 
 /// Titles that mark a header row, less case and punctuation.
@@ -25,7 +25,7 @@ const TITLES: [[&str; 2]; 14] = [
     ["ego", "alter"],
 ];
 
-pub(super) struct Layout {
+pub(super) struct EdgeLayout {
     /// The rows down to and with the header.
     pub skipped: usize,
     pub columns: [usize; 2],
@@ -35,7 +35,7 @@ pub(super) struct Layout {
     pub has_row_names: bool,
 }
 
-pub(super) fn header_or_edge(line: &Line) -> Flaw {
+pub(super) fn header_or_edge(line: &SheetRow) -> Flaw {
     Flaw::at(
         line.offset,
         "may be a header or an edge; say which with `header = true` or `false` under [space]",
@@ -43,11 +43,11 @@ pub(super) fn header_or_edge(line: &Line) -> Flaw {
 }
 
 /// `rows` are the first of the file, and at least one.
-pub(super) fn layout(rows: &[Line], delimiter: u8, options: &Options) -> Read<Layout> {
+pub(super) fn layout(rows: &[SheetRow], delimiter: u8, options: &NetworkOptions) -> Parsed<EdgeLayout> {
     let (titled, places) = match &options.columns {
-        Some(Columns::Titles(titles)) => (Some(row_with(titles, rows)?), None),
+        Some(NodeColumns::Titles(titles)) => (Some(row_with(titles, rows)?), None),
         columns => {
-            let places = if let Some(Columns::Places(places)) = columns { Some(*places) } else { None };
+            let places = if let Some(NodeColumns::Places(places)) = columns { Some(*places) } else { None };
             (
                 if options.header == Some(false) {
                     None
@@ -68,7 +68,7 @@ pub(super) fn layout(rows: &[Line], delimiter: u8, options: &Options) -> Read<La
     if has_row_names {
         columns = columns.map(|column| column + 1);
     }
-    Ok(Layout {
+    Ok(EdgeLayout {
         skipped,
         columns: places.unwrap_or(columns),
         is_certain: titled.is_some() || places.is_some(),
@@ -86,21 +86,21 @@ pub(super) fn is_of_a_second_end(title: &str) -> bool {
     TITLES.iter().any(|[_, second]| *second == title)
 }
 
-pub(super) fn titled_columns(line: &Line) -> Option<[usize; 2]> {
+pub(super) fn titled_columns(line: &SheetRow) -> Option<[usize; 2]> {
     let titles: Vec<String> = line.cells.iter().map(|cell| bare(cell)).collect();
     let column = |title| titles.iter().position(|found| found == title);
     TITLES.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
 }
 
 /// Whether known titles such as `id1` and `id2` go on with `id3`, as the labels of a matrix do.
-pub(super) fn titles_go_on(line: &Line) -> bool {
+pub(super) fn titles_go_on(line: &SheetRow) -> bool {
     titled_columns(line).is_some_and(|[from, _]| {
         let first = bare(&line.cells[from]);
         line.cells.iter().filter(|title| are_of_a_series(&first, &bare(title))).count() > 2
     })
 }
 
-fn row_with(titles: &[String; 2], rows: &[Line]) -> Read<(usize, [usize; 2])> {
+fn row_with(titles: &[String; 2], rows: &[SheetRow]) -> Parsed<(usize, [usize; 2])> {
     let found = rows.iter().take(TOP).enumerate().find_map(|(index, row)| {
         let column = |title: &String| row.cells.iter().position(|cell| fold(cell) == *title);
         Some((index, [column(&titles[0])?, column(&titles[1])?]))
@@ -112,7 +112,11 @@ fn row_with(titles: &[String; 2], rows: &[Line]) -> Read<(usize, [usize; 2])> {
 }
 
 /// A row of known titles is the header unless there are edges above it, or its titles are nodes.
-fn titled_header(rows: &[Line], delimiter: u8, header: Option<bool>) -> Read<Option<(usize, [usize; 2])>> {
+fn titled_header(
+    rows: &[SheetRow],
+    delimiter: u8,
+    header: Option<bool>,
+) -> Parsed<Option<(usize, [usize; 2])>> {
     let found =
         rows.iter().take(TOP).enumerate().find_map(|(index, row)| Some((index, titled_columns(row)?)));
     let Some((index, columns)) = found else { return Ok(None) };
@@ -153,15 +157,15 @@ fn titled_header(rows: &[Line], delimiter: u8, header: Option<bool>) -> Read<Opt
 }
 
 /// The rows to skip and the likely columns, where no known titles tell.
-fn untitled_header(rows: &[Line], places: Option<[usize; 2]>, is_promised: bool) -> (usize, [usize; 2]) {
+fn untitled_header(rows: &[SheetRow], places: Option<[usize; 2]>, is_promised: bool) -> (usize, [usize; 2]) {
     let titles = rows.windows(2).take(TOP).take_while(|pair| pair[0].cells.len() == 1).count();
     let (row, below) = (&rows[titles], &rows[titles + 1..]);
     if numbers_its_rows(row) {
         return (titles + 1, [1, 2]);
     }
-    let is_words = |line: &Line| !line.cells.iter().any(|cell| is_number(cell));
+    let is_words = |line: &SheetRow| !line.cells.iter().any(|cell| is_number(cell));
     let are_numeric =
-        |rows: &[Line]| rows.iter().take(TOP - 1).all(|row| is_numeric(row, places.unwrap_or([0, 1])));
+        |rows: &[SheetRow]| rows.iter().take(TOP - 1).all(|row| is_numeric(row, places.unwrap_or([0, 1])));
     let recurs = || below.iter().any(|other| other.cells.iter().any(|cell| row.cells.contains(cell)));
     let is_from_r = row.starts_quoted && below.iter().all(|other| other.cells.len() == row.cells.len() + 1);
     let stands_out =
@@ -176,7 +180,7 @@ fn untitled_header(rows: &[Line], places: Option<[usize; 2]>, is_promised: bool)
 }
 
 /// R leaves out the title above its row names. So does someone who titles the nodes but not the weights.
-fn has_row_names(header: &Line, below: &[Line], has_columns: bool) -> Read<bool> {
+fn has_row_names(header: &SheetRow, below: &[SheetRow], has_columns: bool) -> Parsed<bool> {
     let names: FxHashSet<&String> = below.iter().map(|row| &row.cells[0]).collect();
     let is_one_short = header.cells.len() > 1
         && below.iter().all(|row| row.width == header.width + 1 && row.cells.len() > 2);
@@ -200,7 +204,7 @@ fn has_row_names(header: &Line, below: &[Line], has_columns: bool) -> Read<bool>
 }
 
 /// Whether this is the header of a table whose first column is the row number, as pandas and R write it.
-fn numbers_its_rows(line: &Line) -> bool {
+fn numbers_its_rows(line: &SheetRow) -> bool {
     let is_title = |cell: &String| !cell.is_empty() && !is_number(cell);
     let is_index = ["", "id", "index"].iter().any(|title| line.cells[0].eq_ignore_ascii_case(title));
     // Columns that pandas was given no names for are 0 and 1.
@@ -209,12 +213,12 @@ fn numbers_its_rows(line: &Line) -> bool {
         && (line.cells[1..].iter().all(is_title) || line.cells[..3] == ["", "0", "1"])
 }
 
-pub(super) fn is_numeric(line: &Line, columns: [usize; 2]) -> bool {
+pub(super) fn is_numeric(line: &SheetRow, columns: [usize; 2]) -> bool {
     columns.iter().all(|&column| line.cells.get(column).is_some_and(|cell| is_number(cell)))
 }
 
-fn has_word_above_numbers<'a>(row: &Line, below: impl Iterator<Item = &'a Line>) -> bool {
-    let below: Vec<&Line> = below.take(TOP).collect();
+fn has_word_above_numbers<'a>(row: &SheetRow, below: impl Iterator<Item = &'a SheetRow>) -> bool {
+    let below: Vec<&SheetRow> = below.take(TOP).collect();
     let has_numbers = |column: usize| {
         below
             .iter()

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::flaw::{Flaw, Read};
-use super::listing::{Listing, Names, check_edges, check_nodes, counted_from_one, size};
+use super::flaw::{Flaw, Parsed};
+use super::listing::{Listing, NodeNames, check_edges, check_nodes, counted_from_one, size};
 use crate::scenario::spreadsheet::plain_lines;
 use crate::text::{counted, excerpt, grouped};
 
@@ -18,7 +18,7 @@ fn comment(text: &str, index: usize) -> Vec<&str> {
 }
 
 /// With `bip`, each column numbers its own side from 1.
-pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Read<Listing> {
+pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     let declaration = comment(text, 0);
     let has_sides = declaration.first() == Some(&"bip");
     let is_dynamic = declaration.get(1) == Some(&"dynamic") && !keeps_removed_edges;
@@ -31,7 +31,7 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Read<Listing> {
     });
     let pairs = data_lines(text).map(|(offset, mut words)| {
         let is_edge = kept.as_mut().is_none_or(|kept| kept.next_if_eq(&offset).is_some());
-        Ok(Pair { offset, ends: ends(&mut words, offset)?, is_edge })
+        Ok(NodePair { offset, ends: ends(&mut words, offset)?, is_edge })
     });
     let sizes: Option<Vec<u64>> = comment(text, 1).into_iter().map(size).collect();
     let (mut listing, sides) = match sizes.as_deref() {
@@ -65,12 +65,12 @@ fn data_lines(text: &str) -> impl Iterator<Item = (usize, impl Iterator<Item = &
     lines.map(|(offset, line)| (offset, line.split([' ', '\t', ',']).filter(|word| !word.is_empty())))
 }
 
-fn ends<'a>(words: &mut impl Iterator<Item = &'a str>, offset: usize) -> Read<[&'a str; 2]> {
+fn ends<'a>(words: &mut impl Iterator<Item = &'a str>, offset: usize) -> Parsed<[&'a str; 2]> {
     words.next().zip(words.next()).map(Into::into).ok_or_else(|| Flaw::at(offset, "an edge needs two nodes"))
 }
 
 /// A line of a dynamic network, which adds an edge or removes it.
-struct Change {
+struct EdgeChange {
     offset: usize,
     time: f64,
     adds: bool,
@@ -78,8 +78,8 @@ struct Change {
 
 /// The latest change to each edge. Lines need not be in the order of their times, and of two at one time the lower
 /// line counts. Unless the network `is_symmetric`, each direction of an edge has changes of its own.
-fn last_changes(text: &str, is_symmetric: bool) -> Read<Vec<Change>> {
-    let mut latest: FxHashMap<[&str; 2], Change> = FxHashMap::default();
+fn last_changes(text: &str, is_symmetric: bool) -> Parsed<Vec<EdgeChange>> {
+    let mut latest: FxHashMap<[&str; 2], EdgeChange> = FxHashMap::default();
     for (offset, mut words) in data_lines(text) {
         let [a, b] = ends(&mut words, offset)?;
         let refusal =
@@ -95,7 +95,7 @@ fn last_changes(text: &str, is_symmetric: bool) -> Read<Vec<Change>> {
             .ok_or_else(|| refusal("a time", time))?;
         let edge = if is_symmetric && b < a { [b, a] } else { [a, b] };
         if latest.get(&edge).is_none_or(|last| last.time <= time) {
-            latest.insert(edge, Change { offset, time, adds });
+            latest.insert(edge, EdgeChange { offset, time, adds });
         }
         check_edges(latest.len() as u64, offset)?;
     }
@@ -103,7 +103,7 @@ fn last_changes(text: &str, is_symmetric: bool) -> Read<Vec<Change>> {
 }
 
 /// The two nodes of a line.
-struct Pair<'a> {
+struct NodePair<'a> {
     offset: usize,
     ends: [&'a str; 2],
     /// In a dynamic network, only the last change to an edge counts, and only if it adds the edge.
@@ -112,14 +112,14 @@ struct Pair<'a> {
 
 /// The sizes keep the nodes that no edge names.
 fn declared<'a>(
-    pairs: impl Iterator<Item = Read<Pair<'a>>>,
+    pairs: impl Iterator<Item = Parsed<NodePair<'a>>>,
     nodes: u32,
     first_side: Option<u32>,
     edges: u64,
-) -> Read<Listing> {
+) -> Parsed<Listing> {
     let (mut listing, shift, mut found) = (Listing::numbered(nodes), first_side.unwrap_or(0), 0);
     for pair in pairs {
-        let Pair { offset, ends: [a, b], is_edge } = pair?;
+        let NodePair { offset, ends: [a, b], is_edge } = pair?;
         let a = counted_from_one(Some(a), first_side.unwrap_or(nodes), offset)?;
         let b = shift + counted_from_one(Some(b), nodes - shift, offset)?;
         if is_edge {
@@ -137,10 +137,13 @@ fn declared<'a>(
     Ok(listing)
 }
 
-fn undeclared<'a>(pairs: impl Iterator<Item = Read<Pair<'a>>>, has_sides: bool) -> Read<(Listing, [u32; 2])> {
-    let (mut listing, mut sides) = (Listing::default(), [Names::default(), Names::default()]);
+fn undeclared<'a>(
+    pairs: impl Iterator<Item = Parsed<NodePair<'a>>>,
+    has_sides: bool,
+) -> Parsed<(Listing, [u32; 2])> {
+    let (mut listing, mut sides) = (Listing::default(), [NodeNames::default(), NodeNames::default()]);
     for pair in pairs {
-        let Pair { offset, ends: [a, b], is_edge } = pair?;
+        let NodePair { offset, ends: [a, b], is_edge } = pair?;
         let edge = [sides[0].number(a, offset)?, sides[usize::from(has_sides)].number(b, offset)?];
         check_nodes((sides[0].names.len() + sides[1].names.len()) as u64, offset)?;
         if is_edge {

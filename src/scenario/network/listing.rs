@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use crate::model::engine::{Graph, Rules};
 use crate::text::{excerpt, grouped};
 
@@ -27,7 +27,7 @@ impl Listing {
         Listing { cells: (0..nodes).collect(), ..Listing::default() }
     }
 
-    pub fn join(&mut self, [a, b]: [u32; 2], offset: usize) -> Read<()> {
+    pub fn join(&mut self, [a, b]: [u32; 2], offset: usize) -> Parsed<()> {
         if a == b {
             self.loops += 1;
             return Ok(());
@@ -82,19 +82,19 @@ fn sort_key(name: &str) -> Cow<'_, str> {
     respelt.collect()
 }
 
-pub(super) fn check_nodes(count: u64, offset: usize) -> Read<u32> {
+pub(super) fn check_nodes(count: u64, offset: usize) -> Parsed<u32> {
     check(count, Rules::MOST_AGENTS.into(), "nodes", offset).map(|()| count as u32)
 }
 
-pub(super) fn check_edges(count: u64, offset: usize) -> Read<()> {
+pub(super) fn check_edges(count: u64, offset: usize) -> Parsed<()> {
     check(count, Graph::MOST_EDGES, "edges", offset)
 }
 
-pub(super) fn check_depth(depth: usize, offset: usize) -> Read<()> {
+pub(super) fn check_depth(depth: usize, offset: usize) -> Parsed<()> {
     check(depth as u64, DEEPEST as u64, "levels of nesting", offset)
 }
 
-fn check(count: u64, most: u64, what: &str, offset: usize) -> Read<()> {
+fn check(count: u64, most: u64, what: &str, offset: usize) -> Parsed<()> {
     match count <= most {
         true => Ok(()),
         false => Err(Flaw::at(offset, format!("passes the limit of {} {what}", grouped(most)))),
@@ -108,7 +108,7 @@ pub(super) fn size(word: &str) -> Option<u64> {
 }
 
 /// The node that `word` stands for, among `count` that a file numbers from 1.
-pub(super) fn counted_from_one(word: Option<&str>, count: u32, offset: usize) -> Read<u32> {
+pub(super) fn counted_from_one(word: Option<&str>, count: u32, offset: usize) -> Parsed<u32> {
     let word = word.ok_or_else(|| Flaw::at(offset, "an edge needs two nodes"))?;
     let node = word.parse::<u32>().ok().filter(|node| (1..=count).contains(node));
     let cause = || format!("expected a node from 1 to {}, found `{}`", grouped(count), excerpt(word));
@@ -117,19 +117,19 @@ pub(super) fn counted_from_one(word: Option<&str>, count: u32, offset: usize) ->
 
 /// Named nodes, numbered as they first appear.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NodeNames {
     numbers: FxHashMap<String, u32>,
     pub names: Vec<String>,
     /// For each node, where it is first named, until it is declared.
     undeclared: Vec<Option<usize>>,
 }
 
-impl Names {
+impl NodeNames {
     pub fn has(&self, name: &str) -> bool {
         self.numbers.contains_key(name)
     }
 
-    pub fn number(&mut self, name: &str, offset: usize) -> Read<u32> {
+    pub fn number(&mut self, name: &str, offset: usize) -> Parsed<u32> {
         if let Some(&number) = self.numbers.get(name) {
             return Ok(number);
         }
@@ -140,7 +140,7 @@ impl Names {
         Ok(number)
     }
 
-    pub fn declare(&mut self, name: &str, offset: usize) -> Read<u32> {
+    pub fn declare(&mut self, name: &str, offset: usize) -> Parsed<u32> {
         let number = self.number(name, offset)?;
         let twice = || Flaw::at(offset, format!("the node `{}` is declared twice", excerpt(name)));
         self.undeclared[number as usize].take().map(|_| number).ok_or_else(twice)
@@ -151,7 +151,7 @@ impl Names {
         self.names.iter().zip(&self.undeclared).filter_map(|(name, offset)| Some((name.as_str(), (*offset)?)))
     }
 
-    pub fn check_declared(&self) -> Read<()> {
+    pub fn check_declared(&self) -> Parsed<()> {
         self.undeclared().next().map_or(Ok(()), |(name, offset)| {
             Err(Flaw::at(
                 offset,

@@ -3,24 +3,24 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::matrix_or_edges;
-use super::flaw::{Flaw, Read};
-use super::grid::{Entry, Grid};
+use super::flaw::{Flaw, Parsed};
+use super::grid::{MatrixEntry, MatrixLayout};
 use super::listing::{Listing, cells_by_name, check_nodes};
-use super::options::Options;
+use super::options::NetworkOptions;
 use crate::scenario::spreadsheet::is_number;
 use crate::text::{excerpt, fold};
 
 /// With no more columns than this, a square of numbers could well be a few weighted edges.
 const FEW: usize = 4;
 
-pub(super) fn read(text: &str, header: Option<bool>) -> Read<Listing> {
-    let grid = Grid::of(text, header, false).ok_or_else(|| Flaw::whole("has no rows"))?;
+pub(super) fn read(text: &str, header: Option<bool>) -> Parsed<Listing> {
+    let grid = MatrixLayout::of(text, header, false).ok_or_else(|| Flaw::whole("has no rows"))?;
     square(&grid, &grid.entries(text)?)
 }
 
 /// Rows are the nodes of one side, and columns those of the other.
-pub(super) fn read_two_mode(text: &str, header: Option<bool>) -> Read<Listing> {
-    let grid = Grid::of(text, header, false).ok_or_else(|| Flaw::whole("has no rows"))?;
+pub(super) fn read_two_mode(text: &str, header: Option<bool>) -> Parsed<Listing> {
+    let grid = MatrixLayout::of(text, header, false).ok_or_else(|| Flaw::whole("has no rows"))?;
     check_nodes((grid.rows + grid.columns) as u64, grid.start)?;
     let side = |labels: &Option<Vec<String>>, count| {
         labels.as_deref().map_or_else(|| (0..count as u32).collect(), cells_by_name)
@@ -36,8 +36,8 @@ pub(super) fn read_two_mode(text: &str, header: Option<bool>) -> Read<Listing> {
 }
 
 /// The matrix, if the text is one beyond doubt. `None` leaves it to be read as an edge list.
-pub(super) fn read_if_evident(text: &str, options: &Options) -> Read<Option<Listing>> {
-    let Some(grid) = Grid::of(text, options.header, true) else { return Ok(None) };
+pub(super) fn read_if_evident(text: &str, options: &NetworkOptions) -> Parsed<Option<Listing>> {
+    let Some(grid) = MatrixLayout::of(text, options.header, true) else { return Ok(None) };
     if grid.has_edge_titles && (options.is_of_format_2 || grid.rows != grid.columns) {
         return Ok(None);
     }
@@ -77,7 +77,7 @@ pub(super) fn read_if_evident(text: &str, options: &Options) -> Read<Option<List
     }
 }
 
-fn square(grid: &Grid, entries: &[Entry]) -> Read<Listing> {
+fn square(grid: &MatrixLayout, entries: &[MatrixEntry]) -> Parsed<Listing> {
     if grid.rows != grid.columns {
         return Err(Flaw::at(
             grid.start,
@@ -114,7 +114,7 @@ fn square(grid: &Grid, entries: &[Entry]) -> Read<Listing> {
 }
 
 /// Refuses a matrix with a row or a column too many, which would otherwise pass for an edge list.
-fn check_stray_labels(grid: &Grid) -> Read<()> {
+fn check_stray_labels(grid: &MatrixLayout) -> Parsed<()> {
     let (Some(rows), Some(columns)) = (&grid.row_labels, &grid.column_labels) else { return Ok(()) };
     let [row_set, column_set] = [rows, columns].map(|labels| labels.iter().collect::<FxHashSet<_>>());
     // The columns 0, 1 and 2 of an edge list from pandas are also the numbers of its first rows.

@@ -1,6 +1,6 @@
 //! Matrix Market: a banner, a line of sizes, and then the entries.
 
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use super::listing::{Listing, check_edges, check_nodes, counted_from_one, size};
 use crate::scenario::spreadsheet::plain_lines;
 use crate::text::{excerpt, grouped};
@@ -17,7 +17,7 @@ fn banner(text: &str) -> Option<Vec<String>> {
 }
 
 /// A matrix that is not square is a network of two sides: its rows, and then its columns.
-pub(super) fn read(text: &str) -> Read<Listing> {
+pub(super) fn read(text: &str) -> Parsed<Listing> {
     let banner = banner(text).unwrap_or_default();
     let says = |word: &str| banner.iter().any(|own| own == word);
     let mut lines = plain_lines(text).filter(|(_, line)| !line.starts_with('%'));
@@ -77,7 +77,7 @@ pub(super) fn read(text: &str) -> Read<Listing> {
 const PLAIN: &str = "if this is a plain list of edges, set `space.format = \"edge-list\"`";
 
 /// Whether an entry has a value, and all its parts are 0.
-fn is_zero<'a>(parts: impl Iterator<Item = &'a str>, offset: usize) -> Read<bool> {
+fn is_zero<'a>(parts: impl Iterator<Item = &'a str>, offset: usize) -> Parsed<bool> {
     let mut zero = None;
     for part in parts {
         // Fortran writes 1.0D+00.

@@ -17,10 +17,10 @@ mod options;
 mod pajek;
 mod xml;
 
-use self::flaw::{Flaw, Read};
+use self::flaw::{Flaw, Parsed};
 pub(crate) use self::format::check_unpacked;
 use self::listing::Listing;
-pub(crate) use self::options::{Columns, FORMATS, Format, Options};
+pub(crate) use self::options::{FORMATS, NetworkFormat, NetworkOptions, NodeColumns};
 use crate::error::Result;
 use crate::model::engine::Graph;
 use crate::text::{counted, excerpt};
@@ -33,7 +33,7 @@ pub(crate) struct Network {
 }
 
 /// Reads the decoded `text` of the file that a scenario calls `name`.
-pub(crate) fn read(name: &str, text: &str, options: &Options) -> Result<Network> {
+pub(crate) fn read(name: &str, text: &str, options: &NetworkOptions) -> Result<Network> {
     let listing = list(name, text, options).map_err(|flaw| flaw.into_error(name, text))?;
     let (graph, name) = (listing.graph(), excerpt(name));
     let size = format!("has {} and {}", counted(graph.cells(), "node"), counted(graph.edges(), "edge"));
@@ -65,23 +65,23 @@ pub(crate) fn notes<'a>(networks: impl Iterator<Item = &'a [String]>) -> Vec<Str
     notes
 }
 
-fn list(name: &str, text: &str, options: &Options) -> Read<Listing> {
+fn list(name: &str, text: &str, options: &NetworkOptions) -> Parsed<Listing> {
     let format = options.format.map_or_else(|| format::recognise(name, text), |format| Ok(Some(format)))?;
     let edge_list = || edge_list::read(text, options);
     let listing = match format {
         None if options.columns.is_none() => {
             matrix::read_if_evident(text, options)?.map_or_else(edge_list, Ok)
         }
-        None | Some(Format::EdgeList) => edge_list(),
-        Some(Format::AdjacencyList) => adjacency_list::read(text),
-        Some(Format::Lgl) => adjacency_list::read_lgl(text),
-        Some(Format::AdjacencyMatrix) => matrix::read(text, options.header),
-        Some(Format::BiadjacencyMatrix) => matrix::read_two_mode(text, options.header),
-        Some(Format::GraphMl | Format::Gexf) => xml::read(text),
-        Some(Format::Gml) => gml::read(text),
-        Some(Format::Pajek) => pajek::read(text),
-        Some(Format::MatrixMarket) => matrix_market::read(text),
-        Some(Format::Konect) => konect::read(text, options.is_of_format_2),
+        None | Some(NetworkFormat::EdgeList) => edge_list(),
+        Some(NetworkFormat::AdjacencyList) => adjacency_list::read(text),
+        Some(NetworkFormat::Lgl) => adjacency_list::read_lgl(text),
+        Some(NetworkFormat::AdjacencyMatrix) => matrix::read(text, options.header),
+        Some(NetworkFormat::BiadjacencyMatrix) => matrix::read_two_mode(text, options.header),
+        Some(NetworkFormat::GraphMl | NetworkFormat::Gexf) => xml::read(text),
+        Some(NetworkFormat::Gml) => gml::read(text),
+        Some(NetworkFormat::Pajek) => pajek::read(text),
+        Some(NetworkFormat::MatrixMarket) => matrix_market::read(text),
+        Some(NetworkFormat::Konect) => konect::read(text, options.is_of_format_2),
     }?;
     match (listing.edges.is_empty(), listing.loops) {
         (false, _) => Ok(listing),

@@ -1,7 +1,7 @@
 //! What a scenario can say about a network's file.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Format {
+pub(crate) enum NetworkFormat {
     EdgeList,
     AdjacencyList,
     AdjacencyMatrix,
@@ -16,24 +16,24 @@ pub(crate) enum Format {
 }
 
 /// The words for `space.format`.
-pub(crate) const FORMATS: [(&str, Option<Format>); 12] = [
+pub(crate) const FORMATS: [(&str, Option<NetworkFormat>); 12] = [
     ("auto", None),
-    ("edge-list", Some(Format::EdgeList)),
-    ("adjacency-list", Some(Format::AdjacencyList)),
-    ("adjacency-matrix", Some(Format::AdjacencyMatrix)),
-    ("biadjacency-matrix", Some(Format::BiadjacencyMatrix)),
-    ("graphml", Some(Format::GraphMl)),
-    ("gexf", Some(Format::Gexf)),
-    ("gml", Some(Format::Gml)),
-    ("pajek", Some(Format::Pajek)),
-    ("matrix-market", Some(Format::MatrixMarket)),
-    ("konect", Some(Format::Konect)),
-    ("lgl", Some(Format::Lgl)),
+    ("edge-list", Some(NetworkFormat::EdgeList)),
+    ("adjacency-list", Some(NetworkFormat::AdjacencyList)),
+    ("adjacency-matrix", Some(NetworkFormat::AdjacencyMatrix)),
+    ("biadjacency-matrix", Some(NetworkFormat::BiadjacencyMatrix)),
+    ("graphml", Some(NetworkFormat::GraphMl)),
+    ("gexf", Some(NetworkFormat::Gexf)),
+    ("gml", Some(NetworkFormat::Gml)),
+    ("pajek", Some(NetworkFormat::Pajek)),
+    ("matrix-market", Some(NetworkFormat::MatrixMarket)),
+    ("konect", Some(NetworkFormat::Konect)),
+    ("lgl", Some(NetworkFormat::Lgl)),
 ];
 
 /// The two columns of an edge list that hold its nodes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Columns {
+pub(crate) enum NodeColumns {
     /// Counted from 0.
     Places([usize; 2]),
     /// Folded.
@@ -42,10 +42,10 @@ pub(crate) enum Columns {
 
 /// Whatever is `None` is told from the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Options {
-    pub format: Option<Format>,
+pub(crate) struct NetworkOptions {
+    pub format: Option<NetworkFormat>,
     pub header: Option<bool>,
-    pub columns: Option<Columns>,
+    pub columns: Option<NodeColumns>,
     /// The file is of a result folder of format 2 or earlier, and must give the graph that was played on. Known
     /// titles then always mark an edge list, weights may pass for nodes, and KONECT's removed edges stay.
     pub is_of_format_2: bool,

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::flaw::{Flaw, Read};
+use super::flaw::{Flaw, Parsed};
 use super::listing::{Listing, check_nodes, counted_from_one, size};
 use crate::scenario::spreadsheet::plain_lines;
 use crate::text::{excerpt, grouped};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Section {
+enum PajekSection {
     Start,
     Vertices,
     Pairs,
@@ -35,13 +35,13 @@ pub(super) fn is_declared(text: &str) -> bool {
     })
 }
 
-pub(super) fn read(text: &str) -> Read<Listing> {
-    let (mut pajek, mut section) = (Pajek::default(), Section::Start);
+pub(super) fn read(text: &str) -> Parsed<Listing> {
+    let (mut pajek, mut section) = (Pajek::default(), PajekSection::Start);
     let mut lines = plain_lines(text).filter(|(_, line)| !line.starts_with(['%', '#'])).peekable();
     while let Some((offset, line)) = lines.next() {
         if line.starts_with('*') {
             section = pajek.heading(section, line, offset)?;
-            if section == Section::Matrix {
+            if section == PajekSection::Matrix {
                 pajek.matrix(
                     std::iter::from_fn(|| lines.next_if(|(_, line)| !line.starts_with('*'))),
                     offset,
@@ -57,20 +57,20 @@ pub(super) fn read(text: &str) -> Read<Listing> {
             counted_from_one(word.map(|word| word.strip_prefix('-').unwrap_or(word)), count, offset)
         };
         match section {
-            Section::Vertices => {
+            PajekSection::Vertices => {
                 let (number, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
                 let vertex = node(Some(number))?;
                 pajek.labels.extend(label(rest.trim_start()).map(|label| (vertex, label.into())));
             }
-            Section::Pairs => pajek.listing.join([node(words.next())?, node(words.next())?], offset)?,
-            Section::Lists => {
+            PajekSection::Pairs => pajek.listing.join([node(words.next())?, node(words.next())?], offset)?,
+            PajekSection::Lists => {
                 let first = node(words.next())?;
                 words.try_for_each(|word| pajek.listing.join([first, node(Some(word))?], offset))?;
             }
-            Section::Start | Section::Matrix | Section::Other => {}
+            PajekSection::Start | PajekSection::Matrix | PajekSection::Other => {}
         }
     }
-    if section == Section::Start {
+    if section == PajekSection::Start {
         return Err(Flaw::whole("has no `*Vertices`, so it is not Pajek's format"));
     }
     pajek.listing.label(&pajek.labels.into_values().collect::<Vec<_>>());
@@ -79,29 +79,29 @@ pub(super) fn read(text: &str) -> Read<Listing> {
 
 impl Pajek {
     /// The section that a line with a star begins.
-    fn heading(&mut self, current: Section, line: &str, offset: usize) -> Read<Section> {
+    fn heading(&mut self, current: PajekSection, line: &str, offset: usize) -> Parsed<PajekSection> {
         let mut words =
             line[1..].split(|c: char| c.is_whitespace() || c == ':').filter(|word| !word.is_empty());
         let keyword = words.next().unwrap_or("").to_ascii_lowercase();
         Ok(match (keyword.as_str(), current) {
-            ("partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => Section::Other,
-            ("vertices", Section::Other) => Section::Other,
+            ("partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => PajekSection::Other,
+            ("vertices", PajekSection::Other) => PajekSection::Other,
             ("network" | "vertices", _) if !self.listing.cells.is_empty() => {
                 return Err(Flaw::at(offset, "starts a second network; give each a file of its own"));
             }
-            ("network", _) => Section::Start,
+            ("network", _) => PajekSection::Start,
             ("vertices", _) => {
                 let count = words.next().and_then(size);
                 let count = count.ok_or_else(|| Flaw::at(offset, "`*Vertices` needs their number"))?;
                 self.listing = Listing::numbered(check_nodes(count, offset)?);
                 let first_side = words.next().and_then(size).filter(|side| (1..count).contains(side));
                 self.first_side = first_side.map(|side| side as u32);
-                Section::Vertices
+                PajekSection::Vertices
             }
-            (_, Section::Start) => Section::Start,
-            ("edges" | "arcs", _) => Section::Pairs,
-            ("edgeslist" | "arcslist", _) => Section::Lists,
-            ("matrix", _) => Section::Matrix,
+            (_, PajekSection::Start) => PajekSection::Start,
+            ("edges" | "arcs", _) => PajekSection::Pairs,
+            ("edgeslist" | "arcslist", _) => PajekSection::Lists,
+            ("matrix", _) => PajekSection::Matrix,
             _ => {
                 return Err(Flaw::at(
                     offset,
@@ -112,7 +112,7 @@ impl Pajek {
     }
 
     /// A row may run over several lines. With two modes, the rows are one side and the columns the other.
-    fn matrix<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, start: usize) -> Read<()> {
+    fn matrix<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, start: usize) -> Parsed<()> {
         let count = self.listing.cells.len() as u64;
         let first_column = self.first_side.map_or(0, u64::from);
         let (rows, columns) = (self.first_side.map_or(count, u64::from), count - first_column);

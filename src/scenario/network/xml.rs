@@ -3,14 +3,14 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::flaw::{Flaw, Read};
-use super::listing::{Listing, Names, check_depth};
+use super::flaw::{Flaw, Parsed};
+use super::listing::{Listing, NodeNames, check_depth};
 use crate::text::excerpt;
 
 /// The elements that may hold nodes and edges. Any other, such as yEd's `<data>`, is passed over whole.
 const STRUCTURE: [&str; 5] = ["graph", "nodes", "edges", "node", "edge"];
 
-pub(super) fn read(text: &str) -> Read<Listing> {
+pub(super) fn read(text: &str) -> Parsed<Listing> {
     let (mut reader, mut document) = (Reader::from_str(text), Document::default());
     reader.config_mut().expand_empty_elements = true;
     // For each open element, whether it is part of the structure.
@@ -41,14 +41,14 @@ pub(super) fn read(text: &str) -> Read<Listing> {
 
 #[derive(Default)]
 struct Document {
-    names: Names,
+    names: NodeNames,
     listing: Listing,
     has_graph: bool,
 }
 
 impl Document {
     /// Returns whether the element's children matter.
-    fn visit(&mut self, element: &BytesStart, depth: usize, offset: usize) -> Read<bool> {
+    fn visit(&mut self, element: &BytesStart, depth: usize, offset: usize) -> Parsed<bool> {
         let name = element.local_name().into_inner();
         let attribute = |key: &str| {
             let found = element.try_get_attribute(key).map_err(|cause| malformed(offset, cause))?;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::installed::{Interpreter, SYSTEM_PATH, library_folders, search_path, system_files};
 use super::kernel;
 use super::paths::Readable;
-use super::scratch::Scratch;
+use super::scratch::ScratchFolder;
 use crate::bots::declaration::{Code, Home, OutsideStrategy};
 use crate::bots::system::limits::system_error;
 use crate::error::{Error, Result, option};
@@ -76,7 +76,7 @@ impl Sandbox {
 /// How one entry's processes are started.
 pub(in crate::bots) struct Confinement {
     readable: Readable,
-    scratch: Scratch,
+    scratch: ScratchFolder,
     environment: Vec<(&'static str, OsString)>,
     python: Option<PathBuf>,
     /// Each of the entry's own paths without links, and as it is reached from the folder of the entry's file.
@@ -92,7 +92,7 @@ impl Confinement {
     ) -> Result<Confinement> {
         let folder = &strategy.folder;
         let scratch =
-            Scratch::new(home, folder).map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+            ScratchFolder::new(home, folder).map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
         let script = match &strategy.code {
             Code::Program(words) => Interpreter::of_script(&folder.join(&words[0])),
             Code::Python { .. } => None,

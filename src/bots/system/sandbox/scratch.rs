@@ -15,7 +15,7 @@ use crate::bots::declaration::Home;
 /// The part of a scratch folder that stands for the entry's subfolder, or for the contest's folder.
 const MIRROR: &str = "entry";
 
-pub(super) struct Scratch {
+pub(super) struct ScratchFolder {
     root: TempDir,
     /// The folder that the entry runs in, from the root.
     working: PathBuf,
@@ -23,13 +23,13 @@ pub(super) struct Scratch {
     links: Vec<(PathBuf, PathBuf)>,
 }
 
-impl Scratch {
+impl ScratchFolder {
     /// `folder` is where the entry would run unconfined.
-    pub fn new(home: &Home, folder: &Path) -> io::Result<Scratch> {
+    pub fn new(home: &Home, folder: &Path) -> io::Result<ScratchFolder> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("rockbluff-").permissions(Permissions::from_mode(0o700));
         let root = builder.tempdir_in(std::env::temp_dir().canonicalize()?)?;
-        let mut scratch = Scratch { root, working: MIRROR.into(), links: Vec::new() };
+        let mut scratch = ScratchFolder { root, working: MIRROR.into(), links: Vec::new() };
         for own in &home.own {
             match own.canonicalize() {
                 Ok(top) if !home.is_shared => scratch.mirror(&top, folder),

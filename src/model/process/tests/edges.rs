@@ -11,7 +11,7 @@ fn dilemma() -> [Vec<f64>; 2] {
 #[test]
 fn linear_fitness_may_be_zero_but_not_negative() {
     let worst = |rule, selection, payoff, neighbours| {
-        let settings = Settings { fitness: Fitness::Linear, payoff, ..settings(rule, selection) };
+        let settings = UpdateSettings { fitness: Fitness::Linear, payoff, ..settings(rule, selection) };
         let found =
             Process::new(settings, &dilemma(), 0.0, Structure::Graph(9), 0.0).negative_fitness(neighbours)?;
         Some((found.strategy, found.foe, found.payoff, found.most_selection))
@@ -74,7 +74,7 @@ fn cancelling_halts_before_the_next_round() {
 fn the_largest_sums_and_the_most_strategies_do_not_overflow() {
     let payoffs: Vec<Vec<f64>> = (0..250).map(|own| vec![if own == 249 { 1e9 } else { -1e9 }; 250]).collect();
     for rule in [Rule::WrightFisher, Rule::ImitateBest] {
-        let sums = Settings { payoff: Aggregate::Sum, self_play: true, ..settings(rule, f64::MAX) };
+        let sums = UpdateSettings { payoff: Aggregate::Sum, self_play: true, ..settings(rule, f64::MAX) };
         let process = Process::new(sums, &payoffs, 0.0, Structure::Crowd(10_000_000), 0.0);
         assert_eq!(last(&process, &[40_000; 250], None, 1, 1).counts[249], 10_000_000);
     }

@@ -5,8 +5,8 @@ use fearless_simd::Level;
 use super::plain::Plain;
 use super::*;
 use crate::model::process::Structure;
-use crate::model::process::crowd::Crowd;
-use crate::model::process::migration::Migration;
+use crate::model::process::crowd::CrowdProcess;
+use crate::model::process::migration::ProcessMigration;
 use crate::model::process::neighbourhood::Torus;
 use crate::model::process::population::Kernel;
 use crate::model::process::space_generations::SpaceGenerations;
@@ -16,12 +16,12 @@ const FOUNDERS: [u32; 3] = [5, 3, 1];
 const SAMPLES: u64 = 4000;
 
 /// Strong selection shows overflow, and the last has agents without fitness.
-fn variants(rule: Rule) -> [(Settings, f64); 4] {
+fn variants(rule: Rule) -> [(UpdateSettings, f64); 4] {
     [
         (settings(rule, 0.7), 0.0),
-        (Settings { payoff: Aggregate::Sum, self_play: true, ..settings(rule, 0.3) }, 0.2),
-        (Settings { self_play: true, ..settings(rule, 1e308) }, 0.05),
-        (Settings { fitness: Fitness::Linear, ..settings(rule, 1.0) }, 0.1),
+        (UpdateSettings { payoff: Aggregate::Sum, self_play: true, ..settings(rule, 0.3) }, 0.2),
+        (UpdateSettings { self_play: true, ..settings(rule, 1e308) }, 0.05),
+        (UpdateSettings { fitness: Fitness::Linear, ..settings(rule, 1.0) }, 0.1),
     ]
 }
 
@@ -76,7 +76,12 @@ fn a_crowd_plays_as_a_complete_graph_with_or_without_a_table() {
         if !settings.rule.is_synchronous() {
             agrees(&process, &complete, 0.0, |seed| {
                 let dice = &mut Dice::new(seed);
-                after(2, &mut Crowd::new(&process.model, &FOUNDERS, dice), Population::new(&FOUNDERS), dice)
+                after(
+                    2,
+                    &mut CrowdProcess::new(&process.model, &FOUNDERS, dice),
+                    Population::new(&FOUNDERS),
+                    dice,
+                )
             });
         }
     }
@@ -143,12 +148,12 @@ fn vectors_give_the_plain_cells_on_every_instruction_set() {
         let mut start = Population::new(&founders);
         start.place(dice, &Cancel::default()).unwrap();
 
-        let settings = Settings { self_play: dice.below(2) == 1, ..settings(Rule::ImitateBest, 0.0) };
+        let settings = UpdateSettings { self_play: dice.below(2) == 1, ..settings(Rule::ImitateBest, 0.0) };
         let mutation = if case % 5 == 0 { 0.1 } else { 0.0 };
         let process =
             Process::new(settings, &payoffs, mutation, Structure::Lattice { width, height, neighbours }, 0.0);
         let (model, torus) = (&process.model, &Torus::new(width, height, neighbours));
-        let still = || Migration::new(0.0, 0, &mut Dice::new(0));
+        let still = || ProcessMigration::new(0.0, 0, &mut Dice::new(0));
         let play = |kernel: &mut dyn Kernel| after(3, kernel, start.clone(), &mut dice.clone());
         let vectors = |level| {
             play(&mut VectorLattice::new(model, torus, width as usize, still(), level, &mut dice.clone()))

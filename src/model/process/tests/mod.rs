@@ -3,15 +3,21 @@ mod kernels;
 mod plain;
 mod reference;
 
-use super::{Aggregate, Fitness, Population, Process, Rule, Settings};
+use super::{Aggregate, Fitness, Population, Process, Rule, UpdateSettings};
 use crate::error::Cancel;
 use crate::model::engine::{Graph, Stop};
 use crate::model::random::Dice;
 
 const RULES: [Rule; 5] = [Rule::Moran, Rule::DeathBirth, Rule::Fermi, Rule::WrightFisher, Rule::ImitateBest];
 
-fn settings(rule: Rule, selection: f64) -> Settings {
-    Settings { rule, selection, fitness: Fitness::Exponential, payoff: Aggregate::Mean, self_play: false }
+fn settings(rule: Rule, selection: f64) -> UpdateSettings {
+    UpdateSettings {
+        rule,
+        selection,
+        fitness: Fitness::Exponential,
+        payoff: Aggregate::Mean,
+        self_play: false,
+    }
 }
 
 fn stop(rounds: u32) -> Stop {

@@ -2,13 +2,13 @@
 
 use crate::error::Cancel;
 use crate::model::engine::{Graph, Halt};
-use crate::model::process::model::Model;
+use crate::model::process::model::UpdateModel;
 use crate::model::process::population::{Kernel, Population};
 use crate::model::process::settings::Rule;
 use crate::model::random::Dice;
 
 pub(super) struct Plain<'a> {
-    pub model: &'a Model,
+    pub model: &'a UpdateModel,
     pub graph: &'a Graph,
     pub migration: f64,
 }

@@ -37,7 +37,7 @@ fn kite() -> Graph {
 
 /// `expected` has each strategy's founders and final share.
 fn holds(
-    settings: Settings,
+    settings: UpdateSettings,
     payoffs: &[Vec<f64>],
     mutation: f64,
     graph: Option<Graph>,
@@ -59,14 +59,17 @@ fn holds(
 
 #[test]
 fn one_defector_among_ten_under_moran() {
-    let linear = Settings { fitness: Fitness::Linear, ..settings(Rule::Moran, 1.0) };
+    let linear = UpdateSettings { fitness: Fitness::Linear, ..settings(Rule::Moran, 1.0) };
     holds(linear, &[vec![3.0, 0.0], vec![5.0, 1.0]], 0.0, None, 2000, &[(9, 0.509039), (1, 0.490961)]);
 }
 
 #[test]
 fn one_cooperator_on_a_cycle_under_death_birth() {
-    let sums =
-        Settings { fitness: Fitness::Linear, payoff: Aggregate::Sum, ..settings(Rule::DeathBirth, 0.1) };
+    let sums = UpdateSettings {
+        fitness: Fitness::Linear,
+        payoff: Aggregate::Sum,
+        ..settings(Rule::DeathBirth, 0.1)
+    };
     let cycle = Graph::from_edges(10, (0..10).map(|cell| [cell, (cell + 1) % 10]));
     holds(sums, &[vec![4.0, -1.0], vec![5.0, 0.0]], 0.0, Some(cycle), 2000, &[(1, 0.14936), (9, 0.85064)]);
 }
@@ -98,19 +101,20 @@ fn wright_fisher_with_bouts_and_noise() {
 
 #[test]
 fn moran_on_a_kite() {
-    let sums = Settings { payoff: Aggregate::Sum, ..settings(Rule::Moran, 0.4) };
+    let sums = UpdateSettings { payoff: Aggregate::Sum, ..settings(Rule::Moran, 0.4) };
     holds(sums, &classic(), 0.0, Some(kite()), 2, &[(2, 0.367219), (2, 0.264165), (2, 0.368616)]);
 }
 
 #[test]
 fn imitate_best_on_a_kite() {
-    let selfish = Settings { self_play: true, ..settings(Rule::ImitateBest, 0.05) };
+    let selfish = UpdateSettings { self_play: true, ..settings(Rule::ImitateBest, 0.05) };
     holds(selfish, &classic(), 0.0, Some(kite()), 2, &[(2, 0.535185), (2, 0.216667), (2, 0.248148)]);
 }
 
 #[test]
 fn nowak_and_mays_cooperators_settle_at_their_share() {
-    let sums = Settings { payoff: Aggregate::Sum, self_play: true, ..settings(Rule::ImitateBest, 0.05) };
+    let sums =
+        UpdateSettings { payoff: Aggregate::Sum, self_play: true, ..settings(Rule::ImitateBest, 0.05) };
     let lattice = Structure::Lattice { width: 400, height: 400, neighbours: 8 };
     let process = Process::new(sums, &[vec![1.0, 0.0], vec![1.85, 0.0]], 0.0, lattice, 0.0);
     let mut share = 0.0;

@@ -4,7 +4,7 @@
 //! of T fights are then the sum of g along the way, plus h at the start, less h at the end. So they are known to
 //! within T times the spread of g, plus the spread of h. BiCGSTAB looks for the h that makes g level.
 
-use super::chain::{Chain, Points};
+use super::chain::{Chain, DuelPoints};
 use crate::error::{Cancel, Result};
 
 const MOST_STEPS: usize = 4_000_000;
@@ -14,7 +14,7 @@ const MOST_ITERATIONS: u64 = 2000;
 
 /// A position is a pair of states that the duel can reach, and who attacks there. The first is its start.
 pub(super) struct Positions {
-    points: Vec<Points>,
+    points: Vec<DuelPoints>,
     /// Where each position's `steps` begin, and where the last one's end.
     bounds: Vec<usize>,
     steps: Vec<(u32, f64)>,
@@ -59,8 +59,8 @@ impl Positions {
     }
 
     /// Each side's points a fight, and how far they may be off.
-    pub fn expected(&self, fights: u32, cancel: &Cancel) -> Result<(Points, f64)> {
-        let (paths, fights) = (Paths::new(self), f64::from(fights));
+    pub fn expected(&self, fights: u32, cancel: &Cancel) -> Result<(DuelPoints, f64)> {
+        let (paths, fights) = (LikeliestSteps::new(self), f64::from(fights));
         let (mut found, mut error) = ([0.0; 2], 0.0_f64);
         for (side, found) in found.iter_mut().enumerate() {
             let points: Vec<f64> = self.points.iter().map(|points| points[side]).collect();
@@ -74,7 +74,13 @@ impl Positions {
     }
 
     /// The values with the least error among those that van der Vorst's BiCGSTAB comes by, in his letters.
-    fn level(&self, points: &[f64], paths: &Paths, fights: f64, cancel: &Cancel) -> Result<Vec<f64>> {
+    fn level(
+        &self,
+        points: &[f64],
+        paths: &LikeliestSteps,
+        fights: f64,
+        cancel: &Cancel,
+    ) -> Result<Vec<f64>> {
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
         // The points themselves are too regular to serve as the shadow.
         let shadow: Vec<f64> =
@@ -119,7 +125,7 @@ fn middle_and_reach(values: &[f64]) -> [f64; 2] {
 }
 
 /// The chain with only each position's likeliest step. As a preconditioner, it skips the wait between two slips.
-struct Paths {
+struct LikeliestSteps {
     next: Vec<(usize, f64)>,
     /// The positions on each cycle, in turn.
     cycles: Vec<Vec<usize>>,
@@ -127,14 +133,14 @@ struct Paths {
     order: Vec<usize>,
 }
 
-impl Paths {
-    fn new(positions: &Positions) -> Paths {
+impl LikeliestSteps {
+    fn new(positions: &Positions) -> LikeliestSteps {
         let likeliest = |steps: &[(u32, f64)]| {
             let step = steps.iter().max_by(|a, b| a.1.total_cmp(&b.1)).expect("a fight leads somewhere");
             (step.0 as usize, step.1)
         };
         let mut paths =
-            Paths { next: positions.rows().map(likeliest).collect(), cycles: vec![], order: vec![] };
+            LikeliestSteps { next: positions.rows().map(likeliest).collect(), cycles: vec![], order: vec![] };
         let (mut is_seen, mut path) = (vec![false; paths.next.len()], Vec::new());
         for start in 0..is_seen.len() {
             let mut place = start;

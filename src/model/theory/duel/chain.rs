@@ -7,9 +7,9 @@ use crate::model::strategy::machine::{CERTAIN, Machine, Odds, Transition};
 pub(super) const NEGLIGIBLE: f64 = 1e-40;
 
 /// The opener's and the other's.
-pub(super) type Points = [f64; 2];
+pub(super) type DuelPoints = [f64; 2];
 
-pub(super) fn plus(sum: Points, more: Points, times: f64) -> Points {
+pub(super) fn plus(sum: DuelPoints, more: DuelPoints, times: f64) -> DuelPoints {
     [sum[0] + more[0] * times, sum[1] + more[1] * times]
 }
 
@@ -49,30 +49,32 @@ impl Distribution {
 }
 
 /// A state in one role.
-pub(super) struct Part {
+pub(super) struct RoleState {
     /// The chances of its moves as they are played, after noise.
     pub moves: [f64; 3],
     /// By three times the attack plus the defence, the next states and their chances.
     pub next: [Vec<(usize, f64)>; 9],
 }
 
-impl Part {
+impl RoleState {
     /// By role and state.
-    pub fn all_of(machine: &Machine, noise: f64) -> [Vec<Part>; 2] {
+    pub fn all_of(machine: &Machine, noise: f64) -> [Vec<RoleState>; 2] {
         let states = || machine.states.iter().enumerate();
         [0, 1].map(|role| {
-            states().map(|(at, state)| Part::new(at, state.moves[role], &state.next[role], noise)).collect()
+            states()
+                .map(|(at, state)| RoleState::new(at, state.moves[role], &state.next[role], noise))
+                .collect()
         })
     }
 
-    fn new(state: usize, Odds(odds): Odds, next: &[Transition; 9], noise: f64) -> Part {
+    fn new(state: usize, Odds(odds): Odds, next: &[Transition; 9], noise: f64) -> RoleState {
         let chance = |odds: u32| f64::from(odds) / f64::from(CERTAIN);
         let targets = |transition: &Transition| {
             let stays = CERTAIN - transition.iter().map(|(_, odds)| odds).sum::<u32>();
             let all = transition.iter().map(|&(target, odds)| (target.into(), odds)).chain([(state, stays)]);
             all.filter(|(_, odds)| *odds > 0).map(|(target, odds)| (target, chance(odds))).collect()
         };
-        Part {
+        RoleState {
             moves: odds.map(|odds| chance(odds) * (1.0 - noise) + chance(CERTAIN - odds) * noise / 2.0),
             next: next.each_ref().map(targets),
         }
@@ -81,7 +83,7 @@ impl Part {
 
 pub(super) struct Chain {
     /// By side, 0 for the opener, then by role and state.
-    parts: [[Vec<Part>; 2]; 2],
+    parts: [[Vec<RoleState>; 2]; 2],
     /// By side, what its state is multiplied by in the number of a pair.
     strides: [usize; 2],
     /// The attacker's and the defender's points, by pair of moves.
@@ -101,7 +103,7 @@ impl Chain {
         let gains = |moves: usize| points.score(moves as Move / 3, moves as Move % 3);
         let [first, second] = machines.map(|machine| machine.states.len());
         let mut chain = Chain {
-            parts: machines.map(|machine| Part::all_of(machine, noise)),
+            parts: machines.map(|machine| RoleState::all_of(machine, noise)),
             strides: [second, 1],
             gains: std::array::from_fn(|moves| gains(moves).map(|units| points.to_points(units.into()))),
             start: usize::from(machines[0].start) * second + usize::from(machines[1].start),
@@ -115,7 +117,7 @@ impl Chain {
     }
 
     /// Moves on by a fight in which this side attacks. Returns each side's expected points in it.
-    pub fn fight(&mut self, attacker: usize) -> Points {
+    pub fn fight(&mut self, attacker: usize) -> DuelPoints {
         let (attacks, defences) = (&self.parts[attacker][0], &self.parts[1 - attacker][1]);
         let (own_stride, foe_stride) = (self.strides[attacker], self.strides[1 - attacker]);
         let states = |pair: usize| {
@@ -161,7 +163,7 @@ impl Chain {
     }
 
     /// Moves on by an exchange: two fights, of which the opener attacks in the first.
-    pub fn exchange(&mut self) -> Points {
+    pub fn exchange(&mut self) -> DuelPoints {
         plus(self.fight(0), self.fight(1), 1.0)
     }
 

@@ -1,6 +1,6 @@
 //! The chain as a matrix, and the points of a long duel by squaring it.
 
-use super::chain::{Chain, NEGLIGIBLE, Points, plus};
+use super::chain::{Chain, DuelPoints, NEGLIGIBLE, plus};
 use crate::error::{Cancel, Result};
 
 const MOST_ENTRIES: usize = 2_000_000;
@@ -11,9 +11,9 @@ pub(super) struct Exchanges {
     pub pairs: Vec<usize>,
     /// Where it may lead, and with what chance.
     pub onward: Vec<Vec<(usize, f64)>>,
-    pub points: Vec<Points>,
+    pub points: Vec<DuelPoints>,
     /// Those of its first fight alone.
-    first_points: Vec<Points>,
+    first_points: Vec<DuelPoints>,
 }
 
 impl Exchanges {
@@ -45,13 +45,13 @@ impl Exchanges {
     }
 
     /// The points of a whole duel. It costs the cube of the pairs, for each doubling of the fights.
-    pub fn total_by_squaring(&self, fights: u32, cancel: &Cancel) -> Result<Points> {
+    pub fn total_by_squaring(&self, fights: u32, cancel: &Cancel) -> Result<DuelPoints> {
         let spread = |entries: &[(usize, f64)]| {
             let mut chances = vec![0.0; self.pairs.len()];
             entries.iter().for_each(|&(place, chance)| chances[place] = chance);
             chances
         };
-        let add_expected = |sum: Points, chances: &[f64], points: &[Points]| {
+        let add_expected = |sum: DuelPoints, chances: &[f64], points: &[DuelPoints]| {
             chances.iter().zip(points).fold(sum, |sum, (&chance, &points)| plus(sum, points, chance))
         };
         let (mut matrix, mut points): (Vec<_>, _) =

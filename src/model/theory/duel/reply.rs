@@ -3,8 +3,8 @@
 //! The reply keeps a belief: the chances of the foe's states, given the moves so far. Where the foe's transitions are
 //! certain, each belief is one state, and the reply is the best there is but for the end of the duel.
 
-use super::Duel;
-use super::chain::Part;
+use super::ExactDuel;
+use super::chain::RoleState;
 use crate::error::{Cancel, Result};
 use crate::model::game::Move;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
@@ -28,7 +28,7 @@ pub(crate) struct Replies {
 struct Foe<'a> {
     machine: &'a Machine,
     /// By the foe's role and state.
-    parts: [Vec<Part>; 2],
+    parts: [Vec<RoleState>; 2],
 }
 
 /// The place of a fight among a state's transitions, from the replier's role and move and the foe's move.
@@ -36,10 +36,11 @@ fn moves_of(role: usize, own: usize, foe: usize) -> usize {
     if role == 0 { 3 * own + foe } else { 3 * foe + own }
 }
 
-impl Duel {
+impl ExactDuel {
     /// The work grows with the fights.
     pub fn replies(&self, machine: &Machine, cancel: &Cancel) -> Result<Replies> {
-        let (foe, states) = (Foe { machine, parts: Part::all_of(machine, self.noise) }, machine.states.len());
+        let (foe, states) =
+            (Foe { machine, parts: RoleState::all_of(machine, self.noise) }, machine.states.len());
         let nothing = || [0, 1].map(|_| vec![[0.0; 3]; states]);
         // By the replier's next role and the foe's state: the points that are left to make.
         let mut left = [vec![0.0; states], vec![0.0; states]];
@@ -72,7 +73,7 @@ impl Duel {
     }
 
     /// What each move that the replier means to make brings, now and in the fights `after`.
-    fn worth(&self, part: &Part, role: usize, after: &[f64]) -> [f64; 3] {
+    fn worth(&self, part: &RoleState, role: usize, after: &[f64]) -> [f64; 3] {
         let played = [0, 1, 2].map(|own| {
             let each = (0..3).filter(|&foe| part.moves[foe] > 0.0).map(|foe| {
                 let moves = moves_of(role, own, foe);

@@ -3,10 +3,11 @@
 //! Q plays a random number of exchanges, s on average, so a few dozen solves span any duel. Large machines are
 //! mostly counters: with their states in order, few pairs are ever stepped back to. Only those need a dense solve.
 
-use super::chain::{NEGLIGIBLE, Points, plus};
+use super::chain::{DuelPoints, NEGLIGIBLE, plus};
 use super::exchanges::Exchanges;
 use crate::error::{Cancel, Result};
 use crate::model::strategy::machine::Machine;
+use crate::order::Order;
 
 const MOST_RETURNS: usize = 2048;
 /// A duel is so many applications of Q, and the series that takes the chance out of its length has so many terms.
@@ -108,8 +109,8 @@ impl Resolvent {
         Ok(rows)
     }
 
-    fn apply(&self, values: &[Points]) -> Vec<Points> {
-        let weigh = |sum: Points, weights: &[f64], values: &[Points]| {
+    fn apply(&self, values: &[DuelPoints]) -> Vec<DuelPoints> {
+        let weigh = |sum: DuelPoints, weights: &[f64], values: &[DuelPoints]| {
             weights.iter().zip(values).fold(sum, |sum, (&weight, &value)| plus(sum, value, weight))
         };
         let mut found = vec![[0.0; 2]; values.len() + self.returns.len()];
@@ -127,7 +128,7 @@ impl Resolvent {
     }
 
     /// Applies I - Q, which keeps only what changes within a stage.
-    fn difference(&self, values: &[Points]) -> Vec<Points> {
+    fn difference(&self, values: &[DuelPoints]) -> Vec<DuelPoints> {
         values.iter().zip(self.apply(values)).map(|(&value, later)| plus(value, later, -1.0)).collect()
     }
 }
@@ -151,12 +152,12 @@ pub(super) fn total(
     machines: [&Machine; 2],
     exchanges: u32,
     cancel: &Cancel,
-) -> Result<Option<(Points, f64)>> {
+) -> Result<Option<(DuelPoints, f64)>> {
     let ([own, foe], stage) = (machines.map(ranks), f64::from(exchanges) / STAGES as f64);
     let mut order: Vec<usize> = (0..matrix.pairs.len()).collect();
-    order.sort_by_key(|&place| (own[matrix.pairs[place] / foe.len()], foe[matrix.pairs[place] % foe.len()]));
+    order.order_by_key(|&place| (own[matrix.pairs[place] / foe.len()], foe[matrix.pairs[place] % foe.len()]));
     let Some(resolvent) = Resolvent::new(matrix, &order, stage, cancel)? else { return Ok(None) };
-    let points: Vec<Points> = order.iter().map(|&place| matrix.points[place]).collect();
+    let points: Vec<DuelPoints> = order.iter().map(|&place| matrix.points[place]).collect();
     let (mut values, mut sum, mut last_terms) = (resolvent.apply(&points), [0.0; 2], 0.0);
     for _ in 0..STAGES {
         cancel.check()?;

@@ -28,8 +28,8 @@ fn random(states: u16, dice: &mut Dice) -> Machine {
     })
 }
 
-fn points(machines: [&Machine; 2], noise: f64, fights: u32) -> Points {
-    let duel = Duel { points: Payoffs::CLASSIC, noise, fights };
+fn points(machines: [&Machine; 2], noise: f64, fights: u32) -> DuelPoints {
+    let duel = ExactDuel { points: Payoffs::CLASSIC, noise, fights };
     let found = duel.expected(machines, &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);
     found.points
@@ -86,7 +86,7 @@ fn large_machines_settle_under_noise_and_can_be_cancelled() {
     assert!((total[0] / 1e9 - settled[0] / 2.0).abs() < 1e-7, "{total:?}, {settled:?}");
     let cancel = Cancel::default();
     cancel.cancel();
-    let duel = Duel { points: Payoffs::CLASSIC, noise: 0.05, fights: 1000 };
+    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.05, fights: 1000 };
     assert!(duel.expected([&own, &foe], &cancel).is_err());
 }
 
@@ -109,7 +109,7 @@ fn the_resolvent_is_as_near_to_squaring_as_it_claims() {
     let machines = [counter(9, true), counter(10, false), clock(7, 3), clock(8, 40), clock(5, CERTAIN)];
     for (own, foe) in machines.iter().flat_map(|own| machines.iter().map(move |foe| (own, foe))) {
         for (noise, fights) in [(0.01, 1_000_000_000), (1e-8, 1_000_000_000), (0.01, 100_001)] {
-            let duel = Duel { points: Payoffs::CLASSIC, noise, fights };
+            let duel = ExactDuel { points: Payoffs::CLASSIC, noise, fights };
             let matrix = Exchanges::of(Chain::new([own, foe], &duel.points, noise), u64::MAX, &cancel);
             let matrix = matrix.unwrap().unwrap();
             let squared = matrix.total_by_squaring(fights, &cancel).unwrap();
@@ -174,7 +174,7 @@ fn balancing_is_as_near_to_squaring_as_it_claims() {
 fn the_largest_tangled_machines_have_exact_points_under_little_noise() {
     let mut dice = Dice::new(1);
     let (own, foe) = (certain(256, &mut dice), certain(256, &mut dice));
-    let duel = Duel { points: Payoffs::CLASSIC, noise: 0.001, fights: 1_000_000_000 };
+    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.001, fights: 1_000_000_000 };
     let found = duel.opened_by([&own, &foe], &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);
 }
@@ -192,7 +192,7 @@ fn a_reputation_that_wanders_is_as_often_high_as_low() {
     });
     let even = [CERTAIN / 2, CERTAIN / 4, CERTAIN / 4];
     let mixed = machine(1, |_| ([Odds(even), Odds([CERTAIN / 2, CERTAIN / 2, 0])], Default::default()));
-    let duel = Duel { points: Payoffs::CLASSIC, noise: 0.0, fights: 1_000_000_000 };
+    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.0, fights: 1_000_000_000 };
     let chain = Chain::new([&own, &own], &duel.points, 0.0);
     let found = duel.balance(chain, &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);

@@ -22,7 +22,7 @@ const MOST_FAULTS: usize = 20;
 /// The first of each of an entry's different faults, and how often it came.
 type Faults = Vec<(GameFaultRow, u64)>;
 
-struct Page<'a> {
+struct EntryPage<'a> {
     results: &'a Results,
     own: &'a Entrant,
     /// Those who played, in order of rank.
@@ -53,7 +53,7 @@ pub(super) fn pages(data: &Data, entrants: &[Entrant]) -> Result<Vec<Picture>> {
         data.cancel.check()?;
         let name = &own.standing.entry;
         let (faults, printed) = (faults.remove(name).unwrap_or_default(), printed.remove(name));
-        let body = Page { results, own, field, meetings, faults, printed }.body();
+        let body = EntryPage { results, own, field, meetings, faults, printed }.body();
         Ok(document(&own.page, &printable(name), &body))
     };
     entrants.iter().map(page).collect()
@@ -70,7 +70,7 @@ fn bar(points: f64, reach: f64) -> Markup {
     html! { span.loss[points < 0.0] style=(format!("margin-left:{left:.1}%;width:{width:.1}%")) {} }
 }
 
-impl Page<'_> {
+impl EntryPage<'_> {
     fn body(&self) -> Markup {
         let Entrant { standing, details, .. } = self.own;
         html! {

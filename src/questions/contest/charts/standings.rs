@@ -7,8 +7,8 @@ use crate::chart::gallery::Gallery;
 use crate::chart::mixture::is_as_wide_as_a_mixture;
 use crate::chart::pairs::{PairMap, read_square};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::Note;
 use crate::chart::theme::number::{percent, signed};
 use crate::chart::theme::palette::ACCENTS;
@@ -61,14 +61,14 @@ fn draw_ranks(
         .iter()
         .map(|Entrant { standing: own, .. }| [own.rank, own.rank_low, own.rank_high].map(f64::from).into());
     let measures = vec![
-        Measure {
+        ForestPanel {
             title: String::new(),
             scale: Scale::places("Rank", last),
             estimates: ranks.collect(),
             reference: None,
             write: |rank| format!("{rank:.0}"),
         },
-        Measure {
+        ForestPanel {
             title: String::new(),
             scale: Scale::percent_covering("Dominance", shares.clone().flatten()),
             estimates: shares.map(Into::into).collect(),
@@ -77,7 +77,7 @@ fn draw_ranks(
         },
     ];
     let forest = Forest::new(
-        rows.iter().map(|own| Key::new(data.palette.name(own.number), ACCENTS[0])).collect(),
+        rows.iter().map(|own| LegendKey::new(data.palette.name(own.number), ACCENTS[0])).collect(),
         measures,
     );
     let legend = Legend::NONE.noting(Note::on_mixed("Dominance", &mixed));

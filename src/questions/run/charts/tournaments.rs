@@ -15,15 +15,15 @@ pub(super) fn open<'a>(data: &Data<'a>) -> Result<Cursor<'a>> {
 }
 
 /// How one tournament ended.
-pub(super) struct Tournament {
+pub(super) struct TournamentEnd {
     /// The subject that each of the record's standings is of, and whether it had founders.
     pub subjects: Vec<(usize, bool)>,
     pub record: TournamentRecord,
 }
 
-impl Tournament {
+impl TournamentEnd {
     /// The same with each group as one strategy, which dies out with its last member.
-    pub fn grouped(mut self, roster: &Roster) -> Tournament {
+    pub fn grouped(mut self, roster: &Roster) -> TournamentEnd {
         let standings = std::mem::take(&mut self.record.standings);
         for ((strategy, has_founders), own) in std::mem::take(&mut self.subjects).into_iter().zip(standings) {
             let subject = roster.drawn_as(strategy);
@@ -47,7 +47,7 @@ pub(super) struct Gatherer {
     columns: [Column; 7],
     /// Format 1 has none.
     dominance: Option<Column>,
-    open: Option<(u64, Tournament)>,
+    open: Option<(u64, TournamentEnd)>,
 }
 
 impl Gatherer {
@@ -57,7 +57,7 @@ impl Gatherer {
     }
 
     /// Takes the current row. If that begins a tournament, the one before is returned.
-    pub fn add(&mut self, data: &Data, table: &Cursor) -> Result<Option<Tournament>> {
+    pub fn add(&mut self, data: &Data, table: &Cursor) -> Result<Option<TournamentEnd>> {
         let [replicate, strategy, initial, count, extinct_round, rounds, end] = self.columns;
         let (replicate, rounds) = (table.count(replicate)?, table.whole(rounds)?);
         let dominance = self.dominance.map(|column| table.optional(column)).transpose()?.flatten();
@@ -78,7 +78,7 @@ impl Gatherer {
                 is_cut_short: false,
                 is_frozen: false,
             };
-            (replicate, Tournament { subjects: Vec::new(), record })
+            (replicate, TournamentEnd { subjects: Vec::new(), record })
         });
         let own: u32 = table.whole(count)?;
         if tournament
@@ -101,13 +101,13 @@ impl Gatherer {
     }
 
     /// The point's last tournament.
-    pub fn finish(&mut self) -> Option<Tournament> {
+    pub fn finish(&mut self) -> Option<TournamentEnd> {
         self.open.take().map(|(_, tournament)| tournament)
     }
 }
 
 /// Hands over each tournament of one point, with its groups as strategies.
-pub(super) fn each_grouped(data: &Data, point: u32, mut take: impl FnMut(Tournament)) -> Result<()> {
+pub(super) fn each_grouped(data: &Data, point: u32, mut take: impl FnMut(TournamentEnd)) -> Result<()> {
     let mut table = open(data)?;
     let mut gatherer = Gatherer::new(&table)?;
     while data.advance_within(&mut table, point)? {

@@ -70,7 +70,7 @@ impl std::ops::AddAssign for Totals {
 pub(crate) struct Pooled {
     means: Means,
     movement: Movement,
-    summary: summary::Summary,
+    summary: summary::SummaryFold,
     timeline: timeline::Timeline,
     traits: traits::Traits,
     behaviour: BehaviourCounts,

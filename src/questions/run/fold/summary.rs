@@ -17,13 +17,13 @@ struct Endings {
 }
 
 #[derive(Default)]
-pub(super) struct Summary {
+pub(super) struct SummaryFold {
     strategies: Vec<Endings>,
     collapsed: u32,
     frozen: u32,
 }
 
-impl Summary {
+impl SummaryFold {
     pub fn add(&mut self, record: &TournamentRecord) {
         self.strategies.resize_with(record.standings.len(), Endings::default);
         let (mut alive, mut births, mut deaths) = (0, 0, 0);

@@ -10,13 +10,13 @@ const WHOLE_SHARE: f64 = 1e9;
 
 /// One strategy's counts and shares at one sample.
 #[derive(Clone, Default)]
-struct Cell {
+struct StrategySample {
     counts: Spread,
     shares: Spread,
 }
 
-impl Cell {
-    fn merge(&mut self, other: &Cell) {
+impl StrategySample {
+    fn merge(&mut self, other: &StrategySample) {
         self.counts.merge(&other.counts);
         self.shares.merge(&other.shares);
     }
@@ -26,15 +26,15 @@ impl Cell {
 #[derive(Default)]
 pub(super) struct Timeline {
     /// Tournaments that went on after the sample.
-    running: Vec<Cell>,
+    running: Vec<StrategySample>,
     /// Tournaments that ended since the sample before. Their last counts hold for all later samples.
-    ended: Vec<Cell>,
+    ended: Vec<StrategySample>,
 }
 
-fn add(cells: &mut Vec<Cell>, sample: usize, counts: impl ExactSizeIterator<Item = u32> + Clone) {
+fn add(cells: &mut Vec<StrategySample>, sample: usize, counts: impl ExactSizeIterator<Item = u32> + Clone) {
     let (first, total) = (sample * counts.len(), counts.clone().sum::<u32>().max(1));
     if cells.len() < first + counts.len() {
-        cells.resize_with(first + counts.len(), Cell::default);
+        cells.resize_with(first + counts.len(), StrategySample::default);
     }
     for (cell, count) in cells[first..].iter_mut().zip(counts) {
         cell.counts.add(count);
@@ -68,7 +68,7 @@ impl Timeline {
     pub fn finish(self, point: &Point, rounds: u32, sink: &mut dyn Sink) {
         let (setup, mut running, mut ended) =
             (&point.setup, self.running.into_iter(), self.ended.into_iter());
-        let mut finished = vec![Cell::default(); setup.population.len()];
+        let mut finished = vec![StrategySample::default(); setup.population.len()];
         for round in setup.record.pooled.up_to(rounds) {
             for (name, finished) in setup.names().zip(&mut finished) {
                 finished.merge(&ended.next().unwrap_or_default());

@@ -2,6 +2,7 @@
 
 use super::payoffs;
 use super::point::Point;
+use crate::order::Order;
 use crate::questions::run::rows::{FaultRow, PopulationRow, RunRow, SnapshotRow};
 use crate::results::record::TournamentRecord;
 use crate::results::sink::Sink;
@@ -83,7 +84,7 @@ fn add_details(point: &Point, replicate: u32, record: &TournamentRecord, sink: &
         add_history(point, replicate, record, sink);
     }
     let mut faults: Vec<_> = record.faults.iter().collect();
-    faults.sort_by_key(|found| (found.round, found.kind));
+    faults.order_by_key(|found| (found.round, found.kind));
     for found in faults {
         sink.push(FaultRow {
             point: point.number,

@@ -13,17 +13,17 @@ use crate::scenario::readable::unused_name;
 pub(crate) const EVOLVED: &str = "evolved.toml";
 
 /// One trait at one sample: the tournaments' means, and their deviations.
-type Cell = [Moments; 2];
+type TraitSample = [Moments; 2];
 
 #[derive(Default)]
 pub(super) struct Traits {
     /// By sample and trait.
-    samples: Vec<Vec<Cell>>,
+    samples: Vec<Vec<TraitSample>>,
     /// The last samples of all tournaments so far, with which any later sample begins.
-    finished: Vec<Cell>,
+    finished: Vec<TraitSample>,
 }
 
-fn add(cells: &mut [Cell], sample: &[Option<[u32; 2]>]) {
+fn add(cells: &mut [TraitSample], sample: &[Option<[u32; 2]>]) {
     for (cell, figures) in cells.iter_mut().zip(sample) {
         cell.iter_mut()
             .zip(figures.iter().flatten())
@@ -32,7 +32,7 @@ fn add(cells: &mut [Cell], sample: &[Option<[u32; 2]>]) {
 }
 
 /// The machine with fixed odds that are the final means, or a note that it died out.
-fn typical(point: &Point, name: &str, machine: &Machine, cells: &[Cell], new_name: &str) -> String {
+fn typical(point: &Point, name: &str, machine: &Machine, cells: &[TraitSample], new_name: &str) -> String {
     let replicates = cells[0][0].count;
     if replicates == 0 {
         return format!("# {name} died out in every replicate of point {}.\n\n", point.number);
@@ -55,7 +55,7 @@ impl Traits {
         }
         let samples: Vec<_> = record.traits.chunks(point.setup.traits().max(1)).collect();
         let last = samples[samples.len() - 1];
-        self.finished.resize(point.setup.traits(), Cell::default());
+        self.finished.resize(point.setup.traits(), TraitSample::default());
         if self.samples.len() < samples.len() {
             self.samples.resize(samples.len(), self.finished.clone());
         }

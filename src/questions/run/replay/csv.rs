@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::player::Replay;
-use super::rows::Rows;
+use super::rows::ReplayRows;
 use crate::error::{Cancel, Error, Message, Result};
-use crate::results::cell::{Cell, Cells};
+use crate::results::cell::{Cell, CellSink};
 use crate::results::csv_text::CsvText;
 use crate::results::table::ColumnType;
 
@@ -19,7 +19,7 @@ struct Printer<W: Write> {
     failure: Option<std::io::Error>,
 }
 
-impl<W: Write> Rows for Printer<W> {
+impl<W: Write> ReplayRows for Printer<W> {
     fn set_header(&mut self, header: Vec<(String, ColumnType)>) {
         header.iter().for_each(|(title, _)| self.put(Cell::Text(title)));
         self.unwritten.end_row();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::runner::tournament::rounds::State;
+use crate::runner::tournament::rounds::RoundState;
 
 /// How a replay stands after a round. Strategies go by their place in
 /// [`Replay::strategies`](crate::Replay::strategies).
@@ -20,7 +20,7 @@ pub struct Round {
 }
 
 impl Round {
-    pub(super) fn of(round: u32, state: &impl State) -> Round {
+    pub(super) fn of(round: u32, state: &impl RoundState) -> Round {
         let (births, deaths) = state.turnover().map(<(u64, u64)>::from).unzip();
         Round { round, counts: state.counts().collect(), births, deaths }
     }

@@ -33,7 +33,7 @@ const SIDE: [(&str, ColumnType); 6] = [
     ("death", Text),
 ];
 
-pub(super) trait Rows {
+pub(super) trait ReplayRows {
     fn set_header(&mut self, header: Vec<(String, ColumnType)>);
 
     fn put(&mut self, cell: Cell);
@@ -46,7 +46,7 @@ fn points(points: f64) -> Cell<'static> {
     if points.fract() == 0.0 { Cell::Whole(points as i64) } else { Cell::Real(points) }
 }
 
-fn put_fight(fight: &Fight, names: &[&str], row: &mut impl Rows) {
+fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
     let (sides, name) = ([&fight.attacker, &fight.defender], |strategy: Option<usize>| {
         Cell::Text(strategy.map_or("", |at| names[at]))
     });
@@ -82,7 +82,7 @@ fn put_fight(fight: &Fight, names: &[&str], row: &mut impl Rows) {
 }
 
 impl Replay {
-    pub(super) fn put_fights(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+    pub(super) fn put_fights(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
         let sides = ["attacker", "defender"]
             .into_iter()
@@ -96,7 +96,7 @@ impl Replay {
         })
     }
 
-    pub(super) fn put_rounds(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+    pub(super) fn put_rounds(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
         let titles = ["count", "births", "deaths"]
             .into_iter()
@@ -110,7 +110,7 @@ impl Replay {
         })
     }
 
-    pub(super) fn put_lines(&self, rows: &mut impl Rows, cancel: &Cancel) -> Result<Vec<Message>> {
+    pub(super) fn put_lines(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         rows.set_header(["agent", "direction", "line"].map(|title| (title.into(), Text)).into());
         self.lines(cancel, |Line { agent, is_request, text }| {
             for text in [agent.to_string().as_str(), if *is_request { ">" } else { "<" }, text] {

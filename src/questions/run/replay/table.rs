@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::player::Replay;
-use super::rows::Rows;
+use super::rows::ReplayRows;
 use crate::error::{Cancel, Error, Message, Result};
 use crate::results::cell::Cell;
 use crate::results::table::{ColumnType, Table};
@@ -18,7 +18,7 @@ struct Collector {
     lack: Option<String>,
 }
 
-impl Rows for Collector {
+impl ReplayRows for Collector {
     fn set_header(&mut self, header: Vec<(String, ColumnType)>) {
         self.table = Table::with_columns(header);
     }

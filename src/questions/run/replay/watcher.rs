@@ -12,7 +12,7 @@ use super::spool::Spool;
 use crate::error::Result;
 use crate::model::engine::Halt;
 use crate::runner::tournament::prepared::PreparedPoint;
-use crate::runner::tournament::rounds::{Driver, State, Tournament};
+use crate::runner::tournament::rounds::{Driver, RoundState, Tournament};
 
 /// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
 pub(super) type Ending = Vec<[u64; 5]>;

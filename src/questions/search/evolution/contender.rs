@@ -7,6 +7,7 @@ use super::effort::Effort;
 use super::judge::{Candidate, Trial};
 use crate::model::random::Seed;
 use crate::model::strategy::machine::Machine;
+use crate::order::Order;
 use crate::results::stats::moments::Moments;
 
 /// What a state must add to fitness to be worth having.
@@ -51,7 +52,7 @@ impl Contender {
 
 /// The best come first, and of equals the earlier.
 pub(super) fn rank(contenders: &mut [Contender], by: impl Fn(&Contender) -> f64) {
-    contenders.sort_by(|a, b| by(b).total_cmp(&by(a)));
+    contenders.order_by(|a, b| by(b).total_cmp(&by(a)));
 }
 
 impl Requests {

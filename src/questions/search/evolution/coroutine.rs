@@ -4,12 +4,12 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
-use super::judge::{Score, Trial};
+use super::judge::{GameScore, Trial};
 
 #[derive(Default)]
 struct Exchange {
     trials: Vec<Trial>,
-    scores: Option<Vec<Vec<Score>>>,
+    scores: Option<Vec<Vec<GameScore>>>,
 }
 
 /// How a search asks for games.
@@ -22,7 +22,7 @@ impl Requests {
     }
 
     /// The scores of each trial's games.
-    pub(super) async fn play(&self, trials: Vec<Trial>) -> Vec<Vec<Score>> {
+    pub(super) async fn play(&self, trials: Vec<Trial>) -> Vec<Vec<GameScore>> {
         if trials.is_empty() {
             return Vec::new();
         }
@@ -54,7 +54,7 @@ impl<T> Coroutine<T> {
     }
 
     /// Takes the scores of the trials, and goes on to the next ones.
-    pub fn resume(&mut self, scores: Vec<Vec<Score>>) {
+    pub fn resume(&mut self, scores: Vec<Vec<GameScore>>) {
         self.requests.exchange().scores = Some(scores);
         self.run();
     }

@@ -10,7 +10,7 @@ use crate::model::random::Seed;
 use crate::model::strategy::machine::Machine;
 use crate::model::theory;
 use crate::results::record::Chunk;
-use crate::runner::tournament::duel::{Duel, legs};
+use crate::runner::tournament::duel::{PlayedDuel, legs};
 use crate::runner::tournament::life_cycle::LifeCycle;
 use crate::runner::tournament::measured::Incidents;
 use crate::runner::tournament::payoffs::PayoffCache;
@@ -58,7 +58,7 @@ pub(crate) struct Trial {
 
 /// What one game gave.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Score {
+pub(crate) struct GameScore {
     pub goal: f64,
     /// What invasions that ran out of rounds could add to that.
     pub open: f64,
@@ -69,7 +69,7 @@ pub(crate) struct Score {
 /// What a trial gave. Checkpoints store this field by field.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Judged {
-    pub scores: Vec<Score>,
+    pub scores: Vec<GameScore>,
     pub incidents: Incidents,
 }
 
@@ -125,7 +125,7 @@ impl Judge {
 
     pub fn play(&self, Trial { candidate, seed }: &Trial, games: u32, worker: &mut Worker) -> Result<Judged> {
         let (setup, foes) = (self.joined(candidate), self.field.population.len());
-        let mut judged = Judged { scores: vec![Score::default(); games as usize], ..Judged::default() };
+        let mut judged = Judged { scores: vec![GameScore::default(); games as usize], ..Judged::default() };
         match self.aim {
             Aim::Points { fights } => self.duels(&setup, candidate, fights, *seed, &mut judged, worker)?,
             Aim::Win { .. } | Aim::Dominance { .. } => {
@@ -189,7 +189,7 @@ impl Judge {
         let (foes, rules) = (&self.field.population, &setup.rules);
         let machines = |foe: usize| Some([candidate.definition.machine()?, foes[foe].strategy.machine()?]);
         if candidate.from_machines.get().is_none() {
-            let duel = theory::duel::Duel { fights, ..setup.meeting() };
+            let duel = theory::duel::ExactDuel { fights, ..setup.meeting() };
             let each = (0..foes.len()).filter_map(machines).map(|both| exact_points(&duel, both, worker));
             // Another thread may have found the same number first.
             let _ = candidate.from_machines.set(each.sum::<Result<f64>>()?);
@@ -203,7 +203,8 @@ impl Judge {
         }
         for (score, sum) in judged.scores.iter_mut().zip(sums) {
             let goal = sum / foes.len() as f64;
-            *score = Score { goal, open: 0.0, fitness: goal / rules.points.range().max(f64::MIN_POSITIVE) };
+            *score =
+                GameScore { goal, open: 0.0, fitness: goal / rules.points.range().max(f64::MIN_POSITIVE) };
         }
         Ok(())
     }
@@ -211,7 +212,7 @@ impl Judge {
 
 /// The first machine's points a fight.
 pub(crate) fn exact_points(
-    duel: &theory::duel::Duel,
+    duel: &theory::duel::ExactDuel,
     machines: [&Machine; 2],
     worker: &Worker,
 ) -> Result<f64> {
@@ -230,7 +231,7 @@ pub(crate) fn sampled_points(
     incidents: &mut Incidents,
     worker: &mut Worker,
 ) -> Result<Vec<f64>> {
-    let (duel, [first, second]) = (Duel { fights, points: setup.rules.points }, legs(setup, pair));
+    let (duel, [first, second]) = (PlayedDuel { fights, points: setup.rules.points }, legs(setup, pair));
     let legs = [LifeCycle::new(first, seed.number(0)), LifeCycle::new(second, seed.number(1))];
     let play = |game: u32| {
         let played = [duel.play(&legs[0], game, worker)?, duel.play(&legs[1], game, worker)?];

@@ -9,9 +9,9 @@ use crate::model::random::Dice;
 use crate::model::strategy::machine::Machine;
 
 /// A machine's likeliest first moves against an honest foe: three where it attacks first, and then two where it defends.
-type Opening = [usize; 5];
+type FirstMoves = [usize; 5];
 
-fn opening(machine: &Machine) -> Opening {
+fn opening(machine: &Machine) -> FirstMoves {
     let mut state = machine.start;
     std::array::from_fn(|fight| {
         state = if fight == 3 { machine.start } else { state };
@@ -23,7 +23,7 @@ fn opening(machine: &Machine) -> Opening {
 }
 
 #[derive(Default)]
-pub(super) struct Niches(BTreeMap<Opening, Contender>);
+pub(super) struct Niches(BTreeMap<FirstMoves, Contender>);
 
 impl Niches {
     pub fn offer(&mut self, contender: &Contender) {

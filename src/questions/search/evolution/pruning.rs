@@ -6,6 +6,7 @@ use super::effort::Effort;
 use super::mutation::merged;
 use crate::model::random::Seed;
 use crate::model::strategy::machine::Machine;
+use crate::order::Order;
 
 /// The fitness that all the pruning together may cost.
 const TOLERANCE: f64 = 5e-4;
@@ -15,7 +16,7 @@ fn merges(machine: &Machine, slips: bool) -> Vec<Contender> {
     let (count, mut found) = (machine.states.len(), Vec::<Machine>::new());
     for gone in 0..count {
         let mut heirs: Vec<usize> = (0..count).filter(|&heir| heir != gone).collect();
-        heirs.sort_by_key(|&heir| machine.states[heir].moves != machine.states[gone].moves);
+        heirs.order_by_key(|&heir| machine.states[heir].moves != machine.states[gone].moves);
         for heir in heirs.into_iter().take(Effort::MOST_MERGES / count) {
             let smaller = merged(machine, gone, heir).minimized(slips);
             found.extend((!found.contains(&smaller)).then_some(smaller));

@@ -55,9 +55,9 @@ pub(crate) struct Found {
 
 /// The machines that have been tried.
 #[derive(Default)]
-struct Seen(HashSet<blake3::Hash>);
+struct TriedMachines(HashSet<blake3::Hash>);
 
-impl Seen {
+impl TriedMachines {
     fn is_new(&mut self, machine: &Machine) -> bool {
         self.0.insert(blake3::hash(machine.definition().as_bytes()))
     }
@@ -136,7 +136,7 @@ impl Search {
     }
 
     /// Unless the search keeps to its founders, only the first line has them.
-    fn begin_line(&self, is_first: bool, seen: &mut Seen, dice: &mut Dice) -> Vec<Contender> {
+    fn begin_line(&self, is_first: bool, seen: &mut TriedMachines, dice: &mut Dice) -> Vec<Contender> {
         let founders = self
             .founders
             .iter()
@@ -155,7 +155,7 @@ impl Search {
         &self,
         parents: &[Contender],
         niches: &Niches,
-        seen: &mut Seen,
+        seen: &mut TriedMachines,
         dice: &mut Dice,
     ) -> Vec<Contender> {
         seen.new_ones(self.effort.offspring, || {
@@ -183,7 +183,7 @@ impl Search {
     pub async fn run(self, requests: Requests) -> Found {
         let (mut parents, mut earlier, mut generations) = (Vec::new(), Vec::<Contender>::new(), Vec::new());
         let (mut dice, effort) = (self.seed.label("mutations").dice(), self.effort);
-        let (mut niches, mut seen) = (Niches::default(), Seen::default());
+        let (mut niches, mut seen) = (Niches::default(), TriedMachines::default());
         let lines = LINES.min(self.generations * 2 / 3 / GENERATIONS_OF_A_LINE);
         for generation in 0..self.generations {
             let seed = self.seed.number(generation.into());

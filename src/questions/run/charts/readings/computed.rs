@@ -4,10 +4,10 @@ use super::reading::{Reader, Reading};
 use crate::chart::data::Data;
 use crate::chart::theme::roster::{Role, Roster};
 use crate::error::Result;
-use crate::questions::run::charts::tournaments::{Gatherer, Tournament};
+use crate::questions::run::charts::tournaments::{Gatherer, TournamentEnd};
 use crate::results::cursor::Cursor;
 use crate::results::measures::Means;
-use crate::scenario::measure::{Measure, Quantity, Subject};
+use crate::scenario::measure::{Measure, MeasureSubject, Quantity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
@@ -43,7 +43,7 @@ impl Computed {
     }
 
     /// Says whether the tournament has the same strategies as the others of its point.
-    fn count(&mut self, roster: &Roster, tournament: Tournament) -> bool {
+    fn count(&mut self, roster: &Roster, tournament: TournamentEnd) -> bool {
         let tournament = if self.method == Method::Summary { tournament.grouped(roster) } else { tournament };
         let players: Vec<usize> = tournament.subjects.iter().map(|(subject, _)| *subject).collect();
         if self.tournaments == 0 {
@@ -54,20 +54,26 @@ impl Computed {
         (players == self.players).then(|| self.means.add(&tournament.record)).is_some()
     }
 
-    fn measures(&self, roster: &Roster, Tournament { subjects, .. }: &Tournament) -> Vec<(usize, Measure)> {
+    fn measures(
+        &self,
+        roster: &Roster,
+        TournamentEnd { subjects, .. }: &TournamentEnd,
+    ) -> Vec<(usize, Measure)> {
         let places = |is_in: &dyn Fn((usize, bool)) -> bool| -> Vec<usize> {
             (0..subjects.len()).filter(|place| is_in(subjects[*place])).collect()
         };
         let has_strategies = self.method != Method::Measures { is_of_groups_only: true };
-        let strategies = subjects.iter().map(|(own, _)| *own).zip((0..).map(Subject::Strategy));
+        let strategies = subjects.iter().map(|(own, _)| *own).zip((0..).map(MeasureSubject::Strategy));
         let mut each: Vec<_> = strategies.filter(|_| has_strategies).collect();
         for group in roster.having(Role::Group) {
             let members = places(&|(own, _)| roster.0[own].role == Role::Member(group));
-            each.extend((!members.is_empty()).then_some((group, Subject::Group(members))));
+            each.extend((!members.is_empty()).then_some((group, MeasureSubject::Group(members))));
         }
         let of = |quantity: Quantity| {
             let subjects = match quantity {
-                Quantity::Coexistence if has_strategies => vec![(0, Subject::Group(places(&|own| own.1)))],
+                Quantity::Coexistence if has_strategies => {
+                    vec![(0, MeasureSubject::Group(places(&|own| own.1)))]
+                }
                 Quantity::Coexistence | Quantity::LieRate | Quantity::TrustRate => Vec::new(),
                 _ => each.clone(),
             };

@@ -16,10 +16,10 @@ use crate::scenario::measure::Quantity;
 use computed::{Computed, Method};
 use reading::Reader;
 pub(super) use reading::Reading;
-use stored::{Headcounts, Measures, Summary};
+use stored::{Headcounts, MeasureTable, SummaryTable};
 
 /// The points to read.
-pub(super) struct Points<'a> {
+pub(super) struct WantedPoints<'a> {
     pub numbers: RangeInclusive<u32>,
     /// Is given a point's value for `case` and for each swept key.
     pub includes: &'a dyn Fn(&[String]) -> bool,
@@ -29,10 +29,10 @@ pub(super) struct Points<'a> {
 pub(super) type Take<'a> = &'a mut dyn FnMut(u32, &[String], Vec<Reading>);
 
 /// Either of the two functions below.
-pub(super) type Read = fn(&Data, &Points, &[Quantity], Take) -> Result<()>;
+pub(super) type ReadPoints = fn(&Data, &WantedPoints, &[Quantity], Take) -> Result<()>;
 
 /// The shares, win rates and dominance of the strategies as they are drawn, and the dominance of the scenario's groups.
-pub(super) fn outcomes(data: &Data, points: &Points, wanted: &[Quantity], take: Take) -> Result<()> {
+pub(super) fn outcomes(data: &Data, points: &WantedPoints, wanted: &[Quantity], take: Take) -> Result<()> {
     let roster = data.roster();
     // Only `measures.csv` has the groups' dominance, and how much any dominance varies.
     let measures = if wanted.contains(&Quantity::Dominance) { data.table("measures")? } else { None };
@@ -42,10 +42,10 @@ pub(super) fn outcomes(data: &Data, points: &Points, wanted: &[Quantity], take: 
     } else {
         let (table, mut wanted) = (data.needed_table("summary")?, wanted.to_vec());
         wanted.retain(|quantity| *quantity != Quantity::Dominance || measures.is_none());
-        each_point(data, Summary::new(&table, &wanted)?, table, points, take)?;
+        each_point(data, SummaryTable::new(&table, &wanted)?, table, points, take)?;
     }
     let Some(table) = measures else { return Ok(()) };
-    let reader = Measures::new(&table, &[Quantity::Coexistence, Quantity::Dominance])?;
+    let reader = MeasureTable::new(&table, &[Quantity::Coexistence, Quantity::Dominance])?;
     each_point(data, reader, table, points, &mut |point, values, readings| {
         // As in the summary, a dominance must be of all replicates. Those of format 1 have none.
         let all = readings.iter().map(|reading| reading.replicates).fold(0.0, f64::max);
@@ -58,11 +58,11 @@ pub(super) fn outcomes(data: &Data, points: &Points, wanted: &[Quantity], take: 
 }
 
 /// The measures of every strategy and group, as `measures.csv` defines them.
-pub(super) fn measures(data: &Data, points: &Points, wanted: &[Quantity], take: Take) -> Result<()> {
+pub(super) fn measures(data: &Data, points: &WantedPoints, wanted: &[Quantity], take: Take) -> Result<()> {
     let stored = data.table("measures")?;
     let is_of_groups_only = stored.is_some();
     if let Some(table) = stored {
-        each_point(data, Measures::new(&table, wanted)?, table, points, take)?;
+        each_point(data, MeasureTable::new(&table, wanted)?, table, points, take)?;
     }
     if is_of_groups_only && !data.roster().has_groups() {
         return Ok(());
@@ -78,8 +78,13 @@ pub(super) fn measures(data: &Data, points: &Points, wanted: &[Quantity], take: 
 }
 
 /// All that `read` finds at one point.
-pub(super) fn at_point(data: &Data, read: Read, point: u32, wanted: &[Quantity]) -> Result<Vec<Reading>> {
-    let (points, mut found) = (Points { numbers: point..=point, includes: &|_| true }, Vec::new());
+pub(super) fn at_point(
+    data: &Data,
+    read: ReadPoints,
+    point: u32,
+    wanted: &[Quantity],
+) -> Result<Vec<Reading>> {
+    let (points, mut found) = (WantedPoints { numbers: point..=point, includes: &|_| true }, Vec::new());
     read(data, &points, wanted, &mut |_, _, readings| found.extend(readings))?;
     Ok(found)
 }
@@ -87,7 +92,7 @@ pub(super) fn at_point(data: &Data, read: Read, point: u32, wanted: &[Quantity])
 /// How many agents each point's tournaments end with.
 pub(super) fn headcounts(
     data: &Data,
-    points: &Points,
+    points: &WantedPoints,
     take: &mut dyn FnMut(u32, &[String], Headcount),
 ) -> Result<()> {
     let table = data.needed_table("summary")?;
@@ -101,7 +106,7 @@ fn each_point<R: Reader>(
     data: &Data,
     mut reader: R,
     mut table: Cursor,
-    points: &Points,
+    points: &WantedPoints,
     take: TakeFound<R::Found>,
 ) -> Result<()> {
     let point = table.column("point")?;

@@ -11,15 +11,15 @@ use crate::results::cursor::{Column, Cursor};
 use crate::scenario::measure::{QUANTITIES, Quantity};
 use crate::text::fold;
 
-pub(super) struct Summary {
+pub(super) struct SummaryTable {
     columns: [Column; 2],
     /// Each quantity's estimate, and its deviation if there is a column for that.
     quantities: Vec<(Quantity, Numbers<3>, Option<Column>)>,
     readings: Vec<Reading>,
 }
 
-impl Summary {
-    pub fn new(table: &Cursor, wanted: &[Quantity]) -> Result<Summary> {
+impl SummaryTable {
+    pub fn new(table: &Cursor, wanted: &[Quantity]) -> Result<SummaryTable> {
         let shares = Numbers::find(table, ["share_mean", "share_low", "share_high"])?;
         let wins = Numbers::find(table, ["win_rate", "win_low", "win_high"])?;
         let mut quantities =
@@ -28,11 +28,15 @@ impl Summary {
         let dominance = Numbers::find(table, ["dominance_mean", "dominance_low", "dominance_high"]);
         quantities.extend(dominance.map(|columns| (Quantity::Dominance, columns, None)));
         quantities.retain(|(quantity, ..)| wanted.contains(quantity));
-        Ok(Summary { columns: table.columns(["strategy", "replicates"])?, quantities, readings: Vec::new() })
+        Ok(SummaryTable {
+            columns: table.columns(["strategy", "replicates"])?,
+            quantities,
+            readings: Vec::new(),
+        })
     }
 }
 
-impl Reader for Summary {
+impl Reader for SummaryTable {
     type Found = Vec<Reading>;
 
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()> {
@@ -74,7 +78,7 @@ impl Reader for Headcounts {
     }
 }
 
-pub(super) struct Measures {
+pub(super) struct MeasureTable {
     name: Column,
     numbers: Numbers<5>,
     wanted: Vec<Quantity>,
@@ -83,9 +87,9 @@ pub(super) struct Measures {
     readings: Vec<Reading>,
 }
 
-impl Measures {
-    pub fn new(table: &Cursor, wanted: &[Quantity]) -> Result<Measures> {
-        Ok(Measures {
+impl MeasureTable {
+    pub fn new(table: &Cursor, wanted: &[Quantity]) -> Result<MeasureTable> {
+        Ok(MeasureTable {
             name: table.column("measure")?,
             numbers: Numbers::find(table, ["mean", "low", "high", "replicates", "sd"])?,
             wanted: wanted.into(),
@@ -104,7 +108,7 @@ impl Measures {
     }
 }
 
-impl Reader for Measures {
+impl Reader for MeasureTable {
     type Found = Vec<Reading>;
 
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()> {

@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use plotters::style::{RGBColor, WHITE};
 use rustc_hash::FxHashMap;
 
-use super::lattice::{Board, Lattice};
+use super::lattice::{Board, LatticeHistory};
 use super::layout::Titled;
 use crate::chart::canvas::SIGNATURE;
-use crate::chart::canvas::sheet::Format;
+use crate::chart::canvas::sheet::SheetFormat;
 use crate::chart::data::Data;
 use crate::chart::fit::{Fitted, fit};
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::palette::{OTHERS, Palette, blend};
 use crate::chart::theme::{BLANK, INK};
 use crate::error::{Error, Result};
+use crate::order::IntoTree;
 
 const MOST_FRAMES: usize = 256;
 const MOST_INKS: usize = 256;
@@ -30,14 +31,16 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     if !gallery.options.gif || !gallery.wants("snapshots") {
         return Ok(());
     }
-    let lattices = Lattice::read_each(data, points, MOST_FRAMES / points.len().next_power_of_two())?;
+    let lattices = LatticeHistory::read_each(data, points, MOST_FRAMES / points.len().next_power_of_two())?;
     let rounds: BTreeSet<u64> =
-        lattices.iter().flat_map(|lattice| &lattice.rounds.kept).map(|(round, _)| *round).collect();
+        lattices.iter().flat_map(|lattice| &lattice.rounds.kept).map(|(round, _)| *round).into_tree();
     let Some(last) = rounds.last() else { return Ok(()) };
     let board_at =
         |round| Board::new(&data.palette, lattices.iter().map(|lattice| lattice.at(round)).collect(), None);
     let format = match gallery.options.size {
-        None if gallery.format.pixels_per_unit.is_none() => Format { width: PIXELS_WIDE, ..gallery.format },
+        None if gallery.format.pixels_per_unit.is_none() => {
+            SheetFormat { width: PIXELS_WIDE, ..gallery.format }
+        }
         _ => gallery.format,
     };
     let Fitted { figure, sheet, .. } = fit(gallery.dressed(board_at(*last).figure()), &format)

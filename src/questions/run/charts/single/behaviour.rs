@@ -3,10 +3,11 @@
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::roster::sums;
 use crate::error::Result;
+use crate::order::Order;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let columns = [
@@ -30,12 +31,12 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     if rows.is_empty() {
         return Ok(());
     }
-    rows.sort_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]).then(b[3].total_cmp(&a[3])));
+    rows.order_by(|(_, a), (_, b)| a[0].total_cmp(&b[0]).then(b[3].total_cmp(&a[3])));
     let groups = if data.roster().has_groups() { " A group's interval is not known." } else { "" };
     let note = groups.to_owned() + &cut_rows(&mut rows);
     let measure = |title: &str, label: &str, first: usize| {
         let estimates = rows.iter().map(|(_, row)| [row[first], row[first + 1], row[first + 2]].into());
-        Measure { title: title.into(), ..Measure::percent(label, estimates.collect()) }
+        ForestPanel { title: title.into(), ..ForestPanel::percent(label, estimates.collect()) }
     };
     let forest = Forest::new(
         rows.iter().map(|(strategy, _)| data.palette.key(*strategy)).collect(),

@@ -8,7 +8,7 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::forest::{cut_rows, height_of_rows};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::number::rounded;
 use crate::chart::theme::palette::{ACCENTS, OTHERS};
 use crate::chart::theme::panels::{Panel, Panels};
@@ -16,6 +16,7 @@ use crate::chart::theme::roster::sums;
 use crate::chart::theme::scale::Scale;
 use crate::chart::theme::{NOTE, SOFT_INK};
 use crate::error::Result;
+use crate::order::Order;
 
 /// Each part of a bar: its column, its name and its colour.
 const PARTS: [(&str, &str, RGBColor); 6] = [
@@ -42,11 +43,11 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     for (_, counts) in &mut rows {
         *counts = counts.map(|count| count.max(0.0) / replicates);
     }
-    rows.sort_by(|(_, a), (_, b)| b.iter().sum::<f64>().total_cmp(&a.iter().sum()));
+    rows.order_by(|(_, a), (_, b)| b.iter().sum::<f64>().total_cmp(&a.iter().sum()));
     let note = cut_rows(&mut rows);
     let occurs = |part: &usize| rows.iter().any(|(_, means)| means[*part] > 0.0);
-    let keys: Vec<Key> =
-        (0..PARTS.len()).filter(occurs).map(|part| Key::new(PARTS[part].1, PARTS[part].2)).collect();
+    let keys: Vec<LegendKey> =
+        (0..PARTS.len()).filter(occurs).map(|part| LegendKey::new(PARTS[part].1, PARTS[part].2)).collect();
     if keys.is_empty() {
         return Ok(());
     }

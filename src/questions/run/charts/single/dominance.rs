@@ -9,9 +9,9 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::hatching::{SPACING, hatch, write_on};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::palette::Group;
+use crate::chart::theme::palette::ColourGroup;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::plot::Plot;
 use crate::chart::theme::scale::{Scale, extent};
@@ -23,9 +23,9 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let (titles, shares) = Series::read_each(data, "timeline", points, ["share_mean"])?;
     let Some(last) = shares.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
     let groups = data.palette.parts(shares.iter().flat_map(Series::strategies));
-    let mut keys: Vec<Key> = groups.iter().map(|group| group.key.clone()).collect();
+    let mut keys: Vec<LegendKey> = groups.iter().map(|group| group.key.clone()).collect();
     if shares.iter().flat_map(|shares| &shares.kept).any(|(_, rows)| total(rows, |_| true) < 0.999) {
-        keys.push(Key::new("nobody alive", BLANK));
+        keys.push(LegendKey::new("nobody alive", BLANK));
     }
     let mixtures = Mixture::of_panels(data, points, &titles)?;
     let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
@@ -67,7 +67,12 @@ fn total(rows: &[(usize, [f64; 1])], counts: impl Fn(usize) -> bool) -> f64 {
 
 /// Paints each running total over the one before, which leaves no seams. The first group is on top.
 /// Returns the places for the layers' names.
-fn stack<'a>(plot: &mut Plot, groups: &'a [Group], shares: &Series<1>, last: f64) -> Vec<(&'a Key, Spot)> {
+fn stack<'a>(
+    plot: &mut Plot,
+    groups: &'a [ColourGroup],
+    shares: &Series<1>,
+    last: f64,
+) -> Vec<(&'a LegendKey, Spot)> {
     let (first, last) = if last > 0.0 { (0.0, last) } else { (-0.5, 0.5) };
     let mut rounds: Vec<_> = shares.kept.iter().map(|(round, rows)| (*round as f64, rows)).collect();
     rounds.insert(0, (first, rounds[0].1));
@@ -91,7 +96,7 @@ fn stack<'a>(plot: &mut Plot, groups: &'a [Group], shares: &Series<1>, last: f64
 }
 
 /// Places a name where its layer is thickest, if it fits, so the chart also reads in grey.
-fn place_name(plot: &Plot, key: &Key, upper: &[(f64, f64)], lower: &[(f64, f64)]) -> Option<Spot> {
+fn place_name(plot: &Plot, key: &LegendKey, upper: &[(f64, f64)], lower: &[(f64, f64)]) -> Option<Spot> {
     const PLACES: u8 = 24;
     const NARROWEST_PANEL: f64 = 300.0;
     let style = HEADING;

@@ -11,6 +11,7 @@ use crate::chart::theme::number::signed;
 use crate::chart::theme::ramp::Ramp;
 use crate::chart::theme::scale::Scale;
 use crate::error::Result;
+use crate::order::IntoTree;
 
 const MOST_STRATEGIES: usize = 30;
 
@@ -19,7 +20,7 @@ const MOST_WITH_TWO_DECIMALS: usize = 14;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let points = read(data, point)?;
-    let mut strategies: BTreeSet<usize> = points.keys().map(|(strategy, _)| *strategy).collect();
+    let mut strategies: BTreeSet<usize> = points.keys().map(|(strategy, _)| *strategy).into_tree();
     let mut caption =
         "Net points that the row's agent gains in a fight with the column's, as attacker or defender."
             .to_owned();
@@ -65,5 +66,5 @@ fn read(data: &Data, point: u32) -> Result<BTreeMap<(usize, usize), f64>> {
             *sums = [sums[0] + table.number(net)?, sums[1] + fights];
         }
     }
-    Ok(totals.into_iter().map(|(pair, [net, fights])| (pair, net / fights)).collect())
+    Ok(totals.into_iter().map(|(pair, [net, fights])| (pair, net / fights)).into_tree())
 }

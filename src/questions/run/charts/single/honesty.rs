@@ -6,18 +6,19 @@ use super::layout::rounds_up_to;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::palette::ACCENTS;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::Scale;
 use crate::error::Result;
+use crate::order::IntoTree;
 use crate::questions::run::charts::series::Series;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let columns = ["lies", "attacks", "trusts", "defences"];
     let Some(counts) = Series::read(data, "honesty", point, columns)? else { return Ok(()) };
     let fighters = counts.rows().filter(|(_, [_, attacks, _, defences])| attacks + defences > 0.0);
-    let all: BTreeSet<usize> = fighters.map(|(strategy, _)| *strategy).collect();
+    let all: BTreeSet<usize> = fighters.map(|(strategy, _)| *strategy).into_tree();
     let groups = data.palette.groups(all.iter().copied());
     let mut shown: Vec<(String, Vec<usize>)> =
         groups.into_iter().map(|group| (group.key.name, group.members)).collect();
@@ -27,8 +28,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         _ => shown.insert(0, ("Whole population".into(), all.into_iter().collect())),
     }
     let keys = [
-        Key::new("lies, as a share of attacks", ACCENTS[1]),
-        Key::new("trust, as a share of defences", ACCENTS[0]),
+        LegendKey::new("lies, as a share of attacks", ACCENTS[1]),
+        LegendKey::new("trust, as a share of defences", ACCENTS[0]),
     ];
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
     let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);

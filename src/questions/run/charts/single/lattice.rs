@@ -9,16 +9,17 @@ use crate::chart::canvas::{Bitmap, Canvas, Rect};
 use crate::chart::data::Data;
 use crate::chart::theme::BLANK;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::palette::Palette;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::Scale;
 use crate::error::Result;
+use crate::order::IntoTree;
 use crate::questions::run::charts::series::Rounds;
 use crate::text::grouped;
 
 /// The first recorded tournament of one point.
-pub(super) struct Lattice<'a> {
+pub(super) struct LatticeHistory<'a> {
     title: &'a str,
     replicate: u64,
     width: usize,
@@ -31,13 +32,13 @@ pub(super) struct Lattice<'a> {
     pub rounds: Rounds<String>,
 }
 
-impl<'a> Lattice<'a> {
+impl<'a> LatticeHistory<'a> {
     /// The lattices of those points that have one, with at most `most` rounds each.
-    pub fn read_each(data: &Data, points: &'a [Titled], most: usize) -> Result<Vec<Lattice<'a>>> {
-        points.iter().filter_map(|point| Lattice::read(data, point, most).transpose()).collect()
+    pub fn read_each(data: &Data, points: &'a [Titled], most: usize) -> Result<Vec<LatticeHistory<'a>>> {
+        points.iter().filter_map(|point| LatticeHistory::read(data, point, most).transpose()).collect()
     }
 
-    fn read(data: &Data, (point, title): &'a Titled, most: usize) -> Result<Option<Lattice<'a>>> {
+    fn read(data: &Data, (point, title): &'a Titled, most: usize) -> Result<Option<LatticeHistory<'a>>> {
         let Some(mut table) = data.table("snapshots")? else { return Ok(None) };
         let [replicate, round, cells] = table.columns(["replicate", "round", "cells"])?;
         if !data.advance_within(&mut table, *point)? {
@@ -45,7 +46,7 @@ impl<'a> Lattice<'a> {
         }
         let strategies: Vec<usize> =
             data.by_strategy("summary", *point, [])?.iter().map(|row| row.0).collect();
-        let mut lattice = Lattice {
+        let mut lattice = LatticeHistory {
             title,
             replicate: table.count(replicate)?,
             width: table.text(cells).chars().count().max(1),
@@ -90,7 +91,7 @@ fn cell_colours(palette: &Palette, strategies: &[usize]) -> Vec<Option<RGBColor>
 }
 
 pub(super) struct Snapshot<'a> {
-    lattice: &'a Lattice<'a>,
+    lattice: &'a LatticeHistory<'a>,
     round: u64,
     rows: &'a [String],
 }
@@ -129,15 +130,17 @@ impl<'a> Board<'a> {
         let lattices = || self.snapshots.iter().map(|snapshot| snapshot.lattice);
         let mut keys =
             self.palette.keys_of_parts(lattices().flat_map(|lattice| lattice.strategies.iter().copied()));
-        keys.extend(lattices().any(|lattice| lattice.has_empty_cells).then(|| Key::new("empty", BLANK)));
+        keys.extend(
+            lattices().any(|lattice| lattice.has_empty_cells).then(|| LegendKey::new("empty", BLANK)),
+        );
         let size = |one: &Snapshot| format!("{} × {}", one.lattice.width, one.rows.len());
         let listed = |texts: BTreeSet<String>| Vec::from_iter(texts).join(", ");
         Figure {
             title: "The lattice".into(),
             caption: format!(
                 "One tournament, replicate {}, on {} cells. The edges wrap around.",
-                listed(lattices().map(|lattice| lattice.replicate.to_string()).collect()),
-                listed(self.snapshots.iter().map(size).collect()),
+                listed(lattices().map(|lattice| lattice.replicate.to_string()).into_tree()),
+                listed(self.snapshots.iter().map(size).into_tree()),
             ),
             legend: Legend::Keys(keys),
             height: self.panels.height(),

@@ -6,14 +6,14 @@ use crate::chart::data::Data;
 use crate::chart::theme::roster::Role;
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
-use crate::questions::run::charts::tournaments::{Tournament, each_grouped};
+use crate::questions::run::charts::tournaments::{TournamentEnd, each_grouped};
 use crate::results::stats::survival::Lifetimes;
 
 /// Drops the curves of members and of the hidden, and adds those of groups.
 pub(super) fn regroup(data: &Data, point: u32, survival: &mut Series<3>) -> Result<()> {
     let (roster, mut groups) = (data.roster(), BTreeMap::<usize, Lifetimes>::new());
     if roster.has_groups() {
-        each_grouped(data, point, |Tournament { subjects, record }| {
+        each_grouped(data, point, |TournamentEnd { subjects, record }| {
             for ((subject, has_founders), standing) in subjects.into_iter().zip(&record.standings) {
                 if has_founders && roster.0[subject].role == Role::Group {
                     groups.entry(subject).or_default().add(record.watch(standing));

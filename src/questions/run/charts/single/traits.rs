@@ -7,7 +7,7 @@ use crate::chart::canvas::Canvas;
 use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::palette::ACCENTS;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::{Scale, extent};
@@ -19,13 +19,13 @@ const ROLES: [(&str, [&str; 3]); 2] =
 const MOST_STATES: usize = 12;
 
 /// For each role and move: the mean, its interval, and the spread among agents.
-type Odds = [[Rounds<[f64; 4]>; 3]; 2];
+type TraitOdds = [[Rounds<[f64; 4]>; 3]; 2];
 
 /// By strategy and state.
-type States = BTreeMap<(usize, String), Odds>;
+type States = BTreeMap<(usize, String), TraitOdds>;
 
 pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
-    let (mut states, mut is_cut): (Vec<(String, Odds)>, _) = (Vec::new(), false);
+    let (mut states, mut is_cut): (Vec<(String, TraitOdds)>, _) = (Vec::new(), false);
     let mut drawn = 0;
     for (point, title) in points {
         let (found, has_more) = read(data, *point, MOST_STATES - states.len())?;
@@ -45,7 +45,8 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| title_of(&[title, role])));
     let y = Scale::percent("Odds of the move").with_headroom();
     let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
-    let key = |place: usize| Key::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
+    let key =
+        |place: usize| LegendKey::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
     let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
     let figure = Figure {
         title: "Evolving odds".into(),

@@ -4,10 +4,11 @@ use super::mixture::note_on_means;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure, cut_rows};
+use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::number::percent;
 use crate::error::Result;
+use crate::order::Order;
 use crate::questions::run::charts::readings;
 use crate::scenario::measure::Quantity::{self, Dominance, Share, Win};
 
@@ -24,10 +25,10 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         return Ok(());
     }
     let order = |quantity, a: usize, b: usize| of(quantity, b).value.total_cmp(&of(quantity, a).value);
-    rows.sort_by(|a, b| order(Dominance, *a, *b).then(order(Win, *a, *b)).then(order(Share, *a, *b)));
+    rows.order_by(|a, b| order(Dominance, *a, *b).then(order(Win, *a, *b)).then(order(Share, *a, *b)));
     let left_out = cut_rows(&mut rows);
     let column =
-        |label, quantity| Measure::percent(label, rows.iter().map(|own| of(quantity, *own)).collect());
+        |label, quantity| ForestPanel::percent(label, rows.iter().map(|own| of(quantity, *own)).collect());
     let (mut measures, mut title) = (vec![column("Tournaments won", Win)], "Win rates");
     let mut caption = "The strategy with most agents in the last round wins, and a tie is shared.".to_owned();
     // Format 1 has no dominance.

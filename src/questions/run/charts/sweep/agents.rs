@@ -7,7 +7,7 @@ use crate::chart::gallery::Gallery;
 use crate::chart::theme::curves::{Curve, Curves};
 use crate::chart::theme::figure::Figure;
 use crate::chart::theme::heatmap::draw_values;
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::Note;
 use crate::chart::theme::palette::Palette;
 use crate::chart::theme::panels::Panel;
@@ -15,7 +15,7 @@ use crate::chart::theme::ramp::Ramp;
 use crate::chart::theme::scale::Scale;
 use crate::chart::theme::{Estimate, SOFT_INK};
 use crate::error::Result;
-use crate::questions::run::charts::readings::{self, Points};
+use crate::questions::run::charts::readings::{self, WantedPoints};
 use crate::questions::run::headcount::{COLLAPSE, Headcount, range_of_means};
 use crate::text::{counted, grouped, mean_count};
 
@@ -26,7 +26,8 @@ const TITLE: &str = "Agents alive at the end";
 
 /// Has every chart of one point say how many agents live, and whether the population collapsed.
 pub(super) fn note_point(data: &Data, point: u32, gallery: &mut Gallery) -> Result<Headcount> {
-    let (points, mut found) = (Points { numbers: point..=point, includes: &|_| true }, Headcount::default());
+    let (points, mut found) =
+        (WantedPoints { numbers: point..=point, includes: &|_| true }, Headcount::default());
     readings::headcounts(data, &points, &mut |_, _, headcount| found = headcount)?;
     if let Some([founders, agents]) = found.means().map(|means| means.map(mean_count)) {
         gallery.source += &format!(" Agents: {founders} at the start, and on average {agents} at the end.");
@@ -119,7 +120,7 @@ fn draw_curves(
 ) -> Result<()> {
     let lines = grids[0].y.as_ref();
     let palette = Palette::of_keys(
-        &lines.map_or(vec![Key::new("all strategies", SOFT_INK)], |own| own.keys_of_lines()),
+        &lines.map_or(vec![LegendKey::new("all strategies", SOFT_INK)], |own| own.keys_of_lines()),
     );
     let mut parts = Vec::new();
     for (panel, title) in grids[0].panel_titles().into_iter().enumerate() {

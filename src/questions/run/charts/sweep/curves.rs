@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::topic::{Topic, heading_of};
 use super::view::View;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::curves::{Curve, Curves, Part};
+use crate::chart::theme::curves::{Curve, CurvePanel, Curves};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::palette::Palette;
 use crate::chart::theme::panels::Panel;
@@ -52,13 +52,13 @@ pub(super) fn draw(view: &View, grids: &[Grid], topic: &Topic, gallery: &mut Gal
     gallery.add(&stem, figure, |canvas, body| chart.draw(canvas, body))
 }
 
-fn part(grid: &Grid, title: String, curves: Vec<Curve>) -> Part {
+fn part(grid: &Grid, title: String, curves: Vec<Curve>) -> CurvePanel {
     let (x, _, marks) = grid.axis();
     (Panel { title, x, y: Scale::hidden() }, curves, marks)
 }
 
 /// A panel for each grid and each of its panels, with a curve for each series.
-fn by_series(grids: &[Grid], topic: &Topic) -> Vec<Part> {
+fn by_series(grids: &[Grid], topic: &Topic) -> Vec<CurvePanel> {
     let mut parts = Vec::new();
     for (panel, title) in grids[0].panel_titles().into_iter().enumerate() {
         for grid in grids.iter().filter(|grid| grid.has_points(panel)) {
@@ -71,7 +71,7 @@ fn by_series(grids: &[Grid], topic: &Topic) -> Vec<Part> {
 }
 
 /// A panel for each of the grid's and each series, with a curve for each value of the second key.
-fn by_lines(grid: &Grid, topic: &Topic) -> Vec<Part> {
+fn by_lines(grid: &Grid, topic: &Topic) -> Vec<CurvePanel> {
     let mut parts = Vec::new();
     for (panel, title) in grid.panel_titles().iter().enumerate().filter(|(panel, _)| grid.has_points(*panel))
     {
@@ -84,7 +84,7 @@ fn by_lines(grid: &Grid, topic: &Topic) -> Vec<Part> {
 }
 
 /// Gives all panels one axis, which covers their curves and intervals.
-fn scaled(topic: &Topic, mut parts: Vec<Part>) -> Vec<Part> {
+fn scaled(topic: &Topic, mut parts: Vec<CurvePanel>) -> Vec<CurvePanel> {
     let estimates = parts.iter().flat_map(|(_, curves, _)| curves).flat_map(|curve| &curve.path);
     let y = Scale::percent_covering(&topic.label, estimates.flat_map(|(_, y)| [y.value, y.high]));
     parts.iter_mut().for_each(|(panel, ..)| panel.y = y.clone());

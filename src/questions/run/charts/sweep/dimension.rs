@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::survey::{MOST_DISTINCT, MOST_NAMES, Values};
 use super::view::Sweep;
 use crate::chart::theme::curves::Marks;
-use crate::chart::theme::legend::Key;
+use crate::chart::theme::legend::LegendKey;
 use crate::chart::theme::number::rounded;
 use crate::chart::theme::palette::line_colours;
 use crate::chart::theme::scale::Scale;
@@ -171,7 +171,7 @@ impl Dimension {
     }
 
     /// The legend of a line for each slot.
-    pub fn keys_of_lines(&self) -> Vec<Key> {
+    pub fn keys_of_lines(&self) -> Vec<LegendKey> {
         let name = |slot: usize| match &self.numbers {
             Some((_, scale)) if self.is_binned() => {
                 let end = |slot: usize| rounded(scale.value_at(slot as f64 / self.len() as f64), 3);
@@ -180,7 +180,7 @@ impl Dimension {
             _ => self.labels[slot].clone(),
         };
         let colours = line_colours(self.len(), self.numbers.is_some());
-        colours.into_iter().enumerate().map(|(slot, colour)| Key::new(name(slot), colour)).collect()
+        colours.into_iter().enumerate().map(|(slot, colour)| LegendKey::new(name(slot), colour)).collect()
     }
 
     /// An axis on which all slots are equally wide. Its ticks are in the middle of cells, at even steps.

@@ -2,7 +2,7 @@
 
 use super::dimension::Dimension;
 use super::pooling::{MOST_APART, slots_of_a_line, slots_of_a_map, slots_of_lines};
-use super::topic::Series;
+use super::topic::SweepSeries;
 use super::view::{Sweep, View};
 use crate::chart::theme::Estimate;
 use crate::chart::theme::curves::{Curve, Marks};
@@ -10,7 +10,7 @@ use crate::chart::theme::heatmap::map_panels;
 use crate::chart::theme::panels::Panels;
 use crate::chart::theme::scale::Scale;
 use crate::error::{Error, Result, option};
-use crate::questions::run::charts::readings::{self, Read, Reading};
+use crate::questions::run::charts::readings::{self, ReadPoints, Reading};
 use crate::questions::run::charts::tally::Tally;
 use crate::questions::run::headcount::Headcount;
 use crate::scenario::measure::Quantity;
@@ -42,7 +42,12 @@ pub(super) struct Grid {
 
 impl Grid {
     /// One grid, or one for each key's effect, filled with what `read` finds of these quantities.
-    pub fn filled(sweep: &Sweep, view: &View, read: Read, quantities: &[Quantity]) -> Result<Vec<Grid>> {
+    pub fn filled(
+        sweep: &Sweep,
+        view: &View,
+        read: ReadPoints,
+        quantities: &[Quantity],
+    ) -> Result<Vec<Grid>> {
         let panels = || view.panels().iter().map(|key| Dimension::of_panels(sweep, *key)).collect::<Vec<_>>();
         let count = panels().iter().map(Dimension::len).fold(1, usize::saturating_mul);
         if count > MOST_APART {
@@ -205,7 +210,7 @@ impl Grid {
     }
 
     /// The points that have a value for a series, and the tournaments behind those values.
-    pub fn basis(&self, series: Series) -> [u64; 2] {
+    pub fn basis(&self, series: SweepSeries) -> [u64; 2] {
         let tallies = (0..self.points.len()).map(|cell| self.tally(cell, series));
         tallies.fold([0, 0], |[points, tournaments], own| {
             [points + own.points as u64, tournaments + own.tournaments as u64]
@@ -213,18 +218,24 @@ impl Grid {
     }
 
     /// Whether any point has a value for a series.
-    pub fn has(&self, series: Series) -> bool {
+    pub fn has(&self, series: SweepSeries) -> bool {
         self.basis(series)[0] > 0
     }
 
     /// The points at which a chart of these series has something to draw.
-    pub fn points_with(&self, sweep: &Sweep, read: Read, series: &[(usize, Series)]) -> Result<u64> {
+    pub fn points_with(
+        &self,
+        sweep: &Sweep,
+        read: ReadPoints,
+        series: &[(usize, SweepSeries)],
+    ) -> Result<u64> {
         if series.iter().any(|(_, series)| self.basis(*series)[0] == self.points()) {
             return Ok(self.points());
         }
         let mut is_drawn = vec![false; sweep.data.shape().points as usize];
         let is_wanted = |&Reading { quantity, subject, estimate, .. }: &Reading| {
-            estimate.value.is_finite() && series.iter().any(|(_, own)| *own == Series { quantity, subject })
+            estimate.value.is_finite()
+                && series.iter().any(|(_, own)| *own == SweepSeries { quantity, subject })
         };
         sweep.with_points(|points| {
             read(sweep.data, points, &self.quantities, &mut |point, values, readings| {
@@ -253,15 +264,15 @@ impl Grid {
 
     /// Whether every point has its strategies' dominance. Format 1 did not record it.
     pub fn has_dominance(&self) -> bool {
-        let tournaments = |quantity: Quantity, subject| self.basis(Series { quantity, subject })[1];
+        let tournaments = |quantity: Quantity, subject| self.basis(SweepSeries { quantity, subject })[1];
         (0..self.subjects).all(|own| tournaments(Quantity::Dominance, own) >= tournaments(Quantity::Win, own))
     }
 
-    pub fn tally(&self, cell: usize, Series { quantity, subject }: Series) -> Tally {
+    pub fn tally(&self, cell: usize, SweepSeries { quantity, subject }: SweepSeries) -> Tally {
         self.tallies[self.first_tally(cell, quantity) + subject]
     }
 
-    pub fn is_mixture(&self, cell: usize, series: Series) -> bool {
+    pub fn is_mixture(&self, cell: usize, series: SweepSeries) -> bool {
         let all = &self.tallies[self.first_tally(cell, series.quantity)..][..self.subjects];
         matches!(series.quantity, Quantity::Share | Quantity::Dominance)
             && all[series.subject].is_mixture(all)
@@ -276,7 +287,7 @@ impl Grid {
     }
 
     /// One row of a panel as the curve with this `number`, unless it has no values.
-    pub fn curve(&self, panel: usize, row: usize, series: Series, number: usize) -> Option<Curve> {
+    pub fn curve(&self, panel: usize, row: usize, series: SweepSeries, number: usize) -> Option<Curve> {
         let (path, mixtures): (Vec<_>, _) = (self.row(panel, row))
             .map(|(x, cell)| {
                 ((x, self.tally(cell, series).estimate(self.is_sample)), self.is_mixture(cell, series))

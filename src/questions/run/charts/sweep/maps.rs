@@ -1,11 +1,11 @@
 //! A heatmap of each of a topic's series over two keys.
 
 use super::grid::Grid;
-use super::topic::{Series, Topic, heading_of};
+use super::topic::{SweepSeries, Topic, heading_of};
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::TICK;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::{Cells, draw_marked};
+use crate::chart::theme::heatmap::{HeatmapCells, draw_marked};
 use crate::chart::theme::legend::Legend;
 use crate::chart::theme::notes::{Note, Symbol};
 use crate::chart::theme::ramp::Ramp;
@@ -44,11 +44,11 @@ pub(super) fn draw_together(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -
 
 /// The strategies without a colour have one map, of their shares' sum.
 fn maps(grid: &Grid, topic: &Topic, panel: usize, case: &str) -> Vec<Map> {
-    let plays = |series: Series| grid.cells(panel).any(|cell| grid.tally(cell, series).points > 0.0);
+    let plays = |series: SweepSeries| grid.cells(panel).any(|cell| grid.tally(cell, series).points > 0.0);
     let numbers = topic.series.iter().filter(|(_, series)| plays(*series)).map(|(number, _)| *number);
     let maps = topic.palette.groups(numbers).into_iter().map(|group| {
         let members = topic.series.iter().filter(|(number, _)| group.members.contains(number));
-        let members: Vec<Series> = members.map(|(_, series)| *series).collect();
+        let members: Vec<SweepSeries> = members.map(|(_, series)| *series).collect();
         let total = |cell| {
             let shares = members.iter().map(|series| grid.tally(cell, *series).mean());
             shares.filter(|share| share.is_finite()).reduce(|a, b| a + b).unwrap_or(f64::NAN)
@@ -92,7 +92,7 @@ fn draw(
             let Map { values, mixtures, .. } = &maps[panel];
             draw_marked(
                 plot,
-                Cells { widest, ..Cells::of_values(grid.x.len(), values, &ramp, write) },
+                HeatmapCells { widest, ..HeatmapCells::of_values(grid.x.len(), values, &ramp, write) },
                 mixtures,
             );
         });

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::selection::label_of_measure;
-use super::topic::{Series, Topic};
+use super::topic::{SweepSeries, Topic};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, Measure};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::forest::{Forest, ForestPanel};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::palette::{ACCENTS, COLOURS, Palette};
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::questions::run::charts::readings;
 use crate::questions::run::charts::single::mixture::note_on_means;
 use crate::scenario::measure::{QUANTITIES, Quantity, is_same_measure};
@@ -22,7 +23,7 @@ const MOST_MEASURES: usize = COLOURS.len();
 struct Named {
     /// As in `measures.csv`.
     name: String,
-    series: Series,
+    series: SweepSeries,
     /// Unless it is of whole tournaments.
     subject: Option<String>,
     /// The text of its `--label`.
@@ -87,7 +88,7 @@ impl Measures {
     }
 
     /// A strategy's first measure has its colour. The others get colours that are nobody's, while those last.
-    fn keys(&self, strategies: &Palette) -> Vec<Key> {
+    fn keys(&self, strategies: &Palette) -> Vec<LegendKey> {
         let own_colour = |own: &Named| {
             let subject = own.series.subject;
             (own.subject.is_some() && strategies.is_leader(subject)).then(|| strategies.colour(subject))
@@ -95,12 +96,12 @@ impl Measures {
         let mut spare: Vec<_> =
             [ACCENTS[1], ACCENTS[2]].into_iter().chain(COLOURS.into_iter().rev()).collect();
         spare.retain(|colour| self.named.iter().all(|own| own_colour(own) != Some(*colour)));
-        spare.sort_by_key(|colour| strategies.colours().any(|taken| taken == *colour));
-        let (mut keys, mut spare) = (Vec::<Key>::new(), spare.into_iter());
+        spare.order_by_key(|colour| strategies.colours().any(|taken| taken == *colour));
+        let (mut keys, mut spare) = (Vec::<LegendKey>::new(), spare.into_iter());
         for own in &self.named {
             let colour = own_colour(own).filter(|colour| keys.iter().all(|key| key.colour != *colour));
             let short = own.subject.clone().filter(|_| own.label.is_none() && self.quantities().len() == 1);
-            keys.push(Key::new(
+            keys.push(LegendKey::new(
                 short.unwrap_or(own.title()),
                 colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]),
             ));
@@ -114,7 +115,7 @@ impl Measures {
     }
 
     /// Refuses a measure unless some point `has` it.
-    pub fn topic(&self, data: &Data, has: impl Fn(Series) -> bool) -> Result<Topic<'_>> {
+    pub fn topic(&self, data: &Data, has: impl Fn(SweepSeries) -> bool) -> Result<Topic<'_>> {
         if let Some(lacking) = self.named.iter().find(|own| !has(own.series)) {
             return Err(refusal("measures", &lacking.name, why_unknown(data, lacking.series.quantity)?));
         }
@@ -141,7 +142,7 @@ impl Measures {
     }
 
     /// What a caption must say of the measures whose `basis` is less than `all` the points and tournaments.
-    pub fn gaps(&self, all: [u64; 2], basis: impl Fn(Series) -> [u64; 2]) -> String {
+    pub fn gaps(&self, all: [u64; 2], basis: impl Fn(SweepSeries) -> [u64; 2]) -> String {
         let mut by_basis: BTreeMap<[u64; 2], Vec<String>> = BTreeMap::new();
         for own in &self.named {
             by_basis.entry(basis(own.series)).or_default().push(excerpt(&own.title()));
@@ -164,7 +165,7 @@ impl Measures {
     /// A row for each measure.
     pub fn draw_point(&self, data: &Data, point: u32, tournaments: u64, gallery: &mut Gallery) -> Result<()> {
         let readings = readings::at_point(data, readings::measures, point, &self.quantities())?;
-        let reading = |Series { quantity, subject }: Series| {
+        let reading = |SweepSeries { quantity, subject }: SweepSeries| {
             readings.iter().find(|own| (own.quantity, own.subject) == (quantity, subject))
         };
         let estimate = |series| reading(series).map(|own| own.estimate).filter(|own| own.value.is_finite());
@@ -172,11 +173,12 @@ impl Measures {
             self.gaps([1, tournaments], |series| [1, reading(series).map_or(0, |own| own.replicates as u64)]);
         let topic = self.topic(data, |series| estimate(series).is_some())?;
         let rows = (self.named.iter().zip(0..))
-            .map(|(own, place)| Key::new(own.title(), self.palette.colour(place)));
+            .map(|(own, place)| LegendKey::new(own.title(), self.palette.colour(place)));
         let estimates = self.named.iter().flat_map(|own| estimate(own.series)).collect();
-        let forest = Forest::new(rows.collect(), vec![Measure::percent("Mean over tournaments", estimates)]);
+        let forest =
+            Forest::new(rows.collect(), vec![ForestPanel::percent("Mean over tournaments", estimates)]);
         let is_drawn =
-            |quantity, subject| self.named.iter().any(|own| own.series == Series { quantity, subject });
+            |quantity, subject| self.named.iter().any(|own| own.series == SweepSeries { quantity, subject });
         let figure = Figure {
             title: topic.title,
             caption: format!("{}{gaps} Bars are 95% intervals.", topic.meaning),
@@ -192,7 +194,7 @@ fn find(data: &Data, typed: &str) -> Result<Named, String> {
     for (quantity, word, has_subject) in QUANTITIES {
         let named = |name, subject, label| Named {
             name,
-            series: Series { quantity, subject },
+            series: SweepSeries { quantity, subject },
             subject: label,
             label: None,
         };

@@ -16,7 +16,7 @@ mod view;
 use self::grid::Grid;
 use self::measures::Measures;
 use self::selection::Selection;
-use self::survey::{FEW_POINTS, Survey};
+use self::survey::{FEW_POINTS, SweepSurvey};
 use self::topic::{OUTCOMES, Topic};
 use self::view::{Sweep, View};
 use super::{readings, single};
@@ -31,7 +31,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     if selection.keys.is_empty() {
         return draw_point(data, 0, measures, gallery);
     }
-    let survey = Survey::take(data, &selection)?;
+    let survey = SweepSurvey::take(data, &selection)?;
     let sweep = Sweep { data, selection, survey };
     let varying = sweep.survey.varying();
     let fixed: Vec<usize> = (0..sweep.selection.keys.len()).filter(|key| !varying.contains(key)).collect();

@@ -8,14 +8,15 @@ use super::grid::Grid;
 use crate::chart::canvas::Bitmap;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::{Cells, draw_marked};
-use crate::chart::theme::legend::{Key, Legend};
+use crate::chart::theme::heatmap::{HeatmapCells, draw_marked};
+use crate::chart::theme::legend::{Legend, LegendKey};
 use crate::chart::theme::notes::{Note, Symbol};
 use crate::chart::theme::number::whole_percent;
 use crate::chart::theme::palette::Palette;
 use crate::chart::theme::roster::Role;
 use crate::chart::theme::{Estimate, GRID, SOFT_INK, TICK};
 use crate::error::Result;
+use crate::order::IntoTree;
 use crate::scenario::measure::Quantity;
 
 /// Tables round their means to nine decimals, so equal ones may be this far apart.
@@ -34,7 +35,7 @@ enum Leader {
 }
 
 #[derive(Debug, PartialEq)]
-struct Lead {
+struct CellLead {
     leader: Leader,
     /// The leader's mean. A collapse has none.
     mean: Option<f64>,
@@ -43,19 +44,19 @@ struct Lead {
     tied: Vec<usize>,
 }
 
-impl Lead {
-    const COLLAPSE: Lead =
-        Lead { leader: Leader::Collapse, mean: None, is_in_doubt: false, tied: Vec::new() };
+impl CellLead {
+    const COLLAPSE: CellLead =
+        CellLead { leader: Leader::Collapse, mean: None, is_in_doubt: false, tied: Vec::new() };
 
     /// As in the findings, a lead is clear if its interval lies wholly above every other.
-    fn among(scores: &[(usize, Estimate)]) -> Option<Lead> {
+    fn among(scores: &[(usize, Estimate)]) -> Option<CellLead> {
         let &(first, best) = scores.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
         let level = scores.iter().filter(|(_, own)| best.value - own.value < ROUNDING);
         let (tied, mean): (Vec<usize>, _) = (level.map(|(own, _)| *own).collect(), Some(best.value));
         let is_clear = scores.iter().all(|(own, other)| *own == first || best.low > other.high);
         Some(match tied.len() {
-            1 => Lead { leader: Leader::Strategy(first), mean, is_in_doubt: !is_clear, tied },
-            _ => Lead { leader: Leader::Tie, mean, is_in_doubt: false, tied },
+            1 => CellLead { leader: Leader::Strategy(first), mean, is_in_doubt: !is_clear, tied },
+            _ => CellLead { leader: Leader::Tie, mean, is_in_doubt: false, tied },
         })
     }
 
@@ -83,30 +84,30 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
             estimate.value.is_finite() && palette.roster.0[*own].role != Role::Measured
         };
         match grid.headcount(cell).has_collapsed() {
-            true => Some(Lead::COLLAPSE),
-            false => {
-                Lead::among(&grid.estimates(cell, quantity).enumerate().filter(is_rival).collect::<Vec<_>>())
-            }
+            true => Some(CellLead::COLLAPSE),
+            false => CellLead::among(
+                &grid.estimates(cell, quantity).enumerate().filter(is_rival).collect::<Vec<_>>(),
+            ),
         }
     };
-    let (titles, leads): (Vec<String>, Vec<Vec<Option<Lead>>>) =
+    let (titles, leads): (Vec<String>, Vec<Vec<Option<CellLead>>>) =
         (grid.panel_titles().into_iter().enumerate())
             .filter(|(panel, _)| grid.has_points(*panel))
             .map(|(panel, title)| (title, grid.cells(panel).map(lead).collect()))
             .unzip();
     let all = || leads.iter().flatten().flatten();
-    let mut keys = palette.keys_of_parts(all().filter_map(Lead::strategy));
+    let mut keys = palette.keys_of_parts(all().filter_map(CellLead::strategy));
     let others = OTHER_ENDS.iter().filter(|(end, ..)| all().any(|lead| lead.leader == *end));
     // The legend has room to say between whom, if that is the same in all cells.
     let ties: BTreeSet<&[usize]> =
-        all().filter(|lead| lead.leader == Leader::Tie).map(|lead| &lead.tied[..]).collect();
+        all().filter(|lead| lead.leader == Leader::Tie).map(|lead| &lead.tied[..]).into_tree();
     let is_named = |tied: &&&[usize]| {
         ties.len() == 1 && tied.len() == 2 && tied.iter().all(|own| palette.roster.shows(*own))
     };
     let between =
         ties.first().filter(is_named).map(|tied| format!(" of {}", palette.roster.listed(tied.to_vec())));
     keys.extend(others.map(|(end, name, colour)| {
-        Key::new(
+        LegendKey::new(
             format!("{name}{}", between.as_deref().filter(|_| *end == Leader::Tie).unwrap_or("")),
             *colour,
         )
@@ -135,7 +136,7 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
             let doubts: Vec<bool> = leads().map(|lead| lead.is_some_and(|lead| lead.is_in_doubt)).collect();
             draw_marked(
                 plot,
-                Cells { colours: Bitmap { columns: grid.x.len(), cells }, texts, widest },
+                HeatmapCells { colours: Bitmap { columns: grid.x.len(), cells }, texts, widest },
                 &doubts,
             );
         });
@@ -148,7 +149,7 @@ mod tests {
 
     fn lead(estimates: &[[f64; 3]]) -> Option<(Leader, bool)> {
         let scores: Vec<_> = estimates.iter().map(|own| Estimate::from(*own)).enumerate().collect();
-        Lead::among(&scores).map(|lead| (lead.leader, lead.is_in_doubt))
+        CellLead::among(&scores).map(|lead| (lead.leader, lead.is_in_doubt))
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::selection::Selection;
 use crate::chart::data::Data;
 use crate::chart::theme::scale::extent;
 use crate::error::{Error, Result, option};
+use crate::order::Order;
 use crate::text::{advice, counted, excerpt, swept_number};
 
 /// Up to this many points, or cases, get a panel each.
@@ -59,7 +60,7 @@ impl Values {
         let number = |cell: &String| swept_number(cell).unwrap_or(f64::NAN);
         let mut cells = self.distinct.clone();
         if self.range.is_some() {
-            cells.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            cells.order_by(|a, b| number(a).total_cmp(&number(b)));
         }
         cells
     }
@@ -85,7 +86,7 @@ impl Values {
     }
 }
 
-pub(super) struct Survey {
+pub(super) struct SweepSurvey {
     pub points: u64,
     /// Up to [`FEW_POINTS`] points and at least one, each with its value for every key.
     pub first_points: Vec<(u32, Vec<String>)>,
@@ -95,12 +96,12 @@ pub(super) struct Survey {
     pub rows: Vec<Vec<String>>,
 }
 
-impl Survey {
-    pub fn take(data: &Data, selection: &Selection) -> Result<Survey> {
+impl SweepSurvey {
+    pub fn take(data: &Data, selection: &Selection) -> Result<SweepSurvey> {
         let mut table = data.needed_table("summary")?;
         let (point, columns) = (table.column("point")?, selection.columns(&table)?);
         let values = columns.iter().map(|_| Values::new()).collect();
-        let mut survey = Survey { points: 0, first_points: Vec::new(), values, rows: Vec::new() };
+        let mut survey = SweepSurvey { points: 0, first_points: Vec::new(), values, rows: Vec::new() };
         // The slices that nothing fits so far, with the values that would have.
         let mut unmet: Vec<_> = selection.slices.iter().map(|slice| (slice, Values::new())).collect();
         let mut previous = None;

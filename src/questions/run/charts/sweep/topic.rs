@@ -9,7 +9,7 @@ pub(super) const OUTCOMES: [Quantity; 3] = [Quantity::Share, Quantity::Win, Quan
 
 /// One measure along a sweep.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Series {
+pub(super) struct SweepSeries {
     pub quantity: Quantity,
     /// As in a reading.
     pub subject: usize,
@@ -17,7 +17,7 @@ pub(super) struct Series {
 
 pub(super) struct Topic<'a> {
     /// Each with its number in the palette.
-    pub series: Vec<(usize, Series)>,
+    pub series: Vec<(usize, SweepSeries)>,
     pub palette: &'a Palette,
     pub title: String,
     /// Of the axis or the ramp.
@@ -33,14 +33,14 @@ pub(super) struct Topic<'a> {
 
 impl<'a> Topic<'a> {
     /// Those that some point `has`. Tournaments of format 1 have no dominance.
-    pub fn of_outcomes(palette: &'a Palette, has: impl Fn(Series) -> bool) -> Vec<Topic<'a>> {
+    pub fn of_outcomes(palette: &'a Palette, has: impl Fn(SweepSeries) -> bool) -> Vec<Topic<'a>> {
         let roster = &palette.roster;
         let topic = |quantity: Quantity, subject: &'static str, stem, maps| {
             let is_drawn = |own: &usize| {
                 roster.shows_alone(*own) && (roster.0[*own].role == Role::Measured) == (subject == "group")
             };
             let series =
-                (0..roster.0.len()).filter(is_drawn).map(|own| (own, Series { quantity, subject: own }));
+                (0..roster.0.len()).filter(is_drawn).map(|own| (own, SweepSeries { quantity, subject: own }));
             let (title, label, meaning) = match quantity {
                 Quantity::Share => (
                     "Final share",

@@ -1,11 +1,11 @@
 //! The selected points of a sweep: which view fits them, and what to call each.
 
 use super::selection::Selection;
-use super::survey::{FEW_POINTS, MOST_NAMES, Survey};
+use super::survey::{FEW_POINTS, MOST_NAMES, SweepSurvey};
 use crate::chart::data::Data;
 use crate::chart::options::refusal;
 use crate::error::Result;
-use crate::questions::run::charts::readings::Points;
+use crate::questions::run::charts::readings::WantedPoints;
 use crate::scenario::shape::AxisSource;
 use crate::text::excerpt;
 
@@ -13,7 +13,7 @@ use crate::text::excerpt;
 pub(super) struct Sweep<'a> {
     pub data: &'a Data<'a>,
     pub selection: Selection,
-    pub survey: Survey,
+    pub survey: SweepSurvey,
 }
 
 /// Keys are numbered by their place in the [`Selection`]. An axis of several keys has the rows of a table.
@@ -33,9 +33,9 @@ impl View {
 
 impl Sweep<'_> {
     /// Hands the selected points to what reads them.
-    pub fn with_points(&self, read: impl FnOnce(&Points) -> Result<()>) -> Result<()> {
+    pub fn with_points(&self, read: impl FnOnce(&WantedPoints) -> Result<()>) -> Result<()> {
         let includes = |values: &[String]| self.selection.includes(|key| &values[key]);
-        read(&Points { numbers: 0..=u32::MAX, includes: &includes })
+        read(&WantedPoints { numbers: 0..=u32::MAX, includes: &includes })
     }
 
     /// The view that fits best, and any other that adds to it.

@@ -6,6 +6,7 @@ use super::keys::{SECTIONS, Section, declarations, section};
 use super::settings::split_key;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::text::{advice, excerpt, fold};
 
 /// No key of a scenario is nearly this deep.
@@ -16,33 +17,33 @@ fn varying_sections() -> impl Iterator<Item = &'static str> + Clone {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Key {
+pub(super) struct DottedKey {
     /// Never empty.
     pub path: Vec<Arc<Label>>,
     pub origin: Origin,
 }
 
-impl Key {
+impl DottedKey {
     /// Splits at dots that are not in quotes.
-    pub fn parse(text: &str, origin: &Origin) -> Result<Key> {
-        let key = Key::of(split_key(text).take(DEEPEST + 1), origin);
+    pub fn parse(text: &str, origin: &Origin) -> Result<DottedKey> {
+        let key = DottedKey::of(split_key(text).take(DEEPEST + 1), origin);
         if key.path.len() > DEEPEST || key.path.iter().any(|label| label.name.is_empty()) {
             return Err(origin.error(format!("`{}` is not a key like rules.noise", excerpt(text))));
         }
         Ok(key)
     }
 
-    pub fn of<'a>(parts: impl IntoIterator<Item = &'a str>, origin: &Origin) -> Key {
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a str>, origin: &Origin) -> DottedKey {
         let mut path: Vec<Arc<Label>> = Vec::new();
         for part in parts {
             path.push(Label::new(path.last().map_or("", |parent| &parent.key), part));
         }
-        Key { path, origin: origin.clone() }
+        DottedKey { path, origin: origin.clone() }
     }
 
     /// The key of the entry `name` in this key's table.
-    pub fn child(&self, name: &str) -> Key {
-        Key::of(self.path.iter().map(|label| label.name.as_str()).chain([name]), &self.origin)
+    pub fn child(&self, name: &str) -> DottedKey {
+        DottedKey::of(self.path.iter().map(|label| label.name.as_str()).chain([name]), &self.origin)
     }
 
     /// Whether a column title looks like a key, perhaps with a slip in its first part.
@@ -54,7 +55,7 @@ impl Key {
     }
 
     /// Refuses a key that cannot differ between points.
-    pub fn varying(self, more_advice: &str) -> Result<Key> {
+    pub fn varying(self, more_advice: &str) -> Result<DottedKey> {
         match self.part(0) {
             first if section(first).is_some_and(Section::varies) => Ok(self),
             "seed" | "replicates" => Err(self.error(format!(
@@ -121,7 +122,7 @@ impl Key {
     }
 
     /// Whether one key is the other, or lies inside it.
-    pub fn overlaps(&self, other: &Key) -> bool {
+    pub fn overlaps(&self, other: &DottedKey) -> bool {
         self.path.iter().zip(&other.path).all(|(own, other)| own.folded == other.folded)
     }
 
@@ -150,12 +151,12 @@ impl Key {
 
 /// The keys and values in a table of overrides, whether the keys are quoted or written as nested tables.
 /// `is_value` says which tables are values.
-pub(super) fn assignments(table: &Node, is_value: fn(&Node) -> bool) -> Result<Vec<(Key, Node)>> {
-    fn descend(key: Key, node: &Node, is_value: fn(&Node) -> bool, found: &mut Vec<(Key, Node)>) {
+pub(super) fn assignments(table: &Node, is_value: fn(&Node) -> bool) -> Result<Vec<(DottedKey, Node)>> {
+    fn descend(key: DottedKey, node: &Node, is_value: fn(&Node) -> bool, found: &mut Vec<(DottedKey, Node)>) {
         match node.entries() {
             Ok(entries) if !entries.is_empty() && !is_value(node) => {
                 for entry in entries {
-                    let inner = Key { origin: entry.origin.clone(), ..key.child(&entry.label.name) };
+                    let inner = DottedKey { origin: entry.origin.clone(), ..key.child(&entry.label.name) };
                     descend(inner, entry, is_value, found);
                 }
             }
@@ -164,16 +165,16 @@ pub(super) fn assignments(table: &Node, is_value: fn(&Node) -> bool) -> Result<V
     }
     let mut found = Vec::new();
     for entry in table.entries()? {
-        descend(Key::parse(&entry.label.name, &entry.origin)?, entry, is_value, &mut found);
+        descend(DottedKey::parse(&entry.label.name, &entry.origin)?, entry, is_value, &mut found);
     }
-    found.sort_by_key(|(key, _)| key.folded());
+    found.order_by_key(|(key, _)| key.folded());
     Ok(found)
 }
 
 /// The keys that a flattened `[sweep]`, `[sample]` or case sets, with what it has for each.
-pub(super) fn varying(table: &Node) -> Result<Vec<(Key, Node)>> {
+pub(super) fn varying(table: &Node) -> Result<Vec<(DottedKey, Node)>> {
     let entries = table.entries()?.iter().filter(|entry| !entry.label.is_sample_size());
     entries
-        .map(|entry| Ok((Key::parse(&entry.label.name, &entry.origin)?.varying("")?, entry.clone())))
+        .map(|entry| Ok((DottedKey::parse(&entry.label.name, &entry.origin)?.varying("")?, entry.clone())))
         .collect()
 }
