@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use support::{Pairs, Study, Timed, is_wanted, median_of, own_program, time_rival};
+use support::{Pairs, Study, Timed, is_wanted, own_program, time_rival};
 
 const CROWD: &str = "replicates = 10\nrounds = 200000\nrules.mutation = 0.01\n\
                      process = { rule = 'fermi', selection = 0.5 }\n\
@@ -76,11 +76,6 @@ fn run(study: &Study, updates: f64) -> Timed {
     Timed { work: updates, ..study.run("--threads 1") }
 }
 
-fn report_alone(name: &str, study: &Study, updates: f64) {
-    let timed = median_of(9, || run(study, updates));
-    println!("{name:13} {} updates/s in {:4.0} MB", timed.millions(), timed.megabytes);
-}
-
 fn python(script: &str) -> Command {
     let mut command = Command::new(std::env::var("PYTHON").unwrap_or("python3".into()));
     command.args(["-c", script]).env("OMP_NUM_THREADS", "1");
@@ -89,8 +84,8 @@ fn python(script: &str) -> Command {
 
 fn crowd() {
     let study = Study::new(CROWD);
+    study.against_earlier("fermi-crowd", Some(CROWD_UPDATES));
     if !python("import egttools").stderr(Stdio::null()).status().is_ok_and(|status| status.success()) {
-        report_alone("fermi-crowd", &study, CROWD_UPDATES);
         return println!("EGTtools is not installed, so there is no ratio: pip install 'egttools==0.1.14.*'");
     }
     study.run("--rounds 1");
@@ -113,10 +108,15 @@ fn main() {
     }
     if is_wanted("nowak-may") {
         let study = Study::new(NOWAK_MAY);
-        Pairs::of(|| run(&study, (400 * SIDE * SIDE) as f64), || time_rival(&mut own_program("--plain")))
-            .report("nowak-may", "updates", "plain Rust");
+        let updates = (400 * SIDE * SIDE) as f64;
+        study.against_earlier("nowak-may", Some(updates));
+        Pairs::of(|| run(&study, updates), || time_rival(&mut own_program("--plain"))).report(
+            "nowak-may",
+            "updates",
+            "plain Rust",
+        );
     }
     if is_wanted("fermi-lattice") {
-        report_alone("fermi-lattice", &Study::new(FERMI_LATTICE), 300.0 * 400.0 * 400.0);
+        Study::new(FERMI_LATTICE).against_earlier("fermi-lattice", Some(300.0 * 400.0 * 400.0));
     }
 }

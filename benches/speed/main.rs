@@ -1,16 +1,14 @@
 //! Fights a second, for the whole process: `cargo bench --bench speed [LOAD]`.
 //!
-//! Each load is set against release 1, and where that can play it, against the baseline.
+//! Each load is set against an earlier commit, and where that can play it, against the baseline.
 
 mod baseline;
-mod release_1;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::sync::LazyLock;
 use std::time::Instant;
 
-use support::{Pairs, Study, THIS_BUILD, Timed, is_wanted, own_program, time};
+use support::{Pairs, Study, Timed, is_wanted, own_program, time};
 
 /// The four classic strategies in equal numbers, which the baseline can play too.
 struct Load {
@@ -99,19 +97,6 @@ impl Load {
     }
 }
 
-fn against_release_1(load: &str, study: &Study, flags: &str) {
-    static BINARY: LazyLock<Option<std::path::PathBuf>> = LazyLock::new(release_1::binary);
-    let Some(binary) = &*BINARY else { return };
-    let pairs = Pairs::of(|| study.run(flags), || study.run_with(binary, flags));
-    assert!(pairs.0.iter().all(|[own, old]| own.work == old.work), "release 1 played other tournaments");
-    pairs.report(load, "fights", "release 1");
-    if let [Some(own), Some(old)] =
-        [THIS_BUILD.as_ref(), &**binary].map(|program| study.own_megabytes(program, flags))
-    {
-        println!("{load:13} {own:.1} MB without program files ({old:.1} MB in release 1)");
-    }
-}
-
 /// Each plays one half of the replicates. No use of threads can beat that.
 fn in_two_processes(halves: &[Study; 2]) -> Timed {
     let started = Instant::now();
@@ -155,7 +140,7 @@ fn main() {
     }
     for load in LOADS.iter().filter(|load| is_wanted(load.name)) {
         let study = load.study(&FOUR, "");
-        against_release_1(load.name, &study, "--threads 1");
+        study.against_earlier(load.name, None);
         Pairs::of(|| study.run("--threads 1"), || load.baseline()).report(
             load.name,
             "fights",
@@ -163,7 +148,7 @@ fn main() {
         );
     }
     for (name, study) in studies().iter().filter(|(name, _)| is_wanted(name)) {
-        against_release_1(name, study, "--threads 1");
+        study.against_earlier(name, None);
     }
     if is_wanted("threads") {
         for load in [RING, SMALL] {

@@ -1,6 +1,8 @@
 //! Timing whole processes. Figures that are compared are measured in turn, so that noise hits both.
 #![allow(dead_code, reason = "each benchmark uses its own part of this")]
 
+mod earlier;
+
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -94,7 +96,7 @@ impl Study {
 
     /// The most megabytes that a run holds besides the pages of program files, which all processes share. Linux
     /// keeps no such peak, so this looks all the time, and the run is not timed.
-    pub fn own_megabytes(&self, program: &Path, flags: &str) -> Option<f64> {
+    fn own_megabytes(&self, program: &Path, flags: &str) -> Option<f64> {
         let mut child =
             self.new_run(program, flags).stdout(Stdio::null()).spawn().expect("the command starts");
         let (status, mut most) = (format!("/proc/{}/status", child.id()), None);
@@ -109,7 +111,27 @@ impl Study {
         }
     }
 
-    pub fn run_with(&self, program: &Path, flags: &str) -> Timed {
+    /// Sets one thread against an earlier commit. The work is so many `updates`, or else the fights.
+    pub fn against_earlier(&self, load: &str, updates: Option<f64>) {
+        let (Some(binary), flags) = (&*earlier::BINARY, "--threads 1") else { return };
+        let run = |program: &Path| {
+            let timed = self.run_with(program, flags);
+            Timed { work: updates.unwrap_or(timed.work), ..timed }
+        };
+        let pairs = Pairs::of(|| run(THIS_BUILD.as_ref()), || run(binary));
+        assert!(
+            pairs.0.iter().all(|[own, old]| own.work == old.work),
+            "the two played different tournaments"
+        );
+        pairs.report(load, if updates.is_some() { "updates" } else { "fights" }, &earlier::NAME);
+        if let [Some(own), Some(old)] =
+            [THIS_BUILD.as_ref(), &**binary].map(|program| self.own_megabytes(program, flags))
+        {
+            println!("{load:13} {own:.1} MB without program files, against {old:.1} MB");
+        }
+    }
+
+    fn run_with(&self, program: &Path, flags: &str) -> Timed {
         let (timed, _) = time(&mut self.new_run(program, flags));
         let text = std::fs::read_to_string(self.0.path().join("out/manifest.json")).expect("a manifest");
         let manifest: serde_json::Value = serde_json::from_str(&text).expect("JSON");
