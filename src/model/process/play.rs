@@ -147,13 +147,10 @@ impl Process {
                 Ok(Box::new(VectorLattice::new(model, torus, width, migration, Level::new(), dice)))
             }
             (Some(torus), None) => self.kernel_in(torus, migration, cells, dice, cancel),
-            (None, _) => self.kernel_in(
-                graph.expect("a process on a graph is given one"),
-                migration,
-                cells,
-                dice,
-                cancel,
-            ),
+            (None, _) => {
+                let graph = graph.expect("a process on a graph is given one");
+                self.kernel_in(graph, migration, cells, dice, cancel)
+            }
         }
     }
 

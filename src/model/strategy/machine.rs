@@ -55,6 +55,13 @@ pub(crate) struct Machine {
 impl Machine {
     pub const MOST_STATES: usize = 256;
 
+    /// A machine of one state, which never changes and promises at random.
+    pub fn memoryless(state_name: &str, moves: [Odds; 2]) -> Machine {
+        let state =
+            State { name: state_name.into(), moves, promise: Odds::UNIFORM, next: Default::default() };
+        Machine { states: vec![state], start: 0, shared: false, step: None }
+    }
+
     /// Everything that decides how it plays, as text. This is hashed into seeds, so a later key must add
     /// nothing here while it is at its default.
     pub fn definition(&self) -> String {

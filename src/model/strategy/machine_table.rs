@@ -1,6 +1,6 @@
 //! A population's machines compiled into one table of states.
 
-use super::machine::{CERTAIN, Machine, Odds, State, Transition};
+use super::machine::{CERTAIN, Machine, Odds, Transition};
 use crate::model::engine::PairingSide;
 use crate::model::random::Dice;
 
@@ -61,17 +61,7 @@ impl MachineTable {
     pub fn new<'a>(machines: impl ExactSizeIterator<Item = Option<&'a Machine>>) -> MachineTable {
         let mut table =
             MachineTable { nodes: vec![], transitions: vec![], machines: vec![], has_random_moves: false };
-        let idle = Machine {
-            states: vec![State {
-                name: String::new(),
-                moves: [Odds::FIRST; 2],
-                promise: Odds::UNIFORM,
-                next: Default::default(),
-            }],
-            start: 0,
-            shared: false,
-            step: None,
-        };
+        let idle = Machine::memoryless("", [Odds::FIRST; 2]);
         let strategies = machines.len();
         machines.for_each(|machine| table.add(machine.unwrap_or(&idle), strategies));
         if table.has_random_moves {

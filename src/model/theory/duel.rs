@@ -132,10 +132,8 @@ impl ExactDuel {
         };
         // An odd last fight is taken for an average one.
         let fights = f64::from(2 * exchanges);
-        Ok(self.within(
-            total.map(|sum| sum / fights),
-            (error + self.points.range() * f64::from(is_odd)) / fights,
-        ))
+        let error = (error + self.points.range() * f64::from(is_odd)) / fights;
+        Ok(self.within(total.map(|sum| sum / fights), error))
     }
 }
 

@@ -33,12 +33,11 @@ impl Fermi {
     ) -> Result<Vec<Vec<f64>>> {
         let chance = |resident: usize, invader: usize| {
             cancel.check()?;
-            Ok(self
-                .log_fixation([invader, resident].map(|own| [points[own][invader], points[own][resident]])))
+            let pair = [invader, resident].map(|own| [points[own][invader], points[own][resident]]);
+            Ok(self.log_fixation(pair))
         };
-        (0..points.len())
-            .map(|resident| (0..points.len()).map(|invader| chance(resident, invader)).collect())
-            .collect()
+        let row = |resident| (0..points.len()).map(|invader| chance(resident, invader)).collect();
+        (0..points.len()).map(row).collect()
     }
 
     /// The points are the invader's and the resident's, each against the invader and the resident.

@@ -23,12 +23,8 @@ impl PayoffMatrix {
     }
 
     pub fn velocity(&self, shares: &[f64]) -> Vec<f64> {
-        self.advantages(shares)
-            .0
-            .into_iter()
-            .zip(shares)
-            .map(|(advantage, share)| advantage * share)
-            .collect()
+        let (advantages, _) = self.advantages(shares);
+        advantages.into_iter().zip(shares).map(|(advantage, share)| advantage * share).collect()
     }
 
     /// The shares a short `time` later, by one step of the classical Runge-Kutta method.

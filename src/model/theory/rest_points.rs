@@ -66,13 +66,8 @@ pub(crate) fn search(payoffs: &PayoffMatrix, cancel: &Cancel) -> Result<RestPoin
 fn rest_point_among(set: &[usize], payoffs: &PayoffMatrix, range: f64) -> Option<RestPoint> {
     let (size, last) = (set.len(), set.len() - 1);
     let entry = |own: usize, foe: usize| payoffs.0[set[own]][set[foe]] / range;
-    let equations =
-        DMatrix::from_fn(
-            size,
-            size,
-            |own, foe| if own == last { 1.0 } else { entry(own, foe) - entry(last, foe) },
-        );
-    let equations = equations.full_piv_lu();
+    let coefficient = |own, foe| if own == last { 1.0 } else { entry(own, foe) - entry(last, foe) };
+    let equations = DMatrix::from_fn(size, size, coefficient).full_piv_lu();
     if equations.u().diagonal().amin() < TINY {
         return None;
     }

@@ -33,15 +33,13 @@ pub(crate) fn share_bounds(
     // The two sides of a pair share their duels, and one's luck is often the other's loss. Twice the variance covers
     // any such dependence.
     let deviation = |margin: f64| margin / 1.96 * std::f64::consts::SQRT_2;
-    let (rank, mut drawn) =
-        (if shares.len() <= FEW_STRATEGIES { 10 } else { 1 }, vec![Vec::new(); shares.len()]);
+    let rank = if shares.len() <= FEW_STRATEGIES { 10 } else { 1 };
+    let mut drawn = vec![Vec::new(); shares.len()];
     let draws = 40 * rank - 1;
     for _ in 0..draws {
         let mut shake = |(row, margins): (&Vec<f64>, &Vec<f64>)| -> Vec<f64> {
-            row.iter()
-                .zip(margins)
-                .map(|(points, &margin)| points + deviation(margin) * normal(&mut dice))
-                .collect()
+            let moved = |(points, &margin): (&f64, &f64)| points + deviation(margin) * normal(&mut dice);
+            row.iter().zip(margins).map(moved).collect()
         };
         let shaken = PayoffMatrix(points.iter().zip(margins).map(&mut shake).collect());
         let found = stationary(fermi.log_fixations(&shaken, cancel)?);

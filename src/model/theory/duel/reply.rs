@@ -77,12 +77,9 @@ impl ExactDuel {
         let played = [0, 1, 2].map(|own| {
             let each = (0..3).filter(|&foe| part.moves[foe] > 0.0).map(|foe| {
                 let moves = moves_of(role, own, foe);
-                let gain = self
-                    .points
-                    .to_points(self.points.score(moves as Move / 3, moves as Move % 3)[role].into());
-                part.moves[foe]
-                    * (gain
-                        + part.next[moves].iter().map(|&(state, chance)| chance * after[state]).sum::<f64>())
+                let units = self.points.score(moves as Move / 3, moves as Move % 3)[role];
+                let later: f64 = part.next[moves].iter().map(|&(state, chance)| chance * after[state]).sum();
+                part.moves[foe] * (self.points.to_points(units.into()) + later)
             });
             each.sum::<f64>()
         });
