@@ -89,10 +89,9 @@ pub fn excerpt(text: &str) -> String {
 
 /// Keys with their values, as in `case = calm, rules.noise = 0.1`.
 pub(crate) fn assignments<S: AsRef<str>>(pairs: impl IntoIterator<Item = (S, S)>) -> String {
-    let each = pairs
-        .into_iter()
-        .map(|(key, value)| format!("{} = {}", excerpt(key.as_ref()), excerpt(value.as_ref())));
-    each.collect::<Vec<_>>().join(", ")
+    let assignment =
+        |(key, value): (S, S)| format!("{} = {}", excerpt(key.as_ref()), excerpt(value.as_ref()));
+    pairs.into_iter().map(assignment).collect::<Vec<_>>().join(", ")
 }
 
 /// Advice for a word that is none of the `choices`: the nearest one, or else the list.

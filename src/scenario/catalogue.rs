@@ -19,9 +19,7 @@ const ALIASES: [(&str, &str); 1] = [("frenchie", "wash")];
 
 static DECLARATIONS: LazyLock<Vec<Node>> = LazyLock::new(|| {
     let root = Node::parse(Source { name: "the built-in catalogue".into(), text: TEXT.into() });
-    let declarations =
-        root.and_then(|root| Ok(root.needs(root.get("strategies"), "strategies")?.entries()?.to_vec()));
-    declarations.expect("the catalogue is valid TOML")
+    root.and_then(|root| Ok(root.entries_of("strategies")?.to_vec())).expect("the catalogue is valid TOML")
 });
 
 static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {

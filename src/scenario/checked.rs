@@ -8,7 +8,7 @@ use super::definition::Definition;
 use super::design::Design;
 use super::dotted_key::DottedKey;
 use super::fitness::check_early;
-use super::idle_keys::{KeyUse, KeyUses};
+use super::idle_keys::KeyUses;
 use super::inputs::{Input, Inputs, Paths};
 use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
@@ -47,16 +47,24 @@ pub(super) struct TreeOrigin {
     pub written: Node,
     pub assigned: Vec<DottedKey>,
     pub ignores_counts: bool,
-    /// It was accepted once, when an override may have excused some of its keys.
-    pub was_accepted: bool,
-    /// The `written` tree is that of a scenario which has been loaded before.
-    pub is_revision: bool,
+    pub provenance: Provenance,
+}
+
+/// How far a scenario has been checked before, which decides which of its unused keys are mistakes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Provenance {
+    #[default]
+    New,
+    /// The tree before its overrides is that of a scenario which has been loaded.
+    Revised,
+    /// The whole scenario was accepted once, when an override may have excused some of its keys.
+    Accepted,
 }
 
 impl Scenario {
     pub(super) fn new(name: &str, base: Node, reading: TreeOrigin) -> Result<Scenario> {
-        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, was_accepted, is_revision } =
-            reading;
+        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, provenance } = reading;
+        let was_accepted = provenance == Provenance::Accepted;
         base.refuse_unknown_sections()?;
         let SharedKeys { seed, replicates } = SharedKeys::read(Some(&base))?;
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
@@ -103,57 +111,25 @@ impl Scenario {
         (scenario.shape.strategies, scenario.wrong_counts) = (survey.names(), wrong_counts);
         (scenario.survey, scenario.key_uses) = (survey.into(), key_uses.into());
         if is_new {
-            scenario.refuse_idle_keys(&written, &assigned, is_stored || is_revision)?;
+            let was_loaded = is_stored || provenance == Provenance::Revised;
+            let before = || scenario.key_uses_in(&written);
+            scenario.key_uses.refuse_idle(&scenario.design, &written, &assigned, was_loaded, before)?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
         // Holding a case or a population may leave a scenario's strategies out.
-        if !was_accepted && !assigned.iter().any(|key| ["case", "cases", "population"].contains(&key.part(0)))
+        let may_leave_out = assigned.iter().any(|key| ["case", "cases", "population"].contains(&key.part(0)));
+        if !was_accepted
+            && !may_leave_out
+            && let Some((group, member)) = scenario.survey.absent_member()
         {
-            scenario.refuse_absent_members()?;
+            let cause =
+                format!("{member} is in the group {group}, but not in [population]; it may start at 0");
+            return Err(scenario.base.nearest(&["groups", &fold(group)]).error(cause));
         }
         if let Some(cause) = scenario.survey.absent_measure().filter(|_| !ignores_counts) {
-            return Err(scenario.nearest(&["precision", "measures"]).error(cause));
+            return Err(scenario.base.nearest(&["precision", "measures"]).error(cause));
         }
         Ok(scenario)
-    }
-
-    /// The entry with this key, or else the innermost table on the way to it.
-    fn nearest(&self, key: &[&str]) -> &Node {
-        key.iter().fold(&self.base, |table, part| table.get(part).unwrap_or(table))
-    }
-
-    fn refuse_absent_members(&self) -> Result<()> {
-        let Some((group, member)) = self.survey.absent_member() else { return Ok(()) };
-        let cause = format!("{member} is in the group {group}, but not in [population]; it may start at 0");
-        Err(self.nearest(&["groups", &fold(group)]).error(cause))
-    }
-
-    /// Refuses a key that the rules of no point use.
-    ///
-    /// Nothing can take a key out of a file, so overrides may leave one unused that the `written` scenario uses. If
-    /// that scenario `was_loaded` before, the keys that were idle then are no mistake either.
-    fn refuse_idle_keys(&self, written: &Node, assigned: &[DottedKey], was_loaded: bool) -> Result<()> {
-        let mut idle = self.key_uses.idle().filter(|(_, own)| own.misleads).peekable();
-        if idle.peek().is_none() {
-            return Ok(());
-        }
-        let before =
-            if assigned.is_empty() && !was_loaded { KeyUses::default() } else { self.key_uses_in(written) };
-        for (key, own) in idle {
-            let is_assigned = assigned.iter().any(|other| key.is_set_by(other));
-            let is_chosen = is_assigned || self.design.varies(key.parts());
-            let is_excused = |then: &KeyUse| match then.is_used {
-                // Overrides may pick out the points of a sweep that ignore a key.
-                true => !is_chosen || then.ignored.is_some(),
-                false => was_loaded && !is_assigned,
-            };
-            // A contest fills in keys of its own.
-            let is_users = is_chosen || key.find_in(written).is_some();
-            if is_users && !before.of(key).any(is_excused) {
-                own.ignored.clone().map_or(Ok(()), Err)?;
-            }
-        }
-        Ok(())
     }
 
     /// How the points of another tree use their keys, as far as they can be resolved.
@@ -221,20 +197,12 @@ impl Scenario {
 
     /// The declared strategy with this name, played or not.
     pub(crate) fn declared(&self, name: &str) -> Option<&Arc<Definition>> {
-        self.resolver
-            .declared
-            .iter()
-            .map(|(_, strategy)| strategy)
-            .find(|strategy| strategy.folded == fold(name))
+        self.resolver.definitions().find(|strategy| strategy.folded == fold(name))
     }
 
     /// The declared strategies that no point plays.
     pub(crate) fn unused(&self) -> impl Iterator<Item = &Definition> {
-        self.resolver
-            .declared
-            .iter()
-            .map(|(_, strategy)| &**strategy)
-            .filter(|strategy| !self.survey.has(&strategy.folded))
+        self.resolver.definitions().map(Arc::as_ref).filter(|strategy| !self.survey.has(&strategy.folded))
     }
 
     /// The file's name without its ending, or the name that the text was given.
@@ -275,13 +243,14 @@ impl Scenario {
 
     /// Sentences on how it was read: the nodes and edges of its networks, and any sampled odds that were drawn again.
     pub fn notes(&self) -> Vec<String> {
-        let redrawn = (self.design.redrawn > 0).then(|| {
-            format!(
-                "{} of the sample's points had odds that add up to more than 1, and got new ones",
-                grouped(self.design.redrawn)
-            )
-        });
-        self.resolver.inputs.notes().into_iter().chain(redrawn).collect()
+        let mut notes = self.resolver.inputs.notes();
+        if self.design.redrawn > 0 {
+            let count = grouped(self.design.redrawn);
+            notes.push(format!(
+                "{count} of the sample's points had odds that add up to more than 1, and got new ones"
+            ));
+        }
+        notes
     }
 
     /// A point's case and swept values, as in `case = calm, rules.noise = 0.1`.
@@ -299,11 +268,9 @@ impl Scenario {
 
     pub(crate) fn checked_point(&self, point: u32) -> Result<u32> {
         if point >= self.shape.points {
-            let last = grouped(self.shape.points - 1);
-            return Err(Error::in_option(
-                "point",
-                format!("there is no point {point}; the last point is {last}"),
-            ));
+            let cause =
+                format!("there is no point {point}; the last point is {}", grouped(self.shape.points - 1));
+            return Err(Error::in_option("point", cause));
         }
         Ok(point)
     }
@@ -314,18 +281,17 @@ impl Scenario {
 
     /// A point as it would be in a sweep of so many `points`, which decide how much is recorded.
     pub(crate) fn setup_among(&self, point: u32, points: u32) -> Result<Setup> {
-        self.resolver
-            .resolve(&self.design.tree(&self.base, point), points)
-            .map_err(|error| self.at(point, error))
+        let tree = self.design.tree(&self.base, point);
+        self.resolver.resolve(&tree, points).map_err(|error| self.at(point, error))
     }
 
     pub(crate) fn at(&self, point: u32, error: Error) -> Error {
-        match self.shape.points {
-            1 => error,
-            _ => error
-                .reworded(|text| format!("{text}\n  at point {point}: {}", self.values_at(point)))
-                .at_point(point),
+        if self.shape.points == 1 {
+            return error;
         }
+        error
+            .reworded(|text| format!("{text}\n  at point {point}: {}", self.values_at(point)))
+            .at_point(point)
     }
 
     pub(crate) fn cells(&self, point: u32) -> Vec<String> {
@@ -356,10 +322,6 @@ impl Scenario {
 
     pub(crate) fn default_python(&self) -> Option<Arc<DefaultPython>> {
         self.resolver.inputs.supplied.python.clone()
-    }
-
-    pub(super) fn inputs_as_read(&self) -> &Inputs {
-        &self.resolver.inputs
     }
 
     pub(super) fn provided(&self) -> &[Arc<Definition>] {

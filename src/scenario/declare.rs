@@ -40,8 +40,7 @@ fn state_body(state: &State, states: &[State]) -> String {
         if states.len() > 1 && !transition.is_empty() {
             let targets =
                 transition.iter().map(|&(target, odds)| (states[usize::from(target)].name.as_str(), odds));
-            body +=
-                &format!("on.{} = {}\n", quoted(&fitting_keys(fight / 9, fight % 9)[0]), odds_table(targets));
+            body += &format!("on.{} = {}\n", quoted(&fitting_keys(fight)[0]), odds_table(targets));
         }
     }
     body

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::field::or_default;
 use super::inputs::Inputs;
 use super::machine::read_machine;
-use super::parameters::read_parameters;
 use super::tree::{Node, Value};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
@@ -116,9 +115,8 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
     };
     for file in files.map_or(&[][..], Node::items) {
         if !inputs.watch(file.path()?)? {
-            return Err(
-                file.error(format!("there is no file {}", inputs.paths.locate(file.path()?).display()))
-            );
+            let path = inputs.paths.locate(file.path()?);
+            return Err(file.error(format!("there is no file {}", path.display())));
         }
     }
     let seconds = |entry, default| or_default(entry, default, |node| node.real(0.001..=86_400.0));
@@ -142,9 +140,7 @@ fn read_command(node: &Node, inputs: &Inputs, watches_arguments: bool) -> Result
         Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
         Value::Text(program) if !program.contains(' ') => (node, &[][..]),
         _ => {
-            return Err(
-                node.expected("a list of the program and its arguments, like [\"./bot\", \"--fast\"]")
-            );
+            return Err(node.expected(r#"a list of the program and its arguments, like ["./bot", "--fast"]"#));
         }
     };
     let mut words = vec![program.path()?.to_owned()];
@@ -174,4 +170,27 @@ fn read_class(node: &Node, [interpreter, parameters]: [Option<&Node>; 2], inputs
     let interpreter = interpreter.map(Node::path).transpose()?.map(|name| inputs.spelt(name));
     let parameters = read_parameters(parameters)?;
     Ok(Code::Python { file: inputs.spelt(file).into(), class, interpreter, parameters, supplied })
+}
+
+/// A Python class's keyword arguments as a JSON object, where `1` and `1.0` differ. None if there are no arguments.
+fn read_parameters(table: Option<&Node>) -> Result<Option<String>> {
+    let Some(table) = table else { return Ok(None) };
+    for entry in table.entries()? {
+        let name = &entry.label.name;
+        let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_word || name.chars().next().is_none_or(char::is_numeric) {
+            return Err(entry.error("is no name that a Python parameter can have"));
+        }
+        refuse_huge(entry)?;
+    }
+    Ok((!table.entries()?.is_empty()).then(|| table.to_json().to_string()))
+}
+
+/// JSON would turn it into a float.
+fn refuse_huge(node: &Node) -> Result<()> {
+    match &*node.value {
+        Value::Whole(_) => node.whole(i64::MIN..=i64::MAX).map(drop),
+        Value::List(parts) | Value::Table(parts) => parts.iter().try_for_each(refuse_huge),
+        _ => Ok(()),
+    }
 }

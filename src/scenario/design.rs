@@ -36,17 +36,14 @@ pub(super) struct Design {
 /// Rewrites `[sweep]`, `[sample]` and each case with one dotted key for each value.
 pub(super) fn flatten_keys(root: &mut Node) -> Result<()> {
     let flat = |table: &Node, keys: Vec<(DottedKey, Node)>| -> Result<Node> {
-        let entry = |(key, node): (DottedKey, Node)| Node {
-            label: Label::new(&table.label.key, &key.text()),
-            ..node
-        };
-        let entries = keys.into_iter().map(entry).collect();
+        let label = |key: DottedKey| Label::new(&table.label.key, &key.text());
+        let entries = keys.into_iter().map(|(key, node)| Node { label: label(key), ..node }).collect();
         Ok(Node::new(table.label.clone(), &table.origin, table_of(entries)?))
     };
     let written = root.clone();
     for table in ["sweep", "sample"].into_iter().filter_map(|name| written.get(name)) {
         let keys = assignments(table, |node| is_range(node) || is_quoted(node))?;
-        root.put(std::slice::from_ref(&table.label), &flat(table, keys)?);
+        root.insert(&flat(table, keys)?);
     }
     if let Some(cases) = written.get("cases") {
         for case in cases.entries()? {
@@ -69,7 +66,7 @@ fn is_quoted(node: &Node) -> bool {
 impl Design {
     pub fn read(root: &Node, inputs: &Inputs, seed: Seed) -> Result<Design> {
         let mut design = Design { cases: vec![], factors: vec![], points: 1, ignored: vec![], redrawn: 0 };
-        for case in root.get("cases").map_or(Ok(&[][..]), Node::entries)? {
+        for case in root.entries_of("cases")? {
             design.cases.push(Case { name: case.name()?.into(), overrides: varying(case)? });
         }
         let mut points = design.cases.len().max(1) as u64;
@@ -78,9 +75,8 @@ impl Design {
             factor.drop_repeated_rows();
             points *= factor.rows.len() as u64;
             if points > MOST_POINTS {
-                return Err(factor.keys[0]
-                    .0
-                    .error(format!("takes the sweep past the limit of {} points", grouped(MOST_POINTS))));
+                let cause = format!("takes the sweep past the limit of {} points", grouped(MOST_POINTS));
+                return Err(factor.keys[0].0.error(cause));
             }
             design.factors.push(factor);
             Ok(())
@@ -125,7 +121,7 @@ impl Design {
         self.factors.iter().flat_map(|factor| &factor.keys).map(|(key, _)| key)
     }
 
-    fn case_keys(&self) -> impl Iterator<Item = &DottedKey> {
+    pub fn case_keys(&self) -> impl Iterator<Item = &DottedKey> {
         self.cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key)
     }
 

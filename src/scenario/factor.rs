@@ -56,8 +56,8 @@ impl Factor {
 
     /// Equal sweep points would play the very same tournaments, and pass for independent evidence.
     pub fn drop_repeated_rows(&mut self) {
-        let (paths, mut seen): (Vec<_>, _) =
-            (self.keys.iter().map(|(key, _)| key.parts()).collect(), HashSet::new());
+        let paths: Vec<_> = self.keys.iter().map(|(key, _)| key.parts()).collect();
+        let mut seen = HashSet::new();
         let digest = |row: usize| {
             let values =
                 paths.iter().zip(self.row(row)).map(|(path, (_, value))| plain(path, &value.to_json()));

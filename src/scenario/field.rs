@@ -26,7 +26,12 @@ impl Node {
         }
     }
 
-    /// An entry that this table cannot do without.
+    /// The entries of the table `name` in this table. A missing table has none.
+    pub fn entries_of(&self, name: &str) -> Result<&[Node]> {
+        self.get(name).map_or(Ok(&[]), Node::entries)
+    }
+
+    /// Returns the `entry`, or an error that this table needs `key`.
     pub fn needs<T>(&self, entry: Option<T>, key: &str) -> Result<T> {
         entry.ok_or_else(|| self.error(format!("needs `{key}`")))
     }
@@ -112,9 +117,8 @@ impl Node {
     pub fn name(&self) -> Result<&str> {
         let name = self.label.name.as_str();
         if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-            return Err(
-                self.error(format!("a name has 1 to {LONGEST_NAME} characters and no control characters"))
-            );
+            let cause = format!("a name has 1 to {LONGEST_NAME} characters and no control characters");
+            return Err(self.error(cause));
         }
         Ok(name)
     }

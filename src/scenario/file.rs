@@ -110,31 +110,28 @@ impl ScenarioFile {
         let is_kept = path.file_name().is_some_and(|name| is_experiment(&name.to_string_lossy()));
         let text =
             decode(&read_bytes(path, if is_kept { LARGEST_EXPERIMENT } else { LARGEST_SCENARIO })?, path)?;
-        let (shown, absolute) = (path.display().to_string(), std::path::absolute(path));
+        let shown = path.display().to_string();
         let whole = Node::parse(Source { name: shown.clone(), text: text.clone() })?;
-        let read = |_| {
-            toml::from_str::<Wrapped>(&text).map(|wrapped| wrapped.experiment).map_err(|error| {
-                error_at(
-                    &shown,
-                    &text,
-                    error.span().map_or(0, |span| span.start),
-                    format!("experiment: {}", error.message()),
-                )
-            })
+        let locate = |error: toml::de::Error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            error_at(&shown, &text, offset, format!("experiment: {}", error.message()))
         };
-        let recorded = whole.get("experiment").map(read).transpose()?;
+        let wrapped = whole.get("experiment").map(|_| toml::from_str::<Wrapped>(&text));
+        let recorded = wrapped.transpose().map_err(locate)?.map(|wrapped| wrapped.experiment);
         let mut root = whole.clone();
         root.rework(|section| (section.label.folded != "experiment").then_some(section));
-        let (file, stem) =
-            (absolute.map_err(|cause| Error::reading(path, cause))?, path.file_stem().unwrap_or_default());
-        let name =
-            recorded.as_ref().and_then(|own| own.name.clone()).unwrap_or(stem.to_string_lossy().into());
+        let file = absolute(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = recorded.as_ref().and_then(|own| own.name.clone()).unwrap_or(stem.into());
         Ok(ScenarioFile { name, folder: file.parent().unwrap_or(&file).into(), recorded, root, whole })
     }
 
     /// An error at this `key` of `[experiment]`, or at the innermost table on the way to it.
     pub fn error(&self, key: &[&str], cause: impl Display) -> Error {
-        let parts = ["experiment"].iter().chain(key);
-        parts.fold(&self.whole, |table, part| table.get(part).unwrap_or(table)).error(cause)
+        self.whole.nearest(&["experiment"]).nearest(key).error(cause)
     }
+}
+
+pub(super) fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(|cause| Error::reading(path, cause))
 }

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::process::neighbours;
 use super::setup::Setup;
 use super::tree::Node;
 use crate::error::{Cancel, Error, Result};
@@ -23,7 +22,7 @@ impl Setup {
 
     /// `degrees` are those of a generated graph.
     pub fn check_fitness(&self, process: &Process, degrees: Option<RangeInclusive<u32>>) -> Result<()> {
-        let degrees = degrees.unwrap_or_else(|| neighbours(self.space.as_ref(), &self.rules));
+        let degrees = degrees.unwrap_or_else(|| self.degrees());
         let Some(worst) = process.negative_fitness(degrees) else { return Ok(()) };
         let [own, foe] = [worst.strategy, worst.foe].map(|place| &self.population[place].strategy.name);
         // Rounded down, so that the advice can be followed.
@@ -46,14 +45,10 @@ pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
     let points = setup.rules.points;
     let least = points.entries().flat_map(|(_, gains)| gains).min().unwrap_or(0);
     let worst = setup.process_on(&[vec![points.to_points(least.into())]]);
-    let degrees = neighbours(setup.space.as_ref(), &setup.rules);
-    if worst.is_some_and(|process| process.negative_fitness(degrees).is_none()) {
+    if worst.is_some_and(|process| process.negative_fitness(setup.degrees()).is_none()) {
         return Ok(());
     }
-    let small = setup
-        .population
-        .iter()
-        .map(|member| member.strategy.machine().filter(|_| member.strategy.is_small_machine()));
+    let small = setup.strategies().map(|own| own.machine().filter(|_| own.is_small_machine()));
     let Some(machines) = small.collect::<Option<Vec<_>>>() else { return Ok(()) };
     let (mut payoffs, cancel) = (vec![vec![0.0; machines.len()]; machines.len()], Cancel::default());
     for (own, foe) in (0..machines.len()).flat_map(|own| (own..machines.len()).map(move |foe| (own, foe))) {

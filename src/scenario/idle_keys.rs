@@ -1,5 +1,6 @@
 //! Finding the keys of a scenario that the rules of no sweep point use.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use super::design::{Case, Design};
@@ -8,35 +9,31 @@ use super::keys::declaration::{Declaration, SweepPoint};
 use super::keys::declarations;
 use super::setup::Setup;
 use super::tree::Node;
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 /// The table and the name of a key that only some rules use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ConditionalKey([&'static str; 2]);
+struct ConditionalKey([&'static str; 2]);
 
 impl ConditionalKey {
-    pub fn parts(&self) -> &[&str] {
-        &self.0
-    }
-
-    pub fn find_in(self, tree: &Node) -> Option<&Node> {
+    fn find_in(self, tree: &Node) -> Option<&Node> {
         tree.get(self.0[0])?.get(self.0[1])
     }
 
     /// Whether assigning to `key` gives this one a value.
-    pub fn is_set_by(self, key: &DottedKey) -> bool {
+    fn is_set_by(self, key: &DottedKey) -> bool {
         key.path.iter().zip(self.0).all(|(label, part)| label.folded == part)
     }
 }
 
 /// How the sweep points treat one key, as it is written in one place.
 #[derive(Clone, Default)]
-pub(super) struct KeyUse {
-    pub is_used: bool,
+struct KeyUse {
+    is_used: bool,
     /// The error for a point that ignores it.
-    pub ignored: Option<Error>,
+    ignored: Option<Error>,
     /// Whether such a point has a value that would have changed something.
-    pub misleads: bool,
+    misleads: bool,
 }
 
 /// By key, and by the case that sets it. The scenario's own value or axis has no case.
@@ -51,8 +48,7 @@ impl KeyUses {
         let keys = declarations()
             .filter(|own| own.is_conditional())
             .map(|own| (ConditionalKey([own.table, own.name]), own));
-        let written =
-            keys.filter(|(key, _)| key.find_in(base).is_some() || design.varies(key.parts())).collect();
+        let written = keys.filter(|(key, _)| key.find_in(base).is_some() || design.varies(&key.0)).collect();
         KeyUses { written, uses: BTreeMap::new() }
     }
 
@@ -74,12 +70,46 @@ impl KeyUses {
         }
     }
 
-    pub fn of(&self, key: ConditionalKey) -> impl Iterator<Item = &KeyUse> {
-        self.uses.range((key, None)..=(key, Some(usize::MAX))).map(|(_, own)| own)
+    /// The keys that no sweep point uses.
+    fn idle(&self) -> impl Iterator<Item = (ConditionalKey, &KeyUse)> {
+        self.uses.iter().filter(|(_, own)| !own.is_used).map(|((key, _), own)| (*key, own))
     }
 
-    /// The keys that no point uses.
-    pub fn idle(&self) -> impl Iterator<Item = (ConditionalKey, &KeyUse)> {
-        self.uses.iter().filter(|(_, own)| !own.is_used).map(|((key, _), own)| (*key, own))
+    /// Refuses an assignment to `key` that no sweep point uses.
+    pub fn refuse_if_idle(&self, key: &DottedKey) -> Result<()> {
+        let idle = self.idle().find(|(own, _)| own.is_set_by(key));
+        idle.and_then(|(_, own)| own.ignored.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Refuses a key that the rules of no sweep point use. `uses_before` gives the uses in the `written` scenario.
+    ///
+    /// Nothing can take a key out of a file, so overrides may leave one unused that the `written` scenario uses. If
+    /// that scenario `was_loaded` before, the keys that were idle then are no mistake either.
+    pub fn refuse_idle(
+        &self,
+        design: &Design,
+        written: &Node,
+        assigned: &[DottedKey],
+        was_loaded: bool,
+        uses_before: impl Fn() -> KeyUses,
+    ) -> Result<()> {
+        let before = LazyCell::new(|| {
+            if assigned.is_empty() && !was_loaded { KeyUses::default() } else { uses_before() }
+        });
+        for (key, own) in self.idle().filter(|(_, own)| own.misleads) {
+            let is_assigned = assigned.iter().any(|other| key.is_set_by(other));
+            let is_chosen = is_assigned || design.varies(&key.0);
+            let is_excused = |then: &KeyUse| match then.is_used {
+                // Overrides may pick out the points of a sweep that ignore a key.
+                true => !is_chosen || then.ignored.is_some(),
+                false => was_loaded && !is_assigned,
+            };
+            // A scenario that is played by entries has default keys that the user never wrote.
+            let is_users = is_chosen || key.find_in(written).is_some();
+            if is_users && !before.uses.iter().any(|((other, _), then)| *other == key && is_excused(then)) {
+                own.ignored.clone().map_or(Ok(()), Err)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::Layout;
 use super::network::{self, Network};
+use super::space::Layout;
 use super::tree::{Node, Source};
 use crate::bots::declaration::{DefaultPython, SuppliedFile};
 use crate::error::{Error, Result};

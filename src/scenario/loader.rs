@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::catalogue::{built_in, built_ins, source};
-use super::checked::{Scenario, TreeOrigin};
+use super::checked::{Provenance, Scenario, TreeOrigin};
 use super::definition::{Definition, Play};
 use super::design::flatten_keys;
-use super::file::{Recorded, ScenarioFile};
+use super::file::{Recorded, RecordedFile, ScenarioFile, absolute};
 use super::inputs::{Input, Inputs, Paths, Supplied};
 use super::method_version::mark_as_stored;
 use super::overrides::{self, Override};
@@ -37,11 +37,8 @@ pub struct Loader {
     overrides: Vec<(String, Override)>,
     supplied: Supplied,
     ignores_counts: bool,
-    /// The scenario was accepted once, when an override may have excused some of its keys.
-    was_accepted: bool,
-    /// The overrides apply to a scenario that has been loaded before.
-    is_revision: bool,
-    /// How many entries a contest has, if that is what the scenario is for.
+    provenance: Provenance,
+    /// The number of entries that play in place of the population, if any do.
     entries: Option<u32>,
 }
 
@@ -168,11 +165,8 @@ impl Loader {
         if !recorded.contest.is_empty() {
             rules_only::add_no_population(&mut root);
         }
-        let copies = recorded
-            .files
-            .iter()
-            .filter_map(|own| Some((own.name.clone(), file.folder.join(own.copy.as_ref()?))));
-        let copies: BTreeMap<_, _> = copies.into_tree();
+        let copy = |own: &RecordedFile| Some((own.name.clone(), file.folder.join(own.copy.as_ref()?)));
+        let copies: BTreeMap<_, _> = recorded.files.iter().filter_map(copy).into_tree();
         let read = |loader: &Loader| {
             let inputs = Inputs::new(recorded.paths(&file.folder), copies.clone(), self.supplied.clone());
             loader.finish_with(&file.name, root.clone(), inputs)
@@ -180,17 +174,16 @@ impl Loader {
         // Keys are excused only if the file needs that, so that an override which does nothing is still refused.
         read(self).or_else(|error| match read(&Loader { overrides: Vec::new(), ..self.clone() }) {
             Ok(_) => Err(error),
-            Err(_) => read(&Loader { was_accepted: true, ..self.clone() }),
+            Err(_) => read(&Loader { provenance: Provenance::Accepted, ..self.clone() }),
         })
     }
 
     /// Refuses a result folder's scenario that lacks something to play with.
     fn check_recorded(&self, file: &ScenarioFile, recorded: &Recorded) -> Result<()> {
         if let Some(run) = recorded.runs.first() {
-            let cause = format!(
-                "a comparison has no scenario of its own; name one of its runs, such as {}",
-                excerpt(run)
-            );
+            let run = excerpt(run);
+            let cause =
+                format!("a comparison has no scenario of its own; name one of its runs, such as {run}");
             return Err(file.error(&["runs"], cause));
         }
         let is_known = |name: &&String| self.provided.iter().any(|own| own.folded == fold(name));
@@ -251,17 +244,14 @@ impl Loader {
 
     /// Makes another scenario of one, with this loader's overrides, strategies and files on top of its own.
     pub fn revise(&self, scenario: &Scenario) -> Result<Scenario, Error> {
-        let Inputs { paths, copies, supplied, .. } = scenario.inputs_as_read();
+        let Inputs { paths, copies, supplied, .. } = &*scenario.resolver.inputs;
         let mut supplied = supplied.clone();
         supplied.files.extend(self.supplied.files.clone());
         supplied.python = self.supplied.python.clone().or(supplied.python);
         let provided = [&self.provided, scenario.provided()].concat();
         let inputs = Inputs::new(paths.clone(), copies.clone(), supplied);
-        Loader { provided, is_revision: true, ..self.clone() }.finish_with(
-            scenario.name(),
-            scenario.base.clone(),
-            inputs,
-        )
+        let loader = Loader { provided, provenance: Provenance::Revised, ..self.clone() };
+        loader.finish_with(scenario.name(), scenario.base.clone(), inputs)
     }
 
     /// The strategies that were added, and then the built-in ones.
@@ -287,9 +277,8 @@ impl Loader {
     pub(crate) fn reopen(&self, stored: StoredScenario) -> Result<Scenario> {
         let origin = Origin::Named(stored.file.display().to_string().into());
         let mut root = Node::from_json(Label::new("", ""), &origin, stored.json)?;
-        flatten_keys(&mut root)?;
         mark_as_stored(&mut root);
-        // A contest has none.
+        // A scenario that is played by entries has no population.
         if root.get("population").is_none() {
             rules_only::add_no_population(&mut root);
         }
@@ -297,29 +286,15 @@ impl Loader {
             (name.clone(), stored.file.with_file_name(Input::copy_name(hash)))
         };
         let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).into_tree();
-        let reading = TreeOrigin {
-            inputs: Inputs::new(
-                stored.paths.clone(),
-                copies,
-                Supplied { files: BTreeMap::new(), python: self.supplied.python.clone() },
-            )
-            .into(),
-            provided: self.provided.clone(),
-            written: root.clone(),
-            assigned: Vec::new(),
-            ignores_counts: true,
-            was_accepted: true,
-            is_revision: false,
-        };
-        Scenario::new(stored.name, root, reading)
+        let supplied = Supplied { files: BTreeMap::new(), python: self.supplied.python.clone() };
+        let provided = self.provided.clone();
+        let loader = Loader { provided, provenance: Provenance::Accepted, ..Loader::new() }.ignoring_counts();
+        loader.finish_with(stored.name, root, Inputs::new(stored.paths.clone(), copies, supplied))
     }
 
     fn finish(&self, name: &str, root: Node, folder: PathBuf) -> Result<Scenario> {
-        self.finish_with(
-            name,
-            root,
-            Inputs::new(Paths { folder, ..Paths::default() }, BTreeMap::new(), self.supplied.clone()),
-        )
+        let paths = Paths { folder, ..Paths::default() };
+        self.finish_with(name, root, Inputs::new(paths, BTreeMap::new(), self.supplied.clone()))
     }
 
     fn finish_with(&self, name: &str, mut root: Node, inputs: Inputs) -> Result<Scenario> {
@@ -329,7 +304,7 @@ impl Loader {
             assigned.extend(overrides::set(&mut root, key, value)?);
         }
         if let Some(entries) = self.entries {
-            rules_only::fit_to_contest(&mut root, &assigned, entries)?;
+            rules_only::fit_to_entries(&mut root, &assigned, entries)?;
         }
         let reading = TreeOrigin {
             inputs: inputs.into(),
@@ -337,8 +312,7 @@ impl Loader {
             written,
             assigned,
             ignores_counts: self.ignores_counts,
-            was_accepted: self.was_accepted,
-            is_revision: self.is_revision,
+            provenance: self.provenance,
         };
         Scenario::new(name, root, reading)
     }
@@ -346,8 +320,4 @@ impl Loader {
 
 fn blank(name: &str) -> Node {
     Node::new(Label::new("", ""), &Origin::Named(name.into()), Value::Table(Vec::new()))
-}
-
-fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path).map_err(|cause| Error::reading(path, cause))
 }

@@ -1,10 +1,13 @@
 //! Reading a strategy that is declared as a machine.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::field::or_default;
 use super::tree::{Node, Value};
 use crate::error::Result;
 use crate::model::game::{MOVES, Outcome};
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::order::IntoTree;
 use crate::text::{advice, excerpt, fold};
 
 /// The name of the state of a machine that declares none.
@@ -33,7 +36,7 @@ pub(super) fn read_machine(table: &Node) -> Result<Machine> {
         None => vec![ONLY_STATE],
         Some(states) => states.entries()?.iter().map(Node::name).collect::<Result<_>>()?,
     };
-    let names = StateNames::new(names);
+    let names = StateNames { folded: names.iter().map(|name| fold(name)).collect(), typed: names };
     let states = match (states, attack.or(defend).or(promise)) {
         (None, _) => vec![read_state(ONLY_STATE, [attack, defend, promise, None], &names)?],
         (Some(_), Some(stray)) => return Err(stray.error("belongs in one of the strategy's states")),
@@ -60,11 +63,7 @@ struct StateNames<'a> {
     folded: Vec<String>,
 }
 
-impl<'a> StateNames<'a> {
-    fn new(typed: Vec<&'a str>) -> StateNames<'a> {
-        StateNames { folded: typed.iter().map(|name| fold(name)).collect(), typed }
-    }
-
+impl StateNames<'_> {
     fn find(&self, node: &Node, name: &str) -> Result<u16> {
         let missing =
             |_| node.error(format!("there is no state `{}`; {}", excerpt(name), advice(name, &self.typed)));
@@ -110,9 +109,8 @@ fn read_shares<'a>(
         entries.into_iter().map(|entry| or_default(entry, 0.0, Node::probability)).collect::<Result<_>>()?;
     let total: f64 = shares.iter().sum();
     if total > MOST_ODDS {
-        return Err(
-            table.error(format!("the odds add up to {}, which is more than 1", (total * 1e9).round() / 1e9))
-        );
+        let total = (total * 1e9).round() / 1e9;
+        return Err(table.error(format!("the odds add up to {total}, which is more than 1")));
     }
     let mut left = CERTAIN;
     let take = |share: f64| {
@@ -135,9 +133,9 @@ fn read_odds(node: &Node, words: [&str; 3], spare: Odds) -> Result<Odds> {
     Ok(Odds([CERTAIN - second - third, second, third]))
 }
 
-/// The keys of `on` that fit a fight, the most specific first.
-pub(super) fn fitting_keys(role: usize, moves: usize) -> [String; 4] {
-    let played = [moves / 3, moves % 3];
+/// The keys of `on` that fit a `fight`, which indexes a state's flattened transitions. The most specific is first.
+pub(super) fn fitting_keys(fight: usize) -> [String; 4] {
+    let (role, played) = (fight / 9, [fight / 3 % 3, fight % 3]);
     let (own, foe) = (played[role], played[1 - role]);
     let foe_move = MOVES[1 - role][foe];
     let outcome = Outcome::of(own as u8, foe as u8).name();
@@ -145,12 +143,12 @@ pub(super) fn fitting_keys(role: usize, moves: usize) -> [String; 4] {
 }
 
 fn read_transitions(on: &Node, names: &StateNames) -> Result<[[Transition; 9]; 2]> {
-    let fitting: Vec<[String; 4]> = (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect();
-    let mut rules = std::collections::BTreeMap::new();
+    let fitting: Vec<[String; 4]> = (0..18).map(fitting_keys).collect();
+    let mut rules = BTreeMap::new();
     for entry in on.entries()? {
         let key = entry.label.folded.replace(' ', "");
         if !fitting.as_flattened().contains(&key) {
-            let keys: std::collections::BTreeSet<&String> = fitting.as_flattened().iter().collect();
+            let keys: BTreeSet<&String> = fitting.as_flattened().iter().into_tree();
             return Err(entry.error(format!("no fight fits this key; {}", advice(&key, keys))));
         }
         if rules.insert(key, read_transition(entry, names)?).is_some() {
@@ -167,11 +165,8 @@ fn read_transition(node: &Node, names: &StateNames) -> Result<Transition> {
         Value::Text(state) => Ok(vec![(names.find(node, state)?, CERTAIN)]),
         Value::Table(entries) => {
             let (odds, _) = read_shares(node, entries.iter().map(Some))?;
-            entries
-                .iter()
-                .zip(odds)
-                .map(|(entry, odds)| Ok((names.find(entry, &entry.label.name)?, odds)))
-                .collect()
+            let target = |entry: &Node| names.find(entry, &entry.label.name);
+            entries.iter().zip(odds).map(|(entry, odds)| Ok((target(entry)?, odds))).collect()
         }
         _ => Err(node.expected("a state, or a table of states and odds")),
     }

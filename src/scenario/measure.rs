@@ -1,9 +1,8 @@
 //! The measures that a point has, and their names.
 
 use super::field::is_spelt;
-use super::measuring::Group;
 use super::method_version::MethodVersion;
-use super::setup::{Member, Setup};
+use super::setup::{Group, Member, Setup};
 use crate::error::{Error, Result};
 use crate::model::engine::Stop;
 use crate::order::Order;

@@ -1,8 +1,8 @@
 //! How much memory a tournament takes, roughly.
 
 use super::definition::Play;
-use super::layout::Layout;
 use super::setup::Setup;
+use super::space::Layout;
 use crate::model::engine::Schedule;
 use crate::model::process::Process;
 

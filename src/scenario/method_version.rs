@@ -30,8 +30,7 @@ impl MethodVersion {
     }
 
     pub(super) fn put_in(self, root: &mut Node) {
-        let node = Node::new(Label::new("", KEY), &root.origin, Value::Whole(self as i128));
-        root.put(std::slice::from_ref(&node.label), &node);
+        root.insert(&Node::new(Label::new("", KEY), &root.origin, Value::Whole(self as i128)));
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::definition::{Definition, Play};
 use super::machine::ONLY_STATE;
 use crate::model::game::Payoffs;
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds};
 use crate::model::theory::equilibrium::{Fraction, solve};
 
 pub(super) const NAME: &str = "nash";
@@ -18,19 +18,16 @@ const MOST_REMEMBERED: usize = 4096;
 pub(super) fn definition(points: &Payoffs) -> Arc<Definition> {
     // Every point of a sweep is resolved, and most share a table.
     static MADE: Mutex<BTreeMap<Payoffs, Arc<Definition>>> = Mutex::new(BTreeMap::new());
-    let make = || Definition::provided(NAME, DESCRIPTION, Play::Machine(machine(points)));
+    let make = || {
+        let moves = solve(points).equilibria[0].odds.map(billionths);
+        Definition::provided(NAME, DESCRIPTION, Play::Machine(Machine::memoryless(ONLY_STATE, moves)))
+    };
     // In a forked child, the thread that holds the lock may be gone.
     let Ok(mut made) = MADE.try_lock() else { return make() };
     if made.len() > MOST_REMEMBERED {
         made.clear();
     }
     made.entry(*points).or_insert_with(make).clone()
-}
-
-fn machine(points: &Payoffs) -> Machine {
-    let moves = solve(points).equilibria[0].odds.map(billionths);
-    let state = State { name: ONLY_STATE.into(), moves, promise: Odds::UNIFORM, next: Default::default() };
-    Machine { states: vec![state], start: 0, shared: false, step: None }
 }
 
 /// What rounding down leaves over goes to the likeliest move, so that an unplayed one stays unplayed.

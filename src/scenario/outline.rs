@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Scenario;
+use super::checked::Scenario;
 use super::dotted_key::{DottedKey, varying};
 use super::factor::Factor;
 use super::range::is_range;
@@ -47,17 +47,14 @@ impl Scenario {
     /// Each case's name, and what it sets.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (&str, Vec<Assignment>)> {
         let assignment = |(key, value): &(DottedKey, Node)| (key.text(), value.show());
-        self.design
-            .cases
-            .iter()
-            .map(move |case| (case.name.as_str(), case.overrides.iter().map(assignment).collect()))
+        let cases = self.design.cases.iter();
+        cases.map(move |case| (case.name.as_str(), case.overrides.iter().map(assignment).collect()))
     }
 
     /// What the scenario has for each key that only some of its cases set.
     pub(crate) fn beside_cases(&self) -> Vec<Assignment> {
         let cases = &self.design.cases;
-        let mut keys: Vec<&DottedKey> =
-            cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key).collect();
+        let mut keys: Vec<&DottedKey> = self.design.case_keys().collect();
         keys.order_by_key(|key| key.folded());
         let partial = keys.chunk_by(|a, b| a.folded() == b.folded()).filter(|same| same.len() < cases.len());
         let written = |key: &DottedKey| Some((key.text(), key.find_in(&self.base, key.path.len())?.show()));
@@ -118,9 +115,7 @@ impl Scenario {
         }
         chosen
     }
-}
 
-impl Scenario {
     /// The setups of enough sweep points to show every way in which they differ.
     pub(crate) fn representative_setups(&self) -> Result<Vec<Setup>> {
         self.representative_points().into_iter().map(|point| self.setup(point)).collect()

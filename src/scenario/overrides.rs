@@ -88,7 +88,7 @@ fn declares_anew(old: &Node, given: &Node) -> bool {
 
 /// Whether the sweep, the sample or a case gives this very key its values.
 fn is_varied(root: &Node, key: &DottedKey) -> bool {
-    let cases = root.get("cases").and_then(|cases| cases.entries().ok()).unwrap_or_default();
+    let cases = root.entries_of("cases").unwrap_or_default();
     let mut tables = ["sweep", "sample"].into_iter().filter_map(|name| root.get(name)).chain(cases);
     tables.any(|table| table.get(&key.folded()).is_some_and(|entry| !entry.label.is_sample_size()))
 }
@@ -110,10 +110,8 @@ fn in_flat_form(key: DottedKey) -> DottedKey {
         return key;
     }
     let inner = DottedKey { path: key.path[tables..].to_vec(), origin: key.origin.clone() }.text();
-    DottedKey::of(
-        key.path[..tables].iter().map(|label| label.name.as_str()).chain([inner.as_str()]),
-        &key.origin,
-    )
+    let outer = key.path[..tables].iter().map(|label| label.name.as_str());
+    DottedKey::of(outer.chain([inner.as_str()]), &key.origin)
 }
 
 fn hold_case(root: &mut Node, key: &DottedKey, name: &str) -> Result<()> {
@@ -123,7 +121,7 @@ fn hold_case(root: &mut Node, key: &DottedKey, name: &str) -> Result<()> {
         return Err(key.error(format!("there is no such case; {}", advice(name, names))));
     }
     cases.rework(|case| (case.label.folded == fold(name)).then_some(case));
-    root.put(std::slice::from_ref(&cases.label), &cases);
+    root.insert(&cases);
     Ok(())
 }
 
@@ -153,10 +151,7 @@ fn pin(root: &mut Node, key: &DottedKey) {
             let label = Label::new("table", "ignore");
             let mut ignored = section.get("ignore").map_or(&[][..], Node::items).to_vec();
             ignored.push(Node::new(label.clone(), &key.origin, Value::Text(key.text())));
-            section.put(
-                std::slice::from_ref(&label),
-                &Node::new(label.clone(), &key.origin, Value::List(ignored)),
-            );
+            section.insert(&Node::new(label, &key.origin, Value::List(ignored)));
             Some(section)
         }
         _ => Some(section),

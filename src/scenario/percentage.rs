@@ -53,10 +53,8 @@ pub(super) fn read_founders(table: &Node, entries: &[&Node], capacity: u32) -> R
         });
     }
     if parts > WHOLE + SLACK {
-        return Err(table.error(format!(
-            "the percentages add up to {}%, which is more than 100%",
-            parts as f64 / PERCENT
-        )));
+        let total = parts as f64 / PERCENT;
+        return Err(table.error(format!("the percentages add up to {total}%, which is more than 100%")));
     }
     let left_over = (remainders.iter().map(|(remainder, _)| remainder).sum::<u128>() + WHOLE / 2) / WHOLE;
     remainders.order_by_key(|(remainder, _)| std::cmp::Reverse(*remainder));

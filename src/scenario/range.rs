@@ -31,12 +31,9 @@ struct Span {
 }
 
 impl Span {
-    fn read(
-        root: &Node,
-        key: &DottedKey,
-        node: &Node,
-        [from, to, scale, decimals]: [Option<&Node>; 4],
-    ) -> Result<Span> {
+    /// Reads a range whose keys the caller has checked.
+    fn read(root: &Node, key: &DottedKey, node: &Node) -> Result<Span> {
+        let [from, to, scale, decimals] = ["from", "to", "scale", "decimals"].map(|name| node.get(name));
         let is_float = |entry: Option<&Node>| entry.is_some_and(|node| matches!(*node.value, Value::Real(_)));
         let has_floats = [from, to, node.get("step")].into_iter().any(is_float);
         let in_percent = key.part(0) == "population" && from.and_then(Node::percentage).is_some();
@@ -48,17 +45,14 @@ impl Span {
             true => !has_floats && (node.get("step").is_some() || key.counts_in_integers(root, [from, to])),
             false => takes_whole_numbers(key) && decimals.is_none() && !in_percent,
         };
-        let span =
-            Span { from, to, log, whole, decimals, in_percent, in_floats: key.is_parameter() && !whole };
-        if log && span.from.min(span.to) <= 0.0 {
+        if log && from.min(to) <= 0.0 {
             return Err(node.error("a log range needs `from` and `to` above 0"));
         }
-        Ok(span)
+        Ok(Span { from, to, log, whole, decimals, in_percent, in_floats: key.is_parameter() && !whole })
     }
 
     fn node(&self, like: &Node, number: f64) -> Node {
-        let value = if self.in_floats { Value::Real(number) } else { value_of(number, self.in_percent) };
-        Node::new(like.label.clone(), &like.origin, value)
+        Node::new(like.label.clone(), &like.origin, value_of(number, self.in_percent, self.in_floats))
     }
 
     /// The value a `fraction` of the way along, to as many digits as every platform agrees on.
@@ -98,8 +92,14 @@ pub(super) fn takes_whole_numbers(key: &DottedKey) -> bool {
     is_whole(key.part(0), &key.label().folded)
 }
 
-pub(super) fn value_of(number: f64, in_percent: bool) -> Value {
-    if in_percent { Value::Text(format!("{number}%")) } else { Value::number(number) }
+pub(super) fn value_of(number: f64, in_percent: bool, in_floats: bool) -> Value {
+    if in_floats {
+        Value::Real(number)
+    } else if in_percent {
+        Value::Text(format!("{number}%"))
+    } else {
+        Value::number(number)
+    }
 }
 
 /// An axis's values, and whether they are on a log scale.
@@ -110,11 +110,8 @@ pub(super) fn axis_values(root: &Node, key: &DottedKey, node: &Node) -> Result<(
         _ => return Err(node.expected("a list of values, or a range like { from = 0, to = 1, step = 0.1 }")),
     };
     if values.is_empty() || values.len() > MOST_VALUES {
-        return Err(node.error(format!(
-            "an axis has 1 to {} values, not {}",
-            grouped(MOST_VALUES as u64),
-            values.len()
-        )));
+        let most = grouped(MOST_VALUES as u64);
+        return Err(node.error(format!("an axis has 1 to {most} values, not {}", values.len())));
     }
     let mut seen = std::collections::HashSet::new();
     match values.iter().find(|value| !seen.insert(value.show())) {
@@ -124,9 +121,8 @@ pub(super) fn axis_values(root: &Node, key: &DottedKey, node: &Node) -> Result<(
 }
 
 fn range_values(root: &Node, key: &DottedKey, node: &Node) -> Result<(Vec<Node>, bool)> {
-    let [from, to, scale, decimals, step, count] =
-        node.fields(["from", "to", "scale", "decimals", "step", "count"])?;
-    let span = Span::read(root, key, node, [from, to, scale, decimals])?;
+    let [.., step, count] = node.fields(["from", "to", "scale", "decimals", "step", "count"])?;
+    let span = Span::read(root, key, node)?;
     let numbers = match (step, count) {
         (Some(step), None) if !span.log => stepped(&span, step)?,
         (None, Some(count)) => {
@@ -150,9 +146,8 @@ fn stepped(span: &Span, step_node: &Node) -> Result<Vec<f64>> {
     let steps = (span.to - span.from) / size;
     if !(0.0..MOST_VALUES as f64).contains(&steps) {
         let most = grouped(MOST_VALUES as u64);
-        return Err(
-            step_node.error(format!("must lead from {} to {} in under {most} steps", span.from, span.to))
-        );
+        let cause = format!("must lead from {} to {} in under {most} steps", span.from, span.to);
+        return Err(step_node.error(cause));
     }
     let decimal = |number: f64| {
         Decimal::from_str_exact(&number.to_string()).map_err(|_| step_node.error("has too many decimals"))
@@ -175,7 +170,8 @@ impl Domain {
         let span = match &*node.value {
             Value::List(choices) if !choices.is_empty() => None,
             _ if is_range(&node) => {
-                Some(Span::read(root, key, &node, node.fields(["from", "to", "scale", "decimals"])?)?)
+                node.refuse_unknown(&["from", "to", "scale", "decimals"])?;
+                Some(Span::read(root, key, &node)?)
             }
             _ => return Err(node.expected("a list of values, or a range like { from = 0, to = 1 }")),
         };
@@ -203,9 +199,7 @@ impl Domain {
         let (least, most) = (span.from.min(span.to), span.from.max(span.to));
         // Reaching one further and rounding down gives the ends their full share.
         let widened = Span { from: least, to: most + 1.0, ..*span };
-        span.node(
-            &self.node,
-            if span.whole { widened.at(fraction).floor().min(most) } else { span.at(fraction) },
-        )
+        let number = if span.whole { widened.at(fraction).floor().min(most) } else { span.at(fraction) };
+        span.node(&self.node, number)
     }
 }

@@ -24,8 +24,8 @@ fn commonest<'a>(transitions: impl Iterator<Item = &'a Transition> + Clone) -> &
 
 /// The fewest rules that it finds for a state's transitions.
 pub(crate) fn rules(state: &State) -> TransitionRules {
-    let (wanted, keys): (_, Vec<_>) =
-        (state.next.as_flattened(), (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect());
+    let wanted = state.next.as_flattened();
+    let keys: Vec<_> = (0..18).map(fitting_keys).collect();
     let fitting =
         |level: usize, key: &String| (0..18).filter(|&fight| keys[fight][level] == *key).collect::<Vec<_>>();
     // Each bit of `broad` says whether `else`, or one of the three outcomes, gets a rule. Finer rules mend the rest.
@@ -106,7 +106,7 @@ pub(crate) fn unused_name(scenario: &Scenario, stem: &str, suffix: &str, taken: 
         let suffix = if number == 1 { suffix.into() } else { format!("{suffix}-{number}") };
         stem.chars().take(LONGEST_NAME - suffix.len()).collect::<String>() + &suffix
     };
-    let groups = scenario.base.get("groups").and_then(|groups| groups.entries().ok()).unwrap_or_default();
+    let groups = scenario.base.entries_of("groups").unwrap_or_default();
     let others =
         scenario.strategies().iter().chain(taken).chain(groups.iter().map(|group| &group.label.name));
     let is_free = |name: &String| {

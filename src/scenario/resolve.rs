@@ -42,9 +42,12 @@ pub(super) struct Resolver {
 }
 
 impl Resolver {
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.declared.iter().map(|(_, definition)| definition)
+    }
+
     pub fn read_declarations(&self, root: &Node) -> Result<Vec<(Node, Arc<Definition>)>> {
-        let tables = root.get("strategies").map_or(Ok(&[][..]), Node::entries)?;
-        tables.iter().map(|table| Ok((table.clone(), self.define(table)?))).collect()
+        root.entries_of("strategies")?.iter().map(|table| Ok((table.clone(), self.define(table)?))).collect()
     }
 
     fn define(&self, table: &Node) -> Result<Arc<Definition>> {
@@ -58,22 +61,18 @@ impl Resolver {
     /// One of a sweep's `sweep_points`.
     pub fn resolve(&self, root: &Node, sweep_points: u32) -> Result<Setup> {
         root.refuse_unknown_sections()?;
-        let [rules_table, strategies, space_table] =
-            ["rules", "strategies", "space"].map(|name| root.get(name));
+        let strategies = root.entries_of("strategies").unwrap_or_default();
         let method_version = MethodVersion::read(root.get(method_version::KEY))?;
-        let space = space_table
-            .map(|table| read_space(table, &self.inputs, self.space_varies, method_version))
-            .transpose()?
-            .flatten();
+        let space = match root.get("space") {
+            Some(table) => read_space(table, &self.inputs, self.space_varies, method_version)?,
+            None => None,
+        };
         let process = read_process(root.get("process"))?;
-        let rules = read_rules(
-            rules_table,
-            root.get("points"),
-            space.as_ref().map(|space| space.cells()),
-            process.is_none(),
-        )?;
-        if let Some(table) =
-            rules_table.filter(|_| space.is_some() && process.is_none() && !self.space_varies)
+        let rules = read_rules(root, space.as_ref().map(|space| space.cells()), process.is_none())?;
+        if space.is_some()
+            && process.is_none()
+            && !self.space_varies
+            && let Some(table) = root.get("rules")
         {
             refuse_rules_of_a_crowd(table, rules.capacity)?;
         }
@@ -96,70 +95,55 @@ impl Resolver {
             lattice_cells: lattice.map_or(0, |space| space.cells()),
         };
         let record = read_record(root.get("record"), scale)?;
-        fit_to_process(
-            table,
-            Setup { rules, process, stop, record, measuring, space, population, method_version },
-        )
+        let setup = Setup { rules, process, stop, record, measuring, space, population, method_version };
+        fit_to_process(table, setup)
     }
 
-    fn read_population(
-        &self,
-        table: &Node,
-        strategies: Option<&Node>,
-        Rules { points, capacity, .. }: &Rules,
-    ) -> Result<Vec<Member>> {
+    fn read_population(&self, table: &Node, strategies: &[Node], rules: &Rules) -> Result<Vec<Member>> {
         let entries = table.entries()?;
         if entries.len() > MOST_STRATEGIES {
-            return Err(
-                table.error(format!("has {} strategies; the limit is {MOST_STRATEGIES}", entries.len()))
-            );
+            let cause = format!("has {} strategies; the limit is {MOST_STRATEGIES}", entries.len());
+            return Err(table.error(cause));
         }
         let mut population: Vec<(Arc<Definition>, &Node)> = Vec::with_capacity(entries.len());
         for entry in entries {
-            let strategy = self.find(entry, strategies, points)?;
+            let strategy = self.find(entry, strategies, &rules.points)?;
             if population.iter().any(|(other, _)| other.folded == strategy.folded) {
-                return Err(
-                    entry.error(format!("is another name for `{}`, which is listed too", strategy.name))
-                );
+                let cause = format!("is another name for `{}`, which is listed too", strategy.name);
+                return Err(entry.error(cause));
             }
             let is_provided = self.provided.iter().any(|provided| Arc::ptr_eq(provided, &strategy));
-            if !points.are_whole() && (is_provided || strategy.outside().is_some()) {
+            if !rules.points.are_whole() && (is_provided || strategy.outside().is_some()) {
                 return Err(entry.error(format!("is code, and {WHOLE_POINTS}")));
             }
             population.push((strategy, entry));
         }
         population.order_by(|a, b| a.0.folded.cmp(&b.0.folded));
         let (strategies, entries): (Vec<_>, Vec<_>) = population.into_iter().unzip();
-        let counts = read_founders(table, &entries, *capacity)?;
+        let counts = read_founders(table, &entries, rules.capacity)?;
         Ok(strategies.into_iter().zip(counts).map(|(strategy, count)| Member { strategy, count }).collect())
     }
 
     /// A scenario's own strategy hides a built-in, so that a new built-in never breaks an old scenario.
-    fn find(&self, entry: &Node, strategies: Option<&Node>, points: &Payoffs) -> Result<Arc<Definition>> {
+    fn find(&self, entry: &Node, declared: &[Node], points: &Payoffs) -> Result<Arc<Definition>> {
         let name = &entry.label.folded;
-        let declared = strategies.and_then(|tables| tables.entries().ok()).unwrap_or_default();
         let built_in = built_in_under(name, points);
         // Any spelling that finds a built-in also finds the strategy that hides it.
-        for spelling in [Some(name), built_in.as_ref().map(|strategy| &strategy.folded)].into_iter().flatten()
-        {
+        for spelling in [name].into_iter().chain(built_in.as_ref().map(|strategy| &strategy.folded)) {
             let exact = declared.iter().find(|table| table.label.folded == *spelling);
-            if let Some(table) =
-                exact.or_else(|| declared.iter().find(|table| is_spelt(spelling, &table.label.folded)))
-            {
+            let alike = || declared.iter().find(|table| is_spelt(spelling, &table.label.folded));
+            if let Some(table) = exact.or_else(alike) {
                 return self.define(table);
             }
-            if let Some(provided) = self.provided.iter().find(|strategy| is_spelt(spelling, &strategy.folded))
-            {
+            if let Some(provided) = self.provided.iter().find(|own| is_spelt(spelling, &own.folded)) {
                 return Ok(provided.clone());
             }
         }
         built_in.ok_or_else(|| {
             let others = self.provided.iter().chain(built_ins()).map(|definition| &definition.name);
             let names = declared.iter().map(|table| &table.label.name).chain(others);
-            entry.error(format!(
-                "unknown strategy; {}",
-                misplaced(name).unwrap_or_else(|| advice(name, names))
-            ))
+            let advice = misplaced(name).unwrap_or_else(|| advice(name, names));
+            entry.error(format!("unknown strategy; {advice}"))
         })
     }
 }
@@ -170,7 +154,7 @@ fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
         return Ok(setup);
     }
     if let Some((name, _)) = setup.evolving().next() {
-        return Err(population.get(&fold(name)).unwrap_or(population).error(format!(
+        return Err(population.nearest(&[&fold(name)]).error(format!(
             "{name} has heritable odds, but a process plays on fixed payoffs; only the rule \"points\" can evolve them"
         )));
     }
@@ -184,25 +168,20 @@ fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
 
 fn refuse_rules_of_a_crowd(rules: &Node, cells: u32) -> Result<()> {
     if let Some(schedule) = rules.get("schedule") {
-        return Err(
-            schedule.error("does not apply in a [space], where agents attack their neighbours; remove it")
-        );
+        let cause = "does not apply in a [space], where agents attack their neighbours; remove it";
+        return Err(schedule.error(cause));
     }
-    match rules.get("capacity").filter(|capacity| capacity.whole(cells..=cells).is_err()) {
-        Some(capacity) => {
-            Err(capacity.error(format!("the {cells} cells of the [space] are the capacity; remove it")))
-        }
-        None => Ok(()),
+    if let Some(capacity) = rules.get("capacity").filter(|node| node.whole(cells..=cells).is_err()) {
+        return Err(capacity.error(format!("the {cells} cells of the [space] are the capacity; remove it")));
     }
+    Ok(())
 }
 
 /// Refuses a strategy that could not use its memory in the duels from which a process has its payoffs.
 pub(super) fn check_memories(root: &Node, setup: &Setup) -> Result<()> {
-    let mut strategies =
-        setup.population.iter().map(|member| &member.strategy).filter(|_| setup.process.is_some());
+    let mut strategies = setup.strategies().filter(|_| setup.process.is_some());
     let Some(strategy) = strategies.find(|strategy| strategy.remembers_across_foes()) else { return Ok(()) };
-    let table = root.get("population").unwrap_or(root);
-    Err(table.get(&strategy.folded).unwrap_or(table).error(format!(
+    Err(root.nearest(&["population"]).nearest(&[&strategy.folded]).error(format!(
         "{} has one memory for all its foes, but a process takes its payoffs from meetings of two newborn agents; \
          only the rule \"points\" can play it",
         strategy.name
@@ -211,59 +190,42 @@ pub(super) fn check_memories(root: &Node, setup: &Setup) -> Result<()> {
 
 /// Refuses a percentage above 0 that gives its strategy no founder.
 pub(super) fn check_percentages(root: &Node, setup: &Setup) -> Result<()> {
-    let absent = setup.population.iter().filter(|member| member.count == 0);
-    let Some(table) = root.get("population") else { return Ok(()) };
-    absent.map(|member| &member.strategy).try_for_each(|strategy| {
+    for Member { strategy, .. } in setup.population.iter().filter(|member| member.count == 0) {
         let is_own = |entry: &&Node| {
             let alias = || built_in(&entry.label.folded).is_some_and(|own| own.folded == strategy.folded);
             is_spelt(&entry.label.folded, &strategy.folded) || alias()
         };
-        table
-            .entries()?
-            .iter()
-            .find(is_own)
-            .map_or(Ok(()), |entry| check_founders(entry, setup.rules.capacity))
-    })
-}
-
-pub(super) fn check_room(root: &Node, Setup { population, rules, space, process, .. }: &Setup) -> Result<()> {
-    let table = || root.get("population").unwrap_or(root);
-    let agents: u64 = population.iter().map(|member| u64::from(member.count)).sum();
-    if agents == 0 {
-        return Err(table().error("has no agents"));
-    }
-    if process.is_some() && agents != u64::from(rules.capacity) {
-        let (agents, room) = (grouped(agents), grouped(rules.capacity));
-        return Err(table().error(match space {
-            Some(_) => format!(
-                "has {agents} agents, but under a process they must fill the {room} cells; percentages can do that"
-            ),
-            None => format!("{agents} agents are more than the limit of {room}"),
-        }));
-    }
-    if agents > rules.capacity.into() {
-        let (agents, room) = (grouped(agents), grouped(rules.capacity));
-        let limit = if space.is_some() {
-            format!("the capacity of {room} cells")
-        } else {
-            format!("rules.capacity, which is {room}")
-        };
-        return Err(table().error(format!("{agents} agents are more than {limit}")));
+        if let Some(entry) = root.entries_of("population")?.iter().find(is_own) {
+            check_founders(entry, setup.rules.capacity)?;
+        }
     }
     Ok(())
 }
 
+pub(super) fn check_room(root: &Node, Setup { population, rules, space, process, .. }: &Setup) -> Result<()> {
+    let count: u64 = population.iter().map(|member| u64::from(member.count)).sum();
+    let capacity = u64::from(rules.capacity);
+    let fits = if process.is_some() { count == capacity } else { count <= capacity };
+    if count > 0 && fits {
+        return Ok(());
+    }
+    let (agents, room) = (grouped(count), grouped(capacity));
+    Err(root.nearest(&["population"]).error(match (process, space) {
+_ if count == 0 => "has no agents".into(),
+(Some(_), Some(_)) => format!("has {agents} agents, but under a process they must fill the {room} cells; percentages can do that"),
+(Some(_), None) => format!("{agents} agents are more than the limit of {room}"),
+(None, Some(_)) => format!("{agents} agents are more than the capacity of {room} cells"),
+(None, None) => format!("{agents} agents are more than rules.capacity, which is {room}"),
+}))
+}
+
 fn check_genes(table: &Node, population: &[Member], rules: &Rules) -> Result<()> {
-    let evolving = population
-        .iter()
-        .filter_map(|member| member.strategy.machine())
-        .filter(|machine| machine.step.is_some());
-    let states = evolving.map(|machine| machine.states.len() as u64).max().unwrap_or(0);
-    if states * u64::from(rules.capacity) > MOST_GENES {
+    let machines = population.iter().filter_map(|member| member.strategy.machine());
+    let states = machines.filter(|own| own.step.is_some()).map(|own| own.states.len() as u64).max();
+    if states.unwrap_or(0) * u64::from(rules.capacity) > MOST_GENES {
         let most = grouped(MOST_GENES);
-        return Err(
-            table.error(format!("the capacity times an evolving strategy's states must not pass {most}"))
-        );
+        let cause = format!("the capacity times an evolving strategy's states must not pass {most}");
+        return Err(table.error(cause));
     }
     Ok(())
 }

@@ -62,12 +62,11 @@ fn fill_in(table: &mut Map<String, Value>, key: &[&str], default: Value, design:
     if design.sweeps_all_of(key) {
         return;
     }
-    let Some(table) = (match key {
+    let table = match key {
         [section, _] => table.entry(*section).or_insert(json!({})).as_object_mut(),
         _ => Some(table),
-    }) else {
-        return;
     };
+    let Some(table) = table else { return };
     let name = key[key.len() - 1];
     let sides = ["attacker", "defender"];
     let is_swept = |side: &str| design.sweeps_all_of(&[key, &[side]].concat());

@@ -17,11 +17,11 @@ const ROUNDS_OF_BOUTS: u32 = 4;
 const CAPACITY_AN_ENTRY: u32 = 6;
 const LEAST_CAPACITY: u32 = 40;
 
-/// The origin of the values that [`fit_to_contest`] fills in.
+/// The origin of the values that [`fit_to_entries`] fills in.
 const DEFAULT: &str = "a contest's default";
 
 /// Empties the tables that the `entries` replace, and fills in a contest's defaults.
-pub(super) fn fit_to_contest(root: &mut Node, assigned: &[DottedKey], entries: u32) -> Result<()> {
+pub(super) fn fit_to_entries(root: &mut Node, assigned: &[DottedKey], entries: u32) -> Result<()> {
     if let Some(key) = assigned.iter().find(|key| UNUSED.contains(&key.part(0))) {
         return Err(key.error("does not apply to a contest, which is played by the entries alone"));
     }
@@ -30,7 +30,7 @@ pub(super) fn fit_to_contest(root: &mut Node, assigned: &[DottedKey], entries: u
     }
     root.rework(|section| (!UNUSED[1..].contains(&section.label.folded.as_str())).then_some(section));
 
-    let cases = root.get("cases").map_or(Ok(&[][..]), Node::entries)?;
+    let cases = root.entries_of("cases")?;
     let mut varied = Vec::new();
     for table in ["sweep", "sample"].into_iter().filter_map(|name| root.get(name)).chain(cases) {
         varied.extend(varying(table)?.into_iter().map(|(key, _)| key));
@@ -71,7 +71,7 @@ fn empty_table(root: &Node, name: &str) -> (DottedKey, Node) {
     (key, table)
 }
 
+/// Gives a scenario an empty `[population]`, in place of any that it has.
 pub(super) fn add_no_population(root: &mut Node) {
-    let (key, table) = empty_table(root, "population");
-    key.assign(root, &table);
+    root.insert(&empty_table(root, "population").1);
 }

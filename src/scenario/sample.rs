@@ -57,9 +57,8 @@ impl Sample {
             return Err(table.error("has no key to sample"));
         }
         if u64::from(rows) * keys.len() as u64 > MOST_SAMPLED {
-            return Err(
-                table.error(format!("its points times its keys must not pass {}", grouped(MOST_SAMPLED)))
-            );
+            let cause = format!("its points times its keys must not pass {}", grouped(MOST_SAMPLED));
+            return Err(table.error(cause));
         }
         let domains =
             keys.iter().zip(nodes).map(|(key, node)| Domain::read(root, key, node)).collect::<Result<_>>()?;
@@ -90,10 +89,8 @@ impl Sample {
             };
             let entries =
                 key.find_in(&root, parts).and_then(|table| table.entries().ok()).unwrap_or_default();
-            Siblings {
-                columns: columns.into(),
-                fixed: entries.iter().filter(is_fixed).filter_map(Node::number).sum(),
-            }
+            let fixed = entries.iter().filter(is_fixed).filter_map(Node::number).sum();
+            Siblings { columns: columns.into(), fixed }
         });
         siblings.filter(|siblings| !siblings.fit(|column| self.domains[column].most())).collect()
     }

@@ -12,13 +12,12 @@ use crate::model::random::Seed;
 impl Setup {
     /// Equal for two setups if, and only if, a seed gives them the same tournaments.
     pub fn fingerprint(&self) -> String {
-        let outside = self.population.iter().filter_map(|member| {
-            let OutsideStrategy { code, dialect, timeout, startup_timeout, .. } =
-                member.strategy.outside()?;
-            Some((&member.strategy.folded, code, dialect, timeout, startup_timeout))
+        let outside = self.strategies().filter_map(|strategy| {
+            let OutsideStrategy { code, dialect, timeout, startup_timeout, .. } = strategy.outside()?;
+            Some((&strategy.folded, code, dialect, timeout, startup_timeout))
         });
-        let has_measured_payoffs = self.process.is_some()
-            && self.population.iter().any(|member| !member.strategy.is_small_machine());
+        let has_measured_payoffs =
+            self.process.is_some() && self.strategies().any(|own| !own.is_small_machine());
         let method = has_measured_payoffs.then_some(self.method_version);
         format!("{:?} {:?} {method:?}", self.settings(), outside.collect::<Vec<_>>())
     }
@@ -46,16 +45,14 @@ impl Setup {
     /// Every setting that can change a result, by its dotted key.
     pub fn settings(&self) -> BTreeMap<String, Value> {
         let mut settings = self.game();
-        settings
-            .extend(declarations().filter_map(|key| (key.unseeded)(self).map(|value| (key.dotted(), value))));
+        settings.extend(declarations().filter_map(|key| (key.unseeded)(self).map(|own| (key.dotted(), own))));
         settings
     }
 
     /// The settings that seeds depend on.
     fn game(&self) -> BTreeMap<String, Value> {
         let mut settings = BTreeMap::new();
-        settings
-            .extend(declarations().filter_map(|key| (key.seeded)(self).map(|value| (key.dotted(), value))));
+        settings.extend(declarations().filter_map(|key| (key.seeded)(self).map(|own| (key.dotted(), own))));
         let mut set = |table: &str, key: &str, value: Value| settings.insert(format!("{table}.{key}"), value);
         for (key, gains) in self.rules.points.entries() {
             let number = |units: i32| match self.rules.points.to_points(units.into()) {

@@ -53,15 +53,11 @@ pub(super) fn plain(path: &[String], value: &Value) -> Value {
             let entries = entries.filter(|(_, path, _)| {
                 !is_strategy_key(path, &["description"]) && *path != [method_version::KEY]
             });
-            let spelt = |name: &String, path: &[String]| match path.len() > 3
-                && is_strategy_key(path, &["parameters"])
-            {
-                true => name.clone(),
-                false => fold(name),
-            };
-            Value::Object(
-                entries.map(|(name, path, value)| (spelt(name, &path), plain(&path, value))).into_tree(),
-            )
+            let is_parameter = |path: &[String]| path.len() > 3 && is_strategy_key(path, &["parameters"]);
+            let entries = entries.map(|(name, path, value)| {
+                (if is_parameter(&path) { name.clone() } else { fold(name) }, plain(&path, value))
+            });
+            Value::Object(entries.into_tree())
         }
         value => value.clone(),
     }
@@ -90,9 +86,8 @@ impl Settings {
         let text = match value {
             Value::Object(table) if !table.is_empty() => {
                 let dot = if key.is_empty() { "" } else { "." };
-                return table
-                    .iter()
-                    .for_each(|(name, value)| self.add(&format!("{key}{dot}{}", fold(name)), value));
+                let inner = |name: &str| format!("{key}{dot}{}", fold(name));
+                return table.iter().for_each(|(name, value)| self.add(&inner(name), value));
             }
             // A swept value comes as text, and must equal the same value in a scenario.
             Value::String(text) => text.replace(", ", ","),
@@ -113,7 +108,7 @@ impl Settings {
     }
 
     pub fn changes([first, second]: [&Settings; 2]) -> impl Iterator<Item = SettingChange> {
-        let keys: BTreeSet<&String> = first.0.keys().chain(second.0.keys()).collect();
+        let keys: BTreeSet<&String> = first.0.keys().chain(second.0.keys()).into_tree();
         let differing = keys.into_iter().filter(move |key| first.0.get(*key) != second.0.get(*key));
         differing.map(move |key| (key.clone(), [first, second].map(|side| side.0.get(key).cloned())))
     }

@@ -1,22 +1,59 @@
 //! One point of an experiment, resolved: all that a tournament needs but its replicate number.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::catalogue::built_in;
 use super::definition::Definition;
-use super::measuring::Measuring;
 use super::method_version::MethodVersion;
-use super::process::{self, ProcessSettings};
 use super::record::Record;
-use super::space::SpaceSettings;
-use crate::model::engine::{Rules, Stop};
-use crate::model::process::Structure;
+use super::space::{Layout, SpaceSettings};
+use crate::model::engine::{Graph, Rules, Stop};
+use crate::model::process::{Fitness, Structure, UpdateSettings};
 use crate::model::strategy::machine::Machine;
 
 #[derive(Clone)]
 pub(crate) struct Member {
     pub strategy: Arc<Definition>,
     pub count: u32,
+}
+
+/// `[process]`: a standard process in place of the life cycle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProcessSettings {
+    pub update: UpdateSettings,
+    /// The duels that each side opens where payoffs are measured, unless that is left to their cost.
+    pub duels: Option<u32>,
+}
+
+impl ProcessSettings {
+    pub fn has_linear_fitness(&self) -> bool {
+        self.update.rule.uses_fitness() && self.update.fitness == Fitness::Linear
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Group {
+    pub name: String,
+    /// Folded names. A point need not have them all.
+    pub members: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Precision {
+    /// Half the width of an interval.
+    pub within: f64,
+    /// As typed. A point need not have them all.
+    pub(super) measures: Vec<String>,
+}
+
+/// `[measure]`, `[groups]` and `[precision]`: what is measured of each tournament, and how precisely.
+#[derive(Clone)]
+pub(crate) struct Measuring {
+    /// The first round of the window, which ends at `rounds`.
+    pub from_round: u32,
+    pub groups: Vec<Group>,
+    pub precision: Option<Precision>,
 }
 
 #[derive(Clone)]
@@ -34,12 +71,41 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    pub(super) fn strategies(&self) -> impl Iterator<Item = &Definition> {
+        self.population.iter().map(|member| &*member.strategy)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.population.iter().map(|member| member.strategy.name.as_str())
     }
 
+    pub(super) fn layout(&self) -> Option<&Layout> {
+        self.space.as_ref().map(|space| &space.layout)
+    }
+
     pub fn structure(&self) -> Structure {
-        process::structure(self.space.as_ref(), &self.rules)
+        match self.layout() {
+            None => Structure::Crowd(self.rules.capacity),
+            Some(&Layout::Lattice { width, height, neighbours }) => {
+                Structure::Lattice { width, height, neighbours }
+            }
+            Some(_) => Structure::Graph(self.rules.capacity),
+        }
+    }
+
+    /// The fewest and the most neighbours of an agent, as far as that is known before a graph is generated.
+    pub(super) fn degrees(&self) -> RangeInclusive<u32> {
+        match self.layout() {
+            None => self.rules.capacity - 1..=self.rules.capacity - 1,
+            Some(Layout::Listed { graph, .. }) => graph.degrees(),
+            // On a torus less than three cells wide, some neighbours are the same cell.
+            Some(&Layout::Lattice { width, height, neighbours }) => {
+                Graph::lattice(width.min(3), height.min(3), neighbours).degrees()
+            }
+            // Some agent has at least so many neighbours.
+            Some(&Layout::SmallWorld { neighbours, .. }) => neighbours..=neighbours,
+            Some(&Layout::ScaleFree { links, .. }) => links..=links,
+        }
     }
 
     /// The point with only these strategies, in this order and number, and without mutation.
@@ -54,9 +120,8 @@ impl Setup {
 
     /// The strategies whose odds are heritable.
     pub fn evolving(&self) -> impl Iterator<Item = (&str, &Machine)> {
-        let machines =
-            self.names().zip(&self.population).map(|(name, member)| (name, member.strategy.machine()));
-        machines.filter_map(|(name, machine)| Some((name, machine.filter(|machine| machine.step.is_some())?)))
+        let machines = self.strategies().filter_map(|own| Some((own.name.as_str(), own.machine()?)));
+        machines.filter(|(_, machine)| machine.step.is_some())
     }
 
     /// The machine that plays as the strategy at `place` does in so many `fights` between two newborn agents, if any.

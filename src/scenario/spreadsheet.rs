@@ -199,10 +199,8 @@ impl<'a> Cleaner<'a> {
             depth == 0
         })?;
         let is_hidden = |byte: u8| byte == self.delimiter && matches!(byte, b' ' | b',');
-        self.bytes[opening..][..length]
-            .iter_mut()
-            .filter(|byte| is_hidden(**byte))
-            .for_each(|byte| *byte = MASK);
+        let inside = self.bytes[opening..][..length].iter_mut();
+        inside.filter(|byte| is_hidden(**byte)).for_each(|byte| *byte = MASK);
         Some(opening + length)
     }
 }

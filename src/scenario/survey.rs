@@ -9,6 +9,7 @@ use super::setup::Setup;
 use crate::bots::declaration::{Code, OutsideStrategy};
 use crate::model::engine::Rules;
 use crate::model::strategy::machine::Machine;
+use crate::order::IntoTree;
 use crate::text::excerpt;
 
 #[derive(Default)]
@@ -49,7 +50,7 @@ impl Survey {
 
     /// Every point's strategies, in the order of CSV rows.
     pub(super) fn names(&self) -> Vec<String> {
-        self.strategies.iter().collect::<BTreeMap<_, _>>().into_values().cloned().collect()
+        self.strategies.iter().into_tree::<BTreeMap<_, _>>().into_values().cloned().collect()
     }
 
     /// A group, and a strategy of it that no point plays.
@@ -78,10 +79,8 @@ impl Survey {
         let reachable = machine.reachable(noise > 0.0 || machine.step.is_some());
         let others = (0..).zip(&machine.states).filter(|(state, _)| !reachable.contains(state));
         let others: Vec<String> = others.map(|(_, state)| state.name.clone()).collect();
-        self.unreachable
-            .entry(name.clone())
-            .or_insert_with(|| others.clone())
-            .retain(|state| others.contains(state));
+        let known = self.unreachable.entry(name.clone()).or_insert_with(|| others.clone());
+        known.retain(|state| others.contains(state));
     }
 
     fn add_measuring(&mut self, setup: &Setup) {
@@ -112,15 +111,15 @@ impl Survey {
         self.has_process |= setup.process.is_some();
         self.records_behaviour |= setup.record.behaviour;
         self.records_snapshots |= setup.record.snapshots > 0;
-        for strategy in setup.population.iter().map(|member| &member.strategy) {
+        for strategy in setup.strategies() {
             if !self.has(&strategy.folded) {
                 self.strategies.insert(strategy.folded.clone(), strategy.name.clone());
             }
-            self.evolves |= strategy.machine().is_some_and(|machine| machine.step.is_some());
-            if let Some(machine) =
-                strategy.machine().filter(|machine| strategy.is_declared && machine.states.len() > 1)
-            {
-                self.add_unreachable(&strategy.name, machine, setup.rules.noise);
+            if let Some(machine) = strategy.machine() {
+                self.evolves |= machine.step.is_some();
+                if strategy.is_declared && machine.states.len() > 1 {
+                    self.add_unreachable(&strategy.name, machine, setup.rules.noise);
+                }
             }
             let Some(declared) = strategy.outside() else { continue };
             if matches!(declared.code, Code::Program(_)) {

@@ -17,17 +17,13 @@ use crate::text::{composed, excerpt, fold, grouped};
 pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String>) -> Result<Option<Factor>> {
     let [file, ignore] = table.fields(["file", "ignore"])?;
     let file = table.needs(file, "file")?;
-    let ignored: Vec<String> = ignore
-        .map_or(&[][..], Node::items)
-        .iter()
-        .map(|node| node.text().map(fold))
-        .collect::<Result<_>>()?;
+    let ignored = ignore.map_or(&[][..], Node::items).iter().map(|node| node.text().map(fold));
+    let ignored: Vec<String> = ignored.collect::<Result<_>>()?;
     let source = Arc::new(inputs.source(file)?);
     let at = |line: &SheetRow| Origin::At(source.clone(), line.offset);
     let Some((delimiter, header)) = find_header(opening(&source.text), &ignored) else {
-        return Err(
-            file.error(format!("{} has no header row of keys, such as rules.noise", excerpt(&source.name)))
-        );
+        let cause = format!("{} has no header row of keys, such as rules.noise", excerpt(&source.name));
+        return Err(file.error(cause));
     };
 
     let mut columns: Vec<(usize, DottedKey)> = Vec::new();
@@ -69,11 +65,8 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
         return Err(at(&header).error("has no rows below it"));
     }
     let keys: Vec<(DottedKey, bool)> = columns.into_iter().map(|(_, key)| (key, false)).collect();
-    Ok((!keys.is_empty()).then_some(Factor {
-        source: AxisSource::Table,
-        keys,
-        rows: FactorRows::Listed(rows),
-    }))
+    let rows = FactorRows::Listed(rows);
+    Ok((!keys.is_empty()).then_some(Factor { source: AxisSource::Table, keys, rows }))
 }
 
 /// The delimiter and the header. Failing a plain one it is a comment, as `numpy.savetxt` writes it.

@@ -21,9 +21,8 @@ pub(crate) fn without_pickles(json: &serde_json::Value) -> serde_json::Value {
         serde_json::Value::Object(table) if table.contains_key(PICKLE) => json[OBJECT].clone(),
         serde_json::Value::Object(table) => {
             let entries = table.iter().filter(|(name, _)| *name != ORDER);
-            serde_json::Value::Object(
-                entries.map(|(name, value)| (name.clone(), without_pickles(value))).into_tree(),
-            )
+            let entries = entries.map(|(name, value)| (name.clone(), without_pickles(value)));
+            serde_json::Value::Object(entries.into_tree())
         }
         json => json.clone(),
     }
@@ -73,11 +72,8 @@ impl Value {
 
     /// A number that was written as a float.
     fn float(label: &Label, number: f64) -> Value {
-        if number.fract() == 0.0 && label.is_parameter() {
-            Value::Real(number)
-        } else {
-            Value::number(number)
-        }
+        let stays_float = number.fract() == 0.0 && label.is_parameter();
+        if stays_float { Value::Real(number) } else { Value::number(number) }
     }
 }
 
@@ -105,11 +101,8 @@ impl Label {
 
     pub fn new(parent_key: &str, name: &str) -> Arc<Label> {
         let dot = if parent_key.is_empty() || name.is_empty() { "" } else { "." };
-        Arc::new(Label {
-            name: name.trim().into(),
-            folded: fold(name),
-            key: format!("{parent_key}{dot}{name}"),
-        })
+        let key = format!("{parent_key}{dot}{name}");
+        Arc::new(Label { name: name.trim().into(), folded: fold(name), key })
     }
 }
 
@@ -156,11 +149,8 @@ impl Node {
         let at = |offset| Origin::At(source.clone(), offset);
         let table = DeTable::parse(&source.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            at(offset).error(format!(
-                "not valid TOML: {}{}",
-                error.message(),
-                syntax_hint(&source.text, offset)
-            ))
+            let hint = syntax_hint(&source.text, offset);
+            at(offset).error(format!("not valid TOML: {}{hint}", error.message()))
         })?;
         let origin = Origin::Named(source.name.as_str().into());
         Node::from_toml(Label::new("", ""), origin, &DeValue::Table(table.into_inner()), &at)
@@ -169,20 +159,15 @@ impl Node {
     /// Reads a value from a flag or a cell: as TOML if it is that, or else as a bare word.
     pub fn parse_value(label: Arc<Label>, origin: &Origin, text: &str) -> Result<Node> {
         let text = text.trim();
-        match DeValue::parse(text) {
-            Ok(value) => Node::from_toml(label, origin.clone(), value.get_ref(), &|_| origin.clone()),
-            Err(_) => {
-                let value = match (text.parse::<f64>(), fold(text).parse::<bool>()) {
-                    (Ok(number), _) if number.is_finite() && text.contains('.') => {
-                        Value::float(&label, number)
-                    }
-                    (Ok(number), _) if number.is_finite() => Value::number(number),
-                    (_, Ok(flag)) => Value::Bool(flag),
-                    _ => Value::Text(text.into()),
-                };
-                Ok(Node::new(label, origin, value))
-            }
+        if let Ok(value) = DeValue::parse(text) {
+            return Node::from_toml(label, origin.clone(), value.get_ref(), &|_| origin.clone());
         }
+        let value = match text.parse::<f64>().ok().filter(|number| number.is_finite()) {
+            Some(number) if text.contains('.') => Value::float(&label, number),
+            Some(number) => Value::number(number),
+            None => fold(text).parse().map_or_else(|_| Value::Text(text.into()), Value::Bool),
+        };
+        Ok(Node::new(label, origin, value))
     }
 
     fn from_toml(
@@ -212,12 +197,8 @@ impl Node {
             }
             DeValue::Table(table) => {
                 let entries = table.iter().map(|(name, value)| {
-                    Node::from_toml(
-                        Label::new(&label.key, name.get_ref()),
-                        at(name.span().start),
-                        value.get_ref(),
-                        at,
-                    )
+                    let label = Label::new(&label.key, name.get_ref());
+                    Node::from_toml(label, at(name.span().start), value.get_ref(), at)
                 });
                 table_of(entries.collect::<Result<_>>()?)?
             }
@@ -238,17 +219,13 @@ impl Node {
                 Some(whole) => Value::Whole(whole),
                 None => Value::float(&label, number.as_f64().unwrap_or(f64::MAX)),
             },
-            Json::Array(items) => Value::List(
-                items
-                    .iter()
-                    .map(|item| Node::from_json(label.clone(), origin, item))
-                    .collect::<Result<_>>()?,
-            ),
+            Json::Array(items) => {
+                let item = |item| Node::from_json(label.clone(), origin, item);
+                Value::List(items.iter().map(item).collect::<Result<_>>()?)
+            }
             Json::Object(table) => {
-                let entries = table
-                    .iter()
-                    .map(|(name, item)| Node::from_json(Label::new(&label.key, name), origin, item));
-                table_of(entries.collect::<Result<_>>()?)?
+                let entry = |name, item| Node::from_json(Label::new(&label.key, name), origin, item);
+                table_of(table.iter().map(|(name, item)| entry(name, item)).collect::<Result<_>>()?)?
             }
         };
         Ok(Node::new(label, origin, value))
@@ -299,6 +276,16 @@ impl Node {
     pub fn get(&self, folded: &str) -> Option<&Node> {
         let Value::Table(entries) = &*self.value else { return None };
         entries.iter().find(|entry| entry.label.folded == folded)
+    }
+
+    /// The entry at `path`, or else the innermost table on the way to it.
+    pub fn nearest(&self, path: &[&str]) -> &Node {
+        path.iter().fold(self, |table, part| table.get(part).unwrap_or(table))
+    }
+
+    /// Puts `entry` into this table, in place of any entry with the same name.
+    pub fn insert(&mut self, entry: &Node) {
+        self.put(std::slice::from_ref(&entry.label), entry);
     }
 
     /// Puts `node` at `path`, making tables on the way.

@@ -1,19 +1,19 @@
 //! Points at other values than their design gives them: along one key, or between two samples.
 
-use super::checked::TreeOrigin;
+use super::checked::{Provenance, Scenario, TreeOrigin};
 use super::dotted_key::DottedKey;
 use super::factor::FactorRows;
 use super::fitness::check_early;
 use super::memory::Memory;
 use super::method_version::is_stored;
+use super::overrides;
 use super::range::{takes_whole_numbers, value_of};
 use super::resolve::check_room;
 use super::sample::Sample;
 use super::setup::Setup;
 use super::shape::AxisSource;
 use super::survey::Survey;
-use super::tree::{Node, Origin, Value};
-use super::{Scenario, overrides};
+use super::tree::{Node, Origin};
 use crate::error::{Error, Result, option};
 use crate::model::random::Seed;
 use crate::text::{assignments, excerpt};
@@ -66,11 +66,7 @@ pub(crate) struct FreeKey {
 }
 
 fn node_of(key: &DottedKey, number: f64, in_percent: bool, in_floats: bool) -> Node {
-    Node::new(
-        key.label(),
-        &key.origin,
-        if in_floats { Value::Real(number) } else { value_of(number, in_percent) },
-    )
+    Node::new(key.label(), &key.origin, value_of(number, in_percent, in_floats))
 }
 
 impl FreeKey {
@@ -90,13 +86,11 @@ impl FreeKey {
             // It is set after the cases, so they may set a whole that it is a part of.
             assigned: Vec::from_iter((key.part(0) == "strategies").then(|| key.clone())),
             ignores_counts: true,
-            was_accepted: true,
-            is_revision: true,
+            provenance: Provenance::Accepted,
         };
         let held = Scenario::new(scenario.name(), base, reading)?;
         if !is_stored(&scenario.base) {
-            let idle = held.key_uses.idle().find(|(own, _)| own.is_set_by(&key));
-            idle.and_then(|(_, own)| own.ignored.clone()).map_or(Ok(()), Err)?;
+            held.key_uses.refuse_if_idle(&key)?;
             // Along a key of the population or its size, a strategy may well be too rare for a founder at one end.
             if !["population", "space"].contains(&key.part(0)) && key.folded() != "rules.capacity" {
                 scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
@@ -110,19 +104,15 @@ impl FreeKey {
     }
 
     pub fn grain(&self) -> Grain {
+        let Scenario { survey, resolver, .. } = &self.scenario;
+        let plays_provided = resolver.provided.iter().any(|strategy| survey.has(&strategy.folded));
         match self.key.part(0) {
             // Code is told of whole points.
-            "points" if self.scenario.survey.outside.is_empty() && !self.plays_provided() => {
-                Grain::Thousandths
-            }
+            "points" if survey.outside.is_empty() && !plays_provided => Grain::Thousandths,
             _ if self.key.is_parameter() && !self.in_floats => Grain::Whole,
             _ if takes_whole_numbers(&self.key) && !self.in_percent => Grain::Whole,
             _ => Grain::Real,
         }
-    }
-
-    fn plays_provided(&self) -> bool {
-        self.scenario.provided().iter().any(|strategy| self.scenario.survey.has(&strategy.folded))
     }
 
     pub fn setup(&self, point: u32, number: f64) -> Result<Setup> {
@@ -162,12 +152,8 @@ impl TwoSamples {
         let others: Vec<DottedKey> = scenario.design.keys().cloned().collect();
         let (sample, seed) = (Sample::read(&scenario.base, table, &others)?, Seed::new(scenario.shape.seed));
         let rows = [sample.draw(seed)?.0.rows, sample.draw(seed.label("second"))?.0.rows];
-        Ok(TwoSamples {
-            scenario: scenario.clone(),
-            factors: sample.independent_sets(),
-            keys: sample.keys,
-            rows,
-        })
+        let factors = sample.independent_sets();
+        Ok(TwoSamples { scenario: scenario.clone(), factors, keys: sample.keys, rows })
     }
 
     pub fn rows(&self) -> u32 {

@@ -17,8 +17,7 @@ pub(crate) struct SweepPoint<'a> {
 impl SweepPoint<'_> {
     /// Whether one of its strategies may be as wanted. Until bots are entered there are none, and any may come.
     pub(super) fn may_have(&self, is_wanted: fn(&Definition) -> bool) -> bool {
-        let population = &self.setup.population;
-        population.is_empty() || population.iter().any(|member| is_wanted(&member.strategy))
+        self.setup.population.is_empty() || self.setup.strategies().any(is_wanted)
     }
 }
 

@@ -3,8 +3,7 @@
 use super::declaration::keys;
 use crate::error::Result;
 use crate::scenario::field::is_spelt;
-use crate::scenario::measuring::{Group, Measuring, Precision};
-use crate::scenario::setup::Setup;
+use crate::scenario::setup::{Group, Measuring, Precision, Setup};
 use crate::scenario::tree::{Label, Node};
 
 const MOST_GROUPS: usize = 250;
@@ -54,10 +53,9 @@ pub(crate) fn read_measuring(
     strategies: &[&str],
     find: impl Fn(&Node) -> Result<String>,
 ) -> Result<Measuring> {
-    let (MeasureKeys { from_round }, groups) =
-        (MeasureKeys::read(root.get("measure"), rounds)?, root.get("groups"));
-    let entries = groups.map_or(Ok(&[][..]), Node::entries)?;
-    if let Some(table) = groups.filter(|_| entries.len() > MOST_GROUPS) {
+    let MeasureKeys { from_round } = MeasureKeys::read(root.get("measure"), rounds)?;
+    let entries = root.entries_of("groups")?;
+    if let Some(table) = root.get("groups").filter(|_| entries.len() > MOST_GROUPS) {
         return Err(table.error(format!("has {} groups; the limit is {MOST_GROUPS}", entries.len())));
     }
     let read_precision = |table: &Node| {

@@ -136,11 +136,9 @@ impl Node {
     /// Refuses a table that has any other entries than these `keys`.
     pub(crate) fn refuse_unknown(&self, keys: &[&str]) -> Result<()> {
         let unknown = self.entries()?.iter().find(|entry| !keys.contains(&entry.label.folded.as_str()));
-        unknown.map_or(Ok(()), |entry| {
-            let name = &entry.label.folded;
-            Err(entry
-                .error(format!("unknown key; {}", misplaced(name).unwrap_or_else(|| advice(name, keys)))))
-        })
+        let Some(entry) = unknown else { return Ok(()) };
+        let name = &entry.label.folded;
+        Err(entry.error(format!("unknown key; {}", misplaced(name).unwrap_or_else(|| advice(name, keys)))))
     }
 
     /// Refuses a scenario that has anything at its top but the [`SECTIONS`].

@@ -4,9 +4,8 @@ use super::declaration::{SweepPoint, keys};
 use crate::error::Result;
 use crate::model::process::{Aggregate, Fitness, Rule, UpdateSettings};
 use crate::scenario::field::word;
-use crate::scenario::process::ProcessSettings;
 use crate::scenario::settings::plain;
-use crate::scenario::setup::Setup;
+use crate::scenario::setup::{ProcessSettings, Setup};
 use crate::scenario::tree::Node;
 
 const RULES: [(&str, Option<Rule>); 6] = [
@@ -67,11 +66,8 @@ fn update(setup: &Setup) -> Option<UpdateSettings> {
 }
 
 fn has_life_cycle(point: &SweepPoint) -> Option<&'static str> {
-    point
-        .setup
-        .process
-        .is_none()
-        .then_some("the life cycle does not use it; choose a process.rule, such as \"moran\"")
+    let reason = "the life cycle does not use it; choose a process.rule, such as \"moran\"";
+    point.setup.process.is_none().then_some(reason)
 }
 
 fn has_exact_payoffs(point: &SweepPoint) -> Option<&'static str> {
@@ -87,27 +83,23 @@ fn is_spelt_out(point: &SweepPoint, value: &Node) -> bool {
 }
 
 impl ProcessKeys {
-    fn under(self, rule: Option<Rule>) -> Option<ProcessSettings> {
-        let ProcessKeys { selection, fitness, payoff, self_play, duels, .. } = self;
-        Some(ProcessSettings {
-            update: UpdateSettings { rule: rule?, selection, fitness, payoff, self_play },
-            duels,
-        })
+    fn settings(self) -> Option<ProcessSettings> {
+        let ProcessKeys { rule, selection, fitness, payoff, self_play, duels } = self;
+        let update = UpdateSettings { rule: rule?, selection, fitness, payoff, self_play };
+        Some(ProcessSettings { update, duels })
     }
 }
 
 /// Returns None under the life cycle. The other keys are checked all the same.
 pub(crate) fn read_process(table: Option<&Node>) -> Result<Option<ProcessSettings>> {
-    let keys = ProcessKeys::read(table)?;
-    let rule = keys.rule;
-    Ok(keys.under(rule))
+    ProcessKeys::read(table).map(ProcessKeys::settings)
 }
 
 /// What a `[process]` table means by the keys that it leaves out. Any `setup` will do.
 pub(crate) fn defaults(setup: &Setup) -> Vec<(&'static str, serde_json::Value)> {
     // Moran's rule uses every key.
-    let process = ProcessKeys::read(None).ok().and_then(|keys| keys.under(Some(Rule::Moran)));
-    let setup = Setup { process, ..setup.clone() };
+    let moran = ProcessKeys::read(None).ok().map(|keys| ProcessKeys { rule: Some(Rule::Moran), ..keys });
+    let setup = Setup { process: moran.and_then(ProcessKeys::settings), ..setup.clone() };
     let others = ProcessKeys::KEYS[1..].iter().filter_map(|key| Some((key.name, (key.seeded)(&setup)?)));
     [("rule", word(&RULES, None))].into_iter().chain(others).collect()
 }

@@ -66,11 +66,6 @@ pub(crate) fn read_record(table: Option<&Node>, scale: RecordScale) -> Result<Re
         (None, ..=FEW_POINTS) => [32, 256].map(Sampling::PerDoubling),
         (None, _) => [Sampling::PerDoubling(4); 2],
     };
-    Ok(Record {
-        pooled,
-        single,
-        replicates,
-        behaviour,
-        snapshots: if scale.lattice_cells == 0 { 0 } else { snapshots },
-    })
+    let snapshots = if scale.lattice_cells == 0 { 0 } else { snapshots };
+    Ok(Record { pooled, single, replicates, behaviour, snapshots })
 }

@@ -68,7 +68,7 @@ fn crowd(setup: &Setup) -> Option<&Rules> {
 
 /// The rules, if a strategy that is no machine is told of them in its duels.
 fn told_to_code(setup: &Setup) -> Option<&Rules> {
-    setup.population.iter().any(|member| member.strategy.machine().is_none()).then_some(&setup.rules)
+    setup.strategies().any(|strategy| strategy.machine().is_none()).then_some(&setup.rules)
 }
 
 fn has_process(point: &SweepPoint) -> Option<&'static str> {
@@ -76,11 +76,7 @@ fn has_process(point: &SweepPoint) -> Option<&'static str> {
 }
 
 fn has_space(point: &SweepPoint) -> Option<&'static str> {
-    point
-        .setup
-        .space
-        .as_ref()
-        .map(|_| "in a [space] the cells are the capacity, and agents meet their neighbours")
+    point.setup.layout().map(|_| "in a [space] the cells are the capacity, and agents meet their neighbours")
 }
 
 fn is_told_to_nobody(point: &SweepPoint) -> Option<&'static str> {
@@ -88,7 +84,7 @@ fn is_told_to_nobody(point: &SweepPoint) -> Option<&'static str> {
 }
 
 fn has_fixed_founders(point: &SweepPoint) -> Option<&'static str> {
-    let entries = point.tree.get("population").and_then(|table| table.entries().ok()).unwrap_or_default();
+    let entries = point.tree.entries_of("population").unwrap_or_default();
     let follows_capacity = entries.is_empty() || entries.iter().any(|entry| entry.percentage().is_some());
     (point.setup.process.is_some() && !follows_capacity).then_some(
         "under a process the founders are the whole population; to make it follow the capacity, write \
@@ -97,36 +93,20 @@ fn has_fixed_founders(point: &SweepPoint) -> Option<&'static str> {
 }
 
 /// The rules, with the `cells` of a space as their capacity. Only those of a life cycle must fit together.
-pub(crate) fn read_rules(
-    rules: Option<&Node>,
-    points: Option<&Node>,
-    cells: Option<u32>,
-    has_life_cycle: bool,
-) -> Result<Rules> {
-    let RuleKeys {
-        preset,
-        start_points,
-        spawn_points,
-        max_age,
-        capacity,
-        when_full,
-        schedule,
-        noise,
-        mutation,
-        bouts,
-    } = RuleKeys::read(rules)?;
-    let (points, capacity) = (read_points(points, preset.points)?, cells.unwrap_or(capacity));
+pub(crate) fn read_rules(root: &Node, cells: Option<u32>, has_life_cycle: bool) -> Result<Rules> {
+    let rules = root.get("rules");
+    let keys = RuleKeys::read(rules)?;
     let read = Rules {
-        points,
-        start_points,
-        spawn_points,
-        max_age,
-        capacity,
-        when_full,
-        schedule,
-        noise,
-        mutation,
-        bouts,
+        points: read_points(root.get("points"), keys.preset.points)?,
+        start_points: keys.start_points,
+        spawn_points: keys.spawn_points,
+        max_age: keys.max_age,
+        capacity: cells.unwrap_or(keys.capacity),
+        when_full: keys.when_full,
+        schedule: keys.schedule,
+        noise: keys.noise,
+        mutation: keys.mutation,
+        bouts: keys.bouts,
     };
 
     // The presets are valid, so whatever is wrong has a line to point at.
@@ -134,14 +114,12 @@ pub(crate) fn read_rules(
         Some(node) => Err(node.error(cause)),
         None => Err(crate::Error::input(cause)),
     };
+    let Rules { start_points, spawn_points, .. } = read;
     match (read.schedule, cells) {
         _ if !has_life_cycle => Ok(read),
-        _ if read.spawn_points <= read.start_points => refuse(
+        _ if spawn_points <= start_points => refuse(
             ["spawn_points", "start_points"],
-            format!(
-                "spawn_points ({}) must be above start_points ({})",
-                read.spawn_points, read.start_points
-            ),
+            format!("spawn_points ({spawn_points}) must be above start_points ({start_points})"),
         ),
         (Schedule::Chain, None) if read.max_age.is_none() => refuse(
             ["max_age", "schedule"],

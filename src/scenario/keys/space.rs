@@ -8,11 +8,9 @@ use crate::error::Result;
 use crate::model::engine::{Graph, Rules};
 use crate::scenario::field::word;
 use crate::scenario::inputs::Inputs;
-use crate::scenario::layout::Layout;
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::network::{FORMATS, NetworkFormat, NetworkOptions, NodeColumns};
-use crate::scenario::setup::Setup;
-use crate::scenario::space::SpaceSettings;
+use crate::scenario::space::{Layout, SpaceSettings};
 use crate::scenario::tree::Node;
 use crate::text::{fold, grouped};
 
@@ -38,25 +36,25 @@ const KINDS: [(&str, SpaceKind); 5] = [
 keys! {
     pub(super) struct SpaceKeys in "space"() {
         kind: SpaceKind = WellMixed, |node| node.choice(&KINDS)
-            => seeds(|setup| Some(word(&KINDS, kind_of(layout(setup)?))));
+            => seeds(|setup| Some(word(&KINDS, kind_of(setup.layout()?))));
         width: Option<u32> = None, |node| size(node, 1)
             => only_for(|table| is_one_of(table, &[Lattice]))
                 .seeds(|setup| Some(setup.space.as_ref()?.lattice_width()?.into()));
         height: Option<u32> = None, |node| size(node, 1)
             => only_for(|table| is_one_of(table, &[Lattice]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::Lattice { height, .. } => Some(json!(height)),
                     _ => None,
                 });
         nodes: Option<u32> = None, |node| size(node, if kind == SmallWorld { 5 } else { 3 })
             => only_for(|table| is_one_of(table, &[SmallWorld, ScaleFree]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::SmallWorld { nodes, .. } | Layout::ScaleFree { nodes, .. } => Some(json!(nodes)),
                     _ => None,
                 });
         neighbours: u32 = 4, |node| read_neighbours(node, kind, nodes)
             => only_for(|table| is_one_of(table, &[Lattice, SmallWorld]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::Lattice { neighbours, .. } | Layout::SmallWorld { neighbours, .. } => {
                         Some(json!(neighbours))
                     }
@@ -64,7 +62,7 @@ keys! {
                 });
         edges: Option<Node> = None, |node| Ok(Some(node.clone()))
             => only_for(|table| is_one_of(table, &[Listed]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::Listed { fingerprint, .. } => Some(json!(fingerprint[..16])),
                     _ => None,
                 });
@@ -76,13 +74,13 @@ keys! {
             => only_for(|table| is_one_of(table, &[Listed]));
         rewiring: f64 = 0.1, Node::probability
             => only_for(|table| is_one_of(table, &[SmallWorld]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::SmallWorld { rewiring, .. } => Some(json!(rewiring)),
                     _ => None,
                 });
         links: u32 = 2, |node| node.whole(1..=nodes.map_or(MOST_LINKS, |nodes| MOST_LINKS.min(nodes - 1)))
             => only_for(|table| is_one_of(table, &[ScaleFree]))
-                .seeds(|setup| match layout(setup)? {
+                .seeds(|setup| match setup.layout()? {
                     Layout::ScaleFree { links, .. } => Some(json!(links)),
                     _ => None,
                 });
@@ -93,10 +91,6 @@ keys! {
             => only_for(|table| is_one_of(table, &[Lattice, Listed, SmallWorld, ScaleFree]))
                 .seeds(|setup| Some(setup.space.as_ref()?.migration.into()));
     }
-}
-
-fn layout(setup: &Setup) -> Option<&Layout> {
-    setup.space.as_ref().map(|space| &space.layout)
 }
 
 fn kind_of(layout: &Layout) -> SpaceKind {
@@ -160,15 +154,11 @@ pub(crate) fn read_space(
         return Err(idle.error("does not apply to this kind of space"));
     }
     let SpaceKeys { neighbours, rewiring, links, migration, seed, .. } = keys;
-    let at_most =
-        |what: &str, [first, second]: [u32; 2], most: u64| match u64::from(first) * u64::from(second) {
-            count if count <= most => Ok(()),
-            count => Err(table.error(format!(
-                "{} {what} are more than the limit of {}",
-                grouped(count),
-                grouped(most)
-            ))),
-        };
+    let at_most = |what: &str, [first, second]: [u32; 2], most: u64| {
+        let count = u64::from(first) * u64::from(second);
+        let cause = || format!("{} {what} are more than the limit of {}", grouped(count), grouped(most));
+        if count <= most { Ok(()) } else { Err(table.error(cause())) }
+    };
     let layout = match keys.kind {
         WellMixed => return Ok(None),
         Lattice => {

@@ -36,11 +36,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         } else if cells[0].is_empty() {
             return Err(Flaw::at(offset, "the first cell must name a node"));
         } else {
-            let node = if has_all_nodes {
-                names.declare(&cells[0], offset)
-            } else {
-                names.number(&cells[0], offset)
-            }?;
+            let add = if has_all_nodes { NodeNames::declare } else { NodeNames::number };
+            let node = add(&mut names, &cells[0], offset)?;
             for cell in cells[1..].iter().filter(|cell| !cell.is_empty()) {
                 listing.join([node, names.number(cell, offset)?], offset)?;
             }
@@ -48,10 +45,9 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     }
     if let Some((name, offset)) = names.undeclared().next().filter(|_| has_all_nodes) {
         let name = excerpt(name);
-        return Err(Flaw::at(
-            offset,
-            format!("`{name}` has no line of its own; names may have blanks, or the file is cut short"),
-        ));
+        let cause =
+            format!("`{name}` has no line of its own; names may have blanks, or the file is cut short");
+        return Err(Flaw::at(offset, cause));
     }
     Ok(Listing { cells: names.cells(), ..listing })
 }

@@ -46,13 +46,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
         None => first_width..=first_width,
     };
 
-    let mut edges = Edges {
-        text,
-        columns,
-        names: NodeNames::default(),
-        listing: Listing::default(),
-        has_bare_tags: false,
-    };
+    let mut edges = Edges { text, columns, ..Edges::default() };
     let mut tagged = Vec::new();
     let is_below_header = |line: &SheetRow| header.is_none_or(|header| line.offset > header.offset);
     // Files that were joined end to end repeat their header.
@@ -70,14 +64,12 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
         edges.add(&line)?;
         if !fits {
             let (found, width) = (line.cells.len(), widths.end());
-            return Err(Flaw::at(
-                line.offset,
-                format!(
-                    "has {found} columns where the first line has {width}; write one edge a line, \
+            let cause = format!(
+                "has {found} columns where the first line has {width}; write one edge a line, \
                      with commas between names that have blanks, or set `space.columns`, \
                      or `space.format = \"adjacency-list\"`"
-                ),
-            ));
+            );
+            return Err(Flaw::at(line.offset, cause));
         }
     }
     edges.settle_tagged(&tagged)?;
@@ -91,6 +83,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
     Ok(Listing { cells: edges.names.cells(), ..edges.listing })
 }
 
+#[derive(Default)]
 struct Edges<'a> {
     text: &'a str,
     columns: [usize; 2],
@@ -118,15 +111,13 @@ impl Edges<'_> {
             ));
         };
 
-        match [(a, b), (b, a)]
-            .into_iter()
-            .find(|(cell, other)| is_gap(cell, other) && !self.is_quoted(cell, line))
-        {
-            Some((gap, _)) => {
-                refuse(format!("`{}` is a missing value; if it is a node, put it in quotes", excerpt(gap)))
+        for (cell, other) in [(a, b), (b, a)] {
+            if is_gap(cell, other) && !self.is_quoted(cell, line) {
+                let gap = excerpt(cell);
+                return refuse(format!("`{gap}` is a missing value; if it is a node, put it in quotes"));
             }
-            None => Ok([a, b]),
         }
+        Ok([a, b])
     }
 
     fn is_quoted(&self, cell: &str, line: &SheetRow) -> bool {
@@ -173,10 +164,9 @@ impl Edges<'_> {
             return Err(header_or_edge(row));
         }
         if is_doubtful || titled_columns(row).is_some() {
-            self.listing.remarks.push(
-                "starts with an edge that looks like a header; if it is one, set `space.header = true`"
-                    .into(),
-            );
+            let remark =
+                "starts with an edge that looks like a header; if it is one, set `space.header = true`";
+            self.listing.remarks.push(remark.into());
         }
         Ok(())
     }
@@ -196,10 +186,8 @@ fn check_spellings(names: &NodeNames) -> Parsed<()> {
         let bare = [uncommented, name.strip_suffix('.')].into_iter().flatten().find(|bare| names.has(bare));
         if let Some(twin) = seen.insert(plain, name).or(bare).or(as_number.as_deref()) {
             let (name, twin) = (excerpt(name), excerpt(twin));
-            return Err(Flaw::at(
-                offset,
-                format!("`{name}` is nearly the node `{twin}`; spell them alike, or {AS_WRITTEN}"),
-            ));
+            let cause = format!("`{name}` is nearly the node `{twin}`; spell them alike, or {AS_WRITTEN}");
+            return Err(Flaw::at(offset, cause));
         }
     }
     Ok(())

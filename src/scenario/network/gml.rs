@@ -13,8 +13,8 @@ pub(super) fn is_declared(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Parsed<Listing> {
-    let (mut names, mut listing, mut labels) =
-        (NodeNames::default(), Listing::default(), FxHashMap::default());
+    let (mut names, mut listing) = (NodeNames::default(), Listing::default());
+    let mut labels = FxHashMap::default();
     // The keys of the open lists, and where each starts.
     let (mut open, mut has_graph): (Vec<(&str, usize)>, _) = (Vec::new(), false);
     let mut fields: FxHashMap<&str, &str> = FxHashMap::default();
@@ -66,8 +66,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         return Err(Flaw::whole("has no `graph [`, so it is not GML; name its format with `space.format`"));
     }
     names.check_declared()?;
-    let (named, all) =
-        (names.names.len() as u32, check_nodes((names.names.len() + isolated.len()) as u64, 0)?);
+    let named = names.names.len() as u32;
+    let all = check_nodes((names.names.len() + isolated.len()) as u64, 0)?;
     listing.cells = names.cells().into_iter().chain(named..all).collect();
     labels.extend((named..).zip(isolated).filter_map(|(node, label)| Some((node, label?))));
     // NetworkX keeps a node's name in its label, with XML's escapes.

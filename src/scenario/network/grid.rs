@@ -69,11 +69,8 @@ impl MatrixLayout {
             let (rows, row_labels) = (starts.len(), is_named(&starts).then_some(starts));
             let columns = width.max(first.cells.len()) - usize::from(row_labels.is_some());
             // A blank diagonal can leave the last column empty.
-            let columns = if first.width == rows && columns + 1 == rows && row_labels.is_none() {
-                rows
-            } else {
-                columns
-            };
+            let lacks_last = first.width == rows && columns + 1 == rows && row_labels.is_none();
+            let columns = columns + usize::from(lacks_last);
             return Some(MatrixLayout {
                 delimiter,
                 start: first.offset,
@@ -113,10 +110,8 @@ impl MatrixLayout {
             let (cells, width) = (&line.cells[labels..], line.width - labels);
             let is_of_a_triangle = self.rows == self.columns && (width == row || width == row + 1);
             if cells.len() > self.columns || (width < self.columns && !is_of_a_triangle) {
-                return Err(Flaw::at(
-                    line.offset,
-                    format!("has {width} entries in a matrix of {} columns", self.columns),
-                ));
+                let cause = format!("has {width} entries in a matrix of {} columns", self.columns);
+                return Err(Flaw::at(line.offset, cause));
             }
             for (column, cell) in cells.iter().enumerate() {
                 let is_diagonal = own_columns.as_ref().map_or(column, |rows| rows[column] as usize) == row;

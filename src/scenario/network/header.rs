@@ -36,28 +36,18 @@ pub(super) struct EdgeLayout {
 }
 
 pub(super) fn header_or_edge(line: &SheetRow) -> Flaw {
-    Flaw::at(
-        line.offset,
-        "may be a header or an edge; say which with `header = true` or `false` under [space]",
-    )
+    let cause = "may be a header or an edge; say which with `header = true` or `false` under [space]";
+    Flaw::at(line.offset, cause)
 }
 
 /// `rows` are the first of the file, and at least one.
 pub(super) fn layout(rows: &[SheetRow], delimiter: u8, options: &NetworkOptions) -> Parsed<EdgeLayout> {
-    let (titled, places) = match &options.columns {
-        Some(NodeColumns::Titles(titles)) => (Some(row_with(titles, rows)?), None),
-        columns => {
-            let places = if let Some(NodeColumns::Places(places)) = columns { Some(*places) } else { None };
-            (
-                if options.header == Some(false) {
-                    None
-                } else {
-                    titled_header(rows, delimiter, options.header)?
-                },
-                places,
-            )
-        }
+    let titled = match &options.columns {
+        Some(NodeColumns::Titles(titles)) => Some(row_with(titles, rows)?),
+        _ if options.header == Some(false) => None,
+        _ => titled_header(rows, delimiter, options.header)?,
     };
+    let places = if let Some(NodeColumns::Places(places)) = options.columns { Some(places) } else { None };
     let (skipped, mut columns) = match titled {
         Some((index, columns)) => (index + 1, columns),
         None if options.header == Some(false) => (0, [0, 1]),
@@ -125,14 +115,8 @@ fn titled_header(
     let alike = || above.iter().filter(|other| other.cells.len() == row.cells.len());
     if alike().any(|other| is_numeric(other, columns)) {
         let is_stray = header.is_none() && below().all(|other| is_numeric(other, columns));
-        return if is_stray {
-            Err(Flaw::at(
-                row.offset,
-                "a header belongs above the edges; if this is an edge, set `space.header = false`",
-            ))
-        } else {
-            Ok(None)
-        };
+        let cause = "a header belongs above the edges; if this is an edge, set `space.header = false`";
+        return if is_stray { Err(Flaw::at(row.offset, cause)) } else { Ok(None) };
     }
     if has_word_above_numbers(row, below()) || (header.is_some() && index == 0) {
         return Ok(found);
@@ -219,11 +203,8 @@ pub(super) fn is_numeric(line: &SheetRow, columns: [usize; 2]) -> bool {
 
 fn has_word_above_numbers<'a>(row: &SheetRow, below: impl Iterator<Item = &'a SheetRow>) -> bool {
     let below: Vec<&SheetRow> = below.take(TOP).collect();
-    let has_numbers = |column: usize| {
-        below
-            .iter()
-            .all(|other| other.cells.get(column).is_some_and(|cell| is_number(&cell.replacen(',', ".", 1))))
-    };
+    let is_decimal = |cell: &String| is_number(&cell.replacen(',', ".", 1));
+    let has_numbers = |column: usize| below.iter().all(|row| row.cells.get(column).is_some_and(is_decimal));
     let is_word = |cell: &String| cell.contains(char::is_alphabetic) && !is_number(cell);
     !below.is_empty()
         && row.cells.iter().enumerate().any(|(column, cell)| is_word(cell) && has_numbers(column))

@@ -40,10 +40,8 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
             check_edges(edges, start)?;
             let sides = if has_sides { [first, second] } else { [0, first.max(second)] };
             let nodes = check_nodes(sides[0].saturating_add(sides[1]), start)?;
-            (
-                declared(pairs, nodes, has_sides.then_some(sides[0] as u32), edges)?,
-                sides.map(|side| side as u32),
-            )
+            let sides = sides.map(|side| side as u32);
+            (declared(pairs, nodes, has_sides.then_some(sides[0]), edges)?, sides)
         }
         _ => undeclared(pairs, has_sides)?,
     };
@@ -52,9 +50,8 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     }
     let removed = last_changes.iter().flatten().filter(|last| !last.adds).count() as u64;
     if removed > 0 {
-        listing
-            .remarks
-            .push(format!("was read as it is at its end, without {}", counted(removed, "removed edge")));
+        let removed = counted(removed, "removed edge");
+        listing.remarks.push(format!("was read as it is at its end, without {removed}"));
     }
     Ok(listing)
 }
@@ -88,11 +85,8 @@ fn last_changes(text: &str, is_symmetric: bool) -> Parsed<Vec<EdgeChange>> {
         let adds = sign.parse::<f64>().ok().filter(|sign| sign.abs() == 1.0).map(|sign| sign > 0.0);
         let adds = adds.ok_or_else(|| refusal("+1 for an added edge or -1 for a removed one", sign))?;
         let time = words.next().unwrap_or("0");
-        let time = time
-            .parse::<f64>()
-            .ok()
-            .filter(|time| time.is_finite())
-            .ok_or_else(|| refusal("a time", time))?;
+        let parsed = time.parse::<f64>().ok().filter(|time| time.is_finite());
+        let time = parsed.ok_or_else(|| refusal("a time", time))?;
         let edge = if is_symmetric && b < a { [b, a] } else { [a, b] };
         if latest.get(&edge).is_none_or(|last| last.time <= time) {
             latest.insert(edge, EdgeChange { offset, time, adds });
@@ -128,11 +122,8 @@ fn declared<'a>(
         found += 1;
     }
     if found < edges {
-        listing.remarks.push(format!(
-            "declares {} edges but lists {}; it may be cut short",
-            grouped(edges),
-            grouped(found)
-        ));
+        let (edges, found) = (grouped(edges), grouped(found));
+        listing.remarks.push(format!("declares {edges} edges but lists {found}; it may be cut short"));
     }
     Ok(listing)
 }

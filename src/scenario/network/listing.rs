@@ -115,6 +115,12 @@ pub(super) fn counted_from_one(word: Option<&str>, count: u32, offset: usize) ->
     node.map(|node| node - 1).ok_or_else(|| Flaw::at(offset, cause()))
 }
 
+/// Whether the `value` that was parsed from a matrix's entry `word` marks an edge.
+pub(super) fn is_nonzero(value: Option<f64>, word: &str, offset: usize) -> Parsed<bool> {
+    let refusal = || Flaw::at(offset, format!("`{}` is not a number", excerpt(word)));
+    Ok(value.filter(|value| !value.is_nan()).ok_or_else(refusal)? != 0.0)
+}
+
 /// Named nodes, numbered as they first appear.
 #[derive(Default)]
 pub(super) struct NodeNames {
@@ -152,12 +158,8 @@ impl NodeNames {
     }
 
     pub fn check_declared(&self) -> Parsed<()> {
-        self.undeclared().next().map_or(Ok(()), |(name, offset)| {
-            Err(Flaw::at(
-                offset,
-                format!("an edge leads to `{}`, which is not a declared node", excerpt(name)),
-            ))
-        })
+        let Some((name, offset)) = self.undeclared().next() else { return Ok(()) };
+        Err(Flaw::at(offset, format!("an edge leads to `{}`, which is not a declared node", excerpt(name))))
     }
 
     pub fn cells(&self) -> Vec<u32> {

@@ -28,9 +28,9 @@ pub(super) fn read_two_mode(text: &str, header: Option<bool>) -> Parsed<Listing>
     let (mut listing, rows) = (Listing::default(), grid.rows as u32);
     listing.cells = side(&grid.row_labels, grid.rows);
     listing.cells.extend(side(&grid.column_labels, grid.columns).iter().map(|cell| rows + cell));
-    grid.entries(text)?
-        .iter()
-        .try_for_each(|&([row, column], _)| listing.join([row, rows + column], grid.start))?;
+    for ([row, column], _) in grid.entries(text)? {
+        listing.join([row, rows + column], grid.start)?;
+    }
     listing.remark_on_sides([rows, grid.columns as u32]);
     Ok(listing)
 }
@@ -79,36 +79,31 @@ pub(super) fn read_if_evident(text: &str, options: &NetworkOptions) -> Parsed<Op
 
 fn square(grid: &MatrixLayout, entries: &[MatrixEntry]) -> Parsed<Listing> {
     if grid.rows != grid.columns {
-        return Err(Flaw::at(
-            grid.start,
-            format!(
-                "has {} rows and {} columns; if they are different nodes, \
+        let cause = format!(
+            "has {} rows and {} columns; if they are different nodes, \
                  set `space.format = \"biadjacency-matrix\"`",
-                grid.rows, grid.columns
-            ),
-        ));
+            grid.rows, grid.columns
+        );
+        return Err(Flaw::at(grid.start, cause));
     }
     let rows_of_columns = grid.same_labels();
     if let (Some(rows), Some(columns), None) = (&grid.row_labels, &grid.column_labels, &rows_of_columns) {
         // Columns with other labels go by their place, which no label may contradict.
         let known: FxHashSet<&String> = rows.iter().collect();
-        if let Some((_, label)) =
-            rows.iter().zip(columns).find(|(row, column)| row != column && known.contains(column))
-        {
-            return Err(Flaw::at(
-                grid.start,
-                format!(
-                    "the rows and columns have different labels, and `{}` is not in the same place in both",
-                    excerpt(label)
-                ),
-            ));
+        let misplaced =
+            rows.iter().zip(columns).find(|(row, column)| row != column && known.contains(column));
+        if let Some(label) = misplaced.map(|(_, label)| excerpt(label)) {
+            let cause = format!(
+                "the rows and columns have different labels, and `{label}` is not in the same place in both"
+            );
+            return Err(Flaw::at(grid.start, cause));
         }
     }
     let mut listing = Listing::numbered(check_nodes(grid.rows as u64, grid.start)?);
     listing.label(grid.row_labels.as_ref().or(grid.column_labels.as_ref()).map_or(&[], Vec::as_slice));
     for &([row, column], _) in entries {
-        listing
-            .join([row, rows_of_columns.as_ref().map_or(column, |rows| rows[column as usize])], grid.start)?;
+        let other = rows_of_columns.as_ref().map_or(column, |rows| rows[column as usize]);
+        listing.join([row, other], grid.start)?;
     }
     Ok(listing)
 }

@@ -1,9 +1,9 @@
 //! Matrix Market: a banner, a line of sizes, and then the entries.
 
 use super::flaw::{Flaw, Parsed};
-use super::listing::{Listing, check_edges, check_nodes, counted_from_one, size};
+use super::listing::{Listing, check_edges, check_nodes, counted_from_one, is_nonzero, size};
 use crate::scenario::spreadsheet::plain_lines;
-use crate::text::{excerpt, grouped};
+use crate::text::grouped;
 
 pub(super) fn is_declared(text: &str) -> bool {
     banner(text).is_some()
@@ -28,10 +28,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         (Some(&[rows, columns, entries]), false) => (rows, columns, Some(entries)),
         (_, true) => return Err(Flaw::at(start, "expected the numbers of rows and columns")),
         (_, false) => {
-            return Err(Flaw::at(
-                start,
-                format!("expected the numbers of rows, columns and entries; {PLAIN}"),
-            ));
+            let cause = format!("expected the numbers of rows, columns and entries; {PLAIN}");
+            return Err(Flaw::at(start, cause));
         }
     };
     let first_column = if rows == columns { 0 } else { rows };
@@ -82,9 +80,8 @@ fn is_zero<'a>(parts: impl Iterator<Item = &'a str>, offset: usize) -> Parsed<bo
     for part in parts {
         // Fortran writes 1.0D+00.
         let value = part.parse::<f64>().or_else(|_| part.replace(['D', 'd'], "e").parse()).ok();
-        let value = value.filter(|value| !value.is_nan());
-        let value = value.ok_or_else(|| Flaw::at(offset, format!("`{}` is not a number", excerpt(part))))?;
-        zero = Some(zero.unwrap_or(true) && value == 0.0);
+        let is_edge = is_nonzero(value, part, offset)?;
+        zero = Some(zero.unwrap_or(true) && !is_edge);
     }
     Ok(zero.unwrap_or(false))
 }

@@ -39,10 +39,8 @@ pub(crate) fn read(name: &str, text: &str, options: &NetworkOptions) -> Result<N
     let size = format!("has {} and {}", counted(graph.cells(), "node"), counted(graph.edges(), "edge"));
     let loops = (listing.loops > 0).then(|| {
         let verb = if listing.loops == 1 { "was" } else { "were" };
-        format!(
-            "had {}, which {verb} dropped: an agent cannot attack itself",
-            counted(listing.loops, "self-loop")
-        )
+        let loops = counted(listing.loops, "self-loop");
+        format!("had {loops}, which {verb} dropped: an agent cannot attack itself")
     });
     let notes = [size].into_iter().chain(loops).chain(listing.remarks);
     Ok(Network { graph, notes: notes.map(|note| format!("{name} {note}.")).collect() })

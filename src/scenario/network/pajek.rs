@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::flaw::{Flaw, Parsed};
-use super::listing::{Listing, check_nodes, counted_from_one, size};
+use super::listing::{Listing, check_nodes, counted_from_one, is_nonzero, size};
 use crate::scenario::spreadsheet::plain_lines;
 use crate::text::{excerpt, grouped};
 
@@ -42,10 +42,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         if line.starts_with('*') {
             section = pajek.heading(section, line, offset)?;
             if section == PajekSection::Matrix {
-                pajek.matrix(
-                    std::iter::from_fn(|| lines.next_if(|(_, line)| !line.starts_with('*'))),
-                    offset,
-                )?;
+                let rows = std::iter::from_fn(|| lines.next_if(|(_, line)| !line.starts_with('*')));
+                pajek.matrix(rows, offset)?;
             }
             continue;
         }
@@ -103,10 +101,8 @@ impl Pajek {
             ("edgeslist" | "arcslist", _) => PajekSection::Lists,
             ("matrix", _) => PajekSection::Matrix,
             _ => {
-                return Err(Flaw::at(
-                    offset,
-                    format!("`*{}` is not a section of a network", excerpt(&keyword)),
-                ));
+                let cause = format!("`*{}` is not a section of a network", excerpt(&keyword));
+                return Err(Flaw::at(offset, cause));
             }
         })
     }
@@ -117,27 +113,20 @@ impl Pajek {
         let first_column = self.first_side.map_or(0, u64::from);
         let (rows, columns) = (self.first_side.map_or(count, u64::from), count - first_column);
         let mut found = 0;
-        for (offset, word) in
-            lines.flat_map(|(offset, line)| line.split_whitespace().map(move |word| (offset, word)))
-        {
-            let value = word.parse::<f64>().ok().filter(|value| !value.is_nan());
-            let value =
-                value.ok_or_else(|| Flaw::at(offset, format!("`{}` is not a number", excerpt(word))))?;
-            if value != 0.0 && found < rows * columns {
-                self.listing.join(
-                    [found / columns, first_column + found % columns].map(|node| node as u32),
-                    offset,
-                )?;
+        for (offset, line) in lines {
+            for word in line.split_whitespace() {
+                if is_nonzero(word.parse().ok(), word, offset)? && found < rows * columns {
+                    let edge = [found / columns, first_column + found % columns];
+                    self.listing.join(edge.map(|node| node as u32), offset)?;
+                }
+                found += 1;
             }
-            found += 1;
         }
-        match found == rows * columns {
-            true => Ok(()),
-            false => Err(Flaw::at(
-                start,
-                format!("a matrix of {rows} by {columns} cannot have {} entries", grouped(found)),
-            )),
+        if found != rows * columns {
+            let cause = format!("a matrix of {rows} by {columns} cannot have {} entries", grouped(found));
+            return Err(Flaw::at(start, cause));
         }
+        Ok(())
     }
 }
 
