@@ -13,7 +13,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_limited(std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?, path, limit)
 }
 
-/// The same for the open file at `path`.
+/// Reads at most `limit` bytes from an open `file`. Errors name its `path`.
 pub(crate) fn read_limited(file: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| Error::reading(path, cause))?;
@@ -37,7 +37,7 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<String> {
     }
 }
 
-/// An error in the line of `file` that has this byte `offset` of its `text`, which it quotes.
+/// An error at this byte `offset` in the `text` of `file`. It quotes the line.
 pub(crate) fn error_at(file: &str, text: &str, offset: usize, cause: impl std::fmt::Display) -> Error {
     let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     let quoted = excerpt(text.lines().nth(line).unwrap_or("").trim());
@@ -49,7 +49,7 @@ pub(crate) fn fold(text: &str) -> String {
     composed(text.trim()).to_lowercase()
 }
 
-/// The number that a swept key's cell stands for, which may be a percentage.
+/// The number that a swept key's cell stands for, where the cell may be a percentage.
 pub(crate) fn swept_number(cell: &str) -> Option<f64> {
     percentage(cell).or(cell.parse().ok()).filter(|number| number.is_finite())
 }
@@ -146,7 +146,7 @@ pub(crate) fn significant(value: f64, digits: usize) -> String {
     number(format!("{value:.*e}", digits - 1).parse().unwrap_or(value))
 }
 
-/// As in `a, b and c`, where `and` is the `conjunction`.
+/// A list as in `a, b and c`, where `and` is the `conjunction`.
 pub(crate) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     match &items.into_iter().collect::<Vec<_>>()[..] {
         [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),

@@ -58,9 +58,9 @@ impl Display for Item {
 /// An attacker's choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
-    /// The item it plays.
+    /// The item that the attacker plays.
     pub item: Item,
-    /// The item it tells the defender it will play.
+    /// The item that the attacker tells the defender it will play.
     pub promise: Item,
 }
 
@@ -69,9 +69,9 @@ pub struct Attack {
 pub enum Outcome {
     /// Both played the same item.
     Tied,
-    /// Its item beat the other's.
+    /// This side's item beat the other's.
     Won,
-    /// The other's item beat its own.
+    /// The other's item beat this side's.
     Lost,
 }
 
@@ -99,14 +99,14 @@ pub(crate) const MOVES: [[&str; 3]; 2] = [ATTACK_MOVES, DEFENCE_MOVES];
 /// The points table. It counts in whole units, so that decimals are exact and sums do not drift.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Payoffs {
-    /// As (attacker, defender), in the order of [`Payoffs::KEYS`].
+    /// The gains as (attacker, defender), in the order of [`Payoffs::KEYS`].
     units: [[i32; 2]; 9],
     /// The units in a point: 1 if all points are whole, and otherwise a thousand.
     scale: i32,
 }
 
 impl Payoffs {
-    /// By the attacker's move and its outcome. Each `trap_` key is three places after its `lie_` twin.
+    /// The keys, by the attacker's move and its outcome. Each `trap_` key is three places after its `lie_` twin.
     pub const KEYS: [&str; 9] = [
         "truth_tie",
         "truth_win",

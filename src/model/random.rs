@@ -117,7 +117,7 @@ impl Dice {
         !chance.is_zero() && self.falls_below(chance)
     }
 
-    /// The same for a chance that is known not to be 0.
+    /// Whether something happens whose chance is known not to be 0.
     #[inline(always)]
     pub(crate) fn falls_below(&mut self, chance: Chance) -> bool {
         self.bits() <= chance.0
@@ -132,7 +132,7 @@ impl Dice {
 
     /// Fisher-Yates, from the front.
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        // Past this, four bounds' product would be too near 2^64.
+        // Past this length, four bounds' product would be too near 2^64.
         const FOUR_AT_ONCE: usize = 1 << 14;
         let (mut dice, few) = (self.clone(), items.len().min(FOUR_AT_ONCE));
         let shuffled = dice.shuffle_on::<T, 4>(&mut items[..few], 1);

@@ -1,4 +1,4 @@
-//! The built-in strategies. Those that are machines are written in the users' own format.
+//! The built-in strategies. The machines among them are written in the users' own format.
 
 use std::sync::{Arc, LazyLock};
 
@@ -35,7 +35,7 @@ static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
     all
 });
 
-/// Sorted by name.
+/// The built-in strategies, sorted by name.
 pub(crate) fn built_ins() -> &'static [Arc<Definition>] {
     &BUILT_INS
 }

@@ -1,4 +1,4 @@
-//! A scenario whose every point has been checked.
+//! A scenario whose sweep points have all been validated.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,7 +25,7 @@ use crate::model::random::Seed;
 use crate::model::strategy::custom::Setting;
 use crate::text::{advice, assignments, fold, grouped};
 
-/// An experiment whose every point has been checked. A [`Loader`](crate::Loader) makes one, and clones are cheap.
+/// An experiment whose every sweep point has been checked. A [`Loader`](crate::Loader) makes one, and clones are cheap.
 #[derive(Clone)]
 pub struct Scenario {
     name: String,
@@ -34,12 +34,12 @@ pub struct Scenario {
     pub(super) resolver: Arc<Resolver>,
     pub(crate) shape: Shape,
     pub(crate) survey: Arc<Survey>,
-    /// Why the numbers in `[population]` cannot be played, if the loader let that pass.
+    /// Why the numbers in `[population]` cannot be played, if the loader ignores counts.
     pub(crate) wrong_counts: Option<Error>,
     pub(super) key_uses: Arc<KeyUses>,
 }
 
-/// How a scenario's tree came about.
+/// Where a scenario's tree came from, and how strictly it is checked.
 pub(super) struct TreeOrigin {
     pub inputs: Arc<Inputs>,
     pub provided: Vec<Arc<Definition>>,
@@ -47,12 +47,12 @@ pub(super) struct TreeOrigin {
     pub written: Node,
     pub assigned: Vec<DottedKey>,
     pub ignores_counts: bool,
-    pub provenance: Provenance,
+    pub history: LoadHistory,
 }
 
 /// How far a scenario has been checked before, which decides which of its unused keys are mistakes.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Provenance {
+pub(super) enum LoadHistory {
     #[default]
     New,
     /// The tree before its overrides is that of a scenario which has been loaded.
@@ -63,8 +63,8 @@ pub(super) enum Provenance {
 
 impl Scenario {
     pub(super) fn new(name: &str, base: Node, reading: TreeOrigin) -> Result<Scenario> {
-        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, provenance } = reading;
-        let was_accepted = provenance == Provenance::Accepted;
+        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, history } = reading;
+        let was_accepted = history == LoadHistory::Accepted;
         base.refuse_unknown_sections()?;
         let SharedKeys { seed, replicates } = SharedKeys::read(Some(&base))?;
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
@@ -87,7 +87,7 @@ impl Scenario {
         let (mut survey, mut wrong_counts) = (Survey::default(), None);
         let mut key_uses = KeyUses::new(&scenario.base, &scenario.design);
         let is_stored = is_stored(&written);
-        // What a folder holds stays playable, unless overrides make something else of it.
+        // A stored scenario stays playable, unless overrides change its rules.
         let keeps_rules = |key: &DottedKey| {
             section(key.part(0)).is_some_and(|own| matches!(own.concern, Concern::Measuring | Concern::Whole))
         };
@@ -111,7 +111,7 @@ impl Scenario {
         (scenario.shape.strategies, scenario.wrong_counts) = (survey.names(), wrong_counts);
         (scenario.survey, scenario.key_uses) = (survey.into(), key_uses.into());
         if is_new {
-            let was_loaded = is_stored || provenance == Provenance::Revised;
+            let was_loaded = is_stored || history == LoadHistory::Revised;
             let before = || scenario.key_uses_in(&written);
             scenario.key_uses.refuse_idle(&scenario.design, &written, &assigned, was_loaded, before)?;
         }
@@ -132,7 +132,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// How the points of another tree use their keys, as far as they can be resolved.
+    /// How the sweep points of another tree use their keys, as far as they can be resolved.
     fn key_uses_in(&self, written: &Node) -> KeyUses {
         let mut base = written.clone();
         if base.get("population").is_none() {
@@ -148,7 +148,7 @@ impl Scenario {
         uses
     }
 
-    /// Refuses changes that would silently do nothing, or something else than was meant.
+    /// Refuses changes that would silently do nothing, or not what was meant.
     fn refuse_idle_changes(&self, written: &Node, assigned: &[DottedKey]) -> Result<()> {
         for key in assigned {
             if let Some(whole) = self.design.keys().find(|varied| varied.overlaps(key)) {
@@ -186,7 +186,7 @@ impl Scenario {
         scenario
     }
 
-    /// Whether the user chose the fights of a meeting at this point, or a process whose payoffs come from meetings.
+    /// Whether the user set `rules.bouts` at this sweep point, or a process whose payoffs come from meetings.
     pub(crate) fn sets_meetings(&self, point: u32, setup: &Setup) -> bool {
         let tree = self.design.tree(&self.base, point);
         // A folder's scenario has the default written out.
@@ -200,7 +200,7 @@ impl Scenario {
         self.resolver.definitions().find(|strategy| strategy.folded == fold(name))
     }
 
-    /// The declared strategies that no point plays.
+    /// The declared strategies that no sweep point plays.
     pub(crate) fn unused(&self) -> impl Iterator<Item = &Definition> {
         self.resolver.definitions().map(Arc::as_ref).filter(|strategy| !self.survey.has(&strategy.folded))
     }
@@ -216,32 +216,32 @@ impl Scenario {
         Scenario { name: name.into(), ..self.clone() }
     }
 
-    /// The number of points: 1 unless there are cases or a sweep.
+    /// The number of sweep points: 1 unless there are cases or a sweep.
     pub fn points(&self) -> u64 {
         self.shape.points.into()
     }
 
-    /// The points times the replicates. With `[precision]`, fewer may be played.
+    /// The number of sweep points times the replicates. With `[precision]`, fewer may be played.
     pub fn tournaments(&self) -> u64 {
         self.points() * u64::from(self.shape.replicates)
     }
 
-    /// The tournaments of each point.
+    /// The number of tournaments at each sweep point.
     pub fn replicates(&self) -> u32 {
         self.shape.replicates
     }
 
-    /// The strategies of all points, sorted by name.
+    /// The strategies of all sweep points, sorted by name.
     pub fn strategies(&self) -> &[String] {
         &self.shape.strategies
     }
 
-    /// What differs between points: `case`, if there are cases, and the swept keys.
+    /// What differs between sweep points: `case`, if there are cases, and the swept keys.
     pub fn keys(&self) -> Vec<String> {
         self.shape.columns()
     }
 
-    /// Sentences on how it was read: the nodes and edges of its networks, and any sampled odds that were drawn again.
+    /// Notes on how the scenario was read: the sizes of its networks, and any sampled odds that were drawn again.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.resolver.inputs.notes();
         if self.design.redrawn > 0 {
@@ -253,12 +253,12 @@ impl Scenario {
         notes
     }
 
-    /// A point's case and swept values, as in `case = calm, rules.noise = 0.1`.
+    /// A sweep point's case and swept values, as in `case = calm, rules.noise = 0.1`.
     pub fn describe(&self, point: u32) -> Result<String, Error> {
         Ok(self.values_at(self.checked_point(point)?))
     }
 
-    /// What the agents of a point are told about its game, for testing one outside a tournament.
+    /// What the agents of a sweep point are told about its game, for testing one outside a tournament.
     ///
     /// It fails if `[points]` has decimals, which a Rust agent cannot be told.
     pub fn setting(&self, point: u32) -> Result<Setting, Error> {
@@ -279,7 +279,7 @@ impl Scenario {
         self.setup_among(point, self.shape.points)
     }
 
-    /// A point as it would be in a sweep of so many `points`, which decide how much is recorded.
+    /// The setup of `point` as it would be in a sweep of so many `points`, which decide how much is recorded.
     pub(crate) fn setup_among(&self, point: u32, points: u32) -> Result<Setup> {
         let tree = self.design.tree(&self.base, point);
         self.resolver.resolve(&tree, points).map_err(|error| self.at(point, error))
@@ -306,7 +306,7 @@ impl Scenario {
         self.resolver.inputs.files()
     }
 
-    /// Where its relative paths start, and its outside agents run.
+    /// The folder in which the scenario's relative paths start and its outside agents run.
     pub(crate) fn folder(&self) -> &Path {
         &self.paths().folder
     }
@@ -332,7 +332,7 @@ impl Scenario {
         resolved::to_json(&self.base, &self.design, &self.setup(0)?, &self.shape)
     }
 
-    /// The overrides that give a contest the defaults of the releases in which a meeting was one fight.
+    /// The overrides that give entries the default rules of the releases in which a meeting was one fight.
     pub(crate) fn early_contest_defaults(&self) -> Vec<(&'static str, u32)> {
         rules_only::early_defaults(&self.base)
     }

@@ -7,7 +7,7 @@ use super::machine::{ITEMS, fitting_keys};
 use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 
-/// A name as a key. Not every way to write a string is a way to write a key.
+/// A name as a TOML key, whose quoting differs from that of a string.
 pub(super) fn key(name: &str) -> String {
     let entry = toml::Table::from_iter([(name.into(), true.into())]).to_string();
     entry.trim_end().trim_end_matches(" = true").into()

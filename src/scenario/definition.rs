@@ -31,7 +31,7 @@ pub(crate) struct Definition {
     pub folded: String,
     pub description: String,
     pub play: Play,
-    /// Whether the scenario declares it. Only then is a machine's definition part of the seed.
+    /// Whether the scenario declares the strategy. Only then is a machine's definition part of the seed.
     pub is_declared: bool,
 }
 
@@ -69,12 +69,12 @@ impl Definition {
         }
     }
 
-    /// Whether it is a machine whose payoffs against other such machines are always exact, and quick to work out.
+    /// Whether the strategy is a machine whose payoffs against other small machines are exact and quick to compute.
     pub fn is_small_machine(&self) -> bool {
         self.machine().is_some_and(|machine| machine.states.len() <= FEW_STATES)
     }
 
-    /// Whether a fight with one foe can change how it plays against another, as far as that can be told without code.
+    /// Whether a fight with one foe can change the strategy's play against another. False for code, which is opaque.
     pub fn remembers_across_foes(&self) -> bool {
         match &self.play {
             Play::Machine(machine) => machine.shared && machine.minimized(true).states.len() > 1,
@@ -134,7 +134,7 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
     })
 }
 
-/// Without a list of `files`, any argument that names one is taken for part of the agent.
+/// Reads `command`. Without a list of `files`, any argument that names a file counts as part of the agent.
 fn read_command(node: &Node, inputs: &Inputs, watches_arguments: bool) -> Result<Code> {
     let (program, arguments) = match &*node.value {
         Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
@@ -163,7 +163,7 @@ fn read_class(node: &Node, [interpreter, parameters]: [Option<&Node>; 2], inputs
     };
     let (file, class) = (file.trim(), class.trim().into());
     let supplied = inputs.supplied_code(file).map_err(|error| node.error(error))?.map(Box::new);
-    // That the file is there is checked when the agent starts: merging shards needs no code.
+    // The file's existence is checked only when the agent starts, since merging shards needs no code.
     if supplied.is_none() {
         inputs.watch(file).map_err(|error| node.error(excerpt(&error.to_string())))?;
     }

@@ -1,4 +1,4 @@
-//! The points of an experiment: cases crossed with `[sweep]`, `[sample]` and `[table]`.
+//! The sweep points of an experiment: cases crossed with `[sweep]`, `[sample]` and `[table]`.
 
 use std::borrow::Cow;
 
@@ -22,14 +22,14 @@ pub(super) struct Case {
     pub overrides: Vec<(DottedKey, Node)>,
 }
 
-/// Points are never listed: a point's number says which case and which row of each factor it has.
+/// The sweep points are never listed: a point's number gives its case and its row of each factor.
 pub(super) struct Design {
     pub cases: Vec<Case>,
     pub factors: Vec<Factor>,
     pub points: u32,
-    /// The titles of the table's columns that were passed over.
+    /// The titles of the table's columns that were ignored.
     pub ignored: Vec<String>,
-    /// The sample's rows whose odds were drawn again.
+    /// The number of the sample's rows whose odds were drawn again.
     pub redrawn: u32,
 }
 
@@ -125,7 +125,7 @@ impl Design {
         self.cases.iter().flat_map(|case| &case.overrides).map(|(key, _)| key)
     }
 
-    /// Every key that may differ between points.
+    /// Every key that may differ between sweep points.
     pub fn keys(&self) -> impl Iterator<Item = &DottedKey> {
         self.swept_keys().chain(self.case_keys())
     }
@@ -150,7 +150,7 @@ impl Design {
         axes.collect()
     }
 
-    /// The place of a point's case, which is 0 where there are none.
+    /// The index of a sweep point's case, or 0 if there are no cases.
     pub fn case_of(&self, point: u32) -> usize {
         point as usize * self.cases.len() / self.points as usize
     }
@@ -159,7 +159,7 @@ impl Design {
         self.cases.get(self.case_of(point))
     }
 
-    /// Each factor, with its row at `point`. The last changes fastest.
+    /// Each factor, with its row at `point`. The last factor changes fastest.
     fn rows(&self, point: u32) -> impl Iterator<Item = (&Factor, usize)> {
         let mut stride = self.points as usize / self.cases.len().max(1);
         self.factors.iter().map(move |factor| {
@@ -173,7 +173,7 @@ impl Design {
         self.rows(point).flat_map(|(factor, row)| factor.row(row))
     }
 
-    /// The scenario of one point.
+    /// The scenario of one sweep point.
     pub fn tree(&self, base: &Node, point: u32) -> Node {
         let mut root = base.clone();
         for (key, value) in self.case(point).iter().flat_map(|case| &case.overrides) {
@@ -183,7 +183,7 @@ impl Design {
         root
     }
 
-    /// Visits every point's scenario in order. Changing one tree in place is faster than making each.
+    /// Visits every sweep point's scenario in order. Changing one tree in place is faster than making each.
     pub fn for_each_tree(&self, base: &Node, mut visit: impl FnMut(u32, &Node) -> Result<()>) -> Result<()> {
         let per_case = self.points / self.cases.len().max(1) as u32;
         for first in (0..self.points).step_by(per_case as usize) {
@@ -201,7 +201,7 @@ impl Design {
         Ok(())
     }
 
-    /// The point's case, if there are cases, and its swept values.
+    /// The sweep point's case, if there are cases, and its swept values.
     pub fn cells(&self, point: u32) -> Vec<String> {
         let case = self.case(point).map(|case| case.name.clone());
         case.into_iter().chain(self.swept(point).map(|(_, value)| value.show())).collect()

@@ -18,13 +18,13 @@ fn varying_sections() -> impl Iterator<Item = &'static str> + Clone {
 
 #[derive(Clone, Debug)]
 pub(super) struct DottedKey {
-    /// Never empty.
+    /// The key's parts, of which there is at least one.
     pub path: Vec<Arc<Label>>,
     pub origin: Origin,
 }
 
 impl DottedKey {
-    /// Splits at dots that are not in quotes.
+    /// Splits `text` at the dots that are not in quotes.
     pub fn parse(text: &str, origin: &Origin) -> Result<DottedKey> {
         let key = DottedKey::of(split_key(text).take(DEEPEST + 1), origin);
         if key.path.len() > DEEPEST || key.path.iter().any(|label| label.name.is_empty()) {
@@ -46,7 +46,7 @@ impl DottedKey {
         DottedKey::of(self.path.iter().map(|label| label.name.as_str()).chain([name]), &self.origin)
     }
 
-    /// Whether a column title looks like a key, perhaps with a slip in its first part.
+    /// Whether a column title looks like a key, perhaps with a typo in its first part.
     pub fn could_be(text: &str) -> bool {
         let text = fold(text);
         let is_near =
@@ -54,7 +54,7 @@ impl DottedKey {
         text == "rounds" || text.split_once('.').is_some_and(is_near)
     }
 
-    /// Refuses a key that cannot differ between points.
+    /// Refuses a key that cannot differ between sweep points.
     pub fn varying(self, more_advice: &str) -> Result<DottedKey> {
         match self.part(0) {
             first if section(first).is_some_and(Section::varies) => Ok(self),
@@ -70,36 +70,36 @@ impl DottedKey {
         }
     }
 
-    /// The folded part at `index`, or nothing.
+    /// The folded part at `index`, or "" past the end.
     pub fn part(&self, index: usize) -> &str {
         self.path.get(index).map_or("", |label| &label.folded)
     }
 
-    /// What the key has in a scenario, or the first `parts` of it have.
+    /// The node at the first `parts` of the key in a scenario.
     pub fn find_in<'a>(&self, root: &'a Node, parts: usize) -> Option<&'a Node> {
         self.path[..parts].iter().try_fold(root, |table, label| table.get(&label.folded))
     }
 
-    /// Whether it is one of the `parameters` of a class.
+    /// Whether the key is one of the `parameters` of a Python class.
     pub fn is_parameter(&self) -> bool {
         self.part(0) == "strategies" && self.part(2) == "parameters" && self.path.len() > 3
     }
 
-    /// Whether a scenario has a float there.
+    /// Whether a scenario has a float at this key.
     fn has_float_in(&self, root: &Node) -> bool {
         self.find_in(root, self.path.len()).is_some_and(|node| matches!(*node.value, Value::Real(_)))
     }
 
     /// Whether this parameter, going from one of these `ends` to the other, takes only the integers between them.
     ///
-    /// From 0 to 1 it does not, even if it is declared as `0`: that is a chance, and no switch.
+    /// A range from 0 to 1 is taken for a probability and not a switch, even if the parameter is declared as `0`.
     pub fn counts_in_integers(&self, root: &Node, ends: [f64; 2]) -> bool {
         !self.has_float_in(root)
             && ends.iter().all(|end| end.fract() == 0.0)
             && (ends[0] - ends[1]).abs() > 1.0
     }
 
-    /// Folded.
+    /// The key's parts, folded.
     pub fn parts(&self) -> Vec<String> {
         self.path.iter().map(|label| label.folded.clone()).collect()
     }
@@ -171,7 +171,7 @@ pub(super) fn assignments(table: &Node, is_value: fn(&Node) -> bool) -> Result<V
     Ok(found)
 }
 
-/// The keys that a flattened `[sweep]`, `[sample]` or case sets, with what it has for each.
+/// The keys that a flattened `[sweep]`, `[sample]` or case sets, each with its value, list or range.
 pub(super) fn varying(table: &Node) -> Result<Vec<(DottedKey, Node)>> {
     let entries = table.entries()?.iter().filter(|entry| !entry.label.is_sample_size());
     entries

@@ -12,7 +12,7 @@ use super::tree::Node;
 
 pub(super) struct Factor {
     pub source: AxisSource,
-    /// With whether each is on a log scale.
+    /// The keys, each with whether it is on a log scale.
     pub keys: Vec<(DottedKey, bool)>,
     pub rows: FactorRows,
 }
@@ -54,7 +54,7 @@ impl Factor {
         self.keys.iter().enumerate().map(move |(column, (key, _))| (key, self.rows.value(row, column)))
     }
 
-    /// Equal sweep points would play the very same tournaments, and pass for independent evidence.
+    /// Drops duplicate rows, which would play the very same tournaments and pass for independent evidence.
     pub fn drop_repeated_rows(&mut self) {
         let paths: Vec<_> = self.keys.iter().map(|(key, _)| key.parts()).collect();
         let mut seen = HashSet::new();

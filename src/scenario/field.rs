@@ -83,7 +83,7 @@ impl Node {
         matches!(&*self.value, Value::Text(text) if is_spelt(text, word))
     }
 
-    /// What goes with the one of these words that the value is, in any letter case.
+    /// The choice whose word is this value, in any letter case.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         if let Some((_, chosen)) = choices.iter().find(|(word, _)| self.is_word(word)) {
             return Ok(*chosen);
@@ -130,7 +130,7 @@ pub(super) fn is_spelt(text: &str, word: &str) -> bool {
     text.trim().chars().map(plain).eq(word.chars().map(plain))
 }
 
-/// Reads an entry if it is there.
+/// Reads an entry, or returns the `default` if it is missing.
 pub(super) fn or_default<T>(
     entry: Option<&Node>,
     default: T,

@@ -16,20 +16,20 @@ use crate::text::{decode, error_at, read_bytes};
 /// The file from which a result folder can be played again.
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 
-/// Its first line.
+/// The first line of [`EXPERIMENT`].
 pub(crate) const HEADING: &str = "# `rockbluff run` makes the tables of this folder again from this file.";
 
 const LARGEST_SCENARIO: u64 = 4 << 20;
 /// A scenario that was made of values has no limit on its size.
 const LARGEST_EXPERIMENT: u64 = 256 << 20;
 
-/// Whether it is [`EXPERIMENT`], or that of a run which was compared.
+/// Whether `file` is [`EXPERIMENT`], or the copy of it that a folder keeps for one of its two `runs`.
 pub(crate) fn is_experiment(file: &str) -> bool {
     let middle = file.strip_prefix("experiment").and_then(|rest| rest.strip_suffix(".toml"));
     matches!(middle, Some("" | "-1" | "-2"))
 }
 
-/// What was done with a scenario, and where the copies of its files are. Paths start from the file that has this.
+/// The `[experiment]` table: the command, and the copies of the scenario's files. Paths are relative to its file.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recorded {
@@ -38,16 +38,16 @@ pub(crate) struct Recorded {
     pub engine_version: Option<u32>,
     pub rockbluff_version: Option<String>,
     pub shard: Option<String>,
-    /// Stands for the scenario's own folder.
+    /// The folder that stands in for the scenario's own.
     pub folder: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rust_strategies: Vec<String>,
-    /// The files of the runs that are compared.
+    /// The files of the experiments that this one was made from, if it has no scenario of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub options: BTreeMap<String, Value>,
-    /// What a contest found in its folder.
+    /// What was found in the folder of entries, if entries replace the population.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub contest: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -57,7 +57,7 @@ pub(crate) struct Recorded {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RecordedFile {
-    /// As the scenario or an agent has it.
+    /// The file's name as the scenario or an agent spells it.
     pub name: String,
     /// The copy of a file that rockbluff itself reads.
     pub copy: Option<String>,
@@ -72,7 +72,7 @@ struct Wrapped {
 }
 
 impl Recorded {
-    /// The whole file, with the resolved `scenario`.
+    /// The text of [`EXPERIMENT`], with the resolved `scenario`.
     pub fn to_toml(&self, scenario: &Value) -> Result<String> {
         let write = |cause| Error::failed(format!("cannot write {EXPERIMENT}")).because(cause);
         let nothing = json!({});
@@ -82,7 +82,7 @@ impl Recorded {
         Ok(format!("{HEADING}\n\n{scenario}\n{own}"))
     }
 
-    /// Where the agents' files are, if the file that has this is in `folder`.
+    /// Where the agents' files are, if the experiment file is in `folder`.
     pub fn paths(&self, folder: &Path) -> Paths {
         let moved =
             self.files.iter().filter_map(|file| Some((file.name.clone(), folder.join(file.path.as_ref()?))));
@@ -95,16 +95,16 @@ impl Recorded {
 
 pub(crate) struct ScenarioFile {
     pub name: String,
-    /// Absolute.
+    /// The absolute path of the file's folder.
     pub folder: PathBuf,
     pub recorded: Option<Recorded>,
-    /// Without `[experiment]`.
+    /// The scenario, without `[experiment]`.
     pub(super) root: Node,
     whole: Node,
 }
 
 impl ScenarioFile {
-    /// A result folder stands for its [`EXPERIMENT`].
+    /// Reads a scenario file, or the [`EXPERIMENT`] of a result folder.
     pub fn read(path: &Path) -> Result<ScenarioFile> {
         let path = &Some(path.join(EXPERIMENT)).filter(|kept| kept.is_file()).unwrap_or(path.into());
         let is_kept = path.file_name().is_some_and(|name| is_experiment(&name.to_string_lossy()));

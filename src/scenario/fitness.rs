@@ -9,7 +9,7 @@ use crate::model::process::Process;
 use crate::model::theory::duel::{ExactDuel, Expected};
 
 impl Setup {
-    /// The point's process on these `payoffs`, by strategy and foe, if it has one.
+    /// The sweep point's process on these `payoffs`, by strategy and foe, if there is a process.
     pub fn process_on(&self, payoffs: &[Vec<f64>]) -> Option<Process> {
         let migration = self.space.as_ref().map_or(0.0, |space| space.migration);
         Some(Process::new(self.process?.update, payoffs, self.rules.mutation, self.structure(), migration))
@@ -20,12 +20,12 @@ impl Setup {
         ExactDuel { points: self.rules.points, noise: self.rules.noise, fights: self.rules.bouts }
     }
 
-    /// `degrees` are those of a generated graph.
+    /// Refuses linear fitness that could be negative. `degrees` are those of the graph, if one was generated.
     pub fn check_fitness(&self, process: &Process, degrees: Option<RangeInclusive<u32>>) -> Result<()> {
         let degrees = degrees.unwrap_or_else(|| self.degrees());
         let Some(worst) = process.negative_fitness(degrees) else { return Ok(()) };
         let [own, foe] = [worst.strategy, worst.foe].map(|place| &self.population[place].strategy.name);
-        // Rounded down, so that the advice can be followed.
+        // The selection is rounded down, so that the advice can be followed.
         let scale = 10f64.powi(2 - worst.most_selection.log10().floor() as i32);
         let (payoff, most) =
             ((worst.payoff * 1e6).round() / 1e6, (worst.most_selection * scale + 1e-9).floor() / scale);
@@ -36,7 +36,7 @@ impl Setup {
     }
 }
 
-/// Checks what can be checked at once. The rest waits until the point's payoffs have been found.
+/// Checks fitness where payoffs are quick to compute. Other sweep points are checked once their payoffs are known.
 pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
     if setup.population.is_empty() || !setup.process.is_some_and(|process| process.has_linear_fitness()) {
         return Ok(());

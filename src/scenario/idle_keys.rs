@@ -30,13 +30,13 @@ impl ConditionalKey {
 #[derive(Clone, Default)]
 struct KeyUse {
     is_used: bool,
-    /// The error for a point that ignores it.
+    /// The error for a sweep point that ignores the key.
     ignored: Option<Error>,
-    /// Whether such a point has a value that would have changed something.
+    /// Whether such a sweep point has a value that would have changed something.
     misleads: bool,
 }
 
-/// By key, and by the case that sets it. The scenario's own value or axis has no case.
+/// The uses of the conditional keys, by key and by the case that sets it. A base value or an axis has no case.
 #[derive(Clone, Default)]
 pub(super) struct KeyUses {
     written: Vec<(ConditionalKey, &'static Declaration)>,

@@ -16,15 +16,15 @@ use crate::text::{decode, read_bytes, read_limited};
 
 const LARGEST_FILE: u64 = 256 << 20;
 
-/// Stands for the hash of a file that is not there.
+/// The placeholder for the hash of a missing file.
 pub(crate) const MISSING: &str = "missing";
 
 /// Where the files of a scenario's agents are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Paths {
-    /// The agents run here, and relative names start here.
+    /// The folder in which the agents run and relative names start.
     pub folder: PathBuf,
-    /// Those that their names no longer lead to, as when a result folder has the copy of an absolute path.
+    /// The files that their names no longer lead to, as when a result folder has the copy of an absolute path.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub moved: BTreeMap<String, PathBuf>,
 }
@@ -34,7 +34,7 @@ impl Paths {
         self.moved.get(name).cloned().unwrap_or_else(|| self.folder.join(name))
     }
 
-    /// The same where they are relative to `start`.
+    /// These paths, taken as relative to `start`.
     pub fn starting_at(&self, start: &Path) -> Paths {
         let moved = self.moved.iter().map(|(name, path)| (name.clone(), start.join(path)));
         Paths { folder: start.join(&self.folder), moved: moved.into_tree() }
@@ -45,9 +45,9 @@ impl Paths {
 #[derive(Clone)]
 pub(crate) struct Input {
     pub hash: String,
-    /// Kept for data and for supplied code. An agent's files on disk are only hashed.
+    /// The text of a data file or of supplied code. An agent's files on disk are only hashed.
     pub source: Option<Arc<str>>,
-    /// Where it was read, unless it was supplied.
+    /// Where the file was read, unless it was supplied.
     pub path: Option<PathBuf>,
 }
 
@@ -81,13 +81,13 @@ struct SeenInputs {
     files: BTreeMap<String, Input>,
     /// The files among programs' arguments that are not hashed.
     unwatched: BTreeSet<String>,
-    /// Each with its notes.
+    /// The networks that were read, each with its notes.
     graphs: BTreeMap<(String, network::NetworkOptions), (Layout, Vec<String>)>,
 }
 
-/// Reads each file once, so that all points see the same one.
+/// A scenario's files. Each is read once, so that all sweep points see the same contents.
 pub(super) struct Inputs {
-    /// Absolute.
+    /// The absolute paths of the agents' files.
     pub paths: Paths,
     /// Where a name's copy is, when the scenario comes from a result folder.
     pub copies: BTreeMap<String, PathBuf>,
@@ -140,7 +140,7 @@ impl Inputs {
         Ok(read.map(|(hash, text)| SuppliedFile { hash, text }))
     }
 
-    /// The network in the file that `node` names. Its format goes by that name, not by a copy's.
+    /// The network in the file that `node` names. Its format depends on that name, not on a copy's.
     pub fn graph(&self, node: &Node, options: network::NetworkOptions) -> Result<Layout> {
         let key = (node.path()?.to_owned(), options);
         if let Some((layout, _)) = self.seen().graphs.get(&key) {
@@ -159,7 +159,7 @@ impl Inputs {
         network::notes(self.seen().graphs.values().map(|(_, notes)| &notes[..]))
     }
 
-    /// What an agent must be told, to find the file that the scenario calls `name`.
+    /// The path by which an agent finds the file that the scenario calls `name`.
     pub fn spelt(&self, name: &str) -> String {
         self.paths.moved.get(name).map_or(name.into(), |path| path.to_string_lossy().into())
     }

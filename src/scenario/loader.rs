@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::catalogue::{built_in, built_ins, source};
-use super::checked::{Provenance, Scenario, TreeOrigin};
+use super::checked::{LoadHistory, Scenario, TreeOrigin};
 use super::definition::{Definition, Play};
 use super::design::flatten_keys;
 use super::file::{Recorded, RecordedFile, ScenarioFile, absolute};
@@ -37,7 +37,7 @@ pub struct Loader {
     overrides: Vec<(String, Override)>,
     supplied: Supplied,
     ignores_counts: bool,
-    provenance: Provenance,
+    history: LoadHistory,
     /// The number of entries that play in place of the population, if any do.
     entries: Option<u32>,
 }
@@ -46,11 +46,11 @@ pub struct Loader {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KnownStrategy {
-    /// Its name.
+    /// The strategy's name.
     pub name: String,
-    /// How it plays, in a sentence.
+    /// How the strategy plays, in a sentence.
     pub description: String,
-    /// The TOML that would declare it, if it is a machine.
+    /// The TOML that would declare the strategy, if it is a machine.
     pub declaration: Option<String>,
 }
 
@@ -68,9 +68,9 @@ impl KnownStrategy {
 pub(crate) struct StoredScenario<'a> {
     pub name: &'a str,
     pub json: &'a serde_json::Value,
-    /// The hash of each file that it names.
+    /// The hash of each file that the scenario names.
     pub inputs: &'a BTreeMap<String, String>,
-    /// The file that has all this. The copies of its data files are beside it.
+    /// The file that stores the scenario. The copies of its data files are beside it.
     pub file: &'a Path,
     pub paths: &'a Paths,
 }
@@ -98,7 +98,7 @@ impl Loader {
         self
     }
 
-    /// The same with a value: a number, a flag, a text, or a list or map of those.
+    /// Overrides a dotted key with a value: a number, a flag, a text, or a list or map of those.
     ///
     /// ```
     /// let scenario = rockbluff::Loader::new()
@@ -116,7 +116,7 @@ impl Loader {
         self
     }
 
-    /// Supplies the text of a network, a table of points or a Python class's file, which is then not read from disk.
+    /// Supplies the text of a network, a `[table]` or a Python class's file, which is then not read from disk.
     ///
     /// ```
     /// let scenario = rockbluff::Loader::new()
@@ -141,15 +141,15 @@ impl Loader {
         self
     }
 
-    /// Accepts a `[population]` that is empty or does not fit, since `matrix` and `invade` use only its names.
+    /// Accepts a `[population]` that is empty or does not fit, for questions that use only the strategies' names.
     #[must_use]
     pub fn ignoring_counts(self) -> Loader {
         Loader { ignores_counts: true, ..self }
     }
 
-    /// Reads a scenario file and checks every point of it.
+    /// Reads a scenario file and checks every sweep point of it.
     ///
-    /// Of a result folder's `experiment.toml` it takes the scenario, with the folder's copies of its files.
+    /// Given a result folder's `experiment.toml`, it reads the scenario with the folder's copies of its files.
     /// [`Experiment::load`](crate::Experiment::load) takes the command too.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario, Error> {
         self.read(&ScenarioFile::read(path.as_ref())?)
@@ -174,7 +174,7 @@ impl Loader {
         // Keys are excused only if the file needs that, so that an override which does nothing is still refused.
         read(self).or_else(|error| match read(&Loader { overrides: Vec::new(), ..self.clone() }) {
             Ok(_) => Err(error),
-            Err(_) => read(&Loader { provenance: Provenance::Accepted, ..self.clone() }),
+            Err(_) => read(&Loader { history: LoadHistory::Accepted, ..self.clone() }),
         })
     }
 
@@ -250,7 +250,7 @@ impl Loader {
         supplied.python = self.supplied.python.clone().or(supplied.python);
         let provided = [&self.provided, scenario.provided()].concat();
         let inputs = Inputs::new(paths.clone(), copies.clone(), supplied);
-        let loader = Loader { provided, provenance: Provenance::Revised, ..self.clone() };
+        let loader = Loader { provided, history: LoadHistory::Revised, ..self.clone() };
         loader.finish_with(scenario.name(), scenario.base.clone(), inputs)
     }
 
@@ -259,7 +259,7 @@ impl Loader {
         self.provided.iter().chain(built_ins()).map(KnownStrategy::of).collect()
     }
 
-    /// One of those, by any spelling of its name.
+    /// Finds an added or a built-in strategy by any spelling of its name.
     pub fn find_strategy(&self, name: &str) -> Result<KnownStrategy, Error> {
         let provided = self.provided.iter().find(|strategy| strategy.folded == fold(name));
         provided.or_else(|| built_in(name)).map(KnownStrategy::of).ok_or_else(|| {
@@ -273,7 +273,7 @@ impl Loader {
         Loader { provided: scenario.provided().to_vec(), ..Loader::new() }
     }
 
-    /// The overrides are left out, since a stored scenario has had its own.
+    /// Reads a stored scenario. This loader's overrides are ignored, since the scenario has had its own.
     pub(crate) fn reopen(&self, stored: StoredScenario) -> Result<Scenario> {
         let origin = Origin::Named(stored.file.display().to_string().into());
         let mut root = Node::from_json(Label::new("", ""), &origin, stored.json)?;
@@ -288,7 +288,7 @@ impl Loader {
         let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).into_tree();
         let supplied = Supplied { files: BTreeMap::new(), python: self.supplied.python.clone() };
         let provided = self.provided.clone();
-        let loader = Loader { provided, provenance: Provenance::Accepted, ..Loader::new() }.ignoring_counts();
+        let loader = Loader { provided, history: LoadHistory::Accepted, ..Loader::new() }.ignoring_counts();
         loader.finish_with(stored.name, root, Inputs::new(stored.paths.clone(), copies, supplied))
     }
 
@@ -312,7 +312,7 @@ impl Loader {
             written,
             assigned,
             ignores_counts: self.ignores_counts,
-            provenance: self.provenance,
+            history: self.history,
         };
         Scenario::new(name, root, reading)
     }

@@ -13,7 +13,7 @@ use crate::text::{advice, excerpt, fold};
 /// The name of the state of a machine that declares none.
 pub(super) const ONLY_STATE: &str = "always";
 
-/// What odds may add up to, since thirds that are rounded up come to a little over 1.
+/// The most that odds may add up to, since thirds that are rounded up come to a little over 1.
 pub(super) const MOST_ODDS: f64 = 1.0 + 2e-9;
 
 pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
@@ -28,7 +28,7 @@ pub(super) fn read_machine(table: &Node) -> Result<Machine> {
         "memory",
         "evolve",
         "description",
-        // These never come here, but a slip in one of them does.
+        // A table with one of these two keys is no machine. They are listed so that a typo in them gets advice.
         "command",
         "python",
     ])?;
@@ -121,7 +121,7 @@ fn read_shares<'a>(
     Ok((shares.into_iter().map(take).collect(), left))
 }
 
-/// `spare` says where the odds that are left over go.
+/// Reads a word or a table of odds. `spare` says where the odds that are left over go.
 fn read_odds(node: &Node, words: [&str; 3], spare: Odds) -> Result<Odds> {
     if !matches!(*node.value, Value::Table(_)) {
         let certain = |index: usize| (words[index], Odds::only(index));

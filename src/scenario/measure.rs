@@ -1,4 +1,4 @@
-//! The measures that a point has, and their names.
+//! The measures that a sweep point has, and their names.
 
 use super::field::is_spelt;
 use super::method_version::MethodVersion;
@@ -8,7 +8,7 @@ use crate::model::engine::Stop;
 use crate::order::Order;
 use crate::text::{advice, excerpt, fold};
 
-/// In the order of the rows of `measures.csv`.
+/// What a measure counts. The variants are in the order of the rows of `measures.csv`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quantity {
     Coexistence,
@@ -20,7 +20,7 @@ pub(crate) enum Quantity {
     Win,
 }
 
-/// Each with its word, and whether a strategy or a group is named after that.
+/// Each quantity with its word, and whether the name of a strategy or a group follows that word.
 pub(crate) const QUANTITIES: [(Quantity, &str, bool); 7] = [
     (Quantity::Coexistence, "coexistence", false),
     (Quantity::Dominance, "dominance", true),
@@ -31,19 +31,19 @@ pub(crate) const QUANTITIES: [(Quantity, &str, bool); 7] = [
     (Quantity::Win, "win", true),
 ];
 
-/// Whose measure it is. Strategies go by their place in the population.
+/// The strategy or the group that is measured. Strategies are given by their index in the population.
 #[derive(Clone, Debug)]
 pub(crate) enum MeasureSubject {
     Strategy(usize),
     Group(Vec<usize>),
 }
 
-/// A number from 0 to 1 that a tournament of one point gives.
+/// A number from 0 to 1 that a tournament of one sweep point gives.
 #[derive(Clone)]
 pub(crate) struct Measure {
     pub name: String,
     pub quantity: Quantity,
-    /// For a measure of the whole tournament, it is the group of the strategies that have founders.
+    /// The subject. For a measure of the whole tournament, it is the group of the strategies that have founders.
     pub subject: MeasureSubject,
 }
 
@@ -53,14 +53,14 @@ impl Measure {
     }
 }
 
-/// Whether two spellings are of one measure.
+/// Whether two spellings name the same measure.
 pub(crate) fn is_same_measure(typed: &str, name: &str) -> bool {
     let plain = |text: &str| fold(text).replace('"', "");
     is_spelt(&plain(typed), &plain(name))
 }
 
 impl Setup {
-    /// Every measure that the point has.
+    /// Every measure that the sweep point has.
     pub fn measures(&self) -> Vec<Measure> {
         let places = |is_in: &dyn Fn(&Member) -> bool| -> Vec<usize> {
             (0..self.population.len()).filter(|&place| is_in(&self.population[place])).collect()
@@ -90,7 +90,7 @@ impl Setup {
         measures
     }
 
-    /// The measure of this name, or why the point has none.
+    /// The measure of this name, or why the sweep point has none.
     pub fn measure(&self, typed: &str) -> Result<Measure, String> {
         let (measures, name) = (self.measures(), excerpt(typed));
         match measures.iter().find(|measure| is_same_measure(typed, &measure.name)) {
@@ -105,14 +105,14 @@ impl Setup {
         }
     }
 
-    /// Equal for two setups if a seed gives them the same values of the measure with this name.
+    /// A text that is equal for two setups if a seed gives them the same values of this `measure`.
     pub fn fingerprint_with(&self, measure: &str) -> Result<String> {
         let measure = self.measure(measure).map_err(Error::input)?;
         let method = measure.needs_fights().then_some(self.method_version);
         Ok(format!("{} {:?} {method:?}", self.fingerprint(), measure.subject))
     }
 
-    /// The point as it is played for these `measures`. A rate needs the window's fights, so nothing stops it early.
+    /// The setup as it is played for these `measures`. A rate needs the window's fights, so it cannot stop early.
     pub fn playing_for(self, measures: &[Measure]) -> Setup {
         match self.method_version > MethodVersion::First && measures.iter().any(Measure::needs_fights) {
             true => Setup { stop: Stop { fixation: false, stable: None, ..self.stop }, ..self },
@@ -120,13 +120,13 @@ impl Setup {
         }
     }
 
-    /// The point as `run` plays it, which `[precision]` may ask for a rate.
+    /// The setup as it is played for the measures of `[precision]`, which may include a rate.
     pub fn for_run(self) -> Setup {
         let measures = self.precise_measures();
         self.playing_for(&measures)
     }
 
-    /// Those that `[precision]` waits for. Where the point has none that it names, they are the default.
+    /// The measures that `[precision]` waits for. If the setup has none that it names, each strategy's dominance.
     pub fn precise_measures(&self) -> Vec<Measure> {
         let Some(precision) = &self.measuring.precision else { return Vec::new() };
         let named: Vec<_> = precision.measures.iter().filter_map(|name| self.measure(name).ok()).collect();

@@ -8,20 +8,20 @@ use crate::model::process::Process;
 
 /// Bytes for each agent: its record, its place in the schedule's lists, and being founded.
 const AGENT: u64 = 42;
-/// Its name, and its notes on its first few foes.
+/// Bytes for an agent's name, and for its memory of its first few foes.
 const NOTES: u64 = 72;
-/// A learner or a Rust agent, with a few foes.
+/// Bytes for a learner or a Rust agent with a few foes.
 const RUST_AGENT: u64 = 250;
 const GENES_OF_A_STATE: u64 = 24;
 const CELL: u64 = 17;
-/// Both of its directions, and while a random graph is made, a set and a list of them.
+/// Bytes for both directions of an edge. While a random graph is made, a set and a list of edges take more.
 const EDGE: u64 = 8;
 const RANDOM_EDGE: u64 = 44;
 
 /// The bytes of one tournament.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Memory {
-    /// Before the population has grown.
+    /// The bytes before the population has grown.
     pub at_start: u64,
     pub at_capacity: u64,
 }
@@ -75,7 +75,7 @@ fn edges_of_a_cell(layout: &Layout) -> u64 {
         Layout::Lattice { neighbours, .. } => EDGE * u64::from(neighbours / 2),
         Layout::SmallWorld { neighbours, .. } => RANDOM_EDGE * u64::from(neighbours / 2),
         Layout::ScaleFree { links, .. } => RANDOM_EDGE * u64::from(links),
-        // All threads share the one that was read.
+        // All threads share the graph that was read.
         Layout::Listed { .. } => 0,
     }
 }

@@ -10,7 +10,7 @@ pub(super) const KEY: &str = "method_version";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MethodVersion {
-    /// That of formats 1 and 2, whose scenarios lack the key.
+    /// The version of formats 1 and 2, whose scenarios lack the key.
     First = 1,
     Current = 2,
 }

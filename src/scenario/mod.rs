@@ -1,4 +1,4 @@
-//! Scenarios: TOML or values as given, resolved into validated points.
+//! Scenarios: TOML or values as given, resolved into validated sweep points.
 
 pub(crate) mod catalogue;
 mod checked;

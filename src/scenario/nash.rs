@@ -30,7 +30,7 @@ pub(super) fn definition(points: &Payoffs) -> Arc<Definition> {
     made.entry(*points).or_insert_with(make).clone()
 }
 
-/// What rounding down leaves over goes to the likeliest move, so that an unplayed one stays unplayed.
+/// Rounds odds down. The remainder goes to the likeliest move, so that an unplayed move stays unplayed.
 fn billionths(odds: [Fraction; 3]) -> Odds {
     let mut rounded = odds.map(|odds| (odds.numer() * i128::from(CERTAIN) / odds.denom()) as u32);
     let likeliest = (0..3).max_by_key(|&index| rounded[index]).unwrap_or(0);

@@ -12,10 +12,10 @@ use super::tree::Node;
 use crate::error::Result;
 use crate::order::{IntoTree, Order};
 
-/// A design of up to so many points is looked at whole.
+/// A design of up to so many sweep points is examined in full.
 const MOST_POINTS: u32 = 1024;
 
-/// A key with more values than this is not said to have just some.
+/// The most values of a key that are listed one by one.
 pub(crate) const FEW_VALUES: usize = 8;
 
 /// A key, and the value that is given to it.
@@ -30,9 +30,9 @@ pub(crate) struct Varied {
 
 pub(crate) struct VariedKey {
     pub key: String,
-    /// Its different values. In a sample they are those that it may be given.
+    /// The key's distinct values. In a sample, the values that it may be given.
     pub values: Vec<String>,
-    /// The entries of its range, such as `from`, if it has one.
+    /// The entries of the key's range, such as `from`, if it has one.
     pub range: Vec<Assignment>,
 }
 
@@ -51,7 +51,7 @@ impl Scenario {
         cases.map(move |case| (case.name.as_str(), case.overrides.iter().map(assignment).collect()))
     }
 
-    /// What the scenario has for each key that only some of its cases set.
+    /// The base value of each key that only some of the cases set.
     pub(crate) fn beside_cases(&self) -> Vec<Assignment> {
         let cases = &self.design.cases;
         let mut keys: Vec<&DottedKey> = self.design.case_keys().collect();
@@ -95,9 +95,9 @@ impl Scenario {
         self.design.redrawn
     }
 
-    /// All points, or of very many, enough to have every case and every value of a key that has few.
+    /// All sweep points or, if they are very many, enough to cover every case and every value of a key that has few.
     pub(crate) fn representative_points(&self) -> BTreeSet<u32> {
-        /// A prime above the most points, so that its multiples fall on all rows of all factors.
+        /// A prime above the limit on sweep points, so that its multiples fall on all rows of all factors.
         const STRIDE: u64 = 2_654_435_761;
         let (design, points) = (&self.design, self.design.points);
         let spread =

@@ -1,4 +1,4 @@
-//! Overrides: a value for all points, which the sweep and the cases then no longer vary.
+//! Overrides: a value for all sweep points, which the sweep and the cases then no longer vary.
 
 use super::catalogue;
 use super::design::{flatten_keys, keys_of_case};
@@ -12,7 +12,7 @@ use crate::text::{advice, excerpt, fold};
 pub(super) enum Override {
     /// TOML, or a bare word.
     Typed(String),
-    /// Or why it has no form that a scenario could hold.
+    /// A value, or the reason why a scenario cannot hold it.
     Value(Result<serde_json::Value, String>),
 }
 

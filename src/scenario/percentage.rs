@@ -20,7 +20,7 @@ impl Node {
     }
 }
 
-/// Takes an `entry` of `[population]` that has no founders among so many `agents`. That must be what it asks for.
+/// Refuses a percentage above 0 in an `entry` of `[population]` that got no founders among so many `agents`.
 pub(super) fn check_founders(entry: &Node, agents: u32) -> Result<()> {
     match entry.percentage() {
         Some(percent) if percent > 0.0 => Err(entry.error(format!(
@@ -32,7 +32,7 @@ pub(super) fn check_founders(entry: &Node, agents: u32) -> Result<()> {
     }
 }
 
-/// The founders that these entries of `table` stand for. They are in the order of their names, which settles ties.
+/// The founders that these entries of `table` stand for. The entries are sorted by name, which settles ties.
 pub(super) fn read_founders(table: &Node, entries: &[&Node], capacity: u32) -> Result<Vec<u32>> {
     let (mut counts, mut remainders, mut parts) = (Vec::new(), Vec::new(), 0);
     for entry in entries {

@@ -20,13 +20,13 @@ struct Span {
     from: f64,
     to: f64,
     log: bool,
-    /// The key takes only whole numbers.
+    /// Whether the key takes only whole numbers.
     whole: bool,
-    /// What a range of points with decimals is rounded to.
+    /// The decimal places that a range in `[points]` is rounded to.
     decimals: Option<usize>,
-    /// Its numbers are percentages of the capacity.
+    /// Whether the numbers are percentages of the capacity.
     in_percent: bool,
-    /// It is a class's parameter, whose whole values must be floats too.
+    /// Whether the key is a class's parameter whose whole values must be floats too.
     in_floats: bool,
 }
 
@@ -61,7 +61,7 @@ impl Span {
             true => (self.from * (self.to / self.from).powf(fraction), 5),
             false => (self.from * (1.0 - fraction) + self.to * fraction, 11),
         };
-        // A sum that should be 0 leaves a speck, which has digits of its own.
+        // A sum that should be 0 leaves a rounding error, which has significant digits of its own.
         let is_speck = !self.log && value.abs() < 1e-13 * (self.to - self.from).abs();
         let rounded = if is_speck { 0.0 } else { format!("{value:.digits$e}").parse().unwrap_or(value) };
         let rounded =
@@ -77,7 +77,7 @@ fn read_number(node: &Node, in_percent: bool) -> Result<f64> {
     }
 }
 
-/// A range of points stays whole unless an end has decimals, or it asks for some.
+/// The decimal places of a range in `[points]`. It stays whole unless an end has decimals, or it asks for some.
 fn read_decimals(key: &DottedKey, decimals: Option<&Node>, ends: [f64; 2]) -> Result<Option<usize>> {
     let places = match decimals {
         Some(node) if key.part(0) != "points" => return Err(node.error("is only for a range of points")),
@@ -161,7 +161,7 @@ fn stepped(span: &Span, step_node: &Node) -> Result<Vec<f64>> {
 /// What a sampled key is drawn from.
 pub(super) struct Domain {
     node: Node,
-    /// Without one, the node is a list of choices.
+    /// The range, or None if the node is a list of choices.
     span: Option<Span>,
 }
 
@@ -190,7 +190,7 @@ impl Domain {
         }
     }
 
-    /// The value that has a `fraction` of the others before it.
+    /// The value at this quantile of the domain.
     pub fn at(&self, fraction: f64) -> Node {
         let Some(span) = &self.span else {
             let choices = self.node.items();

@@ -22,7 +22,7 @@ fn commonest<'a>(transitions: impl Iterator<Item = &'a Transition> + Clone) -> &
     transitions.clone().max_by_key(count).expect("every key fits some fight")
 }
 
-/// The fewest rules that it finds for a state's transitions.
+/// A short list of rules that gives a state's transitions.
 pub(crate) fn rules(state: &State) -> TransitionRules {
     let wanted = state.next.as_flattened();
     let keys: Vec<_> = (0..18).map(fitting_keys).collect();
@@ -116,7 +116,7 @@ pub(crate) fn unused_name(scenario: &Scenario, stem: &str, suffix: &str, taken: 
     (1..).map(name).find(is_free).expect("there is no end of numbers")
 }
 
-/// What [`readable`] wrote, under another `name`.
+/// A declaration that [`readable`] wrote, under another `name`.
 pub(crate) fn renamed(declaration: &str, name: &str) -> String {
     let heading = declaration.lines().next().and_then(|line| line.strip_suffix(']')).unwrap_or_default();
     let rename = |line: &str| match line.strip_prefix(heading) {

@@ -8,7 +8,7 @@ use crate::model::engine::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sampling {
     Every(u32),
-    /// This many samples each time the round doubles. It keeps detail however early a tournament ends.
+    /// So many samples each time the round doubles, which keeps detail however early a tournament ends.
     PerDoubling(u32),
 }
 
@@ -20,7 +20,7 @@ impl Sampling {
         }
     }
 
-    /// About how many those are.
+    /// About how many rounds up to `last` are sampled.
     pub fn count(self, last: u32) -> u64 {
         u64::from(match self {
             Sampling::Every(step) => last / step + 1,
@@ -39,9 +39,9 @@ impl Sampling {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
-    /// For the series that are pooled over replicates.
+    /// The sampling of the series that are pooled over replicates.
     pub pooled: Sampling,
-    /// For `population.csv`.
+    /// The sampling of `population.csv`.
     pub single: Sampling,
     /// How many replicates `population.csv` has.
     pub replicates: u32,
@@ -51,7 +51,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// Only the first round and the last.
+    /// Records only the first round and the last.
     pub const NOTHING: Record = Record {
         pooled: Sampling::Every(Rules::MOST),
         single: Sampling::Every(Rules::MOST),

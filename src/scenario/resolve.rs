@@ -1,4 +1,4 @@
-//! Turning one point's tree into a validated [`Setup`].
+//! Turning one sweep point's tree into a validated [`Setup`].
 
 use std::sync::Arc;
 
@@ -28,16 +28,16 @@ use crate::text::{advice, fold, grouped};
 pub(super) const WHOLE_POINTS: &str = "programs, Python classes and Rust agents are told of whole points, but \
                                        [points] has decimals; multiply all points by 10, 100 or 1000";
 
-/// Kinds fit a byte, and with the most states each, nodes fit 16 bits.
+/// The limit that lets a strategy's index fit a byte, and the index of any machine's state fit 16 bits.
 pub(crate) const MOST_STRATEGIES: usize = 250;
 
 pub(super) struct Resolver {
     pub inputs: Arc<Inputs>,
     /// Strategies that the program using the library has added.
     pub provided: Vec<Arc<Definition>>,
-    /// The base scenario's declarations, which most points share and need not read again.
+    /// The base scenario's declarations, which most sweep points share and need not read again.
     pub declared: Vec<(Node, Arc<Definition>)>,
-    /// Keys for other kinds of space are then no mistake.
+    /// Whether the kind of space may vary. Keys for other kinds of space are then no mistake.
     pub space_varies: bool,
 }
 
@@ -58,7 +58,7 @@ impl Resolver {
         }
     }
 
-    /// One of a sweep's `sweep_points`.
+    /// Resolves the tree of one sweep point, in a design that has so many `sweep_points`.
     pub fn resolve(&self, root: &Node, sweep_points: u32) -> Result<Setup> {
         root.refuse_unknown_sections()?;
         let strategies = root.entries_of("strategies").unwrap_or_default();
@@ -124,7 +124,7 @@ impl Resolver {
         Ok(strategies.into_iter().zip(counts).map(|(strategy, count)| Member { strategy, count }).collect())
     }
 
-    /// A scenario's own strategy hides a built-in, so that a new built-in never breaks an old scenario.
+    /// Finds an entry's strategy. A declared one hides a built-in, so that a new built-in never breaks a scenario.
     fn find(&self, entry: &Node, declared: &[Node], points: &Payoffs) -> Result<Arc<Definition>> {
         let name = &entry.label.folded;
         let built_in = built_in_under(name, points);
@@ -148,7 +148,7 @@ impl Resolver {
     }
 }
 
-/// A process has just its founders, no fights to record and no odds to inherit.
+/// Fits a setup to its process, which has just its founders, no fights to record and no odds to inherit.
 fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
     if setup.process.is_none() {
         return Ok(setup);

@@ -8,11 +8,11 @@ use crate::error::Result;
 /// The tables that speak of the scenario's own strategies.
 const UNUSED: [&str; 4] = ["population", "strategies", "groups", "precision"];
 
-/// Far below those of `run`, since a program costs a process for each birth.
+/// The default rounds. They are few, since a program costs a process for each birth.
 const ROUNDS: u32 = 20;
-/// In a crowd two agents seldom meet twice, so only a long meeting lets memory of a foe pay.
+/// The default bouts. In a crowd two agents seldom meet twice, so only a long meeting lets memory of a foe pay.
 const BOUTS: u32 = 10;
-/// With those long meetings, so many rounds have about as many fights and births as [`ROUNDS`] of single fights.
+/// The default rounds with [`BOUTS`], which have about as many fights and births as [`ROUNDS`] of single fights.
 const ROUNDS_OF_BOUTS: u32 = 4;
 const CAPACITY_AN_ENTRY: u32 = 6;
 const LEAST_CAPACITY: u32 = 40;

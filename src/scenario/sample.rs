@@ -22,7 +22,7 @@ const MOST_DRAWS: u32 = 20_000;
 /// Sampled odds that are parts of one whole, and could add up to more than is left of it.
 struct Siblings {
     columns: Vec<usize>,
-    /// The sum of those that are not sampled.
+    /// The sum of the sibling odds that are not sampled.
     fixed: f64,
 }
 
@@ -49,7 +49,7 @@ fn is_odds(key: &DottedKey) -> bool {
 }
 
 impl Sample {
-    /// `others` are the keys that the rest of the design varies.
+    /// Reads `[sample]`. `others` are the keys that the rest of the design varies.
     pub fn read(root: &Node, table: &Node, others: &[DottedKey]) -> Result<Sample> {
         let rows = table.needs(table.get("points"), "points")?.whole(1..=MOST_VALUES as u32)?;
         let (keys, nodes): (Vec<_>, Vec<_>) = varying(table)?.into_iter().unzip();
@@ -76,7 +76,7 @@ impl Sample {
             (0..self.keys.len()).filter(|own| is_odds(&self.keys[*own])).filter(is_chance).collect();
         odds.order_by_key(parent);
         let siblings = odds.chunk_by(|a, b| parent(a) == parent(b)).map(|columns| {
-            // Assigning one brings in a built-in strategy's other odds.
+            // Assigning one key brings in a built-in strategy's other odds.
             let (key, mut root) = (&self.keys[columns[0]], root.clone());
             key.assign(&mut root, &self.domains[columns[0]].at(0.0));
             let parts = key.path.len() - 1;
@@ -130,7 +130,7 @@ impl Sample {
         Ok((Factor { source: AxisSource::Sample, keys, rows }, redrawn))
     }
 
-    /// Draws until the odds fit, which leaves them even over all that do. Returns whether it had to.
+    /// Redraws until the odds fit, which makes them uniform over all that do. Returns whether it had to redraw.
     fn redraw(&self, siblings: &Siblings, row: &mut [f64], dice: &mut Dice) -> Result<bool> {
         for draws in 0..MOST_DRAWS {
             if siblings.fit(|column| self.domains[column].at(row[column]).number()) {

@@ -10,7 +10,7 @@ use crate::bots::declaration::OutsideStrategy;
 use crate::model::random::Seed;
 
 impl Setup {
-    /// Equal for two setups if, and only if, a seed gives them the same tournaments.
+    /// A text that is equal for two setups if, and only if, a seed gives them the same tournaments.
     pub fn fingerprint(&self) -> String {
         let outside = self.strategies().filter_map(|strategy| {
             let OutsideStrategy { code, dialect, timeout, startup_timeout, .. } = strategy.outside()?;
@@ -22,7 +22,7 @@ impl Setup {
         format!("{:?} {:?} {method:?}", self.settings(), outside.collect::<Vec<_>>())
     }
 
-    /// The seed from which this point's replicates get theirs.
+    /// The seed from which this sweep point's replicates get theirs.
     pub fn seed(&self, scenario_seed: u64) -> Seed {
         // Numbers go in as bits, since the way they print could change with a dependency.
         fn spell(value: &Value) -> String {

@@ -1,4 +1,4 @@
-//! Settings by their dotted keys, in one spelling, to say how two scenarios or two points differ.
+//! Settings by their dotted keys, in one spelling, to say how two scenarios or two sweep points differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,13 +32,13 @@ fn descend(path: &[String], name: &str) -> Vec<String> {
     }
 }
 
-/// Keys are known by their place, since a user may call a strategy, a state or a case anything.
+/// Whether `path` is in one of a strategy's `keys`. Position decides, since users may call a strategy anything.
 fn is_strategy_key(path: &[String], keys: &[&str]) -> bool {
     matches!(path, [section, _, key, ..] if section == "strategies" && keys.contains(&key.as_str()))
 }
 
-/// A value without what is no setting: descriptions, the method version, and letter case outside paths, commands and
-/// parameters.
+/// A value reduced to its settings, without descriptions, the method version, or letter case outside paths,
+/// commands and parameters.
 pub(super) fn plain(path: &[String], value: &Value) -> Value {
     let is_verbatim = || {
         is_strategy_key(path, &["command", "python", "interpreter", "files", "parameters"])
@@ -74,7 +74,7 @@ pub(crate) fn are_alike(scenarios: [&Value; 2]) -> bool {
 }
 
 impl Settings {
-    /// Those in `value`, which stands under the dotted `key`, or is a whole scenario if that is empty.
+    /// The settings in `value`, which stands under the dotted `key`, or is a whole scenario if `key` is empty.
     pub fn of(key: &str, value: &Value) -> Settings {
         let path: Vec<String> = split_key(key).filter(|part| !part.is_empty()).map(fold).collect();
         let mut settings = Settings::default();

@@ -1,4 +1,4 @@
-//! One point of an experiment, resolved: all that a tournament needs but its replicate number.
+//! One sweep point of an experiment, resolved: all that a tournament needs but its replicate number.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub(crate) struct Member {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProcessSettings {
     pub update: UpdateSettings,
-    /// The duels that each side opens where payoffs are measured, unless that is left to their cost.
+    /// The duels that each side opens where payoffs are measured, or None to choose by their cost.
     pub duels: Option<u32>,
 }
 
@@ -35,15 +35,15 @@ impl ProcessSettings {
 #[derive(Clone)]
 pub(crate) struct Group {
     pub name: String,
-    /// Folded names. A point need not have them all.
+    /// The members' folded names. A sweep point need not have them all.
     pub members: Vec<String>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Precision {
-    /// Half the width of an interval.
+    /// The wanted half-width of an interval.
     pub within: f64,
-    /// As typed. A point need not have them all.
+    /// The measures' names as typed. A sweep point need not have them all.
     pub(super) measures: Vec<String>,
 }
 
@@ -58,14 +58,14 @@ pub(crate) struct Measuring {
 
 #[derive(Clone)]
 pub(crate) struct Setup {
-    /// Under a process, the capacity is the number of agents.
+    /// The rules. Under a process, their capacity is the number of agents.
     pub rules: Rules,
     pub process: Option<ProcessSettings>,
     pub stop: Stop,
     pub record: Record,
     pub measuring: Measuring,
     pub space: Option<SpaceSettings>,
-    /// Sorted by folded name. A strategy's place here is its kind.
+    /// The strategies, sorted by folded name. A strategy's index here is its kind.
     pub population: Vec<Member>,
     pub method_version: MethodVersion,
 }
@@ -108,7 +108,7 @@ impl Setup {
         }
     }
 
-    /// The point with only these strategies, in this order and number, and without mutation.
+    /// The sweep point with only these strategies, in this order and number, and without mutation.
     ///
     /// Its seed comes from what is left, so the scenario's other strategies cannot change its games.
     pub fn narrowed(&self, counts: &[(usize, u32)]) -> Setup {
@@ -135,7 +135,7 @@ impl Setup {
         }
     }
 
-    /// How many odds they have in all.
+    /// The number of heritable odds of all evolving strategies.
     pub fn traits(&self) -> usize {
         self.evolving().map(|(_, machine)| 6 * machine.states.len()).sum()
     }

@@ -1,4 +1,4 @@
-//! The outline of an experiment: its points and what varies between them.
+//! The outline of an experiment: its sweep points and what varies between them.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum AxisSource {
-    /// Crossed with every other axis.
+    /// An axis of `[sweep]`, which is crossed with every other axis.
     Sweep,
     /// A Latin hypercube: the keys vary together.
     Sample,
@@ -22,7 +22,7 @@ pub(crate) struct Axis {
     pub log: bool,
 }
 
-/// Enough to draw an experiment without reading its scenario.
+/// What is needed to draw an experiment without reading its scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Shape {
     pub seed: u64,
@@ -30,12 +30,12 @@ pub(crate) struct Shape {
     pub points: u32,
     pub cases: Vec<String>,
     pub axes: Vec<Axis>,
-    /// The strategies of all points, in the order of the rows.
+    /// The strategies of all sweep points, in the order of the rows.
     pub strategies: Vec<String>,
 }
 
 impl Shape {
-    /// The titles of the columns that say which point a row is of, after `point` itself.
+    /// The titles of the columns that say which sweep point a row belongs to, after `point` itself.
     pub fn columns(&self) -> Vec<String> {
         let case = self.cases.first().map(|_| "case".into());
         case.into_iter().chain(self.axes.iter().map(|axis| axis.key.clone())).collect()

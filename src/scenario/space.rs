@@ -16,7 +16,7 @@ pub(crate) enum Layout {
 pub(crate) struct SpaceSettings {
     pub layout: Layout,
     pub migration: f64,
-    /// Makes every tournament generate the same graph.
+    /// A seed that makes every tournament generate the same graph.
     pub seed: Option<u64>,
 }
 

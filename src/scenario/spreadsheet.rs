@@ -5,25 +5,25 @@
 
 use std::io::Cursor;
 
-/// Stands in for a delimiter inside brackets. Decoded text never has this byte.
+/// The byte that stands in for a delimiter inside brackets. Decoded text never has it.
 const MASK: u8 = 0;
 
 /// A row that has something in it, less its trailing empty cells.
 pub(crate) struct SheetRow {
-    /// Where it starts in the text.
+    /// The row's byte offset in the text.
     pub offset: usize,
     pub cells: Vec<String>,
     /// The number of cells, with the trailing empty ones.
     pub width: usize,
     pub starts_quoted: bool,
-    /// It starts like `#tea`, and so may be a comment or a name.
+    /// Whether the row starts like `#tea`, and so may be a comment or a name.
     pub is_tagged: bool,
-    /// A quote is not closed, and has swallowed the lines below.
+    /// Whether a quote is not closed, and has swallowed the lines below.
     pub has_open_quote: bool,
 }
 
-/// Skips empty rows, comments and Excel's `sep=` line. With a blank as `delimiter`, runs of blanks and tabs
-/// are one.
+/// The rows of `text`, without empty rows, comments and Excel's `sep=` line. With a blank as `delimiter`, a run
+/// of blanks and tabs is one delimiter.
 pub(crate) fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     Cleaner::new(text, delimiter, false).lines().filter(|line| !line.is_tagged)
 }
@@ -115,7 +115,7 @@ impl<'a> Cleaner<'a> {
         })
     }
 
-    /// Returns where the row ends.
+    /// Erases the comments and masks the tuples of the row at `start`. Returns where the row ends.
     fn clean_row(&mut self, start: usize) -> usize {
         let (text, mut end) = (self.text, line_end(self.text, start));
         if self.is_comment(&text[start..end]) {

@@ -1,4 +1,4 @@
-//! What a run must know about all of its points before it starts.
+//! What must be known about all sweep points before play starts.
 
 use std::collections::BTreeMap;
 
@@ -14,9 +14,9 @@ use crate::text::excerpt;
 
 #[derive(Default)]
 pub(crate) struct Survey {
-    /// Each outside strategy, with the rules of the first point that has it. Parameters have that point's values.
+    /// Each outside strategy, with the rules of the first sweep point that has it. Parameters have that point's values.
     pub outside: Vec<(OutsideStrategy, Rules)>,
-    /// The greatest capacity of a point with programs in it.
+    /// The greatest capacity of a sweep point with programs in it.
     pub program_agents: u32,
     pub records_behaviour: bool,
     pub records_snapshots: bool,
@@ -24,22 +24,22 @@ pub(crate) struct Survey {
     pub has_process: bool,
     pub has_groups: bool,
     pub has_precision: bool,
-    /// The strategies of each point, added up.
+    /// The number of strategies, summed over the sweep points.
     pub members: u64,
     /// The rows of the time series, if no tournament ends early: the pooled ones, and those of one replicate.
     pub pooled_rows: u64,
     pub single_rows: u64,
-    /// The most replicates of a point that get such rows.
+    /// The most replicates of a sweep point that get such rows.
     pub recorded_replicates: u32,
-    /// Of the largest tournament.
+    /// The memory of the largest tournament.
     pub memory: Memory,
-    /// Names by their folded form.
+    /// The strategies' names, by their folded form.
     strategies: FxHashMap<String, String>,
-    /// For each declared machine, the names of the states that no point lets it reach.
+    /// For each declared machine, the names of the states that no sweep point lets it reach.
     unreachable: BTreeMap<String, Vec<String>>,
     /// For each strategy that a group lists, one such group.
     grouped: BTreeMap<String, String>,
-    /// For each measure that `[precision]` names, why no point has it, if none has.
+    /// For each measure that `[precision]` names, why no sweep point has it, if none has.
     awaited: BTreeMap<String, Option<String>>,
 }
 
@@ -48,17 +48,17 @@ impl Survey {
         self.strategies.contains_key(folded)
     }
 
-    /// Every point's strategies, in the order of CSV rows.
+    /// Every sweep point's strategies, in the order of CSV rows.
     pub(super) fn names(&self) -> Vec<String> {
         self.strategies.iter().into_tree::<BTreeMap<_, _>>().into_values().cloned().collect()
     }
 
-    /// A group, and a strategy of it that no point plays.
+    /// A group, and a strategy of it that no sweep point plays.
     pub(super) fn absent_member(&self) -> Option<(&String, &String)> {
         self.grouped.iter().find(|(member, _)| !self.has(member)).map(|(member, group)| (group, member))
     }
 
-    /// Why a measure in `[precision]` is no point's.
+    /// Why no sweep point has one of the measures in `[precision]`, if that is so.
     pub(super) fn absent_measure(&self) -> Option<&String> {
         self.awaited.values().flatten().next()
     }

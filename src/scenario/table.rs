@@ -1,4 +1,4 @@
-//! Reading `[table]`: points from a CSV file, as spreadsheets save it.
+//! Reading `[table]`: sweep points from a CSV file, as spreadsheets save it.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::order::Order;
 use crate::text::{composed, excerpt, fold, grouped};
 
-/// The table's columns as a factor, unless all are ignored. Those that are get added to `skipped`.
+/// The table's columns as a factor, unless all are ignored. The titles of ignored columns are added to `skipped`.
 pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String>) -> Result<Option<Factor>> {
     let [file, ignore] = table.fields(["file", "ignore"])?;
     let file = table.needs(file, "file")?;
@@ -69,7 +69,7 @@ pub(super) fn read_table(table: &Node, inputs: &Inputs, skipped: &mut Vec<String
     Ok((!keys.is_empty()).then_some(Factor { source: AxisSource::Table, keys, rows }))
 }
 
-/// The delimiter and the header. Failing a plain one it is a comment, as `numpy.savetxt` writes it.
+/// The delimiter and the header. Without a plain header, one in a comment counts, as `numpy.savetxt` writes it.
 fn find_header(text: &str, ignored: &[String]) -> Option<(u8, SheetRow)> {
     let comments =
         plain_lines(text).take(TOP).map_while(|(offset, line)| Some((offset, line.strip_prefix('#')?)));
@@ -92,12 +92,12 @@ fn row_of_keys(text: &str, ignored: &[String]) -> Option<(u8, SheetRow)> {
     Some((delimiter, header(text, delimiter)?.1))
 }
 
-/// The cells of a row that speak for it as the header.
+/// How many cells of a row look like the titles of a header.
 fn count_titles(line: &SheetRow, delimiter: u8, ignored: &[String]) -> usize {
     let is_key = |cell: &&String| !cell.contains([',', ';', '\t']) && DottedKey::could_be(cell);
     match line.cells.iter().filter(is_key).count() {
         keys if keys == 0 || delimiter != b' ' => keys,
-        // A sentence may mention keys, so blanks part only a row that has nothing else.
+        // A sentence may mention keys, so blanks split only a row that has nothing else.
         _ if line.cells.iter().all(|cell| is_key(&cell) || ignored.contains(&fold(cell))) => line.cells.len(),
         _ => 0,
     }
@@ -121,7 +121,7 @@ fn read_cell(cell: &str, label: Arc<Label>, origin: &Origin, delimiter: u8) -> R
         ));
     }
     match format!("{}{exponent}", digits.replacen(',', ".", 1)).parse::<f64>() {
-        // Elsewhere a percentage is only a spreadsheet's way to show a fraction.
+        // Outside `[population]`, a percentage is only a spreadsheet's way to show a fraction.
         Ok(_) if !exponent.is_empty() && fold(&label.key).starts_with("population.") => {
             Ok(Node::new(label, origin, Value::Text(bare.replacen(',', ".", 1))))
         }

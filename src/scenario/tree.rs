@@ -55,12 +55,12 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
     Bool(bool),
-    /// Also a number that was written like `30.0`, unless it is a class's parameter.
+    /// An integer, or a number that was written like `30.0` and is no class's parameter.
     Whole(i128),
     Real(f64),
     Text(String),
     List(Vec<Node>),
-    /// Sorted by folded name.
+    /// A table's entries, sorted by folded name.
     Table(Vec<Node>),
 }
 
@@ -80,10 +80,10 @@ impl Value {
 /// What a value is called.
 #[derive(Debug)]
 pub(crate) struct Label {
-    /// The last part of its key, as typed.
+    /// The last part of the value's key, as typed.
     pub name: String,
     pub folded: String,
-    /// Its whole key, for messages.
+    /// The whole key, for messages.
     pub key: String,
 }
 
@@ -93,7 +93,7 @@ impl Label {
         self.folded == "points" && fold(&self.key).replace(' ', "") == "sample.points"
     }
 
-    /// Whether this lies in the `parameters` of a strategy, or is a value that a design gives to those.
+    /// Whether the value lies in the `parameters` of a strategy, or is a value that a design gives to those.
     fn is_parameter(&self) -> bool {
         let mut below = self.key.split('.').map(fold).skip_while(|part| part != "strategies").skip(2);
         below.any(|part| part == "parameters")
@@ -106,7 +106,7 @@ impl Label {
     }
 }
 
-/// Clones are cheap and share their values, so every point of a sweep can have a tree of its own.
+/// A value with its name and origin. Clones share their values, so each sweep point can have a tree of its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub label: Arc<Label>,
@@ -126,7 +126,7 @@ impl Node {
         }
     }
 
-    /// Gives this line to an error that the value led to.
+    /// Attributes an input error that this value caused to the value's line.
     pub fn blame(&self, error: Error) -> Error {
         match error.kind() {
             ErrorKind::Input => self.origin.error(error.message().spelling_options(option)),

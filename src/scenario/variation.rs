@@ -1,6 +1,6 @@
-//! Points at other values than their design gives them: along one key, or between two samples.
+//! Setups at other values than the design gives: along one key, or between two samples.
 
-use super::checked::{Provenance, Scenario, TreeOrigin};
+use super::checked::{LoadHistory, Scenario, TreeOrigin};
 use super::dotted_key::DottedKey;
 use super::factor::FactorRows;
 use super::fitness::check_early;
@@ -19,7 +19,7 @@ use crate::model::random::Seed;
 use crate::text::{assignments, excerpt};
 
 impl Scenario {
-    /// A point with these values, checked as the design's own points were.
+    /// The setup of `point` with these values, checked as the design's own sweep points were.
     fn setup_with<'a>(
         &self,
         point: u32,
@@ -50,18 +50,18 @@ impl Largest {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grain {
     Whole,
-    /// Those of `[points]`.
+    /// Numbers with up to three decimals, as in `[points]`.
     Thousandths,
     Real,
 }
 
 /// A scenario with one key that is free to take any number.
 pub(crate) struct FreeKey {
-    /// Its sweep and cases no longer vary the key.
+    /// The scenario, whose sweep and cases no longer vary the key.
     pub scenario: Scenario,
     key: DottedKey,
     in_percent: bool,
-    /// It is a class's parameter, whose whole values must be floats too.
+    /// Whether the key is a class's parameter whose whole values must be floats too.
     in_floats: bool,
 }
 
@@ -70,7 +70,7 @@ fn node_of(key: &DottedKey, number: f64, in_percent: bool, in_floats: bool) -> N
 }
 
 impl FreeKey {
-    /// The scenario holds the key at the first of the `ends` between which it goes.
+    /// Frees the key `typed` to go between the `ends`. The new scenario holds it at the first end.
     pub fn new(scenario: &Scenario, typed: &str, ends: [f64; 2], in_percent: bool) -> Result<FreeKey> {
         let key = DottedKey::parse(typed, &Origin::Named(option("key").into()))?.varying("")?;
         if in_percent && key.part(0) != "population" {
@@ -83,10 +83,10 @@ impl FreeKey {
             inputs: scenario.resolver.inputs.clone(),
             provided: scenario.resolver.provided.clone(),
             written: scenario.base.clone(),
-            // It is set after the cases, so they may set a whole that it is a part of.
+            // The key is set after the cases, so they may set a table that it is a part of.
             assigned: Vec::from_iter((key.part(0) == "strategies").then(|| key.clone())),
             ignores_counts: true,
-            provenance: Provenance::Accepted,
+            history: LoadHistory::Accepted,
         };
         let held = Scenario::new(scenario.name(), base, reading)?;
         if !is_stored(&scenario.base) {

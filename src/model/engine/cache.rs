@@ -1,9 +1,9 @@
 //! Hints to the processor's cache. They change no result.
 
-/// Fewer bytes than this stay near the processor by themselves.
+/// Data of fewer bytes than this stays in the cache without prefetching.
 pub(super) const CACHED: usize = 1 << 20;
 
-/// A list by slot starts with room for so many, so that a small world does not spend its time growing it.
+/// The initial capacity of a list by slot, so that a small world does not spend its time growing it.
 pub(super) const FIRST_ROOM: usize = 128;
 
 /// Starts fetching an item that will soon be used, if there is such an item.

@@ -6,18 +6,18 @@ use super::graph::{Graph, lattice_neighbours};
 pub(crate) struct Lattice {
     width: u32,
     cells: u32,
-    /// For a remainder without a division, by Lemire, Kaser and Kurz's method.
+    /// The width's reciprocal, for a remainder without a division, by Lemire, Kaser and Kurz's method.
     reciprocal: u64,
     degree: usize,
-    /// How many cells onward each is: by first, middle or last row, and the same for the column.
+    /// The offset of each neighbour: by first, middle or last row, and the same for the column.
     steps: [[u32; 8]; 16],
 }
 
 impl Lattice {
-    /// Below this, the lists stay in the cache.
+    /// With fewer cells than this, the neighbour lists stay in the cache.
     const FEWEST_CELLS: u32 = 1 << 15;
 
-    /// Unless its lists would be quicker.
+    /// Returns None where neighbour lists would be faster than computing the neighbours.
     pub fn if_large(width: u32, height: u32, neighbours: u32) -> Option<Lattice> {
         (width.min(height) >= 3 && width * height >= Self::FEWEST_CELLS)
             .then(|| Lattice::new(width, height, neighbours))
@@ -78,14 +78,14 @@ impl Around<'_> {
 pub(super) struct Cells<'a> {
     adjacency: Adjacency<'a>,
     pub count: u32,
-    /// A bit for each.
+    /// A bit for each cell, set while the cell is empty.
     empty: Vec<u64>,
-    /// How many cells next to each are empty. A large lattice counts them each time, which saves a cache miss.
+    /// Each cell's number of empty neighbours. A large lattice counts them each time, which saves a cache miss.
     empty_around: Vec<u32>,
 }
 
 impl<'a> Cells<'a> {
-    /// All are full.
+    /// Makes the cells, all of them occupied.
     pub fn new(adjacency: Adjacency<'a>) -> Self {
         let (count, empty_around) = match adjacency {
             Adjacency::Listed(graph) => (graph.cells(), vec![0; graph.cells() as usize]),

@@ -8,7 +8,7 @@ use super::spare;
 pub(crate) struct StrategyTotals {
     pub initial: u32,
     pub births: u64,
-    /// Indexed by `Cause`.
+    /// Deaths, indexed by `Cause`.
     pub deaths: [u64; 4],
     pub(super) blocked: u64,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Census {
     pub(super) moves: [u64; 16],
     /// Fights by attacker's strategy, defender's strategy, attack and defence. Empty if not kept.
     pub tally: Vec<u64>,
-    /// More of the attackers' and the defenders' blocked births, by their fights' place in the tally.
+    /// Blocked births of attackers and defenders beyond those in `totals`, by their fights' place in the tally.
     pub(super) blocked: Vec<[u64; 2]>,
 }
 
@@ -41,14 +41,14 @@ impl Drop for Census {
 }
 
 impl Census {
-    /// `tallies` keeps the counter that every behaviour statistic comes from.
+    /// A census of founders. With `tallies` it keeps the tally that every behaviour statistic comes from.
     pub fn new(population: impl IntoIterator<Item = u32>, tallies: bool) -> Census {
         let (mut totals, mut tally) = (spare::take_empty(), spare::take_empty());
         totals.extend(
             population.into_iter().map(|initial| StrategyTotals { initial, ..StrategyTotals::default() }),
         );
         let places = if tallies { totals.len().pow(2) * 9 } else { 0 };
-        // A new one takes memory only where it is used.
+        // A newly allocated tally takes memory only where it is used.
         if places > tally.capacity() {
             tally = vec![0; places];
         }

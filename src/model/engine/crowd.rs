@@ -13,14 +13,14 @@ use super::topology::Topology;
 use super::world::World;
 use crate::model::random::Dice;
 
-/// Anyone can meet anyone.
+/// A well-mixed habitat, in which anyone can meet anyone.
 #[derive(Default)]
 pub(crate) struct Crowd {
     free_slots: Vec<u32>,
     /// The slots of the living, in any order, while `is_listed`.
     order: Vec<u32>,
     is_listed: bool,
-    /// Kept only to save allocating it each round.
+    /// The pairs of a round robin, kept only to save allocating them each round.
     pairs: Vec<[u16; 2]>,
 }
 
@@ -84,7 +84,7 @@ impl<D: Deciders> World<D, Crowd> {
     #[inline(never)]
     fn ring<L: Loop>(&mut self, order: &mut Vec<u32>) -> Result<(), Halt> {
         self.dice.shuffle(order);
-        // The last attacks the first.
+        // The last agent attacks the first.
         order.push(order[0]);
         let (attackers, defenders) = (&order[..order.len() - 1], &order[1..]);
         for (attackers, defenders) in attackers.chunks(STRETCH).zip(defenders.chunks(STRETCH)) {
@@ -111,8 +111,8 @@ impl<D: Deciders> World<D, Crowd> {
         Ok(())
     }
 
-    /// Agents are known here by their places in `remaining`. A displaced bystander stays listed until it is
-    /// drawn; drawing again keeps the choice uniform.
+    /// Plays a chain. Agents are identified by their index in `remaining`. A displaced bystander stays listed until
+    /// it is drawn; drawing again keeps the choice uniform.
     #[inline(never)]
     fn chain<L: Loop>(&mut self, remaining: &mut Vec<u32>) -> Result<(), Halt> {
         let mut attacker = self.dice.below(remaining.len() as u32);
@@ -157,7 +157,7 @@ impl<D: Deciders> World<D, Crowd> {
         Ok((places, [leaves(0), leaves(1)]))
     }
 
-    /// A loop without calls gets all the registers in a function of its own.
+    /// `chain_on` in a function of its own, where a loop without calls gets all the registers.
     #[inline(never)]
     fn chain_on_apart<L: Loop>(
         &mut self,

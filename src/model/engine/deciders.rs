@@ -12,11 +12,11 @@ pub(crate) struct Halt;
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(crate) struct AgentRecord<State> {
-    /// Its points less one, which is below 0 just when it has none. That saves each fight two steps.
+    /// The agent's points less one, which is below 0 just when it has none. That saves each fight two steps.
     pub(super) surplus: i64,
-    /// Fights left before old age. Below 0 it is past `max_age`.
+    /// Fights left before old age. Below 0 the agent is past `max_age`.
     pub(super) life: i32,
-    /// The first round it may attack in, or `DEAD`.
+    /// The first round that the agent may attack in, or `DEAD`.
     pub(super) since: u32,
     pub state: State,
 }
@@ -36,7 +36,7 @@ impl<State> AgentRecord<State> {
         self.surplus + 1
     }
 
-    /// Whether it was alive when `round` began, and still is.
+    /// Whether the agent was alive when `round` began, and still is.
     #[inline(always)]
     pub(super) fn is_in(&self, round: u32) -> bool {
         self.since <= round
@@ -64,7 +64,7 @@ impl Cause {
 /// Something that happened to an agent while a fight was settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    /// With its parent's slot, unless it is a founder.
+    /// A birth, with the parent's slot unless the agent is a founder.
     Born {
         parent: Option<u32>,
     },
@@ -82,9 +82,9 @@ pub(crate) enum Decision {
 /// A settled fight. Pairs are (attacker, defender).
 pub(crate) struct SettledFight {
     pub round: u32,
-    /// As settled, even if the slot has since gone to a newborn.
+    /// Each side's points after settling, even if its slot has since gone to a newborn.
     pub points: [i64; 2],
-    /// As played. A void fight has none.
+    /// The moves after noise. A void fight has none.
     pub moves: Option<[Move; 2]>,
     pub gains: [i32; 2],
     pub spawned: [bool; 2],
@@ -116,23 +116,23 @@ pub(crate) trait Deciders {
         false
     }
 
-    /// The moves of two who are plainly strangers, if those leave both as they are. It is asked only if `is_certain`.
+    /// The moves of two sure strangers, if those change neither's state. It is called only if `is_certain`.
     #[inline(always)]
     fn at_first_sight(_states: [&Self::StrategyState; 2], _slots: [u32; 2]) -> Option<Pairing> {
         None
     }
 
-    /// These two will soon meet.
+    /// Prefetches the memory of two agents that will soon meet.
     fn prefetch(&self, _agents: [&AgentRecord<Self::StrategyState>; 2], _slots: [u32; 2]) {}
 
-    /// Here and below, pairs are the attacker and the defender of the fight at hand.
+    /// Starts a meeting. Here and below, pairs are the attacker and the defender of the current fight.
     fn begin_meeting(
         &mut self,
         agents: [&AgentRecord<Self::StrategyState>; 2],
         slots: [u32; 2],
     ) -> Self::Meeting;
 
-    /// `are_certain` is a constant, and true only if the engine has asked `is_certain`.
+    /// Chooses a fight's moves. `are_certain` is a constant, and true only if the engine has asked `is_certain`.
     fn decide(
         &mut self,
         meeting: &Self::Meeting,
@@ -145,13 +145,13 @@ pub(crate) trait Deciders {
     #[inline(always)]
     fn observe(&mut self, _meeting: &Self::Meeting, _pairing: Pairing) {}
 
-    /// Follows `observe` where the `transition_mask` asks for it. A single fight's meeting is ended only then.
+    /// Changes states after `observe`, if the `transition_mask` asks. A single fight's meeting is ended only then.
     fn learn(&mut self, meeting: &mut Self::Meeting, pairing: Pairing, dice: &mut Dice);
 
-    /// Comes before each further fight of a meeting.
+    /// Swaps attacker and defender before each further fight of a meeting.
     fn swap_roles(&mut self, meeting: &mut Self::Meeting);
 
-    /// The slot of a side that `died` may already be a newborn's.
+    /// Writes back what a meeting changed. The slot of a side that `died` may already be a newborn's.
     fn end_meeting(
         &mut self,
         meeting: &Self::Meeting,
@@ -165,7 +165,7 @@ pub(crate) trait Deciders {
         false
     }
 
-    /// Called while the agent is in its slot.
+    /// Records an event, while the agent is still in its slot.
     fn record_event(&mut self, _slot: u32, _agent: &AgentRecord<Self::StrategyState>, _event: Event) {}
 
     /// Tells both sides of a settled fight, and says which of them faulted on hearing it.
@@ -173,7 +173,7 @@ pub(crate) trait Deciders {
         Ok([false; 2])
     }
 
-    /// The fight is over, faults included.
+    /// Called when a fight is over, faults included.
     fn end_fight(&mut self, _fight: &SettledFight) -> Result<(), Halt> {
         Ok(())
     }
@@ -183,7 +183,7 @@ pub(crate) trait Deciders {
         Ok(())
     }
 
-    /// The tournament is over.
+    /// Called when the tournament is over.
     fn end_tournament(&mut self, _agents: &[AgentRecord<Self::StrategyState>]) -> Result<(), Halt> {
         Ok(())
     }

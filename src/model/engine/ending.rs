@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-/// Checkpoints store the variant's position: add new ones at the end.
+/// Why a tournament ended. Checkpoints store the variant's position: add new ones at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum End {
     Extinct,
@@ -19,7 +19,7 @@ impl End {
     }
 }
 
-/// No share has moved more than `within` over `rounds` rounds.
+/// The condition that no share has moved more than `within` over `rounds` rounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stable {
     pub within: f64,

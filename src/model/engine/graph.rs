@@ -132,7 +132,7 @@ impl Graph {
     }
 }
 
-/// In no order. On a side of under 3 cells, some are repeated.
+/// A lattice cell's neighbours, in no order. On a side of under 3 cells, some are repeated.
 pub(super) fn lattice_neighbours(
     width: u32,
     height: u32,
@@ -157,7 +157,7 @@ fn has_bit(row: &[u64], index: u32) -> bool {
 }
 
 impl EdgeSet {
-    /// The kind that takes less memory.
+    /// An empty set, in the representation that takes less memory.
     fn new(cells: u32, degree: u32) -> EdgeSet {
         match degree > cells / 32 {
             true => EdgeSet::Dense(vec![vec![0; cells.div_ceil(64) as usize]; cells as usize]),

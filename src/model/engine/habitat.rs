@@ -8,7 +8,7 @@ use super::world::World;
 
 /// A topology, and the schedule by which its agents meet.
 pub(crate) trait Habitat: Topology + Sized {
-    /// `L` is only passed on.
+    /// Plays one round. `L` is only passed on to the meetings.
     fn play_round<D: Deciders, L: Loop>(world: &mut World<D, Self>) -> Result<(), Halt>;
 }
 

@@ -18,9 +18,9 @@ pub(super) struct Scoring {
     /// The `life` of a newborn.
     pub life: i32,
     pub start_points: i64,
-    /// With this much, an agent spawns.
+    /// The surplus at which an agent spawns.
     pub spawn_surplus: i64,
-    /// With less, and none below 0, an agent needs no settling. It is 0 while every birth would be blocked: the
+    /// A surplus from 0 to below this needs no settling. It is 0 while every birth would be blocked: the
     /// [`Referee`] then counts them, and they are not settled.
     pub safe_surplus: u64,
 }
@@ -32,7 +32,7 @@ impl Scoring {
     }
 }
 
-/// An agent that cannot spawn stops gaining here, far short of overflow.
+/// An agent that cannot spawn stops gaining at this surplus, far short of overflow.
 pub(super) const MOST_SURPLUS: i64 = (1 << 62) - 1;
 
 /// Fights of one meeting between two looks at the cancel flag.
@@ -55,7 +55,7 @@ pub(super) struct Referee<'a> {
     pub blocked: &'a mut Vec<[u64; 2]>,
 }
 
-/// What is left to do about a fight. With fields, it would take registers from the loops.
+/// What is left to do about a fight. Variants with fields would take registers from the loops.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pending {
     Nothing,
@@ -66,7 +66,7 @@ pub(super) enum Pending {
     /// The attacker gave no valid answer.
     VoidAttack,
     VoidDefence,
-    /// All of it. The loop leaves whole meetings, and fights that need memory, to a function of their own.
+    /// The whole meeting. The loop leaves bouts, and fights that need memory, to a function of their own.
     Play,
 }
 
@@ -90,7 +90,7 @@ struct InRegisters<Meeting> {
 }
 
 impl<D: Deciders> FightKernel<'_, D> {
-    /// Plays a meeting of one fight, of which mostly nothing is left to do.
+    /// Starts a meeting. A single fight is played at once, and mostly leaves nothing pending.
     #[inline(always)]
     pub fn begin_meeting<L: Loop>(&mut self, slots: [u32; 2]) -> Result<Pending, Halt> {
         if !L::IS_SINGLE {
@@ -109,7 +109,7 @@ impl<D: Deciders> FightKernel<'_, D> {
         Ok(Pending::Nothing)
     }
 
-    /// Plays a meeting of one fight between any two.
+    /// Plays a meeting of one fight between any two agents.
     #[inline(always)]
     pub fn fight<L: Loop>(&mut self, slots: [u32; 2]) -> Result<Pending, Halt> {
         let agents = [&self.agents[slots[0] as usize], &self.agents[slots[1] as usize]];
@@ -133,7 +133,7 @@ impl<D: Deciders> FightKernel<'_, D> {
         Ok(if self.deciders.follows_fight() { Pending::Report } else { Pending::Nothing })
     }
 
-    /// Gives both their gains, and ages them. Returns whether either needs settling.
+    /// Gives both agents their gains, and ages them. Returns whether either needs settling.
     #[inline(always)]
     fn pay(&mut self, slots: [u32; 2], pairing: Pairing, gains: [i64; 2]) -> bool {
         let [attacker, defender] = [slots[0] as usize, slots[1] as usize];
@@ -192,7 +192,7 @@ impl<D: Deciders> FightKernel<'_, D> {
         Ok(if needs_settling { Pending::Settling } else { Pending::Report })
     }
 
-    /// Plays a fight, and swaps the roles unless it is the last for now. Returns that one as it was played.
+    /// Plays a fight, and swaps the roles unless it is the last for now. Returns that last fight as it was played.
     #[inline(always)]
     fn bout<L: Loop>(&mut self, copy: &mut InRegisters<D::Meeting>) -> Result<Option<Decision>, Halt> {
         let InRegisters { bouts: Bouts { meeting, slots, left }, surplus, dice } = copy;

@@ -1,13 +1,13 @@
 //! The copies of a schedule's loop. Each is compiled without the tests that its rules never need.
 
 pub(crate) trait Loop {
-    /// A meeting is one fight.
+    /// Whether a meeting is one fight.
     const IS_SINGLE: bool = false;
-    /// No move takes a draw.
+    /// Whether all moves are chosen without a draw.
     const IS_CERTAIN: bool = false;
     /// Whether there is noise, if that is known.
     const IS_NOISY: Option<bool> = None;
-    /// Agents age, die and spawn.
+    /// Whether agents age, die and spawn.
     const SETTLES: bool = true;
 }
 
@@ -32,7 +32,7 @@ impl Loop for Single {
     const IS_SINGLE: bool = true;
 }
 
-/// It serves any rules and any deciders.
+/// The loop for any rules and any deciders.
 pub(super) struct General;
 
 impl Loop for General {}

@@ -41,7 +41,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         self.meet_each::<L>(0..attackers.len(), |place| [attackers[place], defenders[place]])
     }
 
-    // Inlined, its loop would take registers from small worlds too.
+    // If this were inlined, its loop would take registers from small worlds too.
     #[inline(never)]
     fn meet_large_stretch<L: Loop>(&mut self, attackers: &[u32], defenders: &[u32]) -> Result<(), Halt> {
         for next in (0..attackers.len()).step_by(FETCHED_AT_ONCE) {
@@ -53,7 +53,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         Ok(())
     }
 
-    /// While some meetings are played, the next ones' memories are on their way, and the records of those after.
+    /// Prefetches the memories for the next meetings, and the agents' records for the meetings after those.
     /// Only the records tell which memories are needed.
     #[inline(never)]
     fn fetch_ahead(&self, attackers: &[u32], defenders: &[u32], next: usize) {
@@ -96,7 +96,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
                     pending => break Some(pending),
                 }
             };
-            // Found again in a way that the compiler cannot follow, the pair takes no registers from the loop.
+            // The pair is looked up again opaquely, so that it takes no registers from the loop.
             let pair = pair_at(std::hint::black_box(places.start) - 1);
             match pending {
                 Some(pending) => drop(self.finish_meeting::<L>(pair, pending, false)?),

@@ -35,7 +35,7 @@ impl Rules {
     /// The most points, years or rounds that a rule may name. Sums of these fit an `i32`.
     pub const MOST: u32 = 1_000_000_000;
     pub const MOST_AGENTS: u32 = 10_000_000;
-    /// A round robin lists its 25 million pairs, as two 16-bit slots each.
+    /// The largest round robin, which lists its 25 million pairs as two 16-bit slots each.
     pub const MOST_IN_ROUND_ROBIN: u32 = 5_000;
 
     pub const CLASSIC: Rules = Rules {

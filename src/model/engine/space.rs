@@ -9,7 +9,7 @@ use super::topology::Topology;
 use super::world::World;
 use crate::model::random::{Chance, Dice};
 
-/// Every cell has a slot, whose record is marked dead while the cell is empty.
+/// A spatial habitat. Every cell has a slot, whose record is marked dead while the cell is empty.
 pub(crate) struct Space<'a> {
     cells: Cells<'a>,
     /// Without migration, a cell's slot has the cell's own number.
@@ -19,7 +19,7 @@ pub(crate) struct Space<'a> {
     is_listed: bool,
 }
 
-/// Agents take their slots along when they move, since memory and outside processes hang on those.
+/// Agents take their slots along when they move, since memory and outside processes depend on the slot.
 struct Migration {
     chance: Chance,
     slots: Vec<u32>,
@@ -106,8 +106,8 @@ impl Space<'_> {
 }
 
 impl Habitat for Space<'_> {
-    /// Neighbours are drawn ahead, a stretch at a time. Only if that cell is empty when the turn comes is
-    /// one drawn again, from the living; together that is a uniform choice among those.
+    /// Plays a round. Neighbours are drawn ahead, a stretch at a time. If that cell is empty when the turn comes,
+    /// another is drawn from the living neighbours; together that is a uniform choice among those.
     #[inline(never)]
     fn play_round<D: Deciders, L: Loop>(world: &mut World<D, Self>) -> Result<(), Halt> {
         let (mut order, mut defenders) = (std::mem::take(&mut world.habitat.order), [0; STRETCH]);

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 
-/// A world with larger lists does not notice allocating them.
+/// The largest list that is kept. A world with larger lists does not notice allocating them.
 const MOST_BYTES: usize = 1 << 16;
 
 thread_local! {
@@ -35,7 +35,7 @@ pub(super) fn take_empty<T: 'static>() -> Vec<T> {
     items
 }
 
-/// For a list that is about to be dropped.
+/// Keeps a list that is about to be dropped, if it is small.
 pub(crate) fn keep<T: 'static>(items: &mut Vec<T>) {
     if (1..=MOST_BYTES).contains(&(items.capacity() * size_of::<T>())) {
         swap(items);

@@ -2,7 +2,7 @@
 
 use crate::model::random::Dice;
 
-/// Who lives next to whom, and where a child goes. Agents are known by their slots.
+/// Who lives next to whom, and where a child goes. Agents are identified by their slots.
 pub(crate) trait Topology {
     /// Whether agents have neighbours. They can then be hemmed in below capacity, be attacked as newborns,
     /// and attack someone else if the chosen neighbour is gone.

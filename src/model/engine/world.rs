@@ -56,7 +56,7 @@ pub(crate) struct World<D: Deciders, H> {
     pub(super) scoring: Scoring,
     pub(super) dice: Dice,
     pub(super) alive: u32,
-    /// See `FightKernel::latest`.
+    /// The latest fight's moves, kept only for deciders that listen.
     pub(super) latest: Pairing,
     cancel: Arc<Cancel>,
     mutation: Chance,
@@ -140,7 +140,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         if self.cancel.is_set() { Err(Halt) } else { Ok(()) }
     }
 
-    /// Fills `slots` with those of the living.
+    /// Fills `slots` with the slots of the living.
     pub(super) fn list_living(&self, slots: &mut Vec<u32>) {
         if self.alive as usize == self.agents.len() {
             slots.clear();

@@ -1,4 +1,4 @@
-//! Updates in turn in a crowd, on counts. Those that can change nothing are skipped in one draw.
+//! Asynchronous updates in a crowd, on counts. Updates that can change nothing are skipped in one draw.
 
 use super::model::UpdateModel;
 use super::population::{Kernel, Population, check};
@@ -17,7 +17,7 @@ pub(super) struct Chances<'a> {
     payoffs: Vec<f64>,
     /// By strategy, the chance that one of its agents faces a parent of another. Then the same for mutating.
     events: Vec<f64>,
-    /// By strategy, in proportion to the chance of being the parent.
+    /// By strategy, a weight in proportion to the chance of being the parent.
     parents: Vec<f64>,
     other_parents: Vec<f64>,
 }
@@ -120,7 +120,7 @@ impl<'a> Chances<'a> {
     }
 }
 
-/// Reckons the chances anew after each change.
+/// The kernel that recomputes the chances after each change.
 pub(super) struct CrowdProcess<'a> {
     chances: Chances<'a>,
     gaps: Geometric,

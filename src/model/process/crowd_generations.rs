@@ -13,9 +13,9 @@ pub(super) struct CrowdGenerations<'a> {
     before: Vec<u32>,
     earned: Vec<i64>,
     payoffs: Vec<f64>,
-    /// By strategy, in proportion to the chance of being taken by an agent that does not mutate.
+    /// By strategy, a weight in proportion to the chance of being taken by an agent that does not mutate.
     parents: Vec<f64>,
-    /// By strategy, the chance of being taken, and that of it or any later one.
+    /// By strategy, the chance of being taken, and the chance that it or any later strategy is taken.
     chances: Vec<[f64; 2]>,
 }
 

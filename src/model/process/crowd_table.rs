@@ -1,4 +1,4 @@
-//! Updates in turn in a crowd so small that the chances of all its states fit a table.
+//! Asynchronous updates in a crowd so small that the chances of all its states fit a table.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -11,17 +11,17 @@ use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
 
-/// A megabyte, made in a few milliseconds. It decides between two kernels, and so what a seed gives.
+/// The largest table: a megabyte, made in milliseconds. The limit picks the kernel, and so what a seed gives.
 const MOST_CHANGES: u64 = 1 << 16;
 
 thread_local! {
-    /// A point's tournaments follow each other, and a table kept with each point of a sweep would fill memory.
+    /// The latest table. A sweep point's tournaments follow each other, and a table for each would fill memory.
     static LATEST: Cell<Option<Rc<ChangeTable>>> = const { Cell::new(None) };
 }
 
 #[derive(Clone, Copy, Default)]
 struct CountChange {
-    /// The part of its state's changes that come before it.
+    /// The total probability of the changes that come before this one in its state.
     after: f64,
     state: u32,
     from: u8,
@@ -33,11 +33,11 @@ struct ChangeTable {
     agents: u32,
     /// By state, the updates that change nothing.
     gaps: Vec<Geometric>,
-    /// For each state, one for each ordered pair of strategies.
+    /// For each state, a change for each ordered pair of strategies.
     changes: Vec<CountChange>,
 }
 
-/// Nothing if the ways are far too many for a table.
+/// The binomial coefficient, or None if it is far too large for a table.
 fn choose(all: u64, some: u64) -> Option<u64> {
     let Some(left) = all.checked_sub(some) else { return Some(0) };
     (0..some.min(left)).try_fold(1, |ways: u64, taken| Some(ways.checked_mul(all - taken)? / (taken + 1)))
@@ -103,7 +103,7 @@ pub(super) struct TabledCrowd {
 }
 
 impl TabledCrowd {
-    /// Nothing if the table would be too large.
+    /// Returns None if the table would be too large.
     pub fn new(model: &UpdateModel, counts: &[u32], dice: &mut Dice) -> Option<TabledCrowd> {
         let (agents, strategies) = (counts.iter().sum(), counts.len() as u64);
         let states = choose(u64::from(agents) + strategies - 1, strategies - 1)?;

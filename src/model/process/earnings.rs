@@ -9,7 +9,7 @@ use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
 
-/// Neighbourhoods repeat, so few exponentials are ever asked for. Keeps recent ones by a hash of their argument.
+/// A cache of recent exponentials by a hash of their argument. Neighbourhoods repeat, so few are ever needed.
 struct Memo(Box<[(u64, f64); 1024]>);
 
 impl Memo {
@@ -27,7 +27,7 @@ impl Memo {
 pub(super) struct Earnings<'a, N> {
     pub model: &'a UpdateModel,
     pub space: N,
-    /// By cell, in the units of the payoffs.
+    /// What each cell's agent earns, in the units of the payoffs.
     earned: Vec<i64>,
     /// Chances of copying under [`Rule::Fermi`], and otherwise weights.
     memo: Memo,
@@ -56,7 +56,7 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
         each.sum::<i64>() + self.model.own_units(cells[cell].into())
     }
 
-    /// Follows a change of `cell` from the strategy `former`.
+    /// Updates the earnings after `cell` has changed from the strategy `former`.
     #[inline(always)]
     pub fn follow(&mut self, cells: &[u8], cell: u32, former: u8) {
         let (spare, now) = (&mut [0; 8], cells[cell as usize]);
@@ -113,7 +113,7 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
         cells[candidates[weighted(&self.weights, dice)] as usize]
     }
 
-    /// The fitness of an agent with this payoff, where it is exponential, beside one with the payoff `level`.
+    /// The exponential fitness of this `payoff`, relative to that of the payoff `level`.
     #[inline(always)]
     pub fn exponential(&mut self, payoff: f64, level: f64) -> f64 {
         self.memo.get(payoff - level, || self.model.weight(payoff, level))

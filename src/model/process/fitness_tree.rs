@@ -64,7 +64,7 @@ impl FitnessTree {
         };
     }
 
-    /// Follows a change of `cell`, which moves its neighbours' payoffs too.
+    /// Updates the tree after a change of `cell`, which moves its neighbours' payoffs too.
     pub fn follow(&mut self, earnings: &mut Earnings<impl Neighbourhood>, cell: u32, nodes: &mut Vec<u32>) {
         let (space, first_cell) = (earnings.space, self.0.len() as u32 / 2);
         nodes.clear();

@@ -9,7 +9,7 @@ use crate::model::random::Dice;
 
 const STAYS: u32 = u32::MAX;
 
-/// Draws who moves first, and shuffles only those.
+/// Migration, which first draws the agents that move, and shuffles only those.
 pub(super) struct ProcessMigration {
     moves: Trials,
     /// By turn, the cell where that agent is now.

@@ -1,4 +1,4 @@
-//! Payoffs and fitness, as every kernel reckons them.
+//! Payoffs and fitness, as every kernel computes them.
 
 use super::payoffs::PayoffTable;
 use super::settings::{Aggregate, Fitness, UpdateSettings};
@@ -50,7 +50,7 @@ impl UpdateModel {
         if fitness.abs() <= 1e-14 * base.abs() { 0.0 } else { fitness }
     }
 
-    /// In proportion to fitness, among candidates of which the best paid has `best`. That one's is above 0.
+    /// A weight in proportion to fitness, among candidates whose highest payoff is `best`. That one weighs above 0.
     #[inline(always)]
     pub fn weight(&self, payoff: f64, best: f64) -> f64 {
         match self.settings.fitness {

@@ -39,7 +39,7 @@ impl Neighbourhood for &Graph {
 pub(super) struct Torus {
     width: u32,
     cells: u32,
-    /// How many cells onward each neighbour is, wrapping around: along its row, and by whole rows.
+    /// The offset of each neighbour, wrapping around: along its row, and by whole rows.
     steps: Vec<[u32; 2]>,
 }
 

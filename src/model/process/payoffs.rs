@@ -2,7 +2,7 @@
 
 use crate::order::Order;
 
-/// Well below the 53 bits of an `f64`, so that a payoff's rounding errors are lost in the conversion.
+/// The most units of a payoff: well below the 53 bits of an `f64`, so that the conversion drops rounding errors.
 const MOST_UNITS: f64 = (1u64 << 40) as f64;
 /// How far rounding may have moved a payoff, as a part of the largest.
 const ROUNDING: f64 = 1e-14;
@@ -16,7 +16,7 @@ pub(super) struct PayoffTable {
 }
 
 impl PayoffTable {
-    /// `points` are by strategy and foe. The difference of two sums of `most_terms` fits an `i64`.
+    /// Converts `points`, by strategy and foe, so that the difference of two sums of `most_terms` fits an `i64`.
     pub fn new(points: &[Vec<f64>], most_terms: u32) -> PayoffTable {
         let mut distinct = points.concat();
         distinct.order_by(f64::total_cmp);
@@ -53,7 +53,7 @@ fn common_scale(payoffs: &[f64], error: f64, most: f64) -> f64 {
     scale as f64
 }
 
-/// That of a simple fraction within `error` of `value`, by continued fractions.
+/// The denominator of a simple fraction within `error` of `value`, by continued fractions.
 fn denominator(value: f64, error: f64) -> Option<u64> {
     let (mut rest, mut earlier, mut denominator) = (value, 0.0, 1.0);
     while denominator <= 1e5 {

@@ -1,4 +1,4 @@
-//! A process prepared for a point, and its tournaments.
+//! A process prepared for a sweep point, and its tournaments.
 
 use std::ops::RangeInclusive;
 
@@ -20,7 +20,7 @@ use crate::error::Cancel;
 use crate::model::engine::{End, Graph, Halt, Stop, StopCheck};
 use crate::model::random::Dice;
 
-/// What all tournaments of a point share.
+/// What all tournaments of a sweep point share.
 pub(crate) struct Process {
     pub(super) model: UpdateModel,
     structure: Structure,
@@ -32,7 +32,7 @@ pub(crate) struct Process {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NegativeFitness {
     pub strategy: usize,
-    /// Its payoff among neighbours that are all of the strategy `foe`.
+    /// The strategy's payoff among neighbours that are all of the strategy `foe`.
     pub payoff: f64,
     pub foe: usize,
     /// The strongest selection that keeps fitness from being negative.
@@ -40,7 +40,7 @@ pub(crate) struct NegativeFitness {
 }
 
 impl Process {
-    /// `payoffs` are the points a fight, by strategy and foe, of up to 256 strategies.
+    /// Prepares a process. `payoffs` are the points per fight, by strategy and foe, of up to 256 strategies.
     pub fn new(
         settings: UpdateSettings,
         payoffs: &[Vec<f64>],
@@ -169,7 +169,7 @@ impl Process {
     }
 }
 
-/// An agent without neighbours never changes.
+/// The kernel of a lone agent, which never changes.
 struct Alone;
 
 impl Kernel for Alone {

@@ -6,7 +6,7 @@ use crate::model::random::Dice;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Population {
-    /// By strategy.
+    /// The number of agents of each strategy.
     pub counts: Vec<u32>,
     /// By strategy, the changes to it and from it since round 0.
     pub births: Vec<u64>,
@@ -58,7 +58,7 @@ pub(super) trait Kernel {
     ) -> Result<(), Halt>;
 }
 
-/// Unlike `Dice::shuffle` it can be cancelled, since ten million items take a good part of a second.
+/// A shuffle that can be cancelled, unlike `Dice::shuffle`: ten million items take a good part of a second.
 pub(super) fn shuffle<T>(items: &mut [T], dice: &mut Dice, cancel: &Cancel) -> Result<(), Halt> {
     for last in 1..items.len() {
         check(cancel)?;

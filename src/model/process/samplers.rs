@@ -13,7 +13,7 @@ impl Geometric {
 
     #[inline(always)]
     pub fn draw(self, dice: &mut Dice) -> u64 {
-        // Never 0 or 1, so that a chance of 0 always gives the largest number.
+        // The draw is never 0 or 1, so that a chance of 0 always gives the largest number.
         let uniform = ((dice.bits() >> 12) as f64 + 0.5) / (1u64 << 52) as f64;
         (-libm::log(uniform) * self.0) as u64
     }
@@ -47,7 +47,7 @@ impl Trials {
     }
 }
 
-/// A place in proportion to its weight, and never one whose weight is 0. Some weight must be above 0.
+/// Draws an index in proportion to its weight, and never one whose weight is 0. Some weight must be above 0.
 #[inline(always)]
 pub(super) fn weighted(weights: &[f64], dice: &mut Dice) -> usize {
     let drawn = dice.fraction() * weights.iter().sum::<f64>();
@@ -80,7 +80,7 @@ pub(super) fn binomial(trials: u32, chance: f64, dice: &mut Dice) -> u32 {
     successes
 }
 
-/// Hörmann's transformed rejection with squeeze (1993), in his letters. It needs a mean of at least 10.
+/// Hörmann's transformed rejection with squeeze (1993), in his notation. It needs a mean of at least 10.
 fn binomial_by_rejection(n: f64, p: f64, dice: &mut Dice) -> u32 {
     let deviation = libm::sqrt(n * p * (1.0 - p));
     let b = 1.15 + 2.53 * deviation;

@@ -39,7 +39,7 @@ pub(crate) enum Aggregate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct UpdateSettings {
     pub rule: Rule,
-    /// Finite, and not negative.
+    /// The strength of selection, which is finite and not negative.
     pub selection: f64,
     pub fitness: Fitness,
     pub payoff: Aggregate,

@@ -1,4 +1,4 @@
-//! Updates in turn in a space. Payoffs are kept, and a change touches only the cell and its neighbours.
+//! Asynchronous updates in a space. Payoffs are kept, and a change touches only the cell and its neighbours.
 
 use super::earnings::Earnings;
 use super::fitness_tree::FitnessTree;
@@ -21,7 +21,7 @@ pub(super) struct SpaceProcess<'a, N> {
 /// All that follows from the cells' strategies.
 struct CellEarnings<'a, N> {
     earnings: Earnings<'a, N>,
-    /// Under [`Rule::Moran`].
+    /// The fitness of all agents, kept only under [`Rule::Moran`].
     tree: Option<FitnessTree>,
     nodes: Vec<u32>,
 }
@@ -52,7 +52,7 @@ impl<'a, N: Neighbourhood> SpaceProcess<'a, N> {
         Ok(SpaceProcess { standing, mutation: Trials::new(model.mutation, dice), migration })
     }
 
-    /// The cell that an update replaces, and its next strategy. Nothing if it is known to stay.
+    /// The cell that an update replaces, and its next strategy. Returns None if the cell is known not to change.
     #[inline(always)]
     fn update(&mut self, cells: &[u8], dice: &mut Dice) -> Option<(u32, u8)> {
         let CellEarnings { earnings, tree, .. } = &mut self.standing;

@@ -36,7 +36,7 @@ pub(super) struct VectorLattice<'a> {
     rows: [Vec<u8>; 3],
     /// For the rows above, at and below the update: the planes of their scores, and last their strategies as sets.
     scored: [Vec<Vec<u8>>; 3],
-    /// The first two rows as they were, for the last two.
+    /// The first two rows before the update, which the last two rows need.
     top: Vec<u8>,
     next: Vec<u8>,
 }
@@ -85,7 +85,7 @@ impl<'a> VectorLattice<'a> {
         }
     }
 
-    /// `CELLS` counts a cell and its neighbours.
+    /// Updates the lattice row by row. `CELLS` counts a cell and its neighbours.
     #[inline(always)]
     fn sweep<S: Simd, const CELLS: usize>(
         &mut self,

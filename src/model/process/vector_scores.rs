@@ -26,7 +26,7 @@ pub(super) fn store<S: Simd>(vector: S::u8s, bytes: &mut [u8], start: usize) {
     vector.store_slice(&mut bytes[start..start + S::u8s::LEN]);
 }
 
-/// Each of `places` must be below 16.
+/// Looks up each of `places`, which must be below 16, in `table`.
 #[inline(always)]
 pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::u8s {
     S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(places)
@@ -34,16 +34,16 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::
 
 /// One hexadecimal digit of every payoff.
 pub(super) struct Digit {
-    /// By strategy, of what it earns from itself.
+    /// By strategy, the digit of what it earns from itself.
     own: [u8; 16],
-    /// By strategy and foe, in as many tables as those pairs fill.
+    /// The digits by strategy and foe, in as many tables as those pairs fill.
     pairs: Vec<[u8; 16]>,
 }
 
 pub(super) enum ScoreTable {
-    /// By strategy, and by how many neighbours have the second strategy.
+    /// The ranks of the sums, by strategy and by how many neighbours have the second strategy.
     Ranks([[u8; 16]; 2]),
-    /// From the lowest. A table holds `1 << foe_bits` foes for each of its strategies.
+    /// The digits, lowest first. A table holds `1 << foe_bits` foes for each of its strategies.
     Digits { digits: Vec<Digit>, foe_bits: u32 },
 }
 

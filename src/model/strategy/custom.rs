@@ -70,7 +70,7 @@ impl Report {
     }
 }
 
-/// What decides one agent's moves. It lives as long as the agent, and a child gets a new one.
+/// The decision maker of one agent. It lives as long as the agent, and a child gets a new one.
 ///
 /// Draw all randomness from the `dice` and share nothing between agents, or results will not repeat.
 pub trait Agent {

@@ -10,9 +10,9 @@ pub(crate) const MOST_GENES: u64 = 50_000_000;
 pub(super) struct Genes {
     /// By slot and state: the odds as attacker and as defender.
     odds: Vec<[Odds; 2]>,
-    /// States for each slot. It is 0 if nothing evolves.
+    /// The number of states for each slot, or 0 if nothing evolves.
     stride: usize,
-    /// A stream of its own, so that a step of 0 plays exactly as fixed odds do.
+    /// A separate random stream, so that a step of 0 plays exactly as fixed odds do.
     dice: Option<Dice>,
 }
 
@@ -84,7 +84,7 @@ impl Trait {
         self.squares += u128::from(u64::from(odds).pow(2));
     }
 
-    /// In parts of [`CERTAIN`], unless nobody is alive.
+    /// The mean and the deviation in parts of [`CERTAIN`], or None if nobody is alive.
     pub fn mean_and_deviation(&self) -> Option<[u32; 2]> {
         let mean = self.sum.checked_div(self.agents)?;
         let deviation = (self.agents * self.squares - self.sum.pow(2)).isqrt() / self.agents;

@@ -46,7 +46,7 @@ pub(crate) const LEARNERS: [(&str, &str, Learning); 4] = [
     ),
 ];
 
-/// By role and move: how much more it would have earned than what was played. The greatest regret
+/// By role and move: how much more the move would have earned than what was played. The greatest regret
 /// belongs to the best reply to the foe's frequencies, so both rules need only this.
 pub(super) type Regrets = [[i64; 3]; 2];
 
@@ -89,7 +89,7 @@ pub(super) fn first_regrets(points: &Payoffs) -> [Regrets; 32] {
 }
 
 impl Learning {
-    /// The machine that keeps its foes apart, if it does.
+    /// The machine that tracks the learner's acquaintance with each foe, if it keeps its foes apart.
     pub fn acquaintance(self) -> Option<&'static Machine> {
         self.per_foe.then(|| &*ACQUAINTANCE)
     }
@@ -98,7 +98,7 @@ impl Learning {
 /// A strategy's [`LearningRule`], or that it has none, in the form that takes the fewest branches to apply.
 pub(super) struct Chooser {
     pub is_learner: bool,
-    /// The move takes a draw if any regret is greater.
+    /// The regret above which choosing a move takes a draw.
     draws_above: i64,
 }
 
@@ -116,7 +116,7 @@ impl Chooser {
             let roll = dice.fraction() * (first + second + third);
             return Move::from(roll >= first) + Move::from(roll >= first + second);
         }
-        // Of equals the first, so honesty wins a tie.
+        // The first of equal moves is chosen, so honesty wins a tie.
         let best = Move::from(second > first).max(2 * Move::from(third > first.max(second)));
         std::hint::select_unpredictable(self.is_learner, best, otherwise)
     }

@@ -34,19 +34,19 @@ pub(crate) type Transition = Vec<(u16, u32)>;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     pub name: String,
-    /// As attacker and as defender.
+    /// The odds of the moves as attacker and as defender.
     pub moves: [Odds; 2],
     pub promise: Odds,
-    /// By role, and then by three times the attack plus the defence.
+    /// The transitions by role, and then by three times the attack plus the defence.
     pub next: [[Transition; 9]; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Machine {
-    /// Sorted by name.
+    /// The states, sorted by name.
     pub states: Vec<State>,
     pub start: u16,
-    /// One state for all foes, instead of one for each.
+    /// Whether the machine has one state for all foes, instead of one for each.
     pub shared: bool,
     /// The most that a child's odds move between two moves, if they are heritable.
     pub step: Option<u32>,
@@ -62,7 +62,7 @@ impl Machine {
         Machine { states: vec![state], start: 0, shared: false, step: None }
     }
 
-    /// Everything that decides how it plays, as text. This is hashed into seeds, so a later key must add
+    /// Everything that decides how the machine plays, as text. This is hashed into seeds, so a later key must add
     /// nothing here while it is at its default.
     pub fn definition(&self) -> String {
         let mut text = format!("start {} shared {}", self.start, self.shared);

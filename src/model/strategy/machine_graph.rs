@@ -27,7 +27,7 @@ impl State {
 }
 
 impl Machine {
-    /// The states that some foe could lead it to, nearest first. With `slips`, its own moves may be any.
+    /// The states that some foe could lead the machine to, nearest first. With `slips`, its own moves may be any.
     pub fn reachable(&self, slips: bool) -> Vec<u16> {
         let (mut found, mut is_found, mut done) = (vec![self.start], vec![false; self.states.len()], 0);
         is_found[usize::from(self.start)] = true;
@@ -42,7 +42,7 @@ impl Machine {
         found
     }
 
-    /// Whether a foe that sees the moves always knows its state.
+    /// Whether a foe that sees the moves always knows the machine's state.
     pub fn is_in_view(&self, slips: bool) -> bool {
         let is_certain = |state: u16, own: &Transition| {
             matches!(transition(state, own.iter().copied())[..], [] | [(_, CERTAIN)])
@@ -52,7 +52,7 @@ impl Machine {
             .all(|state| self.states[usize::from(state)].possible(slips).all(|own| is_certain(state, own)))
     }
 
-    /// Only the `kept` states, in that order. Whatever led to a state leads to its `stand_in`, or stays if that is gone.
+    /// Keeps only the `kept` states, in order. A transition goes to its target's `stand_in`, or stays if that is gone.
     pub fn reduced(&self, kept: &[u16], stand_in: impl Fn(u16) -> u16) -> Machine {
         let mut places = vec![None; self.states.len()];
         (0..).zip(kept).for_each(|(place, &state)| places[usize::from(state)] = Some(place));
@@ -105,7 +105,7 @@ impl Machine {
         }
     }
 
-    /// After a move that a state never makes, it goes where it would after one that it does.
+    /// Gives each move that a state never makes the transitions of a move that it does make.
     fn without_impossible_rules(mut self, slips: bool) -> Machine {
         for (state, role) in (0..self.states.len()).flat_map(|state| [(state, 0), (state, 1)]) {
             let state = &mut self.states[state];

@@ -7,7 +7,7 @@ use crate::model::random::Dice;
 /// What every fight needs to know about a state, small enough to be kept in the agent's record.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PackedState {
-    /// Its moves count only if they are certain.
+    /// The state's strategy and moves. The moves count only if they are certain.
     pub part: PairingSide,
     /// By role, a bit for each pair of moves after which the state may change, and the two marks below.
     pub transition_mask: [u16; 2],
@@ -21,27 +21,27 @@ pub(super) const MOVES_AT_RANDOM: u16 = 1 << 15;
 /// Marks every state of a table that has such a state.
 pub(super) const DRAWS: u16 = 1 << 14;
 
-/// In place of the next state, where that takes a draw.
+/// The placeholder for a next state that takes a draw.
 const DRAWN: u16 = u16::MAX;
 
-/// All of a state.
+/// A compiled state in full.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(128))]
 pub(super) struct MachineNode {
     pub packed: PackedState,
-    /// By role and pair of moves. Sixteen places need no bounds check.
+    /// The next node by role and pair of moves. Sixteen places need no bounds check.
     next: [[u16; 16]; 2],
     pub shared: bool,
-    /// Its place in the agent's genes, if its odds are heritable.
+    /// The state's index in the agent's genes, if its odds are heritable.
     pub gene: Option<u8>,
     pub odds: [Odds; 2],
     pub promise: Odds,
 }
 
-/// States are numbered across machines, and `u16` holds the most strategies times the most states.
+/// The states of all machines. They are numbered across machines, and the most that there can be fit a `u16`.
 pub(crate) struct MachineTable {
     pub(super) nodes: Vec<MachineNode>,
-    /// By node, role and pair of moves.
+    /// The transitions by node, role and pair of moves.
     transitions: Vec<[[Transition; 9]; 2]>,
     pub(super) machines: Vec<CompiledMachine>,
     /// Whether any move takes a draw.
@@ -57,7 +57,7 @@ pub(super) struct CompiledMachine {
 }
 
 impl MachineTable {
-    /// A strategy that is no machine gets a state that never changes and is never asked for a move.
+    /// Compiles the machines. Any other strategy gets a state that never changes and is never asked for a move.
     pub fn new<'a>(machines: impl ExactSizeIterator<Item = Option<&'a Machine>>) -> MachineTable {
         let mut table =
             MachineTable { nodes: vec![], transitions: vec![], machines: vec![], has_random_moves: false };

@@ -21,10 +21,10 @@ pub(super) struct Opening {
 #[derive(Clone, Copy)]
 pub(crate) struct StatePair {
     pub(super) nodes: [u16; 2],
-    /// When the meeting began.
+    /// The nodes when the meeting began.
     first_nodes: [u16; 2],
     pub(super) now: Opening,
-    /// With the roles swapped.
+    /// The opening with the roles swapped.
     next: Opening,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Machines<'a> {
         }
     }
 
-    /// Two references come back in registers. A whole `StatePair` would go through memory, on the common path too.
+    /// Recalls both states, as references that fit registers. A `StatePair` would slow the common path too.
     #[cold]
     #[inline(never)]
     fn recall_both<'b>(
@@ -109,7 +109,7 @@ impl<'a> Machines<'a> {
             return states.now.pairing;
         }
         if states.now.transition_mask & u32::from(MOVES_AT_RANDOM) == 0 {
-            // Where any state draws its moves, all do. Passing over a draw is nearly free.
+            // Where any state draws its moves, all do. Discarding a draw is nearly free.
             dice.bits();
             dice.bits();
             return states.now.pairing;

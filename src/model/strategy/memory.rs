@@ -11,15 +11,15 @@ use crate::model::engine::{AgentRecord, prefetch, reserve, spare};
 /// What an agent's record holds of its strategy and its memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StrategyState {
-    /// A bit for the slot of each foe it may have an entry for.
+    /// A bit for the slot of each foe that the agent may have an entry for.
     pub(super) filter: u32,
-    /// Its state toward foes for which it has none.
+    /// The agent's state toward foes for which it has no entry.
     pub(super) toward_strangers: PackedState,
 }
 
 const INLINE: usize = 4;
 
-/// What the smallest table holds.
+/// The capacity of the smallest hash table.
 pub(super) const FEW_FOES: usize = 7;
 
 /// No agent has this name.
@@ -28,7 +28,7 @@ const NOBODY: u64 = 0;
 #[derive(Clone, Copy)]
 pub(super) struct MemoryEntry<T> {
     pub foe: u64,
-    /// Where to see whether the foe still lives.
+    /// The foe's slot, which tells whether the foe still lives.
     pub slot: u32,
     pub value: T,
 }
@@ -44,9 +44,9 @@ struct FoeStates {
 }
 
 pub(super) struct FoeMemory {
-    /// By slot. While an agent's filter is 0, its entries are left over from an earlier agent, or world.
+    /// The entries by slot. While an agent's filter is 0, they are left over from an earlier agent or world.
     known: Vec<FoeStates>,
-    /// By slot. They count from 1 and are never used again.
+    /// The agents' names by slot. They count from 1 and are never used again.
     names: Vec<u64>,
     last_name: u64,
     may_have_spilt: bool,

@@ -39,9 +39,9 @@ pub(crate) struct MixedContext<'a> {
     pub setting: Setting,
     pub start_points: i64,
     pub outside_agents: Option<&'a mut dyn OutsideAgents>,
-    /// With dice for the promises that only it looks at.
+    /// The tracer, with dice for the promises that only it looks at.
     pub tracer: Option<(&'a mut Tracer<'a>, Dice)>,
-    /// Gets each fault with its round and strategy.
+    /// The callback that gets each fault with its round and strategy.
     pub on_fault: &'a mut dyn FnMut(u32, usize, Fault) -> Result<(), Halt>,
     pub cancel: &'a Cancel,
 }
@@ -49,16 +49,16 @@ pub(crate) struct MixedContext<'a> {
 pub(crate) struct Mixed<'a> {
     built_in: WithLearners<'a>,
     context: MixedContext<'a>,
-    /// By slot, where the agent is written in Rust.
+    /// The agents that are written in Rust, by slot.
     rust_agents: Vec<Option<Box<dyn Agent>>>,
-    /// Acted on only after the fight is reported, since the dead hear of their last fight too.
+    /// Events that wait until the fight is reported, since the dead hear of their last fight too.
     events: Vec<(Seat, Event)>,
     faults: Vec<(usize, Fault)>,
     /// The promise of the fight under way, unless nobody looks at its items.
     promise: Option<Item>,
-    /// Its moves before noise.
+    /// The moves of the fight under way, before noise.
     chosen: [Move; 2],
-    /// Who is in that fight.
+    /// The two sides of the fight under way.
     seats: [Seat; 2],
 }
 

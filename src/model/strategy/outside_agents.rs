@@ -6,13 +6,13 @@ use super::custom::{Name, Report};
 use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
 
-/// Who an agent is. Any agent has a seat, not only an outside one.
+/// An agent's identity. Any agent has a seat, not only an outside one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seat {
     /// A small index that is used again after the agent has left.
     pub slot: u32,
     pub name: Name,
-    /// The index of its strategy in the population.
+    /// The index of the agent's strategy in the population.
     pub kind: usize,
 }
 
@@ -33,11 +33,11 @@ pub(crate) type Reply<T> = Result<Result<T, Fault>, Halt>;
 /// Whoever returns [`Halt`] keeps the reason: the engine only unwinds. Every agent that arrives
 /// leaves exactly once, after a fault too, unless the tournament halts.
 pub(crate) trait OutsideAgents {
-    /// An agent is born. If it cannot start, that is the fault of its first call.
+    /// Starts a newborn agent. If it cannot start, that is the fault of its first call.
     fn arrive(&mut self, seat: Seat, points: i64) -> Result<(), Halt>;
 
-    /// If the attack succeeds and the defender is an outside agent, `defend` is the very next call, with the
-    /// promise returned here. So one round trip may fetch both answers.
+    /// Asks for an attack. If it succeeds and the defender is an outside agent, `defend` is the very next call, with
+    /// the promise returned here. So one round trip may fetch both answers.
     fn attack(&mut self, attacker: Seat, defender: Seat) -> Reply<Attack>;
 
     fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item) -> Reply<Item>;
@@ -48,6 +48,6 @@ pub(crate) trait OutsideAgents {
     /// after that, so a slot is always free when it is given out again.
     fn report(&mut self, reports: [Option<(Seat, Report)>; 2]) -> Result<[Option<Fault>; 2], Halt>;
 
-    /// The agent died, was displaced, or the tournament is over.
+    /// Ends an agent that died or was displaced, or whose tournament is over.
     fn leave(&mut self, seat: Seat) -> Result<(), Halt>;
 }

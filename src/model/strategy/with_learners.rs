@@ -18,15 +18,15 @@ use crate::model::random::Dice;
 #[repr(align(32))]
 struct Stance {
     chooser: Chooser,
-    /// Whether it has one set of regrets for all foes.
+    /// Whether the learner has one set of regrets for all foes.
     is_toward_all: bool,
-    /// Otherwise, the state of its acquaintance with this one.
+    /// For a learner that keeps foes apart, the state of its acquaintance with this foe.
     acquaintance: u8,
 }
 
-/// What all tournaments of a point share.
+/// What all tournaments of a sweep point share.
 pub(crate) struct LearnerTable {
-    /// By node.
+    /// The stance of each node.
     stances: Vec<Stance>,
     has_any_toward_all: bool,
     first_regrets: Box<[Regrets; 32]>,
@@ -54,7 +54,7 @@ impl LearnerTable {
 /// One learner's regrets toward the living foes that it has fought more than once.
 #[derive(Default)]
 struct OftenMet {
-    /// The table is used again by the slot's next agent.
+    /// The name of the table's agent. The slot's next agent uses the table again.
     owner: u64,
     regrets: HashTable<MemoryEntry<Regrets>>,
 }
@@ -63,7 +63,7 @@ struct OftenMet {
 pub(crate) struct Meeting<'a> {
     pub(super) states: StatePair,
     has_learner: bool,
-    /// As they were when the meeting began.
+    /// The stances when the meeting began.
     stances: [&'a Stance; 2],
     /// Each side's place in `WithLearners::regrets`.
     rows: [usize; 2],
@@ -74,9 +74,9 @@ pub(crate) struct WithLearners<'a> {
     stances: &'a [Stance],
     has_any_toward_all: bool,
     first_regrets: &'a [Regrets; 32],
-    /// Two for the sides of the meeting under way. Then, if any learner has one set for all foes, one for each slot.
+    /// Two rows for the sides of the current meeting. Then, if any learner has one set for all foes, one per slot.
     regrets: Vec<Regrets>,
-    /// By slot.
+    /// The regrets toward often met foes, by slot.
     often_met: Vec<OftenMet>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> WithLearners<'a> {
         meeting.stances[role].chooser.choose(regrets, pairing.moves()[role], dice)
     }
 
-    /// Fetches the regrets that two who have fought before have toward each other.
+    /// Fetches the regrets that two agents that have fought before have toward each other.
     #[cold]
     #[inline(never)]
     fn recall(&mut self, attacker: &Stance, defender: &Stance, slots: [u32; 2]) {
@@ -227,7 +227,7 @@ impl<'a> Deciders for WithLearners<'a> {
     ) -> Result<Decision, Halt> {
         let mut pairing = self.machines.choose(&meeting.states, slots, dice);
         if meeting.has_learner {
-            // The promise. Nobody here looks at it, but a replay of this fight would.
+            // This draw is the promise. Nobody here looks at it, but a replay of this fight would.
             dice.bits();
             pairing = pairing
                 .with_moves(self.choose(meeting, 0, pairing, dice), self.choose(meeting, 1, pairing, dice));

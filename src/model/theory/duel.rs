@@ -25,7 +25,7 @@ const SOME_WORK: u64 = 30_000_000;
 const MOST_WORK: u64 = 2_000_000_000;
 /// The most pairs of states whose matrix is squared.
 const MOST_SQUARED: u64 = 1024;
-/// The bound on a balanced duel shrinks with its length, and is of little use below this.
+/// The fewest fights for balancing, whose error bound shrinks with the length of the duel.
 const FEWEST_BALANCED: u32 = 100_000;
 /// A large chain that takes more fights than this to settle is not worth following.
 const SLOW: f64 = 1000.0;
@@ -37,7 +37,7 @@ const USEFUL: f64 = 1e-3;
 /// How far rounding alone moves the chances in one exchange.
 const ROUNDING: f64 = 4e-16;
 
-/// The rules that a duel feels.
+/// The rules that affect a duel.
 #[derive(Clone, Copy)]
 pub(crate) struct ExactDuel {
     pub points: Payoffs,
@@ -49,13 +49,13 @@ pub(crate) struct ExactDuel {
 pub(crate) struct Expected {
     /// Each machine's points a fight.
     pub points: DuelPoints,
-    /// How far they may be off, unless they are exact.
+    /// How far the points may be off, unless they are exact.
     pub error: Option<f64>,
 }
 
 impl ExactDuel {
-    /// Averaged over who opens. Only a long duel with over a thousand pairs of states can be inexact, or have no
-    /// answer.
+    /// The expected points, averaged over who opens. Only a long duel with over a thousand pairs of states can be
+    /// inexact, or have no answer.
     pub fn expected(&self, [own, foe]: [&Machine; 2], cancel: &Cancel) -> Result<Option<Expected>> {
         let Some(first) = self.opened_by([own, foe], cancel)? else { return Ok(None) };
         let second = if own == foe { Some(first) } else { self.opened_by([foe, own], cancel)? };
@@ -65,7 +65,7 @@ impl ExactDuel {
         }))
     }
 
-    /// The first machine opens.
+    /// The expected points when the first machine opens.
     fn opened_by(&self, machines: [&Machine; 2], cancel: &Cancel) -> Result<Option<Expected>> {
         let chain = || Chain::new(machines, &self.points, self.noise);
         let exact = |total: DuelPoints| Expected {
@@ -108,7 +108,7 @@ impl ExactDuel {
         Ok(followed(MOST_WORK)?.or(solved))
     }
 
-    /// Nothing if the `error` is too large to be of use.
+    /// The `points` with their `error`, or None if that is too large to be of use.
     fn within(&self, points: DuelPoints, error: f64) -> Option<Expected> {
         (error <= USEFUL * self.points.range())
             .then(|| Expected { points, error: (error > EXACT * self.points.range()).then_some(error) })

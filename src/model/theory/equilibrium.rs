@@ -37,7 +37,7 @@ pub(crate) struct Equilibrium {
 }
 
 pub(crate) struct Solution {
-    /// Never empty. Those that mix the most moves come first, and then the most truthful and trusting.
+    /// The equilibria, at least one. Those that mix the most moves come first, then the most truthful and trusting.
     pub equilibria: Vec<Equilibrium>,
     /// Whether some odds have more best replies than moves. Only then can equilibria form a continuum.
     pub is_degenerate: bool,
@@ -75,7 +75,7 @@ fn moves_where(holds: impl Fn(usize) -> bool) -> Moves {
     (0..3).map(|index| Moves::from(holds(index)) << index).sum()
 }
 
-/// Each corner meets two conditions, each either "this move is not played" or "these two replies are best".
+/// Finds the corners. Each meets two conditions of the form "this move is not played" or "two replies are best".
 fn corners(reply_points: impl Fn(usize, usize) -> i32) -> Vec<Corner> {
     let replies: [Vector; 3] = [0, 1, 2].map(|reply| [0, 1, 2].map(|own| reply_points(own, reply).into()));
     let unplayed = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|normal: Vector| (normal, 0));
@@ -104,7 +104,7 @@ fn corners(reply_points: impl Fn(usize, usize) -> i32) -> Vec<Corner> {
     corners
 }
 
-/// Two equilibria in which one side plays the same are joined by all their mixtures.
+/// Numbers the components. Two equilibria in which one side plays the same are joined by all their mixtures.
 fn components(pairs: &[[Corner; 2]]) -> Vec<usize> {
     let (mut numbers, mut count) = (vec![None; pairs.len()], 0);
     while let Some(first) = numbers.iter().position(Option::is_none) {

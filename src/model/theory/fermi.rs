@@ -40,7 +40,7 @@ impl Fermi {
         (0..points.len()).map(row).collect()
     }
 
-    /// The points are the invader's and the resident's, each against the invader and the resident.
+    /// The log of the fixation chance, from the invader's and the resident's points against invader and resident.
     fn log_fixation(self, [[a, b], [c, d]]: [[f64; 2]; 2]) -> f64 {
         let (agents, last) = (f64::from(self.agents), self.agents - 1);
         // For each other agent, j invaders each earn `lead + gain * j` more than a resident.

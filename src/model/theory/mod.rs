@@ -1,4 +1,4 @@
-//! Exact mathematics, with no I/O: equilibria of a fight, duels of machines, the replicator equation and the Fermi rule.
+//! Exact mathematics: equilibria of a fight, duels of machines, the replicator equation and the Fermi rule.
 
 pub(crate) mod duel;
 pub(crate) mod equilibrium;

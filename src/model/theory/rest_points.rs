@@ -8,7 +8,7 @@ use crate::error::{Cancel, Result};
 /// The most sets of strategies that are searched: every set of up to 16 strategies.
 const MOST_SETS: usize = 1 << 16;
 
-/// Less than this, beside the range of the payoffs, is rounding.
+/// A difference below this part of the payoffs' range is rounding.
 const TINY: f64 = 1e-9;
 /// A repeated eigenvalue is found only to about half of the digits.
 const TINY_RATE: f64 = 1e-7;
@@ -19,7 +19,7 @@ pub(crate) struct RestPoint {
     pub shares: Vec<(usize, f64)>,
     pub points: f64,
     pub stability: &'static str,
-    /// Whether it is the end of a line of rest points.
+    /// Whether the rest point is the end of a line of rest points.
     pub ends_a_line: bool,
     /// For each strategy, whether it earns exactly the mean here.
     earns_the_mean: Vec<bool>,

@@ -15,7 +15,7 @@ pub(crate) struct SweepPoint<'a> {
 }
 
 impl SweepPoint<'_> {
-    /// Whether one of its strategies may be as wanted. Until bots are entered there are none, and any may come.
+    /// Whether a strategy of the sweep point may be as wanted. An empty population awaits entries of any sort.
     pub(super) fn may_have(&self, is_wanted: fn(&Definition) -> bool) -> bool {
         self.setup.population.is_empty() || self.setup.strategies().any(is_wanted)
     }
@@ -30,7 +30,7 @@ type Getter = fn(&Setup) -> Option<Value>;
 /// What the rest of the program knows about a key, apart from how it is read.
 #[derive(Clone, Copy)]
 pub(crate) struct Declaration {
-    /// The dotted name of its table, which is empty at the top of the file.
+    /// The dotted name of the key's table, which is empty at the top of the file.
     pub table: &'static str,
     pub name: &'static str,
     type_id: fn() -> TypeId,
@@ -72,7 +72,7 @@ impl Declaration {
         Declaration { holds_anyway, ..self }
     }
 
-    /// A key that is added later must give None while it is at its default, or stored seeds would change.
+    /// Makes the seeds depend on the key. A new key must give None at its default, or stored seeds would change.
     pub(super) const fn seeds(self, seeded: Getter) -> Declaration {
         Declaration { seeded, ..self }
     }
@@ -91,7 +91,7 @@ impl Declaration {
         self.of_kind.is_none_or(|is_of_kind| is_of_kind(table))
     }
 
-    /// Why the `point` ignores the key. Returns None if the point uses it.
+    /// Why the `point` ignores the key. Returns None if the sweep point uses it.
     pub fn reason_to_ignore(&self, point: &SweepPoint) -> Option<&'static str> {
         match point.tree.get(self.table).is_none_or(|table| self.fits(table)) {
             true => self.ignored?(point),

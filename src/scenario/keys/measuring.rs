@@ -45,8 +45,8 @@ fn read_names(node: &Node) -> Result<Vec<String>> {
     }
 }
 
-/// `strategies` are the folded names in `[population]`. `find` gives the folded name of the strategy that an entry's
-/// label names.
+/// Reads `[measure]`, `[groups]` and `[precision]`. `strategies` are the folded names in `[population]`. `find`
+/// gives the folded name of the strategy that an entry's label names.
 pub(crate) fn read_measuring(
     root: &Node,
     rounds: u32,

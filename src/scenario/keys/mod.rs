@@ -49,7 +49,7 @@ pub(crate) struct Section {
     pub name: &'static str,
     pub concern: Concern,
     pub folding: Folding,
-    /// Whether a table that overrides it is merged into it. Otherwise that table replaces it.
+    /// Whether a table that overrides the section is merged into it, instead of replacing it.
     pub is_merged: bool,
 }
 
@@ -58,7 +58,7 @@ impl Section {
         Section { name, concern, folding, is_merged }
     }
 
-    /// Whether it can differ between sweep points.
+    /// Whether the section can differ between sweep points.
     pub fn varies(&self) -> bool {
         matches!(self.concern, Concern::Game | Concern::Measuring)
     }

@@ -75,7 +75,7 @@ fn has_exact_payoffs(point: &SweepPoint) -> Option<&'static str> {
     (!point.may_have(|own| !own.is_small_machine())).then_some(reason)
 }
 
-/// A table that names its rule may spell the defaults out. One that does not has forgotten the rule.
+/// Whether `value` only spells out a default. A table that does so without a `rule` has forgotten the rule.
 fn is_spelt_out(point: &SweepPoint, value: &Node) -> bool {
     let written = (value.label.folded.as_str(), plain(&[], &value.to_json()));
     point.tree.get("process").is_some_and(|table| table.get("rule").is_some())
@@ -90,12 +90,12 @@ impl ProcessKeys {
     }
 }
 
-/// Returns None under the life cycle. The other keys are checked all the same.
+/// Reads `[process]`. Returns None under the life cycle, but checks the other keys all the same.
 pub(crate) fn read_process(table: Option<&Node>) -> Result<Option<ProcessSettings>> {
     ProcessKeys::read(table).map(ProcessKeys::settings)
 }
 
-/// What a `[process]` table means by the keys that it leaves out. Any `setup` will do.
+/// The defaults of the keys of `[process]`. Any `setup` will do.
 pub(crate) fn defaults(setup: &Setup) -> Vec<(&'static str, serde_json::Value)> {
     // Moran's rule uses every key.
     let moran = ProcessKeys::read(None).ok().map(|keys| ProcessKeys { rule: Some(Rule::Moran), ..keys });

@@ -7,7 +7,7 @@ use crate::scenario::record::{FEW_POINTS, Record, Sampling};
 use crate::scenario::tree::Node;
 use crate::text::grouped;
 
-/// What the defaults depend on. The number of replicates is not among it, so that a run can grow.
+/// The sizes that the defaults depend on. The number of replicates is not one, so that replicates can be added.
 pub(crate) struct RecordScale {
     pub points: u32,
     pub rounds: u32,

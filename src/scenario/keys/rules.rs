@@ -14,10 +14,10 @@ pub(crate) const WHEN_FULL: [(&str, WhenFull); 2] =
 pub(crate) const SCHEDULES: [(&str, Schedule); 3] =
     [("ring", Schedule::Ring), ("round-robin", Schedule::RoundRobin), ("chain", Schedule::Chain)];
 
-/// The first is the default.
+/// The presets, of which the first is the default.
 pub(crate) const PRESETS: [(&str, Rules); 2] = [("classic", Rules::CLASSIC), ("ucc2010", Rules::UCC2010)];
 
-/// In thousandths, the difference of two gains still fits an `i32`.
+/// The largest gain. In thousandths, the difference of two gains still fits an `i32`.
 const MOST_GAIN: f64 = 1_000_000.0;
 
 keys! {
@@ -92,7 +92,7 @@ fn has_fixed_founders(point: &SweepPoint) -> Option<&'static str> {
     )
 }
 
-/// The rules, with the `cells` of a space as their capacity. Only those of a life cycle must fit together.
+/// The rules, with the `cells` of a space as their capacity. They are checked against each other only for a life cycle.
 pub(crate) fn read_rules(root: &Node, cells: Option<u32>, has_life_cycle: bool) -> Result<Rules> {
     let rules = root.get("rules");
     let keys = RuleKeys::read(rules)?;
@@ -164,7 +164,7 @@ fn read_points(table: Option<&Node>, preset: Payoffs) -> Result<Payoffs> {
 fn read_thousandths(node: &Node) -> Result<i32> {
     let (points, thousand) = (node.real(-MOST_GAIN..=MOST_GAIN)?, f64::from(Payoffs::THOUSAND));
     let thousandths = (points * thousand).round();
-    // A script that writes 0.1 + 0.2 leaves a speck, which is no fourth decimal.
+    // A script that writes 0.1 + 0.2 leaves a rounding error, which is no fourth decimal.
     if (points * thousand - thousandths).abs() > 1e-6 {
         return Err(node.expected("a number with at most three decimals"));
     }

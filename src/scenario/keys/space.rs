@@ -134,7 +134,7 @@ fn read_columns(node: &Node) -> Result<NodeColumns> {
         .ok_or_else(|| node.expected("two different columns, by number from 1 or by title, such as [2, 3]"))
 }
 
-/// Where `kind_varies` between sweep points, keys for the other kinds are no mistake, and are not read.
+/// Reads `[space]`. If the `kind_varies` between sweep points, keys for the other kinds are ignored.
 pub(crate) fn read_space(
     table: &Node,
     inputs: &Inputs,

@@ -37,7 +37,7 @@ keys! {
     }
 }
 
-/// Without a scenario's `root`, it gives the defaults.
+/// Reads `rounds` and `[stop]`. Without a scenario's `root`, returns the defaults.
 pub(crate) fn read_stop(root: Option<&Node>) -> Result<Stop> {
     let StopKeys { fixation, stable } = StopKeys::read(root.and_then(|root| root.get("stop")))?;
     Ok(Stop { rounds: LengthKeys::read(root)?.rounds, fixation, stable })

@@ -6,7 +6,7 @@ use super::listing::{Listing, NodeNames};
 use crate::scenario::spreadsheet::{SheetRow, plain_lines};
 use crate::text::excerpt;
 
-/// NetworkX starts these files, and no others, with its command line and then the time.
+/// Whether the text opens with a command line and a time, as only NetworkX's adjacency lists do.
 pub(super) fn is_from_networkx(text: &str) -> bool {
     let top: Vec<&str> = text.lines().take(3).collect();
     matches!(top[..], [_, time, _] if time.starts_with("# GMT "))
@@ -52,7 +52,7 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     Ok(Listing { cells: names.cells(), ..listing })
 }
 
-/// `# node`, and then a line for each neighbour, perhaps with a weight.
+/// Reads LGL: `# node`, and then a line for each neighbour, perhaps with a weight.
 pub(super) fn read_lgl(text: &str) -> Parsed<Listing> {
     let (mut names, mut listing, mut node) = (NodeNames::default(), Listing::default(), None);
     for (offset, line) in plain_lines(text) {

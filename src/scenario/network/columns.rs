@@ -10,7 +10,7 @@ use crate::text::excerpt;
 /// Columns past this many are not suspected of holding nodes.
 const SEARCHED: usize = 8;
 
-/// Titles of what is known about an edge. No node is meant by them.
+/// Titles of columns that hold an edge's attributes, and never its nodes.
 const ATTRIBUTES: [&str; 22] = [
     "amount",
     "capacity",
@@ -123,7 +123,7 @@ pub(super) fn matrix_or_edges(offset: usize) -> Flaw {
 struct EdgeColumn<'a> {
     cells: Vec<&'a str>,
     values: FxHashSet<&'a str>,
-    /// None of it is a number.
+    /// Whether every value is a word, and none a number.
     is_words: bool,
 }
 
@@ -147,7 +147,7 @@ impl<'a> EdgeColumn<'a> {
         self.cells.iter().zip(&other.cells).filter(|(a, b)| a == b).count() as f64 / self.cells.len() as f64
     }
 
-    /// Whether it has only numbers, and some with decimals. Three digits after the mark may be thousands.
+    /// Whether the column has only numbers, and some with decimals. Three digits after the mark may be thousands.
     fn has_fractions(&self) -> bool {
         let number =
             |cell: &str| cell.replacen(',', ".", 1).parse::<f64>().ok().filter(|number| number.is_finite());
@@ -179,7 +179,7 @@ fn is_like_a_matrix(rows: &[SheetRow], columns: &[EdgeColumn]) -> bool {
         && columns[1..].iter().all(|column| column.cells.iter().all(|cell| value(cell).is_some()))
 }
 
-/// NetworkX writes nothing between its two nodes and their `{attributes}`.
+/// Whether names seem to have blanks. NetworkX writes nothing between its two nodes and their `{attributes}`.
 fn has_blanks_in_names(text: &str, rows: &[SheetRow], columns: &[EdgeColumn]) -> bool {
     let has_attributes =
         |row: &SheetRow| text[row.offset..].lines().next().is_some_and(|line| line.trim_end().ends_with('}'));
@@ -191,8 +191,8 @@ fn has_blanks_in_names(text: &str, rows: &[SheetRow], columns: &[EdgeColumn]) ->
     rows.iter().any(|row| row.cells.len() > 2 && has_attributes(row)) || (has_word_pairs && !is_quoted)
 }
 
-/// The two ends of edges have many values in common, yet are seldom equal. A time or a row number shares few
-/// with either, and small weights often equal a node.
+/// A likelier pair of node columns, if any. The two ends of edges share many values, yet are seldom equal. A time
+/// or a row number shares few with either, and small weights often equal a node.
 fn likelier_columns(columns: &[EdgeColumn], assumed: [usize; 2]) -> Option<[usize; 2]> {
     let [first, second] = [columns.get(assumed[0])?, columns.get(assumed[1])?];
     let (overlap, loops) = (first.overlap(second), first.loops(second));

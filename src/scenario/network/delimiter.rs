@@ -1,4 +1,4 @@
-//! Telling what parts the columns of a plain table.
+//! Detecting the delimiter of a plain table.
 
 use super::header::titled_columns;
 use crate::scenario::spreadsheet::{SheetRow, TOP, best_delimiter, is_number, lines_of_nodes};

@@ -38,7 +38,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
             check_for_attributes(header, body, columns, has_row_names)?;
         }
     }
-    // Under a header, cells may be left empty. Otherwise rows of unequal length are no edge list.
+    // Cells may be left empty under a header. Otherwise rows of unequal length are no edge list.
     let first_width = body.first().map_or(0, |row| row.cells.len());
     let widths = match header.filter(|header| delimiter != b' ' && header.cells.len() > 1) {
         Some(header) => 0..=header.cells.len() + usize::from(has_row_names),
@@ -89,7 +89,7 @@ struct Edges<'a> {
     columns: [usize; 2],
     names: NodeNames,
     listing: Listing,
-    /// A name that starts with `#` was written without quotes.
+    /// Whether a name that starts with `#` was written without quotes.
     has_bare_tags: bool,
 }
 
@@ -172,7 +172,7 @@ impl Edges<'_> {
     }
 }
 
-/// A slip in a name would silently split a node in two, so near twins are refused.
+/// Refuses nearly equal names, since a typo would silently split a node in two.
 fn check_spellings(names: &NodeNames) -> Parsed<()> {
     let mut seen: FxHashMap<String, &str> = FxHashMap::default();
     for (name, offset) in
@@ -193,7 +193,7 @@ fn check_spellings(names: &NodeNames) -> Parsed<()> {
     Ok(())
 }
 
-/// A word or two among numbered nodes is more likely a sum at the foot, or a slip.
+/// A remark on a word or two among numbered nodes, which is more likely a row of totals or a typo.
 fn odd_name(names: &NodeNames) -> Option<String> {
     let words: Vec<&String> = names.names.iter().filter(|name| !is_number(name)).take(3).collect();
     let is_odd = (1..=2).contains(&words.len()) && names.names.len() > 3 * words.len();
@@ -214,7 +214,7 @@ fn is_gap(cell: &str, other_cell: &str) -> bool {
     is_error(cell) || (is_marker && (is_number(other_cell) || cell == other_cell))
 }
 
-/// Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
+/// The name of a cell's node. Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
 pub(super) fn node_name(cell: &str) -> Cow<'_, str> {
     let name = composed(cell);
     let number = name.contains(['.', ',', '+']).then(|| name.replace(',', ".").parse::<f64>().ok()).flatten();

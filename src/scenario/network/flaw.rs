@@ -6,7 +6,7 @@ use crate::text::error_at;
 pub(super) type Parsed<T> = Result<T, Flaw>;
 
 pub(super) struct Flaw {
-    /// A byte of the line at fault, unless it is the file as a whole.
+    /// A byte offset in the line at fault, or None for the file as a whole.
     offset: Option<usize>,
     cause: String,
 }
@@ -20,7 +20,6 @@ impl Flaw {
         Flaw { offset: None, cause: cause.into() }
     }
 
-    /// Every error of this module is made here.
     pub fn into_error(self, name: &str, text: &str) -> Error {
         let Flaw { offset, cause } = self;
         match offset {

@@ -1,4 +1,4 @@
-//! Telling a file's format from what it declares, or else from its ending.
+//! Detecting a file's format from what it declares, or else from its extension.
 
 use super::flaw::{Flaw, Parsed};
 use super::options::NetworkFormat;
@@ -10,7 +10,7 @@ fn ending(name: &str) -> String {
     name.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_ascii_lowercase())
 }
 
-/// Collections offer their networks packed, and such a file would be refused only for not being text.
+/// Refuses an archive or a workbook, which would otherwise be refused only for not being text.
 pub(crate) fn check_unpacked(name: &str) -> Result<()> {
     let advice = match ending(name).as_str() {
         "gz" | "bz2" | "xz" | "zst" | "zip" | "tar" | "tgz" => "is packed; unpack it first",
@@ -20,7 +20,7 @@ pub(crate) fn check_unpacked(name: &str) -> Result<()> {
     Err(Flaw::whole(advice).into_error(name, ""))
 }
 
-/// `None` is a plain table: an edge list or a matrix.
+/// The file's format, or None for a plain table: an edge list or a matrix.
 pub(super) fn recognise(name: &str, text: &str) -> Parsed<Option<NetworkFormat>> {
     let top = opening(text).trim_start();
     let first = plain_lines(top).map(|(_, line)| line).find(|line| !line.starts_with(['%', '#']));

@@ -22,14 +22,14 @@ pub(super) struct MatrixLayout {
     pub columns: usize,
     pub row_labels: Option<Vec<String>>,
     pub column_labels: Option<Vec<String>>,
-    /// Two of the column labels are titles of an edge list, such as `source` and `target`.
+    /// Whether two of the column labels are titles of an edge list, such as `source` and `target`.
     pub has_edge_titles: bool,
-    /// They are the first of a longer series, such as `id1`, `id2` and `id3`.
+    /// Whether those titles start a longer series, such as `id1`, `id2` and `id3`.
     pub titles_go_on: bool,
 }
 
 impl MatrixLayout {
-    /// With `must_be_square`, gives up early on what is plainly an edge list.
+    /// Finds the matrix in `text`. With `must_be_square`, returns None early for what is plainly an edge list.
     pub fn of(text: &str, header: Option<bool>, must_be_square: bool) -> Option<MatrixLayout> {
         let delimiter = choose_delimiter(text);
         let top: Vec<SheetRow> = rows(opening(text), delimiter).take(TOP).collect();
@@ -138,7 +138,7 @@ impl MatrixLayout {
         could_match.then(|| columns.iter().map(|label| places.get(label).copied()).collect())?
     }
 
-    /// R calls the column of row 1 `V1` or `X1`, and that of `Old Town` `Old.Town`.
+    /// Whether the columns have R's labels for the rows: `V1` or `X1` for row 1, and `Old.Town` for `Old Town`.
     pub fn has_labels_of_r(&self) -> bool {
         let bare = |label: &String| fold(label).replace(|c: char| !c.is_alphanumeric(), "");
         let mut pairs = self.row_labels.iter().flatten().zip(self.column_labels.iter().flatten());

@@ -26,12 +26,12 @@ const TITLES: [[&str; 2]; 14] = [
 ];
 
 pub(super) struct EdgeLayout {
-    /// The rows down to and with the header.
+    /// The number of rows above the edges, including the header.
     pub skipped: usize,
     pub columns: [usize; 2],
-    /// The scenario or the titles say that these are the columns.
+    /// Whether the scenario or the titles say that these are the columns.
     pub is_certain: bool,
-    /// The header has no title for the first column, as R writes it.
+    /// Whether the header has no title for the first column, as R writes it.
     pub has_row_names: bool,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn header_or_edge(line: &SheetRow) -> Flaw {
     Flaw::at(line.offset, cause)
 }
 
-/// `rows` are the first of the file, and at least one.
+/// Finds the header and the node columns. `rows` are the first of the file, and at least one.
 pub(super) fn layout(rows: &[SheetRow], delimiter: u8, options: &NetworkOptions) -> Parsed<EdgeLayout> {
     let titled = match &options.columns {
         Some(NodeColumns::Titles(titles)) => Some(row_with(titles, rows)?),
@@ -163,7 +163,7 @@ fn untitled_header(rows: &[SheetRow], places: Option<[usize; 2]>, is_promised: b
     }
 }
 
-/// R leaves out the title above its row names. So does someone who titles the nodes but not the weights.
+/// Whether the first column has row names, which R leaves untitled. An untitled column of weights looks similar.
 fn has_row_names(header: &SheetRow, below: &[SheetRow], has_columns: bool) -> Parsed<bool> {
     let names: FxHashSet<&String> = below.iter().map(|row| &row.cells[0]).collect();
     let is_one_short = header.cells.len() > 1

@@ -17,7 +17,7 @@ fn comment(text: &str, index: usize) -> Vec<&str> {
     comment.unwrap_or("").split_whitespace().collect()
 }
 
-/// With `bip`, each column numbers its own side from 1.
+/// Reads a KONECT file. With `bip`, each column numbers its own side from 1.
 pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     let declaration = comment(text, 0);
     let has_sides = declaration.first() == Some(&"bip");
@@ -100,11 +100,11 @@ fn last_changes(text: &str, is_symmetric: bool) -> Parsed<Vec<EdgeChange>> {
 struct NodePair<'a> {
     offset: usize,
     ends: [&'a str; 2],
-    /// In a dynamic network, only the last change to an edge counts, and only if it adds the edge.
+    /// Whether the line counts. In a dynamic network, only an edge's last change does, and only if it adds the edge.
     is_edge: bool,
 }
 
-/// The sizes keep the nodes that no edge names.
+/// Lists a network whose sizes are declared, which keeps the nodes that no edge names.
 fn declared<'a>(
     pairs: impl Iterator<Item = Parsed<NodePair<'a>>>,
     nodes: u32,

@@ -17,12 +17,12 @@ pub(super) struct Listing {
     pub cells: Vec<u32>,
     pub edges: Vec<[u32; 2]>,
     pub loops: u64,
-    /// What else the user should know, each to follow the file's name.
+    /// Further notes for the user, each to follow the file's name.
     pub remarks: Vec<String>,
 }
 
 impl Listing {
-    /// For nodes that have no names, and keep their order.
+    /// A listing of nodes that have no names, and keep their order.
     pub fn numbered(nodes: u32) -> Listing {
         Listing { cells: (0..nodes).collect(), ..Listing::default() }
     }
@@ -58,11 +58,11 @@ pub(super) fn are_distinct(names: &[String]) -> bool {
     names.iter().collect::<FxHashSet<_>>().len() == names.len()
 }
 
-/// Cells go by sorted name, so that the order of a file's lines changes nothing. Seeds depend on this order.
+/// Numbers the cells by sorted name, so that the order of a file's lines changes nothing. Seeds depend on this.
 pub(super) fn cells_by_name(names: &[String]) -> Vec<u32> {
     let keys: Vec<Cow<str>> = names.iter().map(|name| sort_key(name)).collect();
     let mut nodes: Vec<usize> = (0..names.len()).collect();
-    // By length first, which puts whole numbers in their order.
+    // Names are sorted by length first, which puts whole numbers in their order.
     nodes.sort_unstable_by_key(|&node| (keys[node].len(), &keys[node], &names[node]));
     let mut cells = vec![0; names.len()];
     (0..).zip(nodes).for_each(|(cell, node)| cells[node] = cell);

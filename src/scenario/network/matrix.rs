@@ -18,7 +18,7 @@ pub(super) fn read(text: &str, header: Option<bool>) -> Parsed<Listing> {
     square(&grid, &grid.entries(text)?)
 }
 
-/// Rows are the nodes of one side, and columns those of the other.
+/// Reads a biadjacency matrix: rows are the nodes of one side, and columns those of the other.
 pub(super) fn read_two_mode(text: &str, header: Option<bool>) -> Parsed<Listing> {
     let grid = MatrixLayout::of(text, header, false).ok_or_else(|| Flaw::whole("has no rows"))?;
     check_nodes((grid.rows + grid.columns) as u64, grid.start)?;
@@ -88,7 +88,7 @@ fn square(grid: &MatrixLayout, entries: &[MatrixEntry]) -> Parsed<Listing> {
     }
     let rows_of_columns = grid.same_labels();
     if let (Some(rows), Some(columns), None) = (&grid.row_labels, &grid.column_labels, &rows_of_columns) {
-        // Columns with other labels go by their place, which no label may contradict.
+        // Columns with other labels are matched by position, which no label may contradict.
         let known: FxHashSet<&String> = rows.iter().collect();
         let misplaced =
             rows.iter().zip(columns).find(|(row, column)| row != column && known.contains(column));

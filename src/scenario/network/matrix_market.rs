@@ -16,7 +16,7 @@ fn banner(text: &str) -> Option<Vec<String>> {
     Some(line.strip_prefix("matrixmarket")?.split_whitespace().map(Into::into).collect())
 }
 
-/// A matrix that is not square is a network of two sides: its rows, and then its columns.
+/// Reads a Matrix Market file. A matrix that is not square is a network of two sides: its rows, then its columns.
 pub(super) fn read(text: &str) -> Parsed<Listing> {
     let banner = banner(text).unwrap_or_default();
     let says = |word: &str| banner.iter().any(|own| own == word);
@@ -35,7 +35,7 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     let first_column = if rows == columns { 0 } else { rows };
     let nodes = check_nodes(first_column.saturating_add(columns), start)?;
     check_edges(listed.unwrap_or(0), start)?;
-    // Of a symmetric matrix only the lower triangle is given, and of a skew one not even the diagonal.
+    // A symmetric matrix lists only its lower triangle, and a skew one omits the diagonal too.
     let triangle =
         (says("symmetric") || says("hermitian")).then_some(0).or(says("skew-symmetric").then_some(1));
     if triangle.is_some() && rows != columns {

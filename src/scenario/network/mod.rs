@@ -25,7 +25,7 @@ use crate::error::Result;
 use crate::model::engine::Graph;
 use crate::text::{counted, excerpt};
 
-/// What a file held.
+/// A network that was read from a file.
 pub(crate) struct Network {
     pub graph: Graph,
     /// Sentences for the user: first the network's size, then whatever was dropped or assumed.

@@ -34,19 +34,19 @@ pub(crate) const FORMATS: [(&str, Option<NetworkFormat>); 12] = [
 /// The two columns of an edge list that hold its nodes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum NodeColumns {
-    /// Counted from 0.
+    /// The columns' indices, from 0.
     Places([usize; 2]),
-    /// Folded.
+    /// The columns' folded titles.
     Titles([String; 2]),
 }
 
-/// Whatever is `None` is told from the file.
+/// How to read a network's file. Whatever is `None` is detected from the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NetworkOptions {
     pub format: Option<NetworkFormat>,
     pub header: Option<bool>,
     pub columns: Option<NodeColumns>,
-    /// The file is of a result folder of format 2 or earlier, and must give the graph that was played on. Known
+    /// Whether the file is from a result folder of format 2 or earlier, and must give the same graph as then. Known
     /// titles then always mark an edge list, weights may pass for nodes, and KONECT's removed edges stay.
     pub is_of_format_2: bool,
 }

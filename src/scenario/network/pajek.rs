@@ -26,7 +26,7 @@ struct Pajek {
     first_side: Option<u32>,
 }
 
-/// Free text may come before `*Vertices`.
+/// Whether the text has `*Vertices` near its start. Free text may come before that.
 pub(super) fn is_declared(text: &str) -> bool {
     plain_lines(text).take(100).any(|(_, line)| {
         let mut words = line.split_whitespace();
@@ -107,7 +107,7 @@ impl Pajek {
         })
     }
 
-    /// A row may run over several lines. With two modes, the rows are one side and the columns the other.
+    /// Reads a `*Matrix`, whose rows may span lines. With two modes, rows are one side and columns the other.
     fn matrix<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>, start: usize) -> Parsed<()> {
         let count = self.listing.cells.len() as u64;
         let first_column = self.first_side.map_or(0, u64::from);

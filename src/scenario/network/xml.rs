@@ -7,7 +7,7 @@ use super::flaw::{Flaw, Parsed};
 use super::listing::{Listing, NodeNames, check_depth};
 use crate::text::excerpt;
 
-/// The elements that may hold nodes and edges. Any other, such as yEd's `<data>`, is passed over whole.
+/// The elements that may hold nodes and edges. Any other, such as yEd's `<data>`, is ignored with its children.
 const STRUCTURE: [&str; 5] = ["graph", "nodes", "edges", "node", "edge"];
 
 pub(super) fn read(text: &str) -> Parsed<Listing> {
@@ -47,7 +47,7 @@ struct Document {
 }
 
 impl Document {
-    /// Returns whether the element's children matter.
+    /// Records a node or an edge. Returns whether the element's children matter.
     fn visit(&mut self, element: &BytesStart, depth: usize, offset: usize) -> Parsed<bool> {
         let name = element.local_name().into_inner();
         let attribute = |key: &str| {

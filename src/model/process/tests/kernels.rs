@@ -15,7 +15,7 @@ use crate::model::process::vector::VectorLattice;
 const FOUNDERS: [u32; 3] = [5, 3, 1];
 const SAMPLES: u64 = 4000;
 
-/// Strong selection shows overflow, and the last has agents without fitness.
+/// Settings with mutation rates. Strong selection shows overflow, and the last has agents without fitness.
 fn variants(rule: Rule) -> [(UpdateSettings, f64); 4] {
     [
         (settings(rule, 0.7), 0.0),
@@ -159,7 +159,7 @@ fn vectors_give_the_plain_cells_on_every_instruction_set() {
             play(&mut VectorLattice::new(model, torus, width as usize, still(), level, &mut dice.clone()))
         };
         let mut ends: Vec<_> = levels().into_iter().map(vectors).collect();
-        // The others draw their mutants in another order.
+        // The other kernels draw their mutants in another order.
         if mutation == 0.0 {
             ends.push(play(&mut Plain {
                 model,

@@ -35,7 +35,7 @@ fn kite() -> Graph {
     Graph::from_edges(6, [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3], [3, 4], [4, 5]])
 }
 
-/// `expected` has each strategy's founders and final share.
+/// Checks the mean final shares. `expected` has each strategy's founders and final share.
 fn holds(
     settings: UpdateSettings,
     payoffs: &[Vec<f64>],

@@ -21,7 +21,7 @@ pub(super) struct Positions {
 }
 
 impl Positions {
-    /// There are none if they would be too many.
+    /// Lists the chain's positions. Returns None if they would be too many.
     pub fn of(mut chain: Chain, most_work: u64, cancel: &Cancel) -> Result<Option<Positions>> {
         let mut found = Positions { points: vec![], bounds: vec![0], steps: vec![] };
         let (mut reached, mut places) = (vec![(chain.start, 0)], vec![[None; 2]; chain.now.chances.len()]);
@@ -58,7 +58,7 @@ impl Positions {
         self.rows().zip(values).map(fall).collect()
     }
 
-    /// Each side's points a fight, and how far they may be off.
+    /// Each side's points a fight, and a bound on their error.
     pub fn expected(&self, fights: u32, cancel: &Cancel) -> Result<(DuelPoints, f64)> {
         let (paths, fights) = (LikeliestSteps::new(self), f64::from(fights));
         let (mut found, mut error) = ([0.0; 2], 0.0_f64);
@@ -73,7 +73,7 @@ impl Positions {
         Ok((found, error))
     }
 
-    /// The values with the least error among those that van der Vorst's BiCGSTAB comes by, in his letters.
+    /// The values with the least error among those that van der Vorst's BiCGSTAB visits, in his notation.
     fn level(
         &self,
         points: &[f64],
@@ -129,7 +129,7 @@ struct LikeliestSteps {
     next: Vec<(usize, f64)>,
     /// The positions on each cycle, in turn.
     cycles: Vec<Vec<usize>>,
-    /// All but the first of each cycle, each after its next.
+    /// All positions but the first of each cycle, each after its successor.
     order: Vec<usize>,
 }
 

@@ -6,7 +6,7 @@ use crate::model::strategy::machine::{CERTAIN, Machine, Odds, Transition};
 /// A chance below this is dropped. All of them together could not show in a billion fights.
 pub(super) const NEGLIGIBLE: f64 = 1e-40;
 
-/// The opener's and the other's.
+/// The points of the opener and of the other side.
 pub(super) type DuelPoints = [f64; 2];
 
 pub(super) fn plus(sum: DuelPoints, more: DuelPoints, times: f64) -> DuelPoints {
@@ -50,14 +50,14 @@ impl Distribution {
 
 /// A state in one role.
 pub(super) struct RoleState {
-    /// The chances of its moves as they are played, after noise.
+    /// The chances of the state's moves as they are played, after noise.
     pub moves: [f64; 3],
     /// By three times the attack plus the defence, the next states and their chances.
     pub next: [Vec<(usize, f64)>; 9],
 }
 
 impl RoleState {
-    /// By role and state.
+    /// All of a machine's states, by role and state.
     pub fn all_of(machine: &Machine, noise: f64) -> [Vec<RoleState>; 2] {
         let states = || machine.states.iter().enumerate();
         [0, 1].map(|role| {
@@ -82,7 +82,7 @@ impl RoleState {
 }
 
 pub(super) struct Chain {
-    /// By side, 0 for the opener, then by role and state.
+    /// The states by side, 0 for the opener, then by role and state.
     parts: [[Vec<RoleState>; 2]; 2],
     /// By side, what its state is multiplied by in the number of a pair.
     strides: [usize; 2],
@@ -98,7 +98,7 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    /// The first machine opens.
+    /// The chain of a duel that the first machine opens.
     pub fn new(machines: [&Machine; 2], points: &Payoffs, noise: f64) -> Chain {
         let gains = |moves: usize| points.score(moves as Move / 3, moves as Move % 3);
         let [first, second] = machines.map(|machine| machine.states.len());

@@ -7,17 +7,17 @@ const MOST_ENTRIES: usize = 2_000_000;
 
 /// What one exchange does from each pair of states that a duel can reach. The first is its start.
 pub(super) struct Exchanges {
-    /// The chain's number for each.
+    /// The chain's number for each pair.
     pub pairs: Vec<usize>,
-    /// Where it may lead, and with what chance.
+    /// The pairs that each pair may lead to, with their chances.
     pub onward: Vec<Vec<(usize, f64)>>,
     pub points: Vec<DuelPoints>,
-    /// Those of its first fight alone.
+    /// The points of each exchange's first fight alone.
     first_points: Vec<DuelPoints>,
 }
 
 impl Exchanges {
-    /// There is none if it would be too large.
+    /// Builds the matrix. Returns None if it would be too large.
     pub fn of(mut chain: Chain, most_work: u64, cancel: &Cancel) -> Result<Option<Exchanges>> {
         let mut found =
             Exchanges { pairs: vec![chain.start], onward: vec![], points: vec![], first_points: vec![] };
@@ -67,7 +67,7 @@ impl Exchanges {
             if left > 0 && !has_settled {
                 let square = matrix.iter().map(|row| cancel.check().map(|()| after(row, &matrix)));
                 let square: Vec<_> = square.collect::<Result<_>>()?;
-                // By ratio, since a tiny chance that still doubles will not stay tiny.
+                // Entries are compared by ratio, since a tiny chance that still doubles will not stay tiny.
                 let mut entries = square.iter().flatten().zip(matrix.iter().flatten());
                 has_settled = entries.all(|(new, old)| (new - old).abs() <= 1e-13 * old);
                 matrix = square;

@@ -27,7 +27,7 @@ pub(crate) struct Replies {
 
 struct Foe<'a> {
     machine: &'a Machine,
-    /// By the foe's role and state.
+    /// The foe's states, by its role.
     parts: [Vec<RoleState>; 2],
 }
 
@@ -37,14 +37,14 @@ fn moves_of(role: usize, own: usize, foe: usize) -> usize {
 }
 
 impl ExactDuel {
-    /// The work grows with the fights.
+    /// Finds replies to `machine`. The work grows with the number of fights.
     pub fn replies(&self, machine: &Machine, cancel: &Cancel) -> Result<Replies> {
         let (foe, states) =
             (Foe { machine, parts: RoleState::all_of(machine, self.noise) }, machine.states.len());
         let nothing = || [0, 1].map(|_| vec![[0.0; 3]; states]);
         // By the replier's next role and the foe's state: the points that are left to make.
         let mut left = [vec![0.0; states], vec![0.0; states]];
-        // With the whole duel ahead, and added up over its first half and over all of it, which evens out cycles.
+        // The worths with the whole duel ahead, and summed over its first half and over all of it to even out cycles.
         let mut worths: [Worth; 3] = [nothing(), nothing(), nothing()];
         for ahead in 1..=self.fights {
             cancel.check()?;

@@ -31,7 +31,7 @@ fn ranks(machine: &Machine) -> Vec<usize> {
     ranks
 }
 
-/// Pairs are in the order of their states' ranks, which puts the start first.
+/// The factorised resolvent. Pairs are in the order of their states' ranks, which puts the start first.
 struct Resolvent {
     /// By pair, the weight of its own value and those of the others'. A step back leads past the last pair, to the
     /// place of its target among the `returns`.
@@ -42,7 +42,7 @@ struct Resolvent {
 }
 
 impl Resolvent {
-    /// `order` lists the places of the `matrix`.
+    /// Factorises the `matrix`, whose places `order` lists. Returns None if too many pairs are stepped back to.
     fn new(matrix: &Exchanges, order: &[usize], stage: f64, cancel: &Cancel) -> Result<Option<Resolvent>> {
         let (mut places, mut as_return) = (vec![0; order.len()], vec![None; order.len()]);
         order.iter().enumerate().for_each(|(place, &old)| places[old] = place);
@@ -146,7 +146,7 @@ fn coefficients(stage: f64) -> Vec<f64> {
     series
 }
 
-/// The points of so many `exchanges`, and how far they may be off. There are none if the machines often step back.
+/// The points of so many `exchanges`, and a bound on their error. Returns None if the machines often step back.
 pub(super) fn total(
     matrix: &Exchanges,
     machines: [&Machine; 2],

@@ -12,7 +12,7 @@ fn machine(states: u16, mut state: impl FnMut(u16) -> ([Odds; 2], [[Transition; 
     Machine { states: (0..states).map(state).collect(), start: 0, shared: false, step: None }
 }
 
-/// It steps round a circle with these odds, always trusts, and stabs in its first state.
+/// A machine that steps round a circle with these odds, always trusts, and stabs in its first state.
 fn clock(states: u16, odds: u32) -> Machine {
     machine(states, |index| {
         let attack = if index == 0 { Odds([0, CERTAIN, 0]) } else { Odds::FIRST };
@@ -90,7 +90,7 @@ fn large_machines_settle_under_noise_and_can_be_cancelled() {
     assert!(duel.expected([&own, &foe], &cancel).is_err());
 }
 
-/// It counts the fights in which its foe did not play the first move, and cheats in some of its states.
+/// A machine that counts the fights in which its foe did not play the first move, and cheats in some of its states.
 fn counter(states: u16, goes_round: bool) -> Machine {
     machine(states, |index| {
         let next = if goes_round { (index + 1) % states } else { (index + 1).min(states - 1) };
@@ -131,7 +131,7 @@ fn the_largest_counters_end_where_small_ones_do() {
     assert!(large[0] < small[0] && small[0] - large[0] < 1e-6, "{small:?}, {large:?}");
 }
 
-/// Each state has one move in each role, and one next state for each move of the foe.
+/// A random machine whose states have one move in each role, and one next state for each move of the foe.
 fn certain(states: u16, dice: &mut Dice) -> Machine {
     machine(states, |_| {
         let only = |chosen: u32| Odds([0, 1, 2].map(|own| CERTAIN * u32::from(own == chosen)));
