@@ -1,4 +1,4 @@
-//! The built-in strategies. Those that are machines are written in the users' own format.
+//! The built-in strategies. The machines among them are written in the users' own format.
 
 use std::sync::{Arc, LazyLock};
 
@@ -19,9 +19,7 @@ const ALIASES: [(&str, &str); 1] = [("frenchie", "wash")];
 
 static DECLARATIONS: LazyLock<Vec<Node>> = LazyLock::new(|| {
     let root = Node::parse(Source { name: "the built-in catalogue".into(), text: TEXT.into() });
-    let declarations =
-        root.and_then(|root| Ok(root.needs(root.get("strategies"), "strategies")?.entries()?.to_vec()));
-    declarations.expect("the catalogue is valid TOML")
+    root.and_then(|root| Ok(root.entries_of("strategies")?.to_vec())).expect("the catalogue is valid TOML")
 });
 
 static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
@@ -37,7 +35,7 @@ static BUILT_INS: LazyLock<Vec<Arc<Definition>>> = LazyLock::new(|| {
     all
 });
 
-/// Sorted by name.
+/// The built-in strategies, sorted by name.
 pub(crate) fn built_ins() -> &'static [Arc<Definition>] {
     &BUILT_INS
 }

@@ -1,4 +1,4 @@
-//! A scenario whose every point has been checked.
+//! A scenario whose sweep points have all been validated.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,7 +8,7 @@ use super::definition::Definition;
 use super::design::Design;
 use super::dotted_key::DottedKey;
 use super::fitness::check_early;
-use super::idle_keys::{KeyUse, KeyUses};
+use super::idle_keys::KeyUses;
 use super::inputs::{Input, Inputs, Paths};
 use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
@@ -25,7 +25,7 @@ use crate::model::random::Seed;
 use crate::model::strategy::custom::Setting;
 use crate::text::{advice, assignments, fold, grouped};
 
-/// An experiment whose every point has been checked. A [`Loader`](crate::Loader) makes one, and clones are cheap.
+/// An experiment whose every sweep point has been checked. A [`Loader`](crate::Loader) makes one, and clones are cheap.
 #[derive(Clone)]
 pub struct Scenario {
     name: String,
@@ -34,12 +34,12 @@ pub struct Scenario {
     pub(super) resolver: Arc<Resolver>,
     pub(crate) shape: Shape,
     pub(crate) survey: Arc<Survey>,
-    /// Why the numbers in `[population]` cannot be played, if the loader let that pass.
+    /// Why the numbers in `[population]` cannot be played, if the loader ignores counts.
     pub(crate) wrong_counts: Option<Error>,
     pub(super) key_uses: Arc<KeyUses>,
 }
 
-/// How a scenario's tree came about.
+/// Where a scenario's tree came from, and how strictly it is checked.
 pub(super) struct TreeOrigin {
     pub inputs: Arc<Inputs>,
     pub provided: Vec<Arc<Definition>>,
@@ -47,16 +47,24 @@ pub(super) struct TreeOrigin {
     pub written: Node,
     pub assigned: Vec<DottedKey>,
     pub ignores_counts: bool,
-    /// It was accepted once, when an override may have excused some of its keys.
-    pub was_accepted: bool,
-    /// The `written` tree is that of a scenario which has been loaded before.
-    pub is_revision: bool,
+    pub history: LoadHistory,
+}
+
+/// How far a scenario has been checked before, which decides which of its unused keys are mistakes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum LoadHistory {
+    #[default]
+    New,
+    /// The tree before its overrides is that of a scenario which has been loaded.
+    Revised,
+    /// The whole scenario was accepted once, when an override may have excused some of its keys.
+    Accepted,
 }
 
 impl Scenario {
     pub(super) fn new(name: &str, base: Node, reading: TreeOrigin) -> Result<Scenario> {
-        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, was_accepted, is_revision } =
-            reading;
+        let TreeOrigin { inputs, provided, written, assigned, ignores_counts, history } = reading;
+        let was_accepted = history == LoadHistory::Accepted;
         base.refuse_unknown_sections()?;
         let SharedKeys { seed, replicates } = SharedKeys::read(Some(&base))?;
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
@@ -79,7 +87,7 @@ impl Scenario {
         let (mut survey, mut wrong_counts) = (Survey::default(), None);
         let mut key_uses = KeyUses::new(&scenario.base, &scenario.design);
         let is_stored = is_stored(&written);
-        // What a folder holds stays playable, unless overrides make something else of it.
+        // A stored scenario stays playable, unless overrides change its rules.
         let keeps_rules = |key: &DottedKey| {
             section(key.part(0)).is_some_and(|own| matches!(own.concern, Concern::Measuring | Concern::Whole))
         };
@@ -103,60 +111,28 @@ impl Scenario {
         (scenario.shape.strategies, scenario.wrong_counts) = (survey.names(), wrong_counts);
         (scenario.survey, scenario.key_uses) = (survey.into(), key_uses.into());
         if is_new {
-            scenario.refuse_idle_keys(&written, &assigned, is_stored || is_revision)?;
+            let was_loaded = is_stored || history == LoadHistory::Revised;
+            let before = || scenario.key_uses_in(&written);
+            scenario.key_uses.refuse_idle(&scenario.design, &written, &assigned, was_loaded, before)?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
         // Holding a case or a population may leave a scenario's strategies out.
-        if !was_accepted && !assigned.iter().any(|key| ["case", "cases", "population"].contains(&key.part(0)))
+        let may_leave_out = assigned.iter().any(|key| ["case", "cases", "population"].contains(&key.part(0)));
+        if !was_accepted
+            && !may_leave_out
+            && let Some((group, member)) = scenario.survey.absent_member()
         {
-            scenario.refuse_absent_members()?;
+            let cause =
+                format!("{member} is in the group {group}, but not in [population]; it may start at 0");
+            return Err(scenario.base.nearest(&["groups", &fold(group)]).error(cause));
         }
         if let Some(cause) = scenario.survey.absent_measure().filter(|_| !ignores_counts) {
-            return Err(scenario.nearest(&["precision", "measures"]).error(cause));
+            return Err(scenario.base.nearest(&["precision", "measures"]).error(cause));
         }
         Ok(scenario)
     }
 
-    /// The entry with this key, or else the innermost table on the way to it.
-    fn nearest(&self, key: &[&str]) -> &Node {
-        key.iter().fold(&self.base, |table, part| table.get(part).unwrap_or(table))
-    }
-
-    fn refuse_absent_members(&self) -> Result<()> {
-        let Some((group, member)) = self.survey.absent_member() else { return Ok(()) };
-        let cause = format!("{member} is in the group {group}, but not in [population]; it may start at 0");
-        Err(self.nearest(&["groups", &fold(group)]).error(cause))
-    }
-
-    /// Refuses a key that the rules of no point use.
-    ///
-    /// Nothing can take a key out of a file, so overrides may leave one unused that the `written` scenario uses. If
-    /// that scenario `was_loaded` before, the keys that were idle then are no mistake either.
-    fn refuse_idle_keys(&self, written: &Node, assigned: &[DottedKey], was_loaded: bool) -> Result<()> {
-        let mut idle = self.key_uses.idle().filter(|(_, own)| own.misleads).peekable();
-        if idle.peek().is_none() {
-            return Ok(());
-        }
-        let before =
-            if assigned.is_empty() && !was_loaded { KeyUses::default() } else { self.key_uses_in(written) };
-        for (key, own) in idle {
-            let is_assigned = assigned.iter().any(|other| key.is_set_by(other));
-            let is_chosen = is_assigned || self.design.varies(key.parts());
-            let is_excused = |then: &KeyUse| match then.is_used {
-                // Overrides may pick out the points of a sweep that ignore a key.
-                true => !is_chosen || then.ignored.is_some(),
-                false => was_loaded && !is_assigned,
-            };
-            // A contest fills in keys of its own.
-            let is_users = is_chosen || key.find_in(written).is_some();
-            if is_users && !before.of(key).any(is_excused) {
-                own.ignored.clone().map_or(Ok(()), Err)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// How the points of another tree use their keys, as far as they can be resolved.
+    /// How the sweep points of another tree use their keys, as far as they can be resolved.
     fn key_uses_in(&self, written: &Node) -> KeyUses {
         let mut base = written.clone();
         if base.get("population").is_none() {
@@ -172,7 +148,7 @@ impl Scenario {
         uses
     }
 
-    /// Refuses changes that would silently do nothing, or something else than was meant.
+    /// Refuses changes that would silently do nothing, or not what was meant.
     fn refuse_idle_changes(&self, written: &Node, assigned: &[DottedKey]) -> Result<()> {
         for key in assigned {
             if let Some(whole) = self.design.keys().find(|varied| varied.overlaps(key)) {
@@ -210,7 +186,7 @@ impl Scenario {
         scenario
     }
 
-    /// Whether the user chose the fights of a meeting at this point, or a process whose payoffs come from meetings.
+    /// Whether the user set `rules.bouts` at this sweep point, or a process whose payoffs come from meetings.
     pub(crate) fn sets_meetings(&self, point: u32, setup: &Setup) -> bool {
         let tree = self.design.tree(&self.base, point);
         // A folder's scenario has the default written out.
@@ -221,20 +197,12 @@ impl Scenario {
 
     /// The declared strategy with this name, played or not.
     pub(crate) fn declared(&self, name: &str) -> Option<&Arc<Definition>> {
-        self.resolver
-            .declared
-            .iter()
-            .map(|(_, strategy)| strategy)
-            .find(|strategy| strategy.folded == fold(name))
+        self.resolver.definitions().find(|strategy| strategy.folded == fold(name))
     }
 
-    /// The declared strategies that no point plays.
+    /// The declared strategies that no sweep point plays.
     pub(crate) fn unused(&self) -> impl Iterator<Item = &Definition> {
-        self.resolver
-            .declared
-            .iter()
-            .map(|(_, strategy)| &**strategy)
-            .filter(|strategy| !self.survey.has(&strategy.folded))
+        self.resolver.definitions().map(Arc::as_ref).filter(|strategy| !self.survey.has(&strategy.folded))
     }
 
     /// The file's name without its ending, or the name that the text was given.
@@ -248,48 +216,49 @@ impl Scenario {
         Scenario { name: name.into(), ..self.clone() }
     }
 
-    /// The number of points: 1 unless there are cases or a sweep.
+    /// The number of sweep points: 1 unless there are cases or a sweep.
     pub fn points(&self) -> u64 {
         self.shape.points.into()
     }
 
-    /// The points times the replicates. With `[precision]`, fewer may be played.
+    /// The number of sweep points times the replicates. With `[precision]`, fewer may be played.
     pub fn tournaments(&self) -> u64 {
         self.points() * u64::from(self.shape.replicates)
     }
 
-    /// The tournaments of each point.
+    /// The number of tournaments at each sweep point.
     pub fn replicates(&self) -> u32 {
         self.shape.replicates
     }
 
-    /// The strategies of all points, sorted by name.
+    /// The strategies of all sweep points, sorted by name.
     pub fn strategies(&self) -> &[String] {
         &self.shape.strategies
     }
 
-    /// What differs between points: `case`, if there are cases, and the swept keys.
+    /// What differs between sweep points: `case`, if there are cases, and the swept keys.
     pub fn keys(&self) -> Vec<String> {
         self.shape.columns()
     }
 
-    /// Sentences on how it was read: the nodes and edges of its networks, and any sampled odds that were drawn again.
+    /// Notes on how the scenario was read: the sizes of its networks, and any sampled odds that were drawn again.
     pub fn notes(&self) -> Vec<String> {
-        let redrawn = (self.design.redrawn > 0).then(|| {
-            format!(
-                "{} of the sample's points had odds that add up to more than 1, and got new ones",
-                grouped(self.design.redrawn)
-            )
-        });
-        self.resolver.inputs.notes().into_iter().chain(redrawn).collect()
+        let mut notes = self.resolver.inputs.notes();
+        if self.design.redrawn > 0 {
+            let count = grouped(self.design.redrawn);
+            notes.push(format!(
+                "{count} of the sample's points had odds that add up to more than 1, and got new ones"
+            ));
+        }
+        notes
     }
 
-    /// A point's case and swept values, as in `case = calm, rules.noise = 0.1`.
+    /// A sweep point's case and swept values, as in `case = calm, rules.noise = 0.1`.
     pub fn describe(&self, point: u32) -> Result<String, Error> {
         Ok(self.values_at(self.checked_point(point)?))
     }
 
-    /// What the agents of a point are told about its game, for testing one outside a tournament.
+    /// What the agents of a sweep point are told about its game, for testing one outside a tournament.
     ///
     /// It fails if `[points]` has decimals, which a Rust agent cannot be told.
     pub fn setting(&self, point: u32) -> Result<Setting, Error> {
@@ -299,11 +268,9 @@ impl Scenario {
 
     pub(crate) fn checked_point(&self, point: u32) -> Result<u32> {
         if point >= self.shape.points {
-            let last = grouped(self.shape.points - 1);
-            return Err(Error::in_option(
-                "point",
-                format!("there is no point {point}; the last point is {last}"),
-            ));
+            let cause =
+                format!("there is no point {point}; the last point is {}", grouped(self.shape.points - 1));
+            return Err(Error::in_option("point", cause));
         }
         Ok(point)
     }
@@ -312,20 +279,19 @@ impl Scenario {
         self.setup_among(point, self.shape.points)
     }
 
-    /// A point as it would be in a sweep of so many `points`, which decide how much is recorded.
+    /// The setup of `point` as it would be in a sweep of so many `points`, which decide how much is recorded.
     pub(crate) fn setup_among(&self, point: u32, points: u32) -> Result<Setup> {
-        self.resolver
-            .resolve(&self.design.tree(&self.base, point), points)
-            .map_err(|error| self.at(point, error))
+        let tree = self.design.tree(&self.base, point);
+        self.resolver.resolve(&tree, points).map_err(|error| self.at(point, error))
     }
 
     pub(crate) fn at(&self, point: u32, error: Error) -> Error {
-        match self.shape.points {
-            1 => error,
-            _ => error
-                .reworded(|text| format!("{text}\n  at point {point}: {}", self.values_at(point)))
-                .at_point(point),
+        if self.shape.points == 1 {
+            return error;
         }
+        error
+            .reworded(|text| format!("{text}\n  at point {point}: {}", self.values_at(point)))
+            .at_point(point)
     }
 
     pub(crate) fn cells(&self, point: u32) -> Vec<String> {
@@ -340,7 +306,7 @@ impl Scenario {
         self.resolver.inputs.files()
     }
 
-    /// Where its relative paths start, and its outside agents run.
+    /// The folder in which the scenario's relative paths start and its outside agents run.
     pub(crate) fn folder(&self) -> &Path {
         &self.paths().folder
     }
@@ -358,10 +324,6 @@ impl Scenario {
         self.resolver.inputs.supplied.python.clone()
     }
 
-    pub(super) fn inputs_as_read(&self) -> &Inputs {
-        &self.resolver.inputs
-    }
-
     pub(super) fn provided(&self) -> &[Arc<Definition>] {
         &self.resolver.provided
     }
@@ -370,7 +332,7 @@ impl Scenario {
         resolved::to_json(&self.base, &self.design, &self.setup(0)?, &self.shape)
     }
 
-    /// The overrides that give a contest the defaults of the releases in which a meeting was one fight.
+    /// The overrides that give entries the default rules of the releases in which a meeting was one fight.
     pub(crate) fn early_contest_defaults(&self) -> Vec<(&'static str, u32)> {
         rules_only::early_defaults(&self.base)
     }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::field::or_default;
 use super::inputs::Inputs;
 use super::machine::read_machine;
-use super::parameters::read_parameters;
 use super::tree::{Node, Value};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
@@ -32,7 +31,7 @@ pub(crate) struct Definition {
     pub folded: String,
     pub description: String,
     pub play: Play,
-    /// Whether the scenario declares it. Only then is a machine's definition part of the seed.
+    /// Whether the scenario declares the strategy. Only then is a machine's definition part of the seed.
     pub is_declared: bool,
 }
 
@@ -70,12 +69,12 @@ impl Definition {
         }
     }
 
-    /// Whether it is a machine whose payoffs against other such machines are always exact, and quick to work out.
+    /// Whether the strategy is a machine whose payoffs against other small machines are exact and quick to compute.
     pub fn is_small_machine(&self) -> bool {
         self.machine().is_some_and(|machine| machine.states.len() <= FEW_STATES)
     }
 
-    /// Whether a fight with one foe can change how it plays against another, as far as that can be told without code.
+    /// Whether a fight with one foe can change the strategy's play against another. False for code, which is opaque.
     pub fn remembers_across_foes(&self) -> bool {
         match &self.play {
             Play::Machine(machine) => machine.shared && machine.minimized(true).states.len() > 1,
@@ -116,9 +115,8 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
     };
     for file in files.map_or(&[][..], Node::items) {
         if !inputs.watch(file.path()?)? {
-            return Err(
-                file.error(format!("there is no file {}", inputs.paths.locate(file.path()?).display()))
-            );
+            let path = inputs.paths.locate(file.path()?);
+            return Err(file.error(format!("there is no file {}", path.display())));
         }
     }
     let seconds = |entry, default| or_default(entry, default, |node| node.real(0.001..=86_400.0));
@@ -136,15 +134,13 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
     })
 }
 
-/// Without a list of `files`, any argument that names one is taken for part of the agent.
+/// Reads `command`. Without a list of `files`, any argument that names a file counts as part of the agent.
 fn read_command(node: &Node, inputs: &Inputs, watches_arguments: bool) -> Result<Code> {
     let (program, arguments) = match &*node.value {
         Value::List(words) if !words.is_empty() => (&words[0], &words[1..]),
         Value::Text(program) if !program.contains(' ') => (node, &[][..]),
         _ => {
-            return Err(
-                node.expected("a list of the program and its arguments, like [\"./bot\", \"--fast\"]")
-            );
+            return Err(node.expected(r#"a list of the program and its arguments, like ["./bot", "--fast"]"#));
         }
     };
     let mut words = vec![program.path()?.to_owned()];
@@ -167,11 +163,34 @@ fn read_class(node: &Node, [interpreter, parameters]: [Option<&Node>; 2], inputs
     };
     let (file, class) = (file.trim(), class.trim().into());
     let supplied = inputs.supplied_code(file).map_err(|error| node.error(error))?.map(Box::new);
-    // That the file is there is checked when the agent starts: merging shards needs no code.
+    // The file's existence is checked only when the agent starts, since merging shards needs no code.
     if supplied.is_none() {
         inputs.watch(file).map_err(|error| node.error(excerpt(&error.to_string())))?;
     }
     let interpreter = interpreter.map(Node::path).transpose()?.map(|name| inputs.spelt(name));
     let parameters = read_parameters(parameters)?;
     Ok(Code::Python { file: inputs.spelt(file).into(), class, interpreter, parameters, supplied })
+}
+
+/// A Python class's keyword arguments as a JSON object, where `1` and `1.0` differ. None if there are no arguments.
+fn read_parameters(table: Option<&Node>) -> Result<Option<String>> {
+    let Some(table) = table else { return Ok(None) };
+    for entry in table.entries()? {
+        let name = &entry.label.name;
+        let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_word || name.chars().next().is_none_or(char::is_numeric) {
+            return Err(entry.error("is no name that a Python parameter can have"));
+        }
+        refuse_huge(entry)?;
+    }
+    Ok((!table.entries()?.is_empty()).then(|| table.to_json().to_string()))
+}
+
+/// JSON would turn it into a float.
+fn refuse_huge(node: &Node) -> Result<()> {
+    match &*node.value {
+        Value::Whole(_) => node.whole(i64::MIN..=i64::MAX).map(drop),
+        Value::List(parts) | Value::Table(parts) => parts.iter().try_for_each(refuse_huge),
+        _ => Ok(()),
+    }
 }

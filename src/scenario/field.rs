@@ -26,7 +26,12 @@ impl Node {
         }
     }
 
-    /// An entry that this table cannot do without.
+    /// The entries of the table `name` in this table. A missing table has none.
+    pub fn entries_of(&self, name: &str) -> Result<&[Node]> {
+        self.get(name).map_or(Ok(&[]), Node::entries)
+    }
+
+    /// Returns the `entry`, or an error that this table needs `key`.
     pub fn needs<T>(&self, entry: Option<T>, key: &str) -> Result<T> {
         entry.ok_or_else(|| self.error(format!("needs `{key}`")))
     }
@@ -78,7 +83,7 @@ impl Node {
         matches!(&*self.value, Value::Text(text) if is_spelt(text, word))
     }
 
-    /// What goes with the one of these words that the value is, in any letter case.
+    /// The choice whose word is this value, in any letter case.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         if let Some((_, chosen)) = choices.iter().find(|(word, _)| self.is_word(word)) {
             return Ok(*chosen);
@@ -112,9 +117,8 @@ impl Node {
     pub fn name(&self) -> Result<&str> {
         let name = self.label.name.as_str();
         if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-            return Err(
-                self.error(format!("a name has 1 to {LONGEST_NAME} characters and no control characters"))
-            );
+            let cause = format!("a name has 1 to {LONGEST_NAME} characters and no control characters");
+            return Err(self.error(cause));
         }
         Ok(name)
     }
@@ -126,7 +130,7 @@ pub(super) fn is_spelt(text: &str, word: &str) -> bool {
     text.trim().chars().map(plain).eq(word.chars().map(plain))
 }
 
-/// Reads an entry if it is there.
+/// Reads an entry, or returns the `default` if it is missing.
 pub(super) fn or_default<T>(
     entry: Option<&Node>,
     default: T,

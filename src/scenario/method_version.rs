@@ -10,7 +10,7 @@ pub(super) const KEY: &str = "method_version";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MethodVersion {
-    /// That of formats 1 and 2, whose scenarios lack the key.
+    /// The version of formats 1 and 2, whose scenarios lack the key.
     First = 1,
     Current = 2,
 }
@@ -30,8 +30,7 @@ impl MethodVersion {
     }
 
     pub(super) fn put_in(self, root: &mut Node) {
-        let node = Node::new(Label::new("", KEY), &root.origin, Value::Whole(self as i128));
-        root.put(std::slice::from_ref(&node.label), &node);
+        root.insert(&Node::new(Label::new("", KEY), &root.origin, Value::Whole(self as i128)));
     }
 }
 

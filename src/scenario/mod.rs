@@ -1,4 +1,4 @@
-//! Scenarios: TOML or values as given, resolved into validated points.
+//! Scenarios: TOML or values as given, resolved into validated sweep points.
 
 pub(crate) mod catalogue;
 mod checked;
@@ -13,26 +13,21 @@ pub(crate) mod fitness;
 mod idle_keys;
 pub(crate) mod inputs;
 pub(crate) mod keys;
-pub(crate) mod layout;
 pub(crate) mod loader;
 mod machine;
 pub(crate) mod measure;
-mod measuring;
 pub(crate) mod memory;
 pub(crate) mod method_version;
 mod nash;
 mod network;
 pub(crate) mod outline;
 mod overrides;
-mod parameters;
 mod percentage;
-pub(crate) mod process;
 mod range;
 pub(crate) mod readable;
 pub(crate) mod record;
 pub(crate) mod resolve;
 mod resolved;
-
 mod rules_only;
 mod sample;
 mod seeds;
@@ -47,3 +42,4 @@ pub(crate) mod tree;
 pub(crate) mod variation;
 
 pub use checked::Scenario;
+pub(crate) use space as layout;

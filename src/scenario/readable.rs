@@ -22,10 +22,10 @@ fn commonest<'a>(transitions: impl Iterator<Item = &'a Transition> + Clone) -> &
     transitions.clone().max_by_key(count).expect("every key fits some fight")
 }
 
-/// The fewest rules that it finds for a state's transitions.
+/// A short list of rules that gives a state's transitions.
 pub(crate) fn rules(state: &State) -> TransitionRules {
-    let (wanted, keys): (_, Vec<_>) =
-        (state.next.as_flattened(), (0..18).map(|fight| fitting_keys(fight / 9, fight % 9)).collect());
+    let wanted = state.next.as_flattened();
+    let keys: Vec<_> = (0..18).map(fitting_keys).collect();
     let fitting =
         |level: usize, key: &String| (0..18).filter(|&fight| keys[fight][level] == *key).collect::<Vec<_>>();
     // Each bit of `broad` says whether `else`, or one of the three outcomes, gets a rule. Finer rules mend the rest.
@@ -106,7 +106,7 @@ pub(crate) fn unused_name(scenario: &Scenario, stem: &str, suffix: &str, taken: 
         let suffix = if number == 1 { suffix.into() } else { format!("{suffix}-{number}") };
         stem.chars().take(LONGEST_NAME - suffix.len()).collect::<String>() + &suffix
     };
-    let groups = scenario.base.get("groups").and_then(|groups| groups.entries().ok()).unwrap_or_default();
+    let groups = scenario.base.entries_of("groups").unwrap_or_default();
     let others =
         scenario.strategies().iter().chain(taken).chain(groups.iter().map(|group| &group.label.name));
     let is_free = |name: &String| {
@@ -116,7 +116,7 @@ pub(crate) fn unused_name(scenario: &Scenario, stem: &str, suffix: &str, taken: 
     (1..).map(name).find(is_free).expect("there is no end of numbers")
 }
 
-/// What [`readable`] wrote, under another `name`.
+/// A declaration that [`readable`] wrote, under another `name`.
 pub(crate) fn renamed(declaration: &str, name: &str) -> String {
     let heading = declaration.lines().next().and_then(|line| line.strip_suffix(']')).unwrap_or_default();
     let rename = |line: &str| match line.strip_prefix(heading) {

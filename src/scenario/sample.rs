@@ -22,7 +22,7 @@ const MOST_DRAWS: u32 = 20_000;
 /// Sampled odds that are parts of one whole, and could add up to more than is left of it.
 struct Siblings {
     columns: Vec<usize>,
-    /// The sum of those that are not sampled.
+    /// The sum of the sibling odds that are not sampled.
     fixed: f64,
 }
 
@@ -49,7 +49,7 @@ fn is_odds(key: &DottedKey) -> bool {
 }
 
 impl Sample {
-    /// `others` are the keys that the rest of the design varies.
+    /// Reads `[sample]`. `others` are the keys that the rest of the design varies.
     pub fn read(root: &Node, table: &Node, others: &[DottedKey]) -> Result<Sample> {
         let rows = table.needs(table.get("points"), "points")?.whole(1..=MOST_VALUES as u32)?;
         let (keys, nodes): (Vec<_>, Vec<_>) = varying(table)?.into_iter().unzip();
@@ -57,9 +57,8 @@ impl Sample {
             return Err(table.error("has no key to sample"));
         }
         if u64::from(rows) * keys.len() as u64 > MOST_SAMPLED {
-            return Err(
-                table.error(format!("its points times its keys must not pass {}", grouped(MOST_SAMPLED)))
-            );
+            let cause = format!("its points times its keys must not pass {}", grouped(MOST_SAMPLED));
+            return Err(table.error(cause));
         }
         let domains =
             keys.iter().zip(nodes).map(|(key, node)| Domain::read(root, key, node)).collect::<Result<_>>()?;
@@ -77,7 +76,7 @@ impl Sample {
             (0..self.keys.len()).filter(|own| is_odds(&self.keys[*own])).filter(is_chance).collect();
         odds.order_by_key(parent);
         let siblings = odds.chunk_by(|a, b| parent(a) == parent(b)).map(|columns| {
-            // Assigning one brings in a built-in strategy's other odds.
+            // Assigning one key brings in a built-in strategy's other odds.
             let (key, mut root) = (&self.keys[columns[0]], root.clone());
             key.assign(&mut root, &self.domains[columns[0]].at(0.0));
             let parts = key.path.len() - 1;
@@ -90,10 +89,8 @@ impl Sample {
             };
             let entries =
                 key.find_in(&root, parts).and_then(|table| table.entries().ok()).unwrap_or_default();
-            Siblings {
-                columns: columns.into(),
-                fixed: entries.iter().filter(is_fixed).filter_map(Node::number).sum(),
-            }
+            let fixed = entries.iter().filter(is_fixed).filter_map(Node::number).sum();
+            Siblings { columns: columns.into(), fixed }
         });
         siblings.filter(|siblings| !siblings.fit(|column| self.domains[column].most())).collect()
     }
@@ -133,7 +130,7 @@ impl Sample {
         Ok((Factor { source: AxisSource::Sample, keys, rows }, redrawn))
     }
 
-    /// Draws until the odds fit, which leaves them even over all that do. Returns whether it had to.
+    /// Redraws until the odds fit, which makes them uniform over all that do. Returns whether it had to redraw.
     fn redraw(&self, siblings: &Siblings, row: &mut [f64], dice: &mut Dice) -> Result<bool> {
         for draws in 0..MOST_DRAWS {
             if siblings.fit(|column| self.domains[column].at(row[column]).number()) {

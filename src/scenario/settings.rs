@@ -1,4 +1,4 @@
-//! Settings by their dotted keys, in one spelling, to say how two scenarios or two points differ.
+//! Settings by their dotted keys, in one spelling, to say how two scenarios or two sweep points differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,13 +32,13 @@ fn descend(path: &[String], name: &str) -> Vec<String> {
     }
 }
 
-/// Keys are known by their place, since a user may call a strategy, a state or a case anything.
+/// Whether `path` is in one of a strategy's `keys`. Position decides, since users may call a strategy anything.
 fn is_strategy_key(path: &[String], keys: &[&str]) -> bool {
     matches!(path, [section, _, key, ..] if section == "strategies" && keys.contains(&key.as_str()))
 }
 
-/// A value without what is no setting: descriptions, the method version, and letter case outside paths, commands and
-/// parameters.
+/// A value reduced to its settings, without descriptions, the method version, or letter case outside paths,
+/// commands and parameters.
 pub(super) fn plain(path: &[String], value: &Value) -> Value {
     let is_verbatim = || {
         is_strategy_key(path, &["command", "python", "interpreter", "files", "parameters"])
@@ -53,15 +53,11 @@ pub(super) fn plain(path: &[String], value: &Value) -> Value {
             let entries = entries.filter(|(_, path, _)| {
                 !is_strategy_key(path, &["description"]) && *path != [method_version::KEY]
             });
-            let spelt = |name: &String, path: &[String]| match path.len() > 3
-                && is_strategy_key(path, &["parameters"])
-            {
-                true => name.clone(),
-                false => fold(name),
-            };
-            Value::Object(
-                entries.map(|(name, path, value)| (spelt(name, &path), plain(&path, value))).into_tree(),
-            )
+            let is_parameter = |path: &[String]| path.len() > 3 && is_strategy_key(path, &["parameters"]);
+            let entries = entries.map(|(name, path, value)| {
+                (if is_parameter(&path) { name.clone() } else { fold(name) }, plain(&path, value))
+            });
+            Value::Object(entries.into_tree())
         }
         value => value.clone(),
     }
@@ -78,7 +74,7 @@ pub(crate) fn are_alike(scenarios: [&Value; 2]) -> bool {
 }
 
 impl Settings {
-    /// Those in `value`, which stands under the dotted `key`, or is a whole scenario if that is empty.
+    /// The settings in `value`, which stands under the dotted `key`, or is a whole scenario if `key` is empty.
     pub fn of(key: &str, value: &Value) -> Settings {
         let path: Vec<String> = split_key(key).filter(|part| !part.is_empty()).map(fold).collect();
         let mut settings = Settings::default();
@@ -90,9 +86,8 @@ impl Settings {
         let text = match value {
             Value::Object(table) if !table.is_empty() => {
                 let dot = if key.is_empty() { "" } else { "." };
-                return table
-                    .iter()
-                    .for_each(|(name, value)| self.add(&format!("{key}{dot}{}", fold(name)), value));
+                let inner = |name: &str| format!("{key}{dot}{}", fold(name));
+                return table.iter().for_each(|(name, value)| self.add(&inner(name), value));
             }
             // A swept value comes as text, and must equal the same value in a scenario.
             Value::String(text) => text.replace(", ", ","),
@@ -113,7 +108,7 @@ impl Settings {
     }
 
     pub fn changes([first, second]: [&Settings; 2]) -> impl Iterator<Item = SettingChange> {
-        let keys: BTreeSet<&String> = first.0.keys().chain(second.0.keys()).collect();
+        let keys: BTreeSet<&String> = first.0.keys().chain(second.0.keys()).into_tree();
         let differing = keys.into_iter().filter(move |key| first.0.get(*key) != second.0.get(*key));
         differing.map(move |key| (key.clone(), [first, second].map(|side| side.0.get(key).cloned())))
     }

@@ -1,4 +1,4 @@
-//! What a run must know about all of its points before it starts.
+//! What must be known about all sweep points before play starts.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,14 @@ use super::setup::Setup;
 use crate::bots::declaration::{Code, OutsideStrategy};
 use crate::model::engine::Rules;
 use crate::model::strategy::machine::Machine;
+use crate::order::IntoTree;
 use crate::text::excerpt;
 
 #[derive(Default)]
 pub(crate) struct Survey {
-    /// Each outside strategy, with the rules of the first point that has it. Parameters have that point's values.
+    /// Each outside strategy, with the rules of the first sweep point that has it. Parameters have that point's values.
     pub outside: Vec<(OutsideStrategy, Rules)>,
-    /// The greatest capacity of a point with programs in it.
+    /// The greatest capacity of a sweep point with programs in it.
     pub program_agents: u32,
     pub records_behaviour: bool,
     pub records_snapshots: bool,
@@ -23,22 +24,22 @@ pub(crate) struct Survey {
     pub has_process: bool,
     pub has_groups: bool,
     pub has_precision: bool,
-    /// The strategies of each point, added up.
+    /// The number of strategies, summed over the sweep points.
     pub members: u64,
     /// The rows of the time series, if no tournament ends early: the pooled ones, and those of one replicate.
     pub pooled_rows: u64,
     pub single_rows: u64,
-    /// The most replicates of a point that get such rows.
+    /// The most replicates of a sweep point that get such rows.
     pub recorded_replicates: u32,
-    /// Of the largest tournament.
+    /// The memory of the largest tournament.
     pub memory: Memory,
-    /// Names by their folded form.
+    /// The strategies' names, by their folded form.
     strategies: FxHashMap<String, String>,
-    /// For each declared machine, the names of the states that no point lets it reach.
+    /// For each declared machine, the names of the states that no sweep point lets it reach.
     unreachable: BTreeMap<String, Vec<String>>,
     /// For each strategy that a group lists, one such group.
     grouped: BTreeMap<String, String>,
-    /// For each measure that `[precision]` names, why no point has it, if none has.
+    /// For each measure that `[precision]` names, why no sweep point has it, if none has.
     awaited: BTreeMap<String, Option<String>>,
 }
 
@@ -47,17 +48,17 @@ impl Survey {
         self.strategies.contains_key(folded)
     }
 
-    /// Every point's strategies, in the order of CSV rows.
+    /// Every sweep point's strategies, in the order of CSV rows.
     pub(super) fn names(&self) -> Vec<String> {
-        self.strategies.iter().collect::<BTreeMap<_, _>>().into_values().cloned().collect()
+        self.strategies.iter().into_tree::<BTreeMap<_, _>>().into_values().cloned().collect()
     }
 
-    /// A group, and a strategy of it that no point plays.
+    /// A group, and a strategy of it that no sweep point plays.
     pub(super) fn absent_member(&self) -> Option<(&String, &String)> {
         self.grouped.iter().find(|(member, _)| !self.has(member)).map(|(member, group)| (group, member))
     }
 
-    /// Why a measure in `[precision]` is no point's.
+    /// Why no sweep point has one of the measures in `[precision]`, if that is so.
     pub(super) fn absent_measure(&self) -> Option<&String> {
         self.awaited.values().flatten().next()
     }
@@ -78,10 +79,8 @@ impl Survey {
         let reachable = machine.reachable(noise > 0.0 || machine.step.is_some());
         let others = (0..).zip(&machine.states).filter(|(state, _)| !reachable.contains(state));
         let others: Vec<String> = others.map(|(_, state)| state.name.clone()).collect();
-        self.unreachable
-            .entry(name.clone())
-            .or_insert_with(|| others.clone())
-            .retain(|state| others.contains(state));
+        let known = self.unreachable.entry(name.clone()).or_insert_with(|| others.clone());
+        known.retain(|state| others.contains(state));
     }
 
     fn add_measuring(&mut self, setup: &Setup) {
@@ -112,15 +111,15 @@ impl Survey {
         self.has_process |= setup.process.is_some();
         self.records_behaviour |= setup.record.behaviour;
         self.records_snapshots |= setup.record.snapshots > 0;
-        for strategy in setup.population.iter().map(|member| &member.strategy) {
+        for strategy in setup.strategies() {
             if !self.has(&strategy.folded) {
                 self.strategies.insert(strategy.folded.clone(), strategy.name.clone());
             }
-            self.evolves |= strategy.machine().is_some_and(|machine| machine.step.is_some());
-            if let Some(machine) =
-                strategy.machine().filter(|machine| strategy.is_declared && machine.states.len() > 1)
-            {
-                self.add_unreachable(&strategy.name, machine, setup.rules.noise);
+            if let Some(machine) = strategy.machine() {
+                self.evolves |= machine.step.is_some();
+                if strategy.is_declared && machine.states.len() > 1 {
+                    self.add_unreachable(&strategy.name, machine, setup.rules.noise);
+                }
             }
             let Some(declared) = strategy.outside() else { continue };
             if matches!(declared.code, Code::Program(_)) {

@@ -49,7 +49,7 @@ pub(crate) struct Section {
     pub name: &'static str,
     pub concern: Concern,
     pub folding: Folding,
-    /// Whether a table that overrides it is merged into it. Otherwise that table replaces it.
+    /// Whether a table that overrides the section is merged into it, instead of replacing it.
     pub is_merged: bool,
 }
 
@@ -58,7 +58,7 @@ impl Section {
         Section { name, concern, folding, is_merged }
     }
 
-    /// Whether it can differ between sweep points.
+    /// Whether the section can differ between sweep points.
     pub fn varies(&self) -> bool {
         matches!(self.concern, Concern::Game | Concern::Measuring)
     }
@@ -136,11 +136,9 @@ impl Node {
     /// Refuses a table that has any other entries than these `keys`.
     pub(crate) fn refuse_unknown(&self, keys: &[&str]) -> Result<()> {
         let unknown = self.entries()?.iter().find(|entry| !keys.contains(&entry.label.folded.as_str()));
-        unknown.map_or(Ok(()), |entry| {
-            let name = &entry.label.folded;
-            Err(entry
-                .error(format!("unknown key; {}", misplaced(name).unwrap_or_else(|| advice(name, keys)))))
-        })
+        let Some(entry) = unknown else { return Ok(()) };
+        let name = &entry.label.folded;
+        Err(entry.error(format!("unknown key; {}", misplaced(name).unwrap_or_else(|| advice(name, keys)))))
     }
 
     /// Refuses a scenario that has anything at its top but the [`SECTIONS`].

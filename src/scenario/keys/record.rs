@@ -7,7 +7,7 @@ use crate::scenario::record::{FEW_POINTS, Record, Sampling};
 use crate::scenario::tree::Node;
 use crate::text::grouped;
 
-/// What the defaults depend on. The number of replicates is not among it, so that a run can grow.
+/// The sizes that the defaults depend on. The number of replicates is not one, so that replicates can be added.
 pub(crate) struct RecordScale {
     pub points: u32,
     pub rounds: u32,
@@ -66,11 +66,6 @@ pub(crate) fn read_record(table: Option<&Node>, scale: RecordScale) -> Result<Re
         (None, ..=FEW_POINTS) => [32, 256].map(Sampling::PerDoubling),
         (None, _) => [Sampling::PerDoubling(4); 2],
     };
-    Ok(Record {
-        pooled,
-        single,
-        replicates,
-        behaviour,
-        snapshots: if scale.lattice_cells == 0 { 0 } else { snapshots },
-    })
+    let snapshots = if scale.lattice_cells == 0 { 0 } else { snapshots };
+    Ok(Record { pooled, single, replicates, behaviour, snapshots })
 }

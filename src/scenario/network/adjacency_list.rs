@@ -6,7 +6,7 @@ use super::listing::{Listing, NodeNames};
 use crate::scenario::spreadsheet::{SheetRow, plain_lines};
 use crate::text::excerpt;
 
-/// NetworkX starts these files, and no others, with its command line and then the time.
+/// Whether the text opens with a command line and a time, as only NetworkX's adjacency lists do.
 pub(super) fn is_from_networkx(text: &str) -> bool {
     let top: Vec<&str> = text.lines().take(3).collect();
     matches!(top[..], [_, time, _] if time.starts_with("# GMT "))
@@ -36,11 +36,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         } else if cells[0].is_empty() {
             return Err(Flaw::at(offset, "the first cell must name a node"));
         } else {
-            let node = if has_all_nodes {
-                names.declare(&cells[0], offset)
-            } else {
-                names.number(&cells[0], offset)
-            }?;
+            let add = if has_all_nodes { NodeNames::declare } else { NodeNames::number };
+            let node = add(&mut names, &cells[0], offset)?;
             for cell in cells[1..].iter().filter(|cell| !cell.is_empty()) {
                 listing.join([node, names.number(cell, offset)?], offset)?;
             }
@@ -48,15 +45,14 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     }
     if let Some((name, offset)) = names.undeclared().next().filter(|_| has_all_nodes) {
         let name = excerpt(name);
-        return Err(Flaw::at(
-            offset,
-            format!("`{name}` has no line of its own; names may have blanks, or the file is cut short"),
-        ));
+        let cause =
+            format!("`{name}` has no line of its own; names may have blanks, or the file is cut short");
+        return Err(Flaw::at(offset, cause));
     }
     Ok(Listing { cells: names.cells(), ..listing })
 }
 
-/// `# node`, and then a line for each neighbour, perhaps with a weight.
+/// Reads LGL: `# node`, and then a line for each neighbour, perhaps with a weight.
 pub(super) fn read_lgl(text: &str) -> Parsed<Listing> {
     let (mut names, mut listing, mut node) = (NodeNames::default(), Listing::default(), None);
     for (offset, line) in plain_lines(text) {

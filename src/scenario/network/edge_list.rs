@@ -38,7 +38,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
             check_for_attributes(header, body, columns, has_row_names)?;
         }
     }
-    // Under a header, cells may be left empty. Otherwise rows of unequal length are no edge list.
+    // Cells may be left empty under a header. Otherwise rows of unequal length are no edge list.
     let first_width = body.first().map_or(0, |row| row.cells.len());
     let widths = match header.filter(|header| delimiter != b' ' && header.cells.len() > 1) {
         Some(header) => 0..=header.cells.len() + usize::from(has_row_names),
@@ -46,13 +46,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
         None => first_width..=first_width,
     };
 
-    let mut edges = Edges {
-        text,
-        columns,
-        names: NodeNames::default(),
-        listing: Listing::default(),
-        has_bare_tags: false,
-    };
+    let mut edges = Edges { text, columns, ..Edges::default() };
     let mut tagged = Vec::new();
     let is_below_header = |line: &SheetRow| header.is_none_or(|header| line.offset > header.offset);
     // Files that were joined end to end repeat their header.
@@ -70,14 +64,12 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
         edges.add(&line)?;
         if !fits {
             let (found, width) = (line.cells.len(), widths.end());
-            return Err(Flaw::at(
-                line.offset,
-                format!(
-                    "has {found} columns where the first line has {width}; write one edge a line, \
+            let cause = format!(
+                "has {found} columns where the first line has {width}; write one edge a line, \
                      with commas between names that have blanks, or set `space.columns`, \
                      or `space.format = \"adjacency-list\"`"
-                ),
-            ));
+            );
+            return Err(Flaw::at(line.offset, cause));
         }
     }
     edges.settle_tagged(&tagged)?;
@@ -91,12 +83,13 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
     Ok(Listing { cells: edges.names.cells(), ..edges.listing })
 }
 
+#[derive(Default)]
 struct Edges<'a> {
     text: &'a str,
     columns: [usize; 2],
     names: NodeNames,
     listing: Listing,
-    /// A name that starts with `#` was written without quotes.
+    /// Whether a name that starts with `#` was written without quotes.
     has_bare_tags: bool,
 }
 
@@ -118,15 +111,13 @@ impl Edges<'_> {
             ));
         };
 
-        match [(a, b), (b, a)]
-            .into_iter()
-            .find(|(cell, other)| is_gap(cell, other) && !self.is_quoted(cell, line))
-        {
-            Some((gap, _)) => {
-                refuse(format!("`{}` is a missing value; if it is a node, put it in quotes", excerpt(gap)))
+        for (cell, other) in [(a, b), (b, a)] {
+            if is_gap(cell, other) && !self.is_quoted(cell, line) {
+                let gap = excerpt(cell);
+                return refuse(format!("`{gap}` is a missing value; if it is a node, put it in quotes"));
             }
-            None => Ok([a, b]),
         }
+        Ok([a, b])
     }
 
     fn is_quoted(&self, cell: &str, line: &SheetRow) -> bool {
@@ -173,16 +164,15 @@ impl Edges<'_> {
             return Err(header_or_edge(row));
         }
         if is_doubtful || titled_columns(row).is_some() {
-            self.listing.remarks.push(
-                "starts with an edge that looks like a header; if it is one, set `space.header = true`"
-                    .into(),
-            );
+            let remark =
+                "starts with an edge that looks like a header; if it is one, set `space.header = true`";
+            self.listing.remarks.push(remark.into());
         }
         Ok(())
     }
 }
 
-/// A slip in a name would silently split a node in two, so near twins are refused.
+/// Refuses nearly equal names, since a typo would silently split a node in two.
 fn check_spellings(names: &NodeNames) -> Parsed<()> {
     let mut seen: FxHashMap<String, &str> = FxHashMap::default();
     for (name, offset) in
@@ -196,16 +186,14 @@ fn check_spellings(names: &NodeNames) -> Parsed<()> {
         let bare = [uncommented, name.strip_suffix('.')].into_iter().flatten().find(|bare| names.has(bare));
         if let Some(twin) = seen.insert(plain, name).or(bare).or(as_number.as_deref()) {
             let (name, twin) = (excerpt(name), excerpt(twin));
-            return Err(Flaw::at(
-                offset,
-                format!("`{name}` is nearly the node `{twin}`; spell them alike, or {AS_WRITTEN}"),
-            ));
+            let cause = format!("`{name}` is nearly the node `{twin}`; spell them alike, or {AS_WRITTEN}");
+            return Err(Flaw::at(offset, cause));
         }
     }
     Ok(())
 }
 
-/// A word or two among numbered nodes is more likely a sum at the foot, or a slip.
+/// A remark on a word or two among numbered nodes, which is more likely a row of totals or a typo.
 fn odd_name(names: &NodeNames) -> Option<String> {
     let words: Vec<&String> = names.names.iter().filter(|name| !is_number(name)).take(3).collect();
     let is_odd = (1..=2).contains(&words.len()) && names.names.len() > 3 * words.len();
@@ -226,7 +214,7 @@ fn is_gap(cell: &str, other_cell: &str) -> bool {
     is_error(cell) || (is_marker && (is_number(other_cell) || cell == other_cell))
 }
 
-/// Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
+/// The name of a cell's node. Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
 pub(super) fn node_name(cell: &str) -> Cow<'_, str> {
     let name = composed(cell);
     let number = name.contains(['.', ',', '+']).then(|| name.replace(',', ".").parse::<f64>().ok()).flatten();

@@ -17,7 +17,7 @@ fn comment(text: &str, index: usize) -> Vec<&str> {
     comment.unwrap_or("").split_whitespace().collect()
 }
 
-/// With `bip`, each column numbers its own side from 1.
+/// Reads a KONECT file. With `bip`, each column numbers its own side from 1.
 pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     let declaration = comment(text, 0);
     let has_sides = declaration.first() == Some(&"bip");
@@ -40,10 +40,8 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
             check_edges(edges, start)?;
             let sides = if has_sides { [first, second] } else { [0, first.max(second)] };
             let nodes = check_nodes(sides[0].saturating_add(sides[1]), start)?;
-            (
-                declared(pairs, nodes, has_sides.then_some(sides[0] as u32), edges)?,
-                sides.map(|side| side as u32),
-            )
+            let sides = sides.map(|side| side as u32);
+            (declared(pairs, nodes, has_sides.then_some(sides[0]), edges)?, sides)
         }
         _ => undeclared(pairs, has_sides)?,
     };
@@ -52,9 +50,8 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     }
     let removed = last_changes.iter().flatten().filter(|last| !last.adds).count() as u64;
     if removed > 0 {
-        listing
-            .remarks
-            .push(format!("was read as it is at its end, without {}", counted(removed, "removed edge")));
+        let removed = counted(removed, "removed edge");
+        listing.remarks.push(format!("was read as it is at its end, without {removed}"));
     }
     Ok(listing)
 }
@@ -88,11 +85,8 @@ fn last_changes(text: &str, is_symmetric: bool) -> Parsed<Vec<EdgeChange>> {
         let adds = sign.parse::<f64>().ok().filter(|sign| sign.abs() == 1.0).map(|sign| sign > 0.0);
         let adds = adds.ok_or_else(|| refusal("+1 for an added edge or -1 for a removed one", sign))?;
         let time = words.next().unwrap_or("0");
-        let time = time
-            .parse::<f64>()
-            .ok()
-            .filter(|time| time.is_finite())
-            .ok_or_else(|| refusal("a time", time))?;
+        let parsed = time.parse::<f64>().ok().filter(|time| time.is_finite());
+        let time = parsed.ok_or_else(|| refusal("a time", time))?;
         let edge = if is_symmetric && b < a { [b, a] } else { [a, b] };
         if latest.get(&edge).is_none_or(|last| last.time <= time) {
             latest.insert(edge, EdgeChange { offset, time, adds });
@@ -106,11 +100,11 @@ fn last_changes(text: &str, is_symmetric: bool) -> Parsed<Vec<EdgeChange>> {
 struct NodePair<'a> {
     offset: usize,
     ends: [&'a str; 2],
-    /// In a dynamic network, only the last change to an edge counts, and only if it adds the edge.
+    /// Whether the line counts. In a dynamic network, only an edge's last change does, and only if it adds the edge.
     is_edge: bool,
 }
 
-/// The sizes keep the nodes that no edge names.
+/// Lists a network whose sizes are declared, which keeps the nodes that no edge names.
 fn declared<'a>(
     pairs: impl Iterator<Item = Parsed<NodePair<'a>>>,
     nodes: u32,
@@ -128,11 +122,8 @@ fn declared<'a>(
         found += 1;
     }
     if found < edges {
-        listing.remarks.push(format!(
-            "declares {} edges but lists {}; it may be cut short",
-            grouped(edges),
-            grouped(found)
-        ));
+        let (edges, found) = (grouped(edges), grouped(found));
+        listing.remarks.push(format!("declares {edges} edges but lists {found}; it may be cut short"));
     }
     Ok(listing)
 }

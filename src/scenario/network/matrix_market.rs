@@ -1,9 +1,9 @@
 //! Matrix Market: a banner, a line of sizes, and then the entries.
 
 use super::flaw::{Flaw, Parsed};
-use super::listing::{Listing, check_edges, check_nodes, counted_from_one, size};
+use super::listing::{Listing, check_edges, check_nodes, counted_from_one, is_nonzero, size};
 use crate::scenario::spreadsheet::plain_lines;
-use crate::text::{excerpt, grouped};
+use crate::text::grouped;
 
 pub(super) fn is_declared(text: &str) -> bool {
     banner(text).is_some()
@@ -16,7 +16,7 @@ fn banner(text: &str) -> Option<Vec<String>> {
     Some(line.strip_prefix("matrixmarket")?.split_whitespace().map(Into::into).collect())
 }
 
-/// A matrix that is not square is a network of two sides: its rows, and then its columns.
+/// Reads a Matrix Market file. A matrix that is not square is a network of two sides: its rows, then its columns.
 pub(super) fn read(text: &str) -> Parsed<Listing> {
     let banner = banner(text).unwrap_or_default();
     let says = |word: &str| banner.iter().any(|own| own == word);
@@ -28,16 +28,14 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         (Some(&[rows, columns, entries]), false) => (rows, columns, Some(entries)),
         (_, true) => return Err(Flaw::at(start, "expected the numbers of rows and columns")),
         (_, false) => {
-            return Err(Flaw::at(
-                start,
-                format!("expected the numbers of rows, columns and entries; {PLAIN}"),
-            ));
+            let cause = format!("expected the numbers of rows, columns and entries; {PLAIN}");
+            return Err(Flaw::at(start, cause));
         }
     };
     let first_column = if rows == columns { 0 } else { rows };
     let nodes = check_nodes(first_column.saturating_add(columns), start)?;
     check_edges(listed.unwrap_or(0), start)?;
-    // Of a symmetric matrix only the lower triangle is given, and of a skew one not even the diagonal.
+    // A symmetric matrix lists only its lower triangle, and a skew one omits the diagonal too.
     let triangle =
         (says("symmetric") || says("hermitian")).then_some(0).or(says("skew-symmetric").then_some(1));
     if triangle.is_some() && rows != columns {
@@ -82,9 +80,8 @@ fn is_zero<'a>(parts: impl Iterator<Item = &'a str>, offset: usize) -> Parsed<bo
     for part in parts {
         // Fortran writes 1.0D+00.
         let value = part.parse::<f64>().or_else(|_| part.replace(['D', 'd'], "e").parse()).ok();
-        let value = value.filter(|value| !value.is_nan());
-        let value = value.ok_or_else(|| Flaw::at(offset, format!("`{}` is not a number", excerpt(part))))?;
-        zero = Some(zero.unwrap_or(true) && value == 0.0);
+        let is_edge = is_nonzero(value, part, offset)?;
+        zero = Some(zero.unwrap_or(true) && !is_edge);
     }
     Ok(zero.unwrap_or(false))
 }
