@@ -24,16 +24,11 @@ pub(crate) struct Checked {
 
 /// Takes an agent through every kind of request.
 pub(crate) fn check(strategy: &OutsideStrategy, rules: &Rules, cancel: &Cancel) -> Result<Checked> {
-    check_in(&mut Hosts::new(cancel.clone()), strategy, rules, cancel)
+    check_in(&mut Hosts::new(cancel.clone()), strategy, rules)
 }
 
 /// The same with `hosts` that the caller has set up.
-pub(crate) fn check_in(
-    hosts: &mut Hosts,
-    strategy: &OutsideStrategy,
-    rules: &Rules,
-    cancel: &Cancel,
-) -> Result<Checked> {
+pub(crate) fn check_in(hosts: &mut Hosts, strategy: &OutsideStrategy, rules: &Rules) -> Result<Checked> {
     let transcript = RefCell::new(Vec::new());
     let mut wire = |_, direction, line: &str| transcript.borrow_mut().push(format!("{direction} {line}"));
     let played = hosts.play(&[Some(strategy), None], rules, Seed::new(0), Some(&mut wire), &mut |agents| {
@@ -54,7 +49,7 @@ pub(crate) fn check_in(
     };
     let mut warnings = match problem {
         Some(_) => Vec::new(),
-        None => repetition::warnings(hosts, [(strategy, rules)], RepeatEffort::Thorough, cancel)?,
+        None => repetition::warnings(hosts, [(strategy, rules)], RepeatEffort::Thorough)?,
     };
     warnings.extend(hosts.take_warnings());
     Ok(Checked { transcript: transcript.into_inner(), problem, warnings })

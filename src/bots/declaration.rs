@@ -86,7 +86,7 @@ pub(crate) struct Home {
     /// The absolute paths of its own files and folders. A confined entry reads only these.
     pub own: Vec<PathBuf>,
     /// The contest's folder, absolute.
-    pub contest: PathBuf,
+    pub submissions_folder: PathBuf,
 }
 
 impl OutsideStrategy {

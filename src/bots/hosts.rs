@@ -23,7 +23,7 @@ use crate::model::strategy::outside_agents::OutsideAgents;
 
 /// The processes that one thread keeps between tournaments. Dropping it ends them all.
 pub(crate) struct Hosts {
-    cancel: Cancel,
+    pub(super) cancel: Cancel,
     idle: Vec<Host>,
     reaper: Option<Rc<Reaper>>,
     /// None if a contest's entries run unconfined.

@@ -25,7 +25,7 @@ mod system;
 
 pub(crate) use check::{Checked, check, check_in};
 pub(crate) use hosts::{Hosts, affordable_threads};
-pub(crate) use practice::{Drill, Practice, practise};
+pub(crate) use practice::{Drill, Practice};
 pub(crate) use probe::probe;
 pub(crate) use protocol::{Direction, Wire};
 pub(crate) use provenance::Provenance;

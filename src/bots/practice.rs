@@ -8,7 +8,7 @@ use super::declaration::{Outline, OutsideStrategy};
 use super::hosts::Hosts;
 use super::repetition::{self, RepeatEffort};
 use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
 use crate::model::random::{Dice, Seed};
@@ -104,25 +104,23 @@ impl Drill {
             Game { agents, rules, dice, living: [None, None], last_name }.play(self, allowed)
         })
     }
-}
 
-pub(crate) fn practise(
-    hosts: &mut Hosts,
-    strategy: &OutsideStrategy,
-    rules: &Rules,
-    drill: &Drill,
-    seed: Seed,
-    cancel: &Cancel,
-) -> Result<Practice> {
-    let (fault, output) = (drill.first_fault(hosts, strategy, rules, seed)?, hosts.take_output());
-    Ok(match fault {
-        Some(_) => Practice { fault, output: String::new(), repeats: true },
-        None => {
-            let effort = RepeatEffort::Within(drill.random_fights as usize);
-            let repeats = repetition::warnings(hosts, [(strategy, rules)], effort, cancel)?.is_empty();
-            Practice { fault, output, repeats }
+    /// Plays the game and, if it has no fault, tests whether the strategy repeats.
+    pub fn practise(
+        &self,
+        hosts: &mut Hosts,
+        strategy: &OutsideStrategy,
+        rules: &Rules,
+        seed: Seed,
+    ) -> Result<Practice> {
+        let (fault, output) = (self.first_fault(hosts, strategy, rules, seed)?, hosts.take_output());
+        if fault.is_some() {
+            return Ok(Practice { fault, output: String::new(), repeats: true });
         }
-    })
+        let effort = RepeatEffort::Within(self.random_fights as usize);
+        let repeats = repetition::warnings(hosts, [(strategy, rules)], effort)?.is_empty();
+        Ok(Practice { fault, output, repeats })
+    }
 }
 
 struct Living {
@@ -167,15 +165,13 @@ impl Game<'_> {
             };
             // One long wait may be a suspension of rockbluff itself.
             spent += started.elapsed().min(allowed / 8);
-            let too_slow = || Fault {
-                kind: "timeout".into(),
-                detail: format!(
-                    "it is too slow: {fights} fights may take {} s in all",
-                    allowed.as_secs_f64()
-                ),
-            };
-            // How far a slow one comes hangs on the clock, so no fight is named.
-            found = fault.map(|fault| (number, fault)).or_else(|| (spent > allowed).then(|| (0, too_slow())));
+            found = fault.map(|fault| (number, fault));
+            if found.is_none() && spent > allowed {
+                let detail =
+                    format!("it is too slow: {fights} fights may take {} s in all", allowed.as_secs_f64());
+                // How far a slow agent gets depends on the clock, so no fight is named.
+                found = Some((0, Fault { kind: "timeout".into(), detail }));
+            }
             if found.is_some() {
                 break;
             }
@@ -201,14 +197,8 @@ impl Game<'_> {
     /// move that is best for the agent.
     fn fight_at_random(&mut self, slot: usize, floor: i64) -> Result<Option<Fault>, Halt> {
         let Living { seat, points, .. } = *self.agent(slot)?;
-        let dice = &mut self.dice;
-        let among = FOES[dice.below(2) as usize];
-        let mut fight = ScriptedFight {
-            foe: 1 + u64::from(dice.below(among)),
-            promise: (dice.below(2) == 1).then(|| dice.item()),
-            foe_item: FOE_ITEMS[dice.below(3) as usize],
-            spawns: false,
-        };
+        let among = FOES[self.dice.below(2) as usize];
+        let mut fight = ScriptedFight::random(1 + u64::from(self.dice.below(among)), &mut self.dice);
         let choice = match fight.ask(self.agents, seat)? {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
@@ -259,8 +249,8 @@ impl Game<'_> {
             roll -= i64::from(*odds);
             roll < 0
         });
-        (partner.state, partner.attacks) =
-            (next.map_or(partner.state, |(state, _)| *state), !partner.attacks);
+        partner.state = next.map_or(partner.state, |(state, _)| *state);
+        partner.attacks = !partner.attacks;
         self.settle(MORTAL, fight, choice)
     }
 

@@ -23,7 +23,7 @@ pub(crate) fn probe(strategies: &[(OutsideStrategy, Rules)], cancel: &Cancel) ->
     let mut hosts = Hosts::new(cancel.clone());
     let strategies = strategies.iter().map(|(strategy, rules)| (strategy, rules));
     strategies.clone().try_for_each(|(strategy, rules)| ensure_it_plays(&mut hosts, strategy, rules))?;
-    let mut warnings = repetition::warnings(&mut hosts, strategies, RepeatEffort::Quick, cancel)?;
+    let mut warnings = repetition::warnings(&mut hosts, strategies, RepeatEffort::Quick)?;
     warnings.extend(hosts.take_warnings());
     Ok(Probed { provenance: hosts.take_provenance(), warnings })
 }

@@ -65,18 +65,17 @@ impl<'a> Programs<'a> {
         cancel: &'a Cancel,
         seed: Seed,
     ) -> Self {
-        let (by_slot, leaving, ignoring_bye, line, output) = Default::default();
         Programs {
             reaper,
             confinements,
             cancel,
             seed,
-            by_slot,
+            by_slot: FxHashMap::default(),
             most_alive: 0,
-            leaving,
-            ignoring_bye,
-            line,
-            output,
+            leaving: VecDeque::new(),
+            ignoring_bye: FxHashSet::default(),
+            line: Vec::new(),
+            output: String::new(),
         }
     }
 
@@ -108,12 +107,8 @@ impl<'a> Programs<'a> {
                 std::io::ErrorKind::PermissionDenied => "; is it executable (`chmod +x`)?",
                 _ => "",
             };
-            FaultKind::Start.fault(
-                format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0])),
-                "",
-                &strategy.folder,
-                confinement,
-            )
+            let what = format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0]));
+FaultKind::Start.fault(what, "", &strategy.folder, confinement)
         });
         self.by_slot.insert(seat.slot, Program { strategy, process, is_starting: true });
         self.send(seat, &Request::Hi(seat.name));
@@ -158,15 +153,13 @@ impl<'a> Programs<'a> {
                 (FaultKind::Reply, what)
             }
             Err(silence) => {
+                let limit = strategy.limit_in_words(is_starting);
                 let (kind, mut what) = match silence {
                     Silence::TooLong => {
                         (FaultKind::Reply, format!("got a line of over {LONGEST_REPLY} bytes"))
                     }
                     Silence::Ended(how) => (FaultKind::Exit, format!("it {how}")),
-                    Silence::Late => (
-                        FaultKind::Timeout,
-                        format!("no line came within {}", strategy.limit_in_words(is_starting)),
-                    ),
+                    Silence::Late => (FaultKind::Timeout, format!("no line came within {limit}")),
                 };
                 let start = process.unfinished_line();
                 if !start.is_empty() {
@@ -176,8 +169,7 @@ impl<'a> Programs<'a> {
             }
         };
         doubt::raise(doubt::AFTER_A_FAULT);
-        let expected = request.expected().unwrap_or_default();
-        let what = format!("expected `{expected}` after {}, but {what}", request.verb());
+        let what = format!("expected `{}` after {}, but {what}", request.expected(), request.verb());
         let confinement = self.confinements[seat.kind].as_deref();
         let fault = kind.fault(what, &process.stderr_tail(), &strategy.folder, confinement);
         program.process = Err(fault.clone());
@@ -199,11 +191,8 @@ impl<'a> Programs<'a> {
         self.send(seat, &Request::Bye);
         if let Some(Program { process: Ok(mut process), is_starting, .. }) = self.by_slot.remove(&seat.slot) {
             process.close_input();
-            let deadline = Deadline::after(if self.ignoring_bye.contains(&seat.kind) {
-                SHORT_TIME_TO_EXIT
-            } else {
-                TIME_TO_EXIT
-            });
+            let ignores_bye = self.ignoring_bye.contains(&seat.kind);
+            let deadline = Deadline::after(if ignores_bye { SHORT_TIME_TO_EXIT } else { TIME_TO_EXIT });
             self.leaving.push_back(Exiting { process, deadline, kind: (!is_starting).then_some(seat.kind) });
         }
         Ok(())

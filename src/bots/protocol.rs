@@ -62,13 +62,13 @@ impl Request {
         }
     }
 
-    /// The form of the reply, if there is one.
-    pub fn expected(&self) -> Option<&'static str> {
+    /// The form of the reply. It is empty for a request that takes none.
+    pub fn expected(&self) -> &'static str {
         match self {
-            Request::Attack(_) => Some("ATTACKING <item> <promised item>"),
-            Request::Defend(..) => Some("DEFENDING <item>"),
-            Request::Results(_) => Some("OK"),
-            Request::Hi(_) | Request::Bye => None,
+            Request::Attack(_) => "ATTACKING <item> <promised item>",
+            Request::Defend(..) => "DEFENDING <item>",
+            Request::Results(_) => "OK",
+            Request::Hi(_) | Request::Bye => "",
         }
     }
 

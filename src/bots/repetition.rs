@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use super::declaration::OutsideStrategy;
 use super::hosts::Hosts;
 use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
 use crate::model::random::{Dice, Seed};
@@ -46,11 +46,9 @@ pub(super) fn warnings<'a>(
     hosts: &mut Hosts,
     strategies: impl IntoIterator<Item = (&'a OutsideStrategy, &'a Rules)>,
     effort: RepeatEffort,
-    cancel: &Cancel,
 ) -> Result<Vec<String>> {
     hosts.exaggerate_unseeded(true);
-    let mut answers =
-        |strategy, rules, seed, length| answers(hosts, strategy, rules, seed, length, effort, cancel);
+    let mut answers = |strategy, rules, seed, length| answers(hosts, strategy, rules, seed, length, effort);
     let (mut first_plays, mut start_of_second) = (Vec::new(), None);
     for (strategy, rules) in strategies {
         let first = answers(strategy, rules, 0, None)?;
@@ -115,7 +113,6 @@ fn answers(
     seed: u64,
     length: Option<usize>,
     effort: RepeatEffort,
-    cancel: &Cancel,
 ) -> Result<Vec<Attack>> {
     let strategy = OutsideStrategy { timeout: strategy.timeout.min(LONGEST_CALL), ..strategy.clone() };
     let (mut answers, mut attempts) = (Vec::new(), 0);
@@ -130,7 +127,7 @@ fn answers(
         }
         play(agents, rules, length.unwrap_or(full_length), length.is_none(), &mut answers)
     });
-    cancel.check()?;
+    hosts.cancel.check()?;
     Ok(answers)
 }
 
@@ -170,18 +167,9 @@ fn play(
 }
 
 fn fight(index: usize, dice: &mut Dice) -> ScriptedFight {
-    if index < STEADY_FIGHTS.end {
-        return ScriptedFight {
-            foe: 2,
-            promise: (index % 2 == 1).then_some(Item::Rock),
-            foe_item: FOE_ITEMS[0],
-            spawns: false,
-        };
+    if index >= STEADY_FIGHTS.end {
+        return ScriptedFight::random(2 + u64::from(dice.below(20)), dice);
     }
-    ScriptedFight {
-        foe: 2 + u64::from(dice.below(20)),
-        promise: (dice.below(2) == 1).then(|| dice.item()),
-        foe_item: FOE_ITEMS[dice.below(3) as usize],
-        spawns: false,
-    }
+    let promise = (index % 2 == 1).then_some(Item::Rock);
+    ScriptedFight { foe: 2, promise, foe_item: FOE_ITEMS[0], spawns: false }
 }

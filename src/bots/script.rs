@@ -2,6 +2,7 @@
 
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
+use crate::model::random::Dice;
 use crate::model::strategy::custom::{Name, Report};
 use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
 
@@ -33,6 +34,12 @@ pub(super) const EVERY_REQUEST: [ScriptedFight; 6] = [
 ];
 
 impl ScriptedFight {
+    /// A fight with a random role, promise and outcome.
+    pub fn random(foe: u64, dice: &mut Dice) -> ScriptedFight {
+        let promise = (dice.below(2) == 1).then(|| dice.item());
+        ScriptedFight { foe, promise, foe_item: FOE_ITEMS[dice.below(3) as usize], spawns: false }
+    }
+
     /// The agent's item, and the promise of the fight.
     pub fn ask(self, agents: &mut dyn OutsideAgents, agent: Seat) -> Reply<Attack> {
         let foe = Seat { slot: u32::MAX, name: Name(self.foe), kind: 1 };

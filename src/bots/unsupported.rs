@@ -11,11 +11,13 @@ use crate::model::engine::{Halt, Rules};
 use crate::model::random::Seed;
 use crate::model::strategy::outside_agents::OutsideAgents;
 
-pub(crate) struct Hosts;
+pub(crate) struct Hosts {
+    pub(super) cancel: Cancel,
+}
 
 impl Hosts {
-    pub fn new(_: Cancel) -> Hosts {
-        Hosts
+    pub fn new(cancel: Cancel) -> Hosts {
+        Hosts { cancel }
     }
 
     /// No entry runs here, so none is left unconfined.

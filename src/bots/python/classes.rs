@@ -19,7 +19,6 @@ use rustc_hash::FxHashMap;
 use super::call::{Call, Operation};
 use super::host::{Host, Ran};
 use super::mailbox::LARGEST_BATCH;
-use super::retry::{Abort, EarlierAttempts};
 use super::setup::HostSetup;
 use super::tracker::Tracker;
 use crate::bots::declaration::OutsideStrategy;
@@ -30,6 +29,30 @@ use crate::error::{Cancel, Error, Result};
 use crate::model::game::{Attack, Item};
 use crate::model::strategy::outside_agents::{Fault, Seat};
 use crate::text::excerpt;
+
+/// Why a tournament cannot go on.
+pub(in crate::bots) enum Abort {
+    /// It must be played again, with what [`EarlierAttempts`] now holds.
+    Again,
+    Error(Error),
+}
+
+impl From<Error> for Abort {
+    fn from(error: Error) -> Abort {
+        Abort::Error(error)
+    }
+}
+
+/// What earlier attempts at a tournament have shown.
+#[derive(Default)]
+pub(in crate::bots) struct EarlierAttempts {
+    /// The calls that hung or ended a host, in order.
+    crashes: Vec<(Call, Fault)>,
+    /// A fault that was noticed too late.
+    missed: Option<(Call, Fault)>,
+    /// A fault came with output that may have been another strategy's.
+    had_mixed_output: bool,
+}
 
 struct Instance {
     host: usize,
@@ -60,20 +83,17 @@ impl<'a> Classes<'a> {
         earlier: &'a mut EarlierAttempts,
         may_batch: bool,
     ) -> Self {
-        let batches = may_batch && earlier.allow_batches();
-        let (hosts, waiting, fetched_defence, by_slot) = Default::default();
-        let (crashes_passed, missed_again) = (0, false);
         Classes {
             strategies,
             cancel,
+            batches: may_batch && earlier.missed.is_none() && !earlier.had_mixed_output,
             earlier,
-            crashes_passed,
-            missed_again,
-            hosts,
-            batches,
-            waiting,
-            fetched_defence,
-            by_slot,
+            crashes_passed: 0,
+            missed_again: false,
+            hosts: Vec::new(),
+            waiting: Vec::new(),
+            fetched_defence: None,
+            by_slot: FxHashMap::default(),
         }
     }
 
@@ -186,16 +206,11 @@ impl<'a> Classes<'a> {
         }
         let response = defender.and_then(|defender| self.response(defender, call.seat));
         self.waiting.extend(response);
-        let [item, promise, defence] = match self.flush(host)? {
-            Flushed::Items(items) => {
-                self.fetched_defence = response.map(|_| Ok(Answer::Defending(items[2])));
-                items
-            }
-            Flushed::Fault(seat, fault, items) if seat != call.seat => {
-                self.fetched_defence = Some(Err(fault));
-                items
-            }
-            Flushed::Fault(_, fault, _) => return Ok(Err(fault)),
+        let Flushed { items: [item, promise, defence], fault } = self.flush(host)?;
+        self.fetched_defence = match fault {
+            None => response.map(|_| Ok(Answer::Defending(defence))),
+            Some((seat, fault)) if seat != call.seat => Some(Err(fault)),
+            Some((_, fault)) => return Ok(Err(fault)),
         };
         Ok(Ok(match call.request {
             Request::Attack(_) => Answer::Attacking(Attack { item, promise }),
@@ -218,7 +233,7 @@ impl<'a> Classes<'a> {
             host.set_writer(self.waiting[0].seat.kind);
         }
         let flushed = match host.run(&self.waiting, self.strategies, self.cancel)? {
-            Ran::Through(items) => Flushed::Items(items),
+            Ran::Through(items) => Flushed { items, fault: None },
             _ if self.batches
                 && self.strategies.iter().flatten().count() > 1
                 && !host.output().is_empty() =>
@@ -232,12 +247,13 @@ impl<'a> Classes<'a> {
                     self.earlier.missed = Some((call, fault));
                     return Err(Abort::Again);
                 }
-                Flushed::Fault(call.seat, self.record_fault(call.seat, fault), items)
+                Flushed { items, fault: Some((call.seat, self.record_fault(call.seat, fault))) }
             }
             Ran::Crashed(index, fault) => {
                 if host.give_up(&fault) {
                     let seat = std::mem::take(&mut self.waiting)[index].seat;
-                    return Ok(Flushed::Fault(seat, self.record_fault(seat, fault), [Item::Rock; 3]));
+                    let fault = Some((seat, self.record_fault(seat, fault)));
+                    return Ok(Flushed { items: [Item::Rock; 3], fault });
                 }
                 if let Some(unrepeated) = self.next_crash() {
                     return Err(self.did_not_repeat(unrepeated));
@@ -290,8 +306,8 @@ impl<'a> Classes<'a> {
     }
 }
 
-enum Flushed {
-    Items([Item; 3]),
-    /// With the items as they stood, since an attack holds even if the defence faults.
-    Fault(Seat, Fault, [Item; 3]),
+struct Flushed {
+    /// The items as they stood at the end or at the fault, since an attack holds even if the defence faults.
+    items: [Item; 3],
+    fault: Option<(Seat, Fault)>,
 }

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use rustix::io::Errno;
 
 use super::call::{Call, Operation};
-use super::confined::keep_readable;
 use super::launch::with_host;
 use super::mailbox::Mailbox;
 use super::notes::Notes;
@@ -96,22 +95,19 @@ impl Host {
                 excerpt(chosen.unwrap_or("python3"))
             ))
         })?;
-        let (interpreter, folder) = (interpreter.map(str::to_owned), strategy.folder.clone());
-        let (spinner, writer, outputs, supplied, modules) = Default::default();
-        let owner = strategy.home.clone().map(|home| (strategy.name.clone(), home));
         Ok(Host {
             process,
-            interpreter,
-            folder,
-            owner,
+            interpreter: interpreter.map(str::to_owned),
+            folder: strategy.folder.clone(),
+            owner: strategy.home.clone().map(|home| (strategy.name.clone(), home)),
             confinement,
-            modules,
+            modules: BTreeSet::new(),
             lost: None,
             mailbox,
-            spinner,
-            writer,
-            outputs,
-            supplied,
+            spinner: Spinner::default(),
+            writer: 0,
+            outputs: FxHashMap::default(),
+            supplied: Vec::new(),
         })
     }
 
@@ -202,7 +198,7 @@ impl Host {
         let mut notes =
             Notes::parse(&self.mailbox.take_notes().map_err(system_error)?, self.interpreter_label());
         if let Some(confinement) = &self.confinement {
-            self.modules.extend(keep_readable(&mut notes, confinement, &self.folder));
+            self.modules.extend(notes.keep_readable(confinement, &self.folder));
         }
         self.owner.iter().for_each(|(_, home)| notes.move_to(home));
         Ok(notes)
@@ -255,10 +251,9 @@ impl Host {
             Ok([]) if self.mailbox.is_answered() => return Ok(Ran::Through(items)),
             reply => reply.map(serde_json::from_slice::<(FaultKind, String)>),
         };
-        let culprit = if matches!(reply, Err(Silence::Late)) {
-            timed.and_then(|timed| timed.0)
-        } else {
-            self.mailbox.running()
+        let culprit = match reply {
+            Err(Silence::Late) => timed.and_then(|(index, _)| index),
+            _ => self.mailbox.running(),
         };
         let Some(index) = culprit.or(self.owner.as_ref().map(|_| 0)) else {
             let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };

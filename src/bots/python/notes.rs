@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::bots::declaration::Home;
+use crate::bots::system::sandbox::Confinement;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,13 @@ pub(super) struct OpenedFile {
     pub stamp: String,
 }
 
+impl OpenedFile {
+    /// Whether the file is a Python source of the user's, which a host can compile in advance.
+    pub fn is_own_source(&self) -> bool {
+        self.usage == Usage::Module && self.site.is_none() && self.name.ends_with(".py")
+    }
+}
+
 /// One host's notes of one attempt at a tournament.
 #[derive(Debug, Default)]
 pub(in crate::bots) struct Notes {
@@ -47,35 +55,45 @@ impl Notes {
         let fields: Vec<&[u8]> = bytes.split(|&byte| byte == 0).collect();
         let text = |field| String::from_utf8_lossy(field).into_owned();
         let path = |field| PathBuf::from(OsStr::from_bytes(field));
-        for &[usage, name, file, site, stamp] in fields.as_chunks().0 {
-            let usage = match usage {
-                b"module" => Usage::Module,
-                b"read" => Usage::Read,
-                b"written" => Usage::Written,
-                b"either" => Usage::ReadOrWritten,
-                b"version" => {
-                    notes.version = Some(text(name));
-                    continue;
-                }
-                b"warning" => {
-                    notes.warnings.push(printable(&text(name)));
-                    continue;
-                }
-                _ => continue,
-            };
+        for &[tag, name, file, site, stamp] in fields.as_chunks().0 {
             let site = (!site.is_empty()).then(|| path(site));
-            notes.files.push(OpenedFile {
-                usage,
-                name: text(name),
-                path: path(file),
-                site,
-                stamp: text(stamp),
-            });
+            let opened =
+                |usage| OpenedFile { usage, name: text(name), path: path(file), site, stamp: text(stamp) };
+            match tag {
+                b"module" => notes.files.push(opened(Usage::Module)),
+                b"read" => notes.files.push(opened(Usage::Read)),
+                b"written" => notes.files.push(opened(Usage::Written)),
+                b"either" => notes.files.push(opened(Usage::ReadOrWritten)),
+                b"version" => notes.version = Some(text(name)),
+                b"warning" => notes.warnings.push(printable(&text(name))),
+                _ => {}
+            }
         }
         notes
     }
 
-    /// Makes them those of a contest's entry, whose host names files from the entry's own folder.
+    /// Keeps only the files that a confined entry can read, since rockbluff hashes and copies them with all its rights.
+    ///
+    /// The entry's own files get the names that they have from `folder`, where it would run unconfined. Returns the
+    /// paths by which the host loaded its own sources.
+    pub(super) fn keep_readable(&mut self, confinement: &Confinement, folder: &Path) -> Vec<String> {
+        let mut sources = Vec::new();
+        self.files.retain_mut(|file| {
+            let Some(original) = confinement.own_file(&file.path) else {
+                file.name = name_from(folder, &file.path);
+                return confinement.can_read_in_place(&file.path);
+            };
+            file.name = name_from(folder, &original);
+            let seen_as = std::mem::replace(&mut file.path, original);
+            if file.is_own_source() {
+                sources.extend(seen_as.to_str().map(String::from));
+            }
+            true
+        });
+        sources
+    }
+
+    /// Names an entry's files from the scenario's folder. Its host names them from the entry's own folder.
     pub(super) fn move_to(&mut self, Home { way, is_shared, is_copy, .. }: &Home) {
         // The contest hashes all of a subfolder itself, and must not stop because an entry rewrites its own data.
         let is_own =
@@ -86,6 +104,15 @@ impl Notes {
         // A version manager may give an entry another Python, by a file in its folder.
         self.interpreter = (!way.is_empty()).then(|| format!("python3 in {way}"));
     }
+}
+
+/// The path of `file` from `folder`. It stays absolute if they share only the root, as `host/locations.py` has it.
+fn name_from(folder: &Path, file: &Path) -> String {
+    let mut ancestors = folder.ancestors().filter(|above| above.parent().is_some()).enumerate();
+    let name = ancestors.find_map(|(steps, above)| {
+        Some(PathBuf::from("../".repeat(steps)).join(file.strip_prefix(above).ok()?))
+    });
+    name.unwrap_or(file.into()).to_string_lossy().into()
 }
 
 /// Differs once a file has changed, unless within one tick of the file system's clock.

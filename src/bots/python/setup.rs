@@ -9,6 +9,7 @@ use super::tracker::Tracker;
 use crate::bots::declaration::{Code, Dialect, Outline, OutsideStrategy};
 use crate::model::engine::Rules;
 use crate::model::random::Seed;
+use crate::order::IntoTree;
 
 #[derive(Clone, Copy)]
 pub(in crate::bots) struct HostSetup<'a> {
@@ -47,7 +48,7 @@ impl HostSetup<'_> {
         let setup = json!({
             "classes": classes.collect::<Vec<_>>(),
             "rules": {
-                "points": self.rules.points.entries().collect::<BTreeMap<_, _>>(),
+                "points": self.rules.points.entries().into_tree::<BTreeMap<_, _>>(),
                 "start_points": self.rules.start_points,
                 "spawn_points": self.rules.spawn_points,
                 "max_age": self.rules.max_age,

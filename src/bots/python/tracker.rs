@@ -103,7 +103,7 @@ impl Tracker {
             self.written.insert(file.path.clone());
             return Ok(true);
         }
-        if file.usage == Usage::Module && file.site.is_none() && file.name.ends_with(".py") {
+        if file.is_own_source() {
             self.modules.extend(file.path.to_str().map(str::to_owned));
         }
         if self.hashed_at.get(&file.name) != Some(&now) {
@@ -111,12 +111,8 @@ impl Tracker {
             let Ok(opened) = File::open(&file.path) else { return Ok(true) };
             let mut hasher = blake3::Hasher::new();
             hasher.update_reader(opened).map_err(|cause| Error::reading(&file.path, cause))?;
-            update(
-                &mut self.known.files,
-                &mut self.unreported.files,
-                &file.name,
-                &hasher.finalize().to_hex(),
-            );
+            let hash = hasher.finalize().to_hex();
+            update(&mut self.known.files, &mut self.unreported.files, &file.name, &hash);
             if seconds as i64 > metadata.ctime() + COARSEST_TICK {
                 self.hashed_at.insert(file.name.clone(), now.clone());
             }

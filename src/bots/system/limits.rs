@@ -60,12 +60,8 @@ fn free_terminals() -> Option<u64> {
     Some(terminal_setting("max")?.saturating_sub(terminal_setting("reserve")? + terminal_setting("nr")?))
 }
 
-/// Whether this says that the system has run out of something, which is no agent's fault.
-pub(super) fn is_shortage(cause: &io::Error) -> bool {
-    exhausted_limit(cause).is_some()
-}
-
-fn exhausted_limit(cause: &io::Error) -> Option<String> {
+/// Describes the limit if `cause` says that the system has run out of something, which is no agent's fault.
+pub(super) fn exhausted_limit(cause: &io::Error) -> Option<String> {
     let shown = |limit: Option<u64>| limit.map_or("set by the system".to_owned(), grouped);
     Some(match Errno::from_io_error(cause)? {
         Errno::MFILE => format!(

@@ -8,4 +8,3 @@ pub(super) mod reaper;
 pub(super) mod sandbox;
 pub(super) mod spinner;
 mod stream;
-mod terminal;

@@ -2,20 +2,23 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::process::{Child, Command};
 use std::rc::Rc;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags, open};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::pty::{grantpt, ptsname, unlockpt};
+use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
 
 use super::deadline::{Deadline, GLANCE};
-use super::limits::{is_shortage, system_error};
+use super::doubt;
+use super::limits::{exhausted_limit, system_error};
 use super::reaper::Reaper;
 use super::stream::Stream;
-use super::{doubt, terminal};
 use crate::error::{Cancel, Result};
 
 /// A [`GLANCE`] once the child has closed its output, when its exit is usually moments away.
@@ -25,6 +28,7 @@ const SHORT_GLANCE: Duration = Duration::from_micros(500);
 #[derive(Clone, Copy)]
 pub(in crate::bots) enum ChildOutput {
     Pipe,
+    /// C and Python flush each line that goes to a terminal, so even a bot that never flushes answers.
     Terminal,
 }
 
@@ -73,7 +77,7 @@ impl ChildProcess {
             })),
             Err(cause) => {
                 reaper.forget(key).map_err(system_error)?;
-                if is_shortage(&cause) { Err(system_error(cause)) } else { Ok(Err(cause)) }
+                if exhausted_limit(&cause).is_some() { Err(system_error(cause)) } else { Ok(Err(cause)) }
             }
         }
     }
@@ -137,13 +141,11 @@ impl ChildProcess {
 
     /// Waits until a stream is ready and serves it. Says whether standard output brought anything.
     fn exchange(&mut self, wants_output: bool, patience: Duration) -> Result<bool> {
+        let input = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
         let streams = [
             (wants_output && self.stdout.is_open).then(|| (self.stdout.file.as_fd(), PollFlags::IN)),
             self.stderr.is_open.then(|| (self.stderr.file.as_fd(), PollFlags::IN)),
-            self.stdin
-                .as_ref()
-                .filter(|_| !self.unsent.is_empty())
-                .map(|file| (file.as_fd(), PollFlags::OUT)),
+            input.map(|file| (file.as_fd(), PollFlags::OUT)),
         ];
         let mut polled: Vec<_> =
             streams.iter().flatten().map(|&(file, event)| PollFd::from_borrowed_fd(file, event)).collect();
@@ -184,10 +186,11 @@ impl ChildProcess {
 
     /// Whether the child has ended. If not, makes room for what it is writing.
     pub fn has_ended(&mut self) -> bool {
-        self.ending().is_some() || {
+        let has_ended = self.ending().is_some();
+        if !has_ended {
             self.stderr.fill_tail();
-            false
         }
+        has_ended
     }
 
     /// Lets the child run until it exits or `deadline` passes, and ignores its standard output.
@@ -223,16 +226,12 @@ impl ChildProcess {
         let _ = kill_process_group(self.pid(), Signal::KILL);
         let _ = self.child.kill();
     }
-
-    fn key(&self) -> RawFd {
-        self.stdout.file.as_raw_fd()
-    }
 }
 
 impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.kill();
-        let _ = self.reaper.forget(self.key());
+        let _ = self.reaper.forget(self.stdout.file.as_raw_fd());
         let _ = self.child.wait();
     }
 }
@@ -243,10 +242,23 @@ fn connect(command: &mut Command, output: ChildOutput) -> io::Result<[OwnedFd; 3
     let (stdin, stderr) = (pipe()?, pipe()?);
     let stdout = match output {
         ChildOutput::Pipe => pipe()?,
-        ChildOutput::Terminal => terminal::open_raw()?,
+        ChildOutput::Terminal => open_terminal()?,
     };
     command.stdin(stdin.0).stdout(stdout.1).stderr(stderr.1);
     let ours = [stdin.1, stdout.0, stderr.0];
     ours.iter().try_for_each(|file| ioctl_fionbio(file, true))?;
     Ok(ours)
+}
+
+/// The reading and the writing end of a pseudo-terminal, through which bytes pass unchanged.
+fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let reader = open("/dev/ptmx", flags, Mode::empty())?;
+    grantpt(&reader)?;
+    unlockpt(&reader)?;
+    let writer = open(ptsname(&reader, Vec::new())?, flags, Mode::empty())?;
+    let mut settings = tcgetattr(&writer)?;
+    settings.make_raw();
+    tcsetattr(&writer, OptionalActions::Now, &settings)?;
+    Ok((reader, writer))
 }

@@ -21,10 +21,8 @@ pub fn check_entry(loader: &Loader, path: impl AsRef<Path>, cancel: &Cancel) -> 
     // A link to a file keeps its name, but `.` needs one.
     let whole = if path.is_dir() { path.canonicalize() } else { std::path::absolute(path) };
     let Some(whole) = whole.ok().filter(|whole| whole.exists() && !is_toml) else { return Ok(None) };
-    let Some((folder, entry)) = whole.parent().and_then(|folder| Some((folder, read_one(folder, &whole)?)))
-    else {
-        return Ok(None);
-    };
+    let Some(folder) = whole.parent() else { return Ok(None) };
+    let Some(entry) = read_one(folder, &whole) else { return Ok(None) };
     let submissions = Submissions { entries: vec![entry.clone()], notes: Vec::new(), helpers: Vec::new() };
     let contest = Contest::of(loader, folder, submissions, &ContestOptions::default())?;
     let (field, drill) = (&contest.field, &contest.field.drill);
@@ -35,7 +33,7 @@ pub fn check_entry(loader: &Loader, path: impl AsRef<Path>, cancel: &Cancel) -> 
         Some(runner) => {
             let (mut hosts, (rules, seed)) = (Hosts::new(cancel.clone()), field.practice_terms());
             hosts.set_sandbox(Hosts::check_sandbox().is_ok(), None);
-            let mut checked = bots::check_in(&mut hosts, runner, &rules, cancel)?;
+            let mut checked = bots::check_in(&mut hosts, runner, &rules)?;
             if checked.problem.is_none() {
                 let fault = drill.first_fault(&mut hosts, runner, &rules, seed)?;
                 checked.problem = fault.map(|(fight, fault)| drill.placed(fight, &fault.detail));

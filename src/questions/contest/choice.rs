@@ -127,11 +127,8 @@ pub(super) fn choose(loose: Vec<File>, tops: &[Subfolder], owner: &str) -> Resul
             Err(format!("it is not clear which of {} is the bot; remove the others", paths.join(", ")))
         }
         _ => {
-            let names: Vec<&str> = found.iter().map(|(_, file)| file.name.as_str()).collect();
-            Err(format!(
-                "it is not clear which of {} is the bot; call that one `bot` or `main`",
-                names.join(", ")
-            ))
+            let names = found.iter().map(|(_, file)| file.name.as_str()).collect::<Vec<_>>().join(", ");
+            Err(format!("it is not clear which of {names} is the bot; call that one `bot` or `main`"))
         }
     }
 }

@@ -85,8 +85,8 @@ pub(super) fn take_students(paths: &mut Vec<PathBuf>) -> Vec<Student> {
         let guessed = given.clone().filter_map(|(name, file)| Some((without_repeat_number(&name)?, file)));
         Student {
             name: if has_namesake { format!("{name} {id}") } else { name.into() },
-            paths: own.iter().map(|(_, path)| (*path).clone()).into_tree(),
-            original_names: guessed.chain(given).collect(),
+            paths: own.iter().map(|(_, path)| (*path).clone()).collect(),
+            original_names: guessed.chain(given).into_tree(),
         }
     });
     students.collect()

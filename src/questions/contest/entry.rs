@@ -45,11 +45,8 @@ impl Entry {
 
 /// The plainest of the [`Entry::original_names`] of a file that a learning platform has renamed.
 pub(super) fn original_name<'a>(names: &'a BTreeMap<String, String>, stored: &str) -> Option<&'a str> {
-    names
-        .iter()
-        .filter(|(_, file)| *file == stored)
-        .map(|(name, _)| name.as_str())
-        .min_by_key(|name| name.len())
+    let originals = names.iter().filter(|(_, file)| *file == stored);
+    originals.map(|(name, _)| name.as_str()).min_by_key(|name| name.len())
 }
 
 /// A line for each entry in which two contests differ, apart from what its files hold, and for their practice.

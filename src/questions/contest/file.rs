@@ -31,6 +31,10 @@ const CHORES: [&str; 10] =
     ["build", "make", "compile", "configure", "install", "setup", "clean", "test", "gradlew", "mvnw"];
 
 const NOT_EXECUTABLE: &str = "is not executable; run `chmod +x` on it";
+const BOM: &str =
+    "begins with a byte order mark (BOM), so its `#!` line cannot be run; save it as UTF-8 without one";
+const CRLF: &str =
+    "has Windows line endings (CRLF), so its `#!` line cannot be run; convert it with `dos2unix`";
 const UTF_16: &str = "is saved as UTF-16, with a byte order mark; save it as UTF-8 without one";
 
 #[derive(Clone, PartialEq)]
@@ -80,13 +84,8 @@ impl File {
     }
 
     fn unread(path: &Path, name: String) -> File {
-        File {
-            name,
-            stored_name: name_of(path),
-            sort: Sort::Other,
-            text: Some(String::new()),
-            outline: OnceCell::new(),
-        }
+        let stored_name = name_of(path);
+        File { name, stored_name, sort: Sort::Other, text: Some(String::new()), outline: OnceCell::new() }
     }
 
     /// A link that leads out of its submission. It is not followed, so only its name tells whether it is code.
@@ -125,6 +124,9 @@ impl File {
         let (ending, has_hashbang, is_binary) = (self.ending(), self.has_hashbang(), self.text.is_none());
         let mark = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         let is_utf_16 = mark.is_some_and(|encoding| encoding != encoding_rs::UTF_8);
+        let has_crlf = self.text().split('\n').next().is_some_and(|line| line.ends_with('\r'));
+        let is_script =
+            ending == "py" || SCRIPTS.contains(&&*ending) || self.text().trim_start().starts_with("#!");
         let flawed = |why: &str| Sort::Flawed(why.into());
         let reads_lines = || self.text().contains("stdin") || self.text().contains("input(");
         let is_python_program = || match (has_hashbang && is_executable, self.speaks() && reads_lines()) {
@@ -148,23 +150,11 @@ impl File {
                 Sort::Raw("is for Windows; build it for this machine")
             }
             _ if has_hashbang && is_utf_16 => flawed(UTF_16),
-            _ if has_hashbang && mark.is_some() => flawed(
-                "begins with a byte order mark (BOM), so its `#!` line cannot be run; save it as UTF-8 without one",
-            ),
-            _ if has_hashbang && self.text().split('\n').next().is_some_and(|line| line.ends_with('\r')) => {
-                flawed(
-                    "has Windows line endings (CRLF), so its `#!` line cannot be run; convert it with `dos2unix`",
-                )
-            }
+            _ if has_hashbang && mark.is_some() => flawed(BOM),
+            _ if has_hashbang && has_crlf => flawed(CRLF),
             _ if has_hashbang && is_executable => Sort::Program,
             _ if has_hashbang => flawed(NOT_EXECUTABLE),
-            ending
-                if ending == "py"
-                    || SCRIPTS.contains(&ending)
-                    || self.text().trim_start().starts_with("#!") =>
-            {
-                flawed("is a script that does not begin with a line like `#!/bin/sh`")
-            }
+            _ if is_script => flawed("is a script that does not begin with a line like `#!/bin/sh`"),
             ending if SOURCES.contains(&ending) => {
                 Sort::Raw("is source code; compile it, and hand in the program")
             }
@@ -273,25 +263,21 @@ impl File {
 
     /// Whether it imports the other file, or as a script names it.
     pub fn uses(&self, other: &File) -> bool {
-        self.name != other.name
-            && match self.sort {
-                Sort::Python => other.ending() == "py" && self.imports(other.stem()),
-                Sort::Program | Sort::Flawed(_) => {
-                    self.names(other) || (other.ending() == "py" && self.imports(other.stem()))
-                }
-                _ => false,
-            }
+        let imports_it = || other.ending() == "py" && self.imports(other.stem());
+        match self.sort {
+            _ if self.name == other.name => false,
+            Sort::Python => imports_it(),
+            Sort::Program | Sort::Flawed(_) => self.names(other) || imports_it(),
+            _ => false,
+        }
     }
 
     /// What it is as an entry, among the files `beside` it.
     pub fn bot(&self, beside: &[File]) -> Bot {
         let uses_kit = |file: &File| file.imports("uccProgComp") || file.imports("rpsconst");
+        let extends_kit = |base: &File| self.extends(base) && uses_kit(base);
         match &self.sort {
-            Sort::Python
-                if uses_kit(self) || beside.iter().any(|base| self.extends(base) && uses_kit(base)) =>
-            {
-                Bot::Ucc2010
-            }
+            Sort::Python if uses_kit(self) || beside.iter().any(extends_kit) => Bot::Ucc2010,
             Sort::Python => Bot::Class,
             Sort::Program => Bot::Program,
             Sort::Flawed(why) => Bot::Unfit(format!("{} {why}", self.stored_name)),

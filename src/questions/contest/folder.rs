@@ -17,8 +17,6 @@ use crate::runner::store::manifest::{MANIFEST, Manifest};
 use crate::scenario::resolve::MOST_STRATEGIES;
 use crate::text::{excerpt, fold};
 
-const MOST_ENTRIES: usize = MOST_STRATEGIES;
-
 pub(super) struct Submissions {
     /// By name.
     pub entries: Vec<Entry>,
@@ -33,12 +31,6 @@ fn holds_results(folder: &Path) -> bool {
     let is_one = |folder: &Path| [MANIFEST, CHECKPOINT].iter().all(|file| folder.join(file).is_file());
     let inside = || contents(folder).unwrap_or_default().into_iter().filter(|path| !is_litter(path));
     is_one(folder) || (inside().next().is_some() && inside().all(|path| is_one(&path)))
-}
-
-/// Whether a package manager or a compiler made the folder.
-fn is_tools(folder: &Path) -> bool {
-    let name = name_of(folder);
-    is_dependency(&name) || name == "target"
 }
 
 /// Why a file is no submission of its own, if it is none.
@@ -130,8 +122,9 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
     paths.retain(|path| {
         let name = name_of(path);
         let is_copy = || copied.iter().any(|copy| Path::new(copy).starts_with(&name));
+        let is_built = is_dependency(&name) || name == "target";
         let why = match path.is_dir() {
-            is_folder if is_litter(path) || (is_folder && is_tools(path)) => "hidden, or left by a tool",
+            is_folder if is_litter(path) || (is_folder && is_built) => "hidden, or left by a tool",
             true if holds_results(path) || is_copy() => "results",
             _ => return true,
         };
@@ -161,16 +154,14 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
     let refuse =
         |cause: String| Err(Error::input(format!("{} has {cause}", folder.display())).at_file(folder));
     match entries.len() {
-        0 => {
-            refuse(notes.iter().fold("no entry: no Python file, program or subfolder".into(), |all, note| {
-                all + "\n  " + note
-            }))
-        }
-        1..=MOST_ENTRIES => {
+        0 => refuse(
+            [vec!["no entry: no Python file, program or subfolder".into()], notes].concat().join("\n  "),
+        ),
+        1..=MOST_STRATEGIES => {
             name_apart(&mut entries);
             Ok(Submissions { entries, notes, helpers })
         }
-        count => refuse(format!("{count} entries; the limit is {MOST_ENTRIES}")),
+        count => refuse(format!("{count} entries; the limit is {MOST_STRATEGIES}")),
     }
 }
 

@@ -79,7 +79,7 @@ impl<'a> Homes<'a> {
             timeout: Duration::from_secs_f64(timeout),
             startup_timeout: Duration::from_secs_f64(timeout + 10.0),
             folder,
-            home: Some(Home { way, is_shared, is_copy, own, contest: self.folder.clone() }),
+            home: Some(Home { way, is_shared, is_copy, own, submissions_folder: self.folder.clone() }),
             default_python: self.scenario.default_python(),
         }))
     }
@@ -101,10 +101,8 @@ impl<'a> Homes<'a> {
 
     /// The entry after which a spare file is named.
     fn namesake(&self, file: &File) -> Option<&'a Entry> {
-        self.entries
-            .iter()
-            .filter(|entry| file.is_named_after(&entry.name))
-            .max_by_key(|entry| entry.name.len())
+        let namesakes = self.entries.iter().filter(|entry| file.is_named_after(&entry.name));
+        namesakes.max_by_key(|entry| entry.name.len())
     }
 
     /// A loose entry's file, the files that are named after it, and the helper code that it uses.

@@ -34,10 +34,8 @@ impl ContestOptions {
         checked_count("founders", self.founders.unwrap_or(1), Rules::MOST_AGENTS)?;
         checked_count("practice", self.practice, MOST_PRACTICE)?;
         if !(0.001..=86_400.0).contains(&self.timeout) {
-            return Err(Error::in_option(
-                "timeout",
-                format!("expected 0.001 to 86,400, found {}", self.timeout),
-            ));
+            let cause = format!("expected 0.001 to 86,400, found {}", self.timeout);
+            return Err(Error::in_option("timeout", cause));
         }
         Ok(())
     }

@@ -19,13 +19,11 @@ fn slug(entry: &str) -> String {
 pub(crate) fn page_names(entries: &[String]) -> Vec<String> {
     let slugs: Vec<String> = entries.iter().map(|entry| slug(entry)).collect();
     let name = |(entry, slug): (&String, &String)| {
-        match !slug.is_empty() && slugs.iter().filter(|other| *other == slug).count() == 1 {
-            true => format!("{PAGE_PREFIX}{slug}{PAGE_ENDING}"),
-            // No slug has an underscore.
-            false => {
-                format!("{PAGE_PREFIX}{slug}_{}{PAGE_ENDING}", &blake3::hash(entry.as_bytes()).to_hex()[..10])
-            }
+        if !slug.is_empty() && slugs.iter().filter(|other| *other == slug).count() == 1 {
+            return format!("{PAGE_PREFIX}{slug}{PAGE_ENDING}");
         }
+        // No slug has an underscore.
+        format!("{PAGE_PREFIX}{slug}_{}{PAGE_ENDING}", &blake3::hash(entry.as_bytes()).to_hex()[..10])
     };
     entries.iter().zip(&slugs).map(name).collect()
 }

@@ -34,7 +34,6 @@ use crate::scenario::catalogue::{built_in_under, built_ins};
 use crate::scenario::inputs::{MISSING, hash_file};
 use crate::scenario::loader::Loader;
 use crate::scenario::memory::Memory;
-use crate::scenario::setup::Setup;
 use crate::text::excerpt;
 
 /// The finding that has [`Contest::way`].
@@ -86,13 +85,9 @@ impl Contest {
         let (entries, way) = entries.zip(way).ok_or_else(|| Error::input("the manifest lists no entries"))?;
         let notes = metadata.notes().into_iter().map(Into::into).collect();
         let helpers = metadata.texts(Metadata::UNWATCHED).map(Into::into).collect();
-        Contest::new(
-            scenario,
-            Submissions { entries, notes, helpers },
-            way.into(),
-            ContestOptions::from_values(&metadata.option_values(ContestOptions::FIELDS))?,
-            metadata.texts(PARTNERS).map(Into::into).collect(),
-        )
+        let options = ContestOptions::from_values(&metadata.option_values(ContestOptions::FIELDS))?;
+        let partners = metadata.texts(PARTNERS).map(Into::into).collect();
+        Contest::new(scenario, Submissions { entries, notes, helpers }, way.into(), options, partners)
     }
 
     fn new(
@@ -122,11 +117,6 @@ impl Contest {
             Field { study, runners, founders: options.founders, drill, payoffs: PayoffCache::default() };
         field.check_room()?;
         Ok(Contest { submissions, way, options, field, _copies: copies })
-    }
-
-    /// A tournament as it is if all come through their practice.
-    fn largest(&self) -> Setup {
-        self.field.setup(&(0..self.field.runners.len()).collect::<Vec<_>>(), 0)
     }
 }
 
@@ -175,7 +165,7 @@ impl Plan for Contest {
     }
 
     fn needs(&self) -> Needs {
-        let (setup, entries) = (self.largest(), &self.submissions.entries);
+        let (setup, entries) = (self.field.largest(), &self.submissions.entries);
         let has_programs = entries.iter().any(|entry| entry.bot == Bot::Program);
         let agents = if setup.process.is_some() { 2 } else { setup.rules.capacity };
         // A class's process takes about what two programs take.
@@ -237,7 +227,7 @@ impl Plan for Contest {
 
     /// The practice is played by rules that a process passes over.
     fn fingerprint(&self, _: u32) -> Result<String> {
-        let setup = self.largest();
+        let setup = self.field.largest();
         Ok(format!("{} {:?}", setup.fingerprint(), setup.rules))
     }
 

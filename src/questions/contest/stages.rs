@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::bots::declaration::OutsideStrategy;
-use crate::bots::{Drill, Practice, practise};
+use crate::bots::{Drill, Practice};
 use crate::error::{Error, Result, option};
 use crate::model::engine::Rules;
 use crate::model::random::Seed;
@@ -46,19 +46,14 @@ impl Field {
     /// The most agents that a tournament can start with.
     fn room(&self) -> u32 {
         let setup = &self.study.setup;
-        if setup.process.is_some() && setup.space.is_none() {
-            Rules::MOST_AGENTS
-        } else {
-            setup.rules.capacity
-        }
+        let is_unbounded = setup.process.is_some() && setup.space.is_none();
+        if is_unbounded { Rules::MOST_AGENTS } else { setup.rules.capacity }
     }
 
     pub fn check_room(&self) -> Result<()> {
         if self.fills_a_space() && self.founders.is_some() {
-            return Err(Error::in_option(
-                "founders",
-                "under a process the entries must fill the space; leave it out",
-            ));
+            let cause = "under a process the entries must fill the space; leave it out";
+            return Err(Error::in_option("founders", cause));
         }
         let (entries, each) = (self.runners.len() as u64, self.founders.unwrap_or(1));
         if entries * u64::from(each) <= self.room().into() {
@@ -92,12 +87,11 @@ impl Field {
         let (each, spare) = (self.founders_among(runners.len()), self.spare_cells(runners.len()));
         let member = |(place, &runner): (usize, &usize)| {
             let own = self.runners[runner].clone();
-            // Names that differ only in letter case are two entries, so they are not folded.
-            let (name, folded, description) = (own.name.clone(), own.name.clone(), String::new());
             let strategy = Arc::new(Definition {
-                name,
-                folded,
-                description,
+                name: own.name.clone(),
+                // Names that differ only in letter case are two entries, so they are not folded.
+                folded: own.name.clone(),
+                description: String::new(),
                 play: Play::Outside(own),
                 is_declared: true,
             });
@@ -112,15 +106,19 @@ impl Field {
         setup
     }
 
+    /// The tournament that is played if every runner passes its practice.
+    pub fn largest(&self) -> Setup {
+        self.setup(&(0..self.runners.len()).collect::<Vec<_>>(), 0)
+    }
+
     /// The rules and the seed of every practice game.
     pub fn practice_terms(&self) -> (Rules, Seed) {
-        let rules = self.setup(&(0..self.runners.len()).collect::<Vec<_>>(), 0).rules;
-        (rules, Seed::new(self.study.scenario.shape.seed).label("practice"))
+        (self.largest().rules, Seed::new(self.study.scenario.shape.seed).label("practice"))
     }
 
     fn practise(&self, strategy: &OutsideStrategy, worker: &mut Worker) -> Result<Practice> {
         let (rules, seed) = self.practice_terms();
-        practise(&mut worker.hosts, strategy, &rules, &self.drill, seed, &worker.cancel)
+        self.drill.practise(&mut worker.hosts, strategy, &rules, seed)
     }
 
     /// A runner's first fault in a `drill`, without the test of whether it repeats.
@@ -142,13 +140,8 @@ impl Field {
     /// Without `runners`, a short practice finds them, which is enough for a forecast.
     pub fn tournaments(&self, runners: Option<Vec<usize>>) -> Box<dyn Player + '_> {
         let first = if runners.is_some() { self.first_tournament() } else { 0 };
-        Box::new(ContestTournaments {
-            field: self,
-            runners: runners.unwrap_or_default(),
-            first,
-            point: None,
-            chunk: Chunk::default(),
-        })
+        let runners = runners.unwrap_or_default();
+        Box::new(ContestTournaments { field: self, runners, first, point: None, chunk: Chunk::default() })
     }
 }
 
@@ -171,11 +164,8 @@ impl Player for ContestTournaments<'_> {
         let drill = self.field.drill.shortened();
         self.runners.clear();
         for (place, own) in self.field.runners.iter().enumerate() {
-            let hurried = OutsideStrategy {
-                timeout: own.timeout.min(PATIENCE),
-                startup_timeout: PATIENCE,
-                ..own.clone()
-            };
+            let timeout = own.timeout.min(PATIENCE);
+            let hurried = OutsideStrategy { timeout, startup_timeout: PATIENCE, ..own.clone() };
             self.runners.extend(self.field.first_fault(&hurried, &drill, worker)?.is_none().then_some(place));
         }
         Ok(())
@@ -188,11 +178,8 @@ impl Player for ContestTournaments<'_> {
         }
         self.point.take_if(|_| field.spare_cells(self.runners.len()) > 0);
         let point = self.point.get_or_insert_with(|| {
-            PreparedPoint::new(
-                field.setup(&self.runners, replicate),
-                field.study.scenario.shape.seed,
-                &field.payoffs,
-            )
+            let setup = field.setup(&self.runners, replicate);
+            PreparedPoint::new(setup, field.study.scenario.shape.seed, &field.payoffs)
         });
         record(point, replicate, worker, &mut self.chunk)
     }

@@ -1,9 +1,9 @@
 //! Playing batches of replicates, and saving them in chunks as they finish.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::doubtful::Doubtful;
 use super::queue::Queue;
 use super::shard::Batch;
 use super::threads::{Executor, catch_panic};
@@ -21,6 +21,9 @@ const LONG_CHUNK: Duration = Duration::from_secs(5);
 
 /// A thread tells of its finished replicates no more often, since all threads write to one counter.
 const TELL_AFTER: Duration = Duration::from_millis(1);
+
+/// How often a thread that waits for doubt to end checks for an interruption.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 
 /// What there is to play: replicates of numbered points. A point is a sweep's, or a pair of strategies.
 pub(crate) trait Games: Sync {
@@ -68,18 +71,15 @@ impl Executor {
         let (executor, played) = (self.for_tasks(replicates), AtomicU64::new(0));
         let queue = Queue::new(batches, replicates, executor.threads);
         let job = |stop: &Cancel| {
-            let mut doubtful = Doubtful::new(&self.cancel);
+            let mut doubtful =
+                Doubtful { interruption: &self.cancel, saver, chunks: VecDeque::new(), end: None };
             let outcome = play_claims(games, &queue, saver, &played, &mut self.worker(stop), &mut doubtful);
             doubtful.wait()?;
-            outcome.and(save_cleared(&mut doubtful, saver))
+            outcome.and(doubtful.save_cleared())
         };
         let mut tick = watch.map(|watch| || watch(played.load(Ordering::Relaxed)));
         executor.on_each_thread(job, tick.as_mut().map(|tick| tick as _))
     }
-}
-
-fn save_cleared(doubtful: &mut Doubtful, saver: &dyn Saver) -> Result<()> {
-    std::iter::from_fn(|| doubtful.take_cleared()).try_for_each(|(batch, chunk)| saver.save(batch, &chunk))
 }
 
 fn play_claims(
@@ -135,10 +135,55 @@ fn play_claims(
         if started.elapsed() > LONG_CHUNK {
             doubtful.wait()?;
         }
-        save_cleared(doubtful, saver)?;
+        doubtful.save_cleared()?;
         outcome.map_err(|error| games.locate(point, error))?;
         queue.release(Batch { point, replicates });
         ready = Some((point, player));
     }
     worker.cancel.check()
+}
+
+/// One thread's chunks whose faults may come from a signal that is about to stop rockbluff too.
+/// Each is held back until its doubt ends. The thread plays on meanwhile.
+struct Doubtful<'a> {
+    /// The flag that a signal sets. The threads' own flag follows it only later.
+    interruption: &'a Cancel,
+    saver: &'a dyn Saver,
+    chunks: VecDeque<(Instant, Batch, Vec<u8>)>,
+    end: Option<Instant>,
+}
+
+impl Doubtful<'_> {
+    /// Notes doubt until `end`, over a chunk or over a game that failed.
+    pub fn add(&mut self, end: Instant, chunk: Option<(Batch, Vec<u8>)>) {
+        self.end = self.end.max(Some(end));
+        self.chunks.extend(chunk.map(|(batch, chunk)| (end, batch, chunk)));
+    }
+
+    /// When the doubt ends, if it has not. It covers later chunks too, which may use payoffs that a fault has changed.
+    pub fn outstanding(&self) -> Option<Instant> {
+        self.end.filter(|&end| Instant::now() < end)
+    }
+
+    /// Saves the chunks whose doubt has ended without an interruption.
+    pub fn save_cleared(&mut self) -> Result<()> {
+        while self
+            .chunks
+            .front()
+            .is_some_and(|(end, ..)| *end <= Instant::now() && !self.interruption.is_set())
+            && let Some((_, batch, chunk)) = self.chunks.pop_front()
+        {
+            self.saver.save(batch, &chunk)?;
+        }
+        Ok(())
+    }
+
+    /// Waits until all doubt has ended, or fails at an interruption.
+    pub fn wait(&self) -> Result<()> {
+        while self.outstanding().is_some() {
+            self.interruption.check()?;
+            std::thread::sleep(BETWEEN_LOOKS);
+        }
+        Ok(())
+    }
 }

@@ -38,9 +38,9 @@ impl<I: Iterator<Item = Batch>> Queue<I> {
                 let fair = state.unclaimed.div_ceil(2 * self.threads - 1).min(batch.replicates.len() as u64);
                 let rest = batch.replicates.start + fair as u32..batch.replicates.end;
                 batch.replicates.end = rest.start;
-                state
-                    .returned
-                    .extend((!rest.is_empty()).then_some(Batch { point: batch.point, replicates: rest }));
+                if !rest.is_empty() {
+                    state.returned.push(Batch { point: batch.point, replicates: rest });
+                }
                 state.unclaimed -= fair;
                 state.claims_out += 1;
                 return Some(batch);
@@ -48,20 +48,16 @@ impl<I: Iterator<Item = Batch>> Queue<I> {
             if state.claims_out == 0 {
                 break;
             }
-            state = self
-                .changed
-                .wait_timeout(state, Duration::from_millis(50))
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            let waited = self.changed.wait_timeout(state, Duration::from_millis(50));
+            state = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
         None
     }
 
-    /// Ends a claim, of which `rest` was not played.
-    pub fn release(&self, rest: Batch) {
+    /// Ends a claim, and takes back the batch of it that was not played.
+    pub fn release(&self, Batch { point, replicates }: Batch) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         state.claims_out -= 1;
-        let Batch { point, replicates } = rest;
         state.unclaimed += replicates.len() as u64;
         // In halves, so that an idle thread gets some of it.
         let middle = replicates.start + if self.threads > 1 { replicates.len() as u32 / 2 } else { 0 };

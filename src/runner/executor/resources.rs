@@ -71,34 +71,27 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
     membership.lines().filter_map(limit_of).min()
 }
 
-fn job_limit(bytes: u64) -> MemoryLimit {
-    MemoryLimit { bytes, name: "the Slurm job may use", counts_addresses: false }
-}
+const JOB_LIMIT: &str = "the Slurm job may use";
 
 fn limits() -> Vec<MemoryLimit> {
     let mut system = System::new();
     system.refresh_memory();
     // Slurm sets one of the two. A task that has both has inherited one, usually `--mem` of an interactive job.
-    let job = variable("SLURM_MEM_PER_CPU")
-        .and_then(|each| {
-            each.checked_mul(variable("SLURM_CPUS_ON_NODE").or(variable("SLURM_CPUS_PER_TASK"))?)
-        })
-        .or_else(|| variable("SLURM_MEM_PER_NODE"));
+    let cpus = variable("SLURM_CPUS_ON_NODE").or(variable("SLURM_CPUS_PER_TASK"));
+    let by_cpu = variable("SLURM_MEM_PER_CPU").and_then(|each| each.checked_mul(cpus?));
+    let job = by_cpu.or(variable("SLURM_MEM_PER_NODE")).map(|megabytes| megabytes.saturating_mul(1 << 20));
     let membership = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let free = Some(system.available_memory() + system.free_swap()).filter(|&bytes| bytes > 0);
     let bounds = [
         (free, "the machine has free", false),
         (cgroup_limit(&membership, Path::new("/sys/fs/cgroup")), "the container or cgroup may use", false),
         (address_limit(), "`ulimit -v` or `ulimit -d` allows", true),
+        (job, JOB_LIMIT, false),
     ];
     let limit = |(bytes, name, counts_addresses): (Option<u64>, _, _)| {
         Some(MemoryLimit { bytes: bytes?, name, counts_addresses })
     };
-    bounds
-        .into_iter()
-        .filter_map(limit)
-        .chain(job.map(|megabytes| job_limit(megabytes.saturating_mul(1 << 20))))
-        .collect()
+    bounds.into_iter().filter_map(limit).collect()
 }
 
 #[cfg(unix)]
@@ -127,7 +120,7 @@ pub(crate) fn check_job_memory(memory: Memory, bytes: u64) -> Result<()> {
     if memory.at_capacity < NEGLIGIBLE {
         return Ok(());
     }
-    threads_within(&[job_limit(bytes)], memory, 1).map(drop)
+    threads_within(&[MemoryLimit { bytes, name: JOB_LIMIT, counts_addresses: false }], memory, 1).map(drop)
 }
 
 fn threads_within(limits: &[MemoryLimit], memory: Memory, wanted: usize) -> Result<(usize, Option<String>)> {
@@ -142,18 +135,15 @@ fn threads_within(limits: &[MemoryLimit], memory: Memory, wanted: usize) -> Resu
     }
     let tightest =
         limits.iter().map(|limit| (room(limit, memory.at_capacity), limit)).min_by_key(|(room, _)| *room);
-    Ok(match tightest.filter(|(room, _)| *room < wanted as u64) {
-        None => (wanted, None),
-        Some((room, limit)) => {
-            let (threads, cause) = (room.max(1), shortage(limit, memory.at_capacity));
-            let warning = format!(
-                "{cause}, so this plays on {}, whatever {} says",
-                counted(threads, "thread"),
-                option("threads")
-            );
-            (threads as usize, Some(warning))
-        }
-    })
+    let Some((room, limit)) = tightest.filter(|(room, _)| *room < wanted as u64) else {
+        return Ok((wanted, None));
+    };
+    let (threads, cause) = (room.max(1), shortage(limit, memory.at_capacity));
+    let count = counted(threads, "thread");
+    Ok((
+        threads as usize,
+        Some(format!("{cause}, so this plays on {count}, whatever {} says", option("threads"))),
+    ))
 }
 
 /// Says how far `bytes` of results are from fitting in memory, if they do not.

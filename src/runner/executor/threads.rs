@@ -4,10 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::pool::with_pool;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 use crate::error::{Cancel, Error, ErrorKind, Result};
 use crate::runner::tournament::worker::Worker;
 use crate::text::excerpt;
@@ -115,4 +116,34 @@ impl Executor {
         };
         self.for_tasks(tasks.len() as u64).on_each_thread(job, None)
     }
+}
+
+const MOST_IDLE: usize = 4;
+
+/// Thread pools that are kept between experiments, so that a small one does not spend its time starting threads.
+/// Each has the id of the process that started it, since a forked child has none of the threads.
+static IDLE: Mutex<Vec<(u32, ThreadPool)>> = Mutex::new(Vec::new());
+
+/// This process's idle pools. It never waits for the lock, which in a forked child nobody may be left to release.
+fn idle() -> Option<MutexGuard<'static, Vec<(u32, ThreadPool)>>> {
+    let (mut idle, process) = (IDLE.try_lock().ok()?, std::process::id());
+    // Dropping a parent's pool would take the locks of its threads.
+    idle.extract_if(.., |(owner, _)| *owner != process).for_each(std::mem::forget);
+    Some(idle)
+}
+
+/// Lends `work` a pool of its own, whose jobs may therefore wait for each other.
+fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) -> Result<T> {
+    let fits = |(_, pool): &mut (u32, ThreadPool)| pool.current_num_threads() == threads;
+    let pool = match idle().and_then(|mut idle| idle.extract_if(.., fits).next()) {
+        Some((_, pool)) => pool,
+        None => (ThreadPoolBuilder::new().num_threads(threads).build())
+            .map_err(|cause| Error::failed(format!("cannot start {threads} threads")).because(cause))?,
+    };
+    let result = work(&pool);
+    if let Some(mut idle) = idle() {
+        idle.insert(0, (std::process::id(), pool));
+        idle.truncate(MOST_IDLE);
+    }
+    Ok(result)
 }

@@ -177,10 +177,8 @@ impl Checkpoint {
     /// Cuts off whatever follows the last whole record, before more are added.
     pub fn drop_spoilt_tail(&self) -> Result<()> {
         let end = self.log().end;
-        self.file
-            .iter()
-            .try_for_each(|file| file.set_len(end))
-            .map_err(|cause| Error::writing(&self.path, cause))
+        let Some(file) = &self.file else { return Ok(()) };
+        file.set_len(end).map_err(|cause| Error::writing(&self.path, cause))
     }
 
     pub fn headers(&self) -> Vec<Metadata> {
@@ -189,9 +187,8 @@ impl Checkpoint {
 
     /// Gives each chunk so far the point that `renumber` says, and forgets those that get none. The file keeps all.
     pub fn renumber(&self, mut renumber: impl FnMut(&ChunkEntry) -> Option<u32>) {
-        self.log()
-            .entries
-            .retain_mut(|entry| renumber(entry).map(|point| entry.batch.point = point).is_some());
+        let entries = &mut self.log().entries;
+        entries.retain_mut(|entry| renumber(entry).map(|point| entry.batch.point = point).is_some());
     }
 
     /// Sorted by point and replicate, and then by age.
@@ -202,9 +199,7 @@ impl Checkpoint {
     pub fn entries_where(&self, is_wanted: impl Fn(&Batch) -> bool) -> Vec<ChunkEntry> {
         let mut entries: Vec<_> =
             self.log().entries.iter().filter(|entry| is_wanted(&entry.batch)).cloned().collect();
-        entries.sort_unstable_by_key(|ChunkEntry { batch, offset, .. }| {
-            (batch.point, batch.replicates.start, *offset)
-        });
+        entries.sort_unstable_by_key(|entry| (entry.batch.point, entry.batch.replicates.start, entry.offset));
         entries
     }
 
@@ -240,9 +235,8 @@ impl Checkpoint {
     pub fn chunk(&self, entry: &ChunkEntry) -> Result<Vec<u8>> {
         self.timed(|| {
             let (mut chunk, bytes) = (vec![0; entry.length as usize], &mut self.log().bytes);
-            let read = bytes
-                .seek(SeekFrom::Start(entry.offset + FRAME as u64))
-                .and_then(|_| bytes.read_exact(&mut chunk));
+            let start = SeekFrom::Start(entry.offset + FRAME as u64);
+            let read = bytes.seek(start).and_then(|_| bytes.read_exact(&mut chunk));
             read.map(|()| chunk).map_err(|cause| Error::reading(&self.path, cause))
         })
     }

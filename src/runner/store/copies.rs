@@ -64,24 +64,22 @@ impl<'a> Originals<'a> {
         });
         let mut left: Vec<String> = hashes.keys().filter(|name| is_installed(name, paths)).cloned().collect();
         hashes.retain(|name, _| !left.contains(name));
-        left.extend(
-            interpreters.chain(paths.moved.keys().filter(|name| !hashes.contains_key(*name)).cloned()),
-        );
-        let left = left
-            .into_iter()
-            .filter(|name| Path::new(name).is_relative())
-            .map(|name| (name.clone(), paths.locate(&name)));
+        left.extend(interpreters);
+        left.extend(paths.moved.keys().filter(|name| !hashes.contains_key(*name)).cloned());
+        left.retain(|name| Path::new(name).is_relative());
+        let left = left.iter().map(|name| (name.clone(), paths.locate(name)));
 
         let is_beside_an_agent = |file: &String| {
-            let folders =
-                named.clone().filter_map(|(name, _)| paths.locate(name).parent().map(Path::to_owned));
-            folders.into_iter().any(|folder| paths.locate(file).starts_with(folder))
+            let file = paths.locate(file);
+            named
+                .clone()
+                .any(|(name, _)| paths.locate(name).parent().is_some_and(|own| file.starts_with(own)))
         };
         let fixed = loaded()
             .map(|(name, _)| name)
             .filter(|name| Path::new(name).is_absolute() && !is_beside_an_agent(name));
         let (fixed, mirror) = (fixed.cloned().collect(), Mirror::new(paths, hashes.keys()));
-        Originals { scenario, spares, left: left.collect(), hashes, fixed, mirror }
+        Originals { scenario, spares, left: left.into_tree(), hashes, fixed, mirror }
     }
 
     /// A file with the contents that were played, and its hash and size.

@@ -30,11 +30,8 @@ pub(crate) fn results(directory: &Directory, manifest: &Manifest) -> Results {
     let files: Vec<String> =
         manifest.files.iter().filter(|name| Directory::is_plain_name(name)).cloned().collect();
     let reader = CsvReader { directory: directory.clone(), files: files.clone(), manifest: manifest.clone() };
-    Results {
-        folder: Some(directory.path().into()),
-        files,
-        ..Results::new(manifest.metadata.clone(), reader)
-    }
+    let folder = Some(directory.path().into());
+    Results { folder, files, ..Results::new(manifest.metadata.clone(), reader) }
 }
 
 impl CsvReader {
@@ -115,17 +112,12 @@ impl Rows for CsvRows {
         let has_row =
             self.reader.read_record(&mut self.row).map_err(|cause| Error::reading(&self.path, cause))?;
         self.seen += u64::from(has_row);
-        match self.expected.filter(|&expected| !has_row && expected != self.seen) {
-            None => Ok(has_row),
-            Some(expected) => {
-                let cause = format!(
-                    "it has {}, and {} were written; {ADVICE}",
-                    counted(self.seen, "row"),
-                    grouped(expected)
-                );
-                Err(Error::reading(&self.path, cause))
-            }
+        if let Some(expected) = self.expected.filter(|&expected| !has_row && expected != self.seen) {
+            let (seen, expected) = (counted(self.seen, "row"), grouped(expected));
+            let cause = format!("it has {seen}, and {expected} were written; {ADVICE}");
+            return Err(Error::reading(&self.path, cause));
         }
+        Ok(has_row)
     }
 
     /// Less the apostrophe that kept it from being a formula.

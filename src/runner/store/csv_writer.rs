@@ -90,13 +90,10 @@ impl<'a> CsvFiles<'a> {
 
     pub fn append(&mut self, writer: CsvWriter) -> Result<()> {
         for (name, bytes, more_rows) in writer.into_files() {
-            let (file, rows) = match self.files.entry(name) {
-                std::collections::btree_map::Entry::Occupied(known) => known.into_mut(),
-                std::collections::btree_map::Entry::Vacant(new) => {
-                    let file = self.directory.new_file(new.key())?;
-                    new.insert((file, 0))
-                }
-            };
+            if !self.files.contains_key(&name) {
+                self.files.insert(name.clone(), (self.directory.new_file(&name)?, 0));
+            }
+            let (file, rows) = self.files.get_mut(&name).expect("the file has been created");
             file.write(&bytes)?;
             *rows += more_rows;
         }

@@ -30,7 +30,6 @@ pub(crate) struct NewFile<'a> {
     file: File,
     partial: PartialName<'a>,
     pub name: String,
-    path: PathBuf,
     hasher: blake3::Hasher,
     unsynced: u64,
     syncing: Option<JoinHandle<io::Result<()>>>,
@@ -51,10 +50,8 @@ impl Drop for PartialName<'_> {
 impl Directory {
     pub fn open(path: &Path) -> Result<Directory> {
         let handle = Dir::open_ambient_dir(path, cap_std::ambient_authority());
-        Ok(Directory {
-            path: path.into(),
-            handle: handle.map_err(|cause| Error::reading(path, cause))?.into(),
-        })
+        let handle = handle.map_err(|cause| Error::reading(path, cause))?;
+        Ok(Directory { path: path.into(), handle: handle.into() })
     }
 
     pub fn create(path: &Path) -> Result<Directory> {
@@ -71,6 +68,10 @@ impl Directory {
     /// For messages.
     pub fn path_of(&self, name: &str) -> PathBuf {
         self.path.join(name)
+    }
+
+    pub(super) fn write_error(&self, name: &str, cause: io::Error) -> Error {
+        Error::writing(&self.path_of(name), cause)
     }
 
     /// A name comes from a manifest, which may have come from anyone.
@@ -97,10 +98,9 @@ impl Directory {
 
     pub fn open_to_read(&self, name: &str) -> Result<File> {
         let path = self.path_of(name);
-        let file = if self.is_link(name) {
-            File::open(&path)
-        } else {
-            self.handle.open(name).map(|file| file.into_std())
+        let file = match self.is_link(name) {
+            true => File::open(&path),
+            false => self.handle.open(name).map(|file| file.into_std()),
         };
         file.map_err(|cause| Error::reading(&path, cause))
     }
@@ -123,10 +123,7 @@ impl Directory {
 
     /// Whether the name leads to a regular file. Opening a named pipe would wait for ever.
     pub fn has_file(&self, name: &str) -> bool {
-        match self.is_link(name) {
-            true => self.path_of(name).is_file(),
-            false => self.handle.is_file(name),
-        }
+        if self.is_link(name) { self.path_of(name).is_file() } else { self.handle.is_file(name) }
     }
 
     /// The BLAKE3 hash of a file, if there is one that can be read.
@@ -142,26 +139,17 @@ impl Directory {
     /// The `name` may be a path into subfolders, which are made when the file is committed.
     pub fn new_file(&self, name: &str) -> Result<NewFile<'_>> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        let path = self.path_of(name);
         loop {
             let partial =
                 format!(".{}-{}{PARTIAL}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-            let file = match self.handle.open_with(&partial, OpenOptions::new().write(true).create_new(true))
-            {
+            let opened = self.handle.open_with(&partial, OpenOptions::new().write(true).create_new(true));
+            let file = match opened {
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
-                opened => opened.map_err(|cause| Error::writing(&path, cause))?.into_std(),
+                opened => opened.map_err(|cause| self.write_error(name, cause))?.into_std(),
             };
             let partial = PartialName { directory: self, name: partial };
             let hasher = blake3::Hasher::new();
-            return Ok(NewFile {
-                file,
-                partial,
-                name: name.into(),
-                path,
-                hasher,
-                unsynced: 0,
-                syncing: None,
-            });
+            return Ok(NewFile { file, partial, name: name.into(), hasher, unsynced: 0, syncing: None });
         }
     }
 
@@ -178,7 +166,7 @@ impl Directory {
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
         let made = to.rsplit_once('/').map_or(Ok(()), |(folder, _)| self.handle.create_dir_all(folder));
         let renamed = made.and_then(|()| self.handle.rename(from, &self.handle, to));
-        renamed.map_err(|cause| Error::writing(&self.path_of(to), cause))
+        renamed.map_err(|cause| self.write_error(to, cause))
     }
 
     /// Refuses a path from a manifest that does not lead into the directory.
@@ -192,9 +180,7 @@ impl Directory {
 
     pub fn remove(&self, name: &str) -> Result<()> {
         match self.handle.remove_file(name) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                Err(Error::writing(&self.path_of(name), cause))
-            }
+            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(self.write_error(name, cause)),
             _ => Ok(()),
         }
     }
@@ -210,7 +196,7 @@ impl NewFile<'_> {
         self.hasher.update(bytes);
         self.unsynced += bytes.len() as u64;
         let written = self.file.write_all(bytes).and_then(|()| self.start_sync_if_due());
-        written.map_err(|cause| Error::writing(&self.path, cause))
+        written.map_err(|cause| self.partial.directory.write_error(&self.name, cause))
     }
 
     /// The BLAKE3 hash of what has been written.
@@ -219,7 +205,9 @@ impl NewFile<'_> {
     }
 
     pub fn set_permissions(&self, permissions: Permissions) -> Result<()> {
-        self.file.set_permissions(permissions).map_err(|cause| Error::writing(&self.path, cause))
+        self.file
+            .set_permissions(permissions)
+            .map_err(|cause| self.partial.directory.write_error(&self.name, cause))
     }
 
     fn start_sync_if_due(&mut self) -> io::Result<()> {
@@ -240,7 +228,7 @@ impl NewFile<'_> {
     pub fn commit(mut self) -> Result<()> {
         // Without the sync, a power cut could leave the new name on an empty file.
         let synced = self.finish_sync().and_then(|()| self.file.sync_data());
-        synced.map_err(|cause| Error::writing(&self.path, cause))?;
+        synced.map_err(|cause| self.partial.directory.write_error(&self.name, cause))?;
         self.partial.directory.rename(&self.partial.name, &self.name)
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Earlier {
 
 impl Earlier {
     pub fn read(lock: &Lock, listener: Option<WarningListener>, cancel: &Cancel) -> Result<Earlier> {
-        let (directory, [files, copied]) = (&lock.directory, Default::default());
+        let directory = &lock.directory;
         let keeper = Keeper::new(directory, listener)?;
         let has_checkpoint = directory.has(CHECKPOINT) && !keeper.is_edited(CHECKPOINT);
         let checkpoint = || has_checkpoint.then(|| Checkpoint::open_to_change(directory, cancel)).transpose();
@@ -36,8 +36,8 @@ impl Earlier {
             manifest: None,
             damage: None,
             checkpoint: None,
-            files,
-            copied,
+            files: Vec::new(),
+            copied: Vec::new(),
             has_lost_its_list: false,
             keeper,
         };
@@ -184,10 +184,9 @@ impl Folder {
 
     /// The warning for a file that was offered in vain.
     pub fn passed_over(&self, name: &str) -> String {
-        let path = self.directory().path_of(name);
+        let path = self.directory().path_of(name).display().to_string();
         format!(
-            "rockbluff did not write {}, so it is left as it is, and the results have no {name} of their own",
-            path.display()
+            "rockbluff did not write {path}, so it is left as it is, and the results have no {name} of their own"
         )
     }
 

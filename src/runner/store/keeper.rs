@@ -37,15 +37,8 @@ fn must_be_as_written(name: &str) -> bool {
 impl Keeper {
     pub fn new(directory: &Directory, listener: Option<WarningListener>) -> Result<Keeper> {
         let [edited, unknown, left, removed] = Default::default();
-        Ok(Keeper {
-            ledger: Ledger::read(directory)?,
-            subfolder: None,
-            edited,
-            unknown,
-            left,
-            removed,
-            listener,
-        })
+        let ledger = Ledger::read(directory)?;
+        Ok(Keeper { ledger, subfolder: None, edited, unknown, left, removed, listener })
     }
 
     fn directory(&self) -> &Directory {
@@ -54,12 +47,11 @@ impl Keeper {
 
     /// Whether a file has bytes that rockbluff may not have written. A checkpoint grows, so it has no hash.
     pub fn is_edited(&self, name: &str) -> bool {
-        self.directory().has(name)
-            && !if name == CHECKPOINT {
-                starts_as_a_checkpoint(self.directory())
-            } else {
-                self.ledger.is_unchanged(name)
-            }
+        let is_ours = || match name {
+            CHECKPOINT => starts_as_a_checkpoint(self.directory()),
+            _ => self.ledger.is_unchanged(name),
+        };
+        self.directory().has(name) && !is_ours()
     }
 
     /// Notes that the bytes under `name` are to be kept, and returns the path for them.
@@ -136,24 +128,20 @@ impl Keeper {
         let removed = self.take_removed().into_iter().filter(|name| !will_return(name)).into_tree();
         let [edited, unknown, left] =
             [&mut self.edited, &mut self.unknown, &mut self.left].map(std::mem::take);
-        let (folder, kept) =
-            (self.directory().path(), self.directory().path_of(self.subfolder.as_deref().unwrap_or("")));
-        let (folder, kept) = (folder.display(), kept.display());
-        let all = |names: BTreeSet<String>| (!names.is_empty()).then(|| listed(names, "and"));
+        let kept = self.directory().path_of(self.subfolder.as_deref().unwrap_or(""));
+        let (folder, kept) = (self.directory().path().display(), kept.display());
         let warnings = [
-            all(edited)
-                .map(|names| format!("moved to {kept} what was changed after rockbluff wrote it: {names}")),
-            all(unknown).map(|names| {
-                format!(
-                    "moved to {kept} what may have been edited, since the folder has no hash of it: {names}"
-                )
-            }),
-            all(left).map(|names| {
-                format!("left in {folder} what was edited: {names}; delete a file to have it written again")
-            }),
-            all(removed).map(|names| format!("removed from {folder} what was out of date: {names}")),
+            (format!("moved to {kept} what was changed after rockbluff wrote it"), edited, ""),
+            (
+                format!("moved to {kept} what may have been edited, since the folder has no hash of it"),
+                unknown,
+                "",
+            ),
+            (format!("left in {folder} what was edited"), left, "; delete a file to have it written again"),
+            (format!("removed from {folder} what was out of date"), removed, ""),
         ];
-        warnings.into_iter().flatten().collect()
+        let warnings = warnings.into_iter().filter(|(_, names, _)| !names.is_empty());
+        warnings.map(|(what, names, advice)| format!("{what}: {}{advice}", listed(names, "and"))).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use super::directory::Directory;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const LEDGER: &str = ".rockbluff-files";
 const LARGEST: u64 = 256 << 20;
@@ -58,7 +58,7 @@ impl Ledger {
         if self.latest(name) != Some(hash) {
             let file = self.directory.open_to_append(LEDGER);
             let written = file.and_then(|mut file| file.write_all(line(name, hash).as_bytes()));
-            written.map_err(|cause| Error::writing(&self.directory.path_of(LEDGER), cause))?;
+            written.map_err(|cause| self.directory.write_error(LEDGER, cause))?;
             self.hashes.entry(name.into()).or_default().push(hash.into());
         }
         Ok(())

@@ -19,20 +19,15 @@ pub(crate) struct Lock {
 impl Lock {
     pub fn take(directory: Directory) -> Result<Lock> {
         let folder = directory.path();
-        let refused = |cause| {
-            Error::input(format!("cannot write in {}", folder.display())).at_file(folder).because(cause)
-        };
-        let file = directory.open_to_change(LOCK).map_err(refused)?;
+        let refusal = |what: &str| Error::input(format!("{what} {}", folder.display())).at_file(folder);
+        let file =
+            directory.open_to_change(LOCK).map_err(|cause| refusal("cannot write in").because(cause))?;
         match file.try_lock() {
             Ok(()) => Ok(Lock { directory, file }),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::input(format!("another rockbluff is writing {}", folder.display()))
-                    .at_file(folder))
-            }
+            Err(TryLockError::WouldBlock) => Err(refusal("another rockbluff is writing")),
             Err(TryLockError::Error(cause)) => {
-                let error =
-                    Error::failed(format!("cannot lock {}", folder.display())).at_file(folder).because(cause);
-                Err(error.reworded(|text| format!("{text}; use a file system that has locks")))
+                let error = Error::failed(format!("cannot lock {}", folder.display())).at_file(folder);
+                Err(error.because(cause).reworded(|text| format!("{text}; use a file system that has locks")))
             }
         }
     }
@@ -50,10 +45,8 @@ impl Lock {
         if self.directory.open_to_read(LOCK).is_ok_and(|now| is_same_file(&now, &self.file)) {
             return Ok(());
         }
-        Err(Error::writing(
-            self.directory.path(),
-            "the folder or its lock was removed while in use; repeat the command",
-        ))
+        let cause = "the folder or its lock was removed while in use; repeat the command";
+        Err(Error::writing(self.directory.path(), cause))
     }
 
     /// Whether the folder's name now leads elsewhere.
@@ -65,9 +58,8 @@ impl Lock {
 #[cfg(unix)]
 fn is_same_file(first: &File, second: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
-    let [first, second] =
-        [first, second].map(|file| file.metadata().map(|about| (about.dev(), about.ino())).ok());
-    first == second
+    let identity = |file: &File| file.metadata().map(|about| (about.dev(), about.ino())).ok();
+    identity(first) == identity(second)
 }
 
 /// Windows cannot move a folder that is open, and keeps a removed file's name until it is closed.

@@ -104,9 +104,8 @@ impl Manifest {
     pub fn open(folder: &Path) -> Result<(Directory, Manifest)> {
         if !folder.join(MANIFEST).is_file() {
             let cause = if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
-            return Err(
-                Error::input(format!("{} is not a result folder: {cause}", folder.display())).at_file(folder)
-            );
+            let error = Error::input(format!("{} is not a result folder: {cause}", folder.display()));
+            return Err(error.at_file(folder));
         }
         let directory = Directory::open(folder)?;
         let manifest = Manifest::read(&directory)??;
@@ -207,10 +206,8 @@ impl Manifest {
             moved: self.moved.iter().map(|(name, path)| (name.clone(), locate(path))).into_tree(),
         };
         let lacking = |paths: &Paths| {
-            let names = self
-                .agent_files()
-                .map(|(name, _)| name.as_str())
-                .chain(self.metadata.texts(Metadata::UNWATCHED));
+            let watched = self.agent_files().map(|(name, _)| name.as_str());
+            let names = watched.chain(self.metadata.texts(Metadata::UNWATCHED));
             names.filter(|name| !paths.locate(name).is_file()).count() + usize::from(!paths.folder.is_dir())
         };
         self.copies_in(folder).filter(|copies| lacking(copies) < lacking(&originals)).unwrap_or(originals)
@@ -253,12 +250,7 @@ pub(crate) fn stored_scenario(
         loader.reopen(StoredScenario { name, json, inputs, file: &folder.join(MANIFEST), paths })?;
     let has_changed =
         |(name, input): &(String, Input)| input.source.is_some() && inputs.get(name) != Some(&input.hash);
-    match scenario.inputs().into_iter().find(has_changed) {
-        None => Ok(scenario),
-        Some((name, _)) => {
-            let cause =
-                format!("it has no true copy of {}, and that file has changed", crate::text::excerpt(&name));
-            Err(Error::reading(folder, cause))
-        }
-    }
+    let Some((name, _)) = scenario.inputs().into_iter().find(has_changed) else { return Ok(scenario) };
+    let name = crate::text::excerpt(&name);
+    Err(Error::reading(folder, format!("it has no true copy of {name}, and that file has changed")))
 }

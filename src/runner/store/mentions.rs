@@ -43,7 +43,7 @@ fn is_input(name: &str) -> bool {
 
 /// The files that the `scripts` name, beside themselves or from the scenario's folder, and those that these name.
 pub(super) fn mentioned(scripts: Vec<String>, paths: &Paths) -> BTreeSet<String> {
-    let (mut found, mut waiting) = (BTreeSet::from_iter(scripts.clone()), scripts);
+    let (mut found, mut waiting) = (scripts.iter().cloned().into_tree::<BTreeSet<_>>(), scripts);
     while let Some(name) = waiting.pop() {
         let Some(text) = script(&paths.locate(&name)) else { continue };
         let beside = name.rfind('/').map_or("", |slash| &name[..=slash]).trim_start_matches("./");

@@ -22,13 +22,14 @@ fn resolved(path: &Path) -> PathBuf {
 
 /// The path without `..`, as if no part of it were a link.
 pub(super) fn plain(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut whole, part| {
+    let mut whole = PathBuf::new();
+    for part in path.components() {
         match part {
             Component::ParentDir => drop(whole.pop()),
             part => whole.push(part),
         }
-        whole
-    })
+    }
+    whole
 }
 
 impl Mirror {

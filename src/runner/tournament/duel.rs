@@ -84,19 +84,15 @@ impl PlayedDuel {
     }
 
     /// The net units of `side` in a whole duel. Against itself, a strategy has the sum of both agents'.
-    fn units(
-        &self,
-        Played { output: scores, faults, .. }: &DuelScores,
-        side: usize,
-        is_against_itself: bool,
-    ) -> i128 {
-        let [fights, units] = scores[side];
-        let has_faulted = |side: usize| faults.iter().any(|found| found.kind == side);
-        units
-            + match faults.is_empty() {
-                true => 0,
-                false if is_against_itself => self.forfeit(fights / 2, 0, 0) + self.forfeit(fights / 2, 1, 1),
-                false => self.forfeit(fights, side, if has_faulted(side) { side } else { 1 - side }),
-            }
+    fn units(&self, played: &DuelScores, side: usize, is_against_itself: bool) -> i128 {
+        let [fights, units] = played.output[side];
+        if played.faults.is_empty() {
+            units
+        } else if is_against_itself {
+            units + self.forfeit(fights / 2, 0, 0) + self.forfeit(fights / 2, 1, 1)
+        } else {
+            let has_faulted = played.faults.iter().any(|found| found.kind == side);
+            units + self.forfeit(fights, side, if has_faulted { side } else { 1 - side })
+        }
     }
 }

@@ -51,14 +51,12 @@ enum Neighbours {
 
 impl Neighbours {
     fn of(space: &SpaceSettings) -> Neighbours {
-        let Layout::Lattice { width, height, neighbours } = space.layout else {
-            return Neighbours::Listed(Graphs::new(space));
-        };
-        let lattice = Lattice::if_large(width, height, neighbours);
-        lattice.map_or_else(
-            || Neighbours::Listed(Graphs::new(space)),
-            |lattice| Neighbours::Computed(lattice.into()),
-        )
+        if let Layout::Lattice { width, height, neighbours } = space.layout
+            && let Some(lattice) = Lattice::if_large(width, height, neighbours)
+        {
+            return Neighbours::Computed(lattice.into());
+        }
+        Neighbours::Listed(Graphs::new(space))
     }
 }
 
@@ -70,18 +68,10 @@ impl LifeCycle {
             .clone()
             .map(|strategy| strategy.machine().or_else(|| strategy.learning()?.acquaintance()));
         let machine_table = MachineTable::new(machines);
-        let learner_table = LearnerTable::new(
-            strategies.map(|strategy| strategy.learning()),
-            &machine_table,
-            &setup.rules.points,
-        );
-        LifeCycle {
-            seed,
-            machine_table,
-            learner_table,
-            space: setup.space.as_ref().map(Neighbours::of),
-            setup,
-        }
+        let learners = strategies.map(|strategy| strategy.learning());
+        let learner_table = LearnerTable::new(learners, &machine_table, &setup.rules.points);
+        let space = setup.space.as_ref().map(Neighbours::of);
+        LifeCycle { setup, seed, machine_table, learner_table, space }
     }
 
     /// Founds a replicate's world and hands it to `driver`.
@@ -168,14 +158,8 @@ impl LifeCycle {
         let Setup { rules, record, space, population, .. } = &self.setup;
         let census = Census::new(population.iter().map(|member| member.count), record.behaviour);
         let Some((space, neighbours)) = space.as_ref().zip(self.space.as_ref()) else {
-            return driver.drive(&mut World::new(
-                rules,
-                census,
-                deciders,
-                Crowd::default(),
-                seed.dice(),
-                cancel,
-            ));
+            let mut world = World::new(rules, census, deciders, Crowd::default(), seed.dice(), cancel);
+            return driver.drive(&mut world);
         };
         let graph;
         let adjacency = match neighbours {
@@ -185,13 +169,7 @@ impl LifeCycle {
                 Adjacency::Listed(&graph)
             }
         };
-        driver.drive(&mut World::new(
-            rules,
-            census,
-            deciders,
-            Space::new(adjacency, space.migration),
-            seed.dice(),
-            cancel,
-        ))
+        let habitat = Space::new(adjacency, space.migration);
+        driver.drive(&mut World::new(rules, census, deciders, habitat, seed.dice(), cancel))
     }
 }

@@ -10,5 +10,4 @@ pub(crate) mod recorder;
 pub(crate) mod rounds;
 mod slips;
 mod standard;
-mod window;
 pub(crate) mod worker;

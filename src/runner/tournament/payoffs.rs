@@ -121,12 +121,8 @@ fn pairs(setup: &Setup) -> impl Iterator<Item = [usize; 2]> {
 
 impl PayoffTable {
     /// Takes what was `found` for a pair. Its faults count as in round 0.
-    fn fill(
-        &mut self,
-        setup: &Setup,
-        pair @ [own, foe]: [usize; 2],
-        found: Result<PairPayoffs>,
-    ) -> Result<()> {
+    fn fill(&mut self, setup: &Setup, pair: [usize; 2], found: Result<PairPayoffs>) -> Result<()> {
+        let [own, foe] = pair;
         let name = |place: usize| &setup.population[place].strategy.name;
         let title = || format!("in a duel of {} against {}", name(own), name(foe));
         let (payoffs, faults) = found.map_err(|error| error.within(title()))?;
@@ -155,12 +151,9 @@ impl PayoffTable {
         for pair @ [own, foe] in pairs(setup) {
             let sides = [self.payoffs[own][foe], self.payoffs[foe][own]].map(|payoff| payoff.inexact);
             let [Some(first @ Inexact { duels: 1.., .. }), Some(second)] = sides else { continue };
-            let duels = setup.process.and_then(|process| process.duels).unwrap_or_else(|| {
-                match first.margin.max(second.margin) > 0.0 {
-                    true => (first.duels / 2).div_ceil(PILOT_RATIO),
-                    false => 1,
-                }
-            });
+            let varies = first.margin.max(second.margin) > 0.0;
+            let default = if varies { (first.duels / 2).div_ceil(PILOT_RATIO) } else { 1 };
+            let duels = setup.process.and_then(|process| process.duels).unwrap_or(default);
             // With the same random numbers in every duel of a replicate, strategies that play alike earn alike.
             table.fill(setup, pair, measure(setup, pair, duels, [seed; 2], worker))?;
         }
@@ -196,9 +189,8 @@ fn measure(
         };
         (0..2).for_each(|side| sides[side].add(points[side] - luck(side) / f64::from(duel.fights) / 2.0));
         for (leg, (played, _)) in [first].into_iter().chain(second).enumerate() {
-            faults.extend(
-                played.faults.into_iter().map(|found| FaultRecord { kind: found.kind ^ leg, ..found }),
-            );
+            let by_side = |found: FaultRecord| FaultRecord { kind: found.kind ^ leg, ..found };
+            faults.extend(played.faults.into_iter().map(by_side));
         }
     }
     // Duels that earn the same but for their luck differ by rounding.

@@ -18,13 +18,12 @@ enum Engine {
     Standard(StandardProcess),
 }
 
-struct InWorld<'a, D>(&'a mut D);
-
-impl<D: Driver> WorldDriver for InWorld<'_, D> {
+/// A world is a tournament, so whatever drives tournaments drives worlds.
+impl<D: Driver> WorldDriver for D {
     type Output = D::Output;
 
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<D::Output, Halt> {
-        self.0.drive(world)
+        Driver::drive(self, world)
     }
 }
 
@@ -66,9 +65,7 @@ impl PreparedPoint {
         driver: &mut D,
     ) -> Result<Played<D::Output>> {
         match &self.0 {
-            Engine::LifeCycle(life_cycle) => {
-                life_cycle.play(replicate, worker, observers, &mut InWorld(driver))
-            }
+            Engine::LifeCycle(life_cycle) => life_cycle.play(replicate, worker, observers, driver),
             Engine::Standard(process) => process.play(replicate, worker, driver),
         }
     }

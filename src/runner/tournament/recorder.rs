@@ -3,7 +3,6 @@
 use super::life_cycle::Observers;
 use super::prepared::PreparedPoint;
 use super::rounds::{Driver, Played, RoundState, Tournament};
-use super::window::Window;
 use super::worker::{Scratch, Worker};
 use crate::error::Result;
 use crate::model::engine::{Census, Halt};
@@ -49,7 +48,8 @@ impl Driver for Recorder<'_> {
         behaviour.clear();
         shares.clear();
         shares.resize(strategies, [0.0; 2]);
-        let mut snapshots = Snapshots::new(if self.replicate == 0 { record.snapshots } else { 0 });
+        let most = if self.replicate == 0 { record.snapshots as usize } else { 0 };
+        let mut snapshots = Snapshots { taken: Vec::new(), most, stride: 1 };
         let (mut next_pooled, mut next_single) = (0, 0);
         let (mut rounds, mut fights, mut window, mut in_window) = (0, 0, Window::new(self.setup), None);
         let end = tournament.play(self.setup.stop, |round, state, end| {
@@ -87,7 +87,6 @@ impl Driver for Recorder<'_> {
                 }
             }
         })?;
-        let (snapshots, faults, payoffs) = (snapshots.taken, Vec::new(), Vec::new());
         Ok(TournamentRecord {
             rounds,
             fights,
@@ -96,9 +95,9 @@ impl Driver for Recorder<'_> {
             counts,
             history,
             traits,
-            snapshots,
-            faults,
-            payoffs,
+            snapshots: snapshots.taken,
+            faults: Vec::new(),
+            payoffs: Vec::new(),
             window: in_window,
             is_cut_short: false,
             is_frozen: false,
@@ -129,11 +128,9 @@ fn add_honesty(census: &Census, honesty: &mut Vec<[u64; 4]>) {
 /// Takes counts that have only the honesty since round 0, at each sample.
 fn finish_behaviour(census: &Census, BehaviourCounts { tally, fates, rates, honesty }: &mut BehaviourCounts) {
     let strategies = census.totals.len();
-    rates.extend(
-        honesty[honesty.len() - strategies..].iter().map(|&[attacks, lies, defences, trusts]| {
-            [Ratio::of(lies, attacks), Ratio::of(trusts, defences)]
-        }),
-    );
+    for &[attacks, lies, defences, trusts] in &honesty[honesty.len() - strategies..] {
+        rates.push([Ratio::of(lies, attacks), Ratio::of(trusts, defences)]);
+    }
     for index in (strategies..honesty.len()).rev() {
         let before = honesty[index - strategies];
         honesty[index].iter_mut().zip(before).for_each(|(count, before)| *count -= before);
@@ -153,10 +150,6 @@ struct Snapshots {
 }
 
 impl Snapshots {
-    fn new(most: u32) -> Snapshots {
-        Snapshots { taken: Vec::new(), most: most as usize, stride: 1 }
-    }
-
     fn offer(&mut self, round: u32, is_last: bool, cells: impl FnOnce() -> Vec<u8>) {
         let is_due = |round: u32, stride| u64::from(round).is_multiple_of(stride);
         // One place is kept for the last round.
@@ -167,5 +160,55 @@ impl Snapshots {
                 self.taken.retain(|(round, _)| is_due(*round, self.stride));
             }
         }
+    }
+}
+
+/// Follows a tournament through every round of the window that its measures are taken over.
+struct Window {
+    /// Where each half begins, and the round after the last. Of an odd number, the second half has more.
+    bounds: [u32; 3],
+    /// The fights, lies and trusts before the window, or until it begins, before the latest round.
+    before: [u64; 3],
+}
+
+impl Window {
+    pub fn new(setup: &Setup) -> Window {
+        let (first, end) = (setup.measuring.from_round, setup.stop.rounds + 1);
+        Window { bounds: [first, first + (end - first) / 2, end], before: [0; 3] }
+    }
+
+    /// Takes any round but the last. `sums` has each strategy's shares so far, added up for each half.
+    #[inline]
+    pub fn add(&mut self, round: u32, state: &impl RoundState, sums: &mut [[f64; 2]]) {
+        if round < self.bounds[0] {
+            self.before = state.census().map_or([0; 3], |census| census.honesty());
+            return;
+        }
+        let (half, total) =
+            (usize::from(round >= self.bounds[1]), f64::from(state.counts().sum::<u32>().max(1)));
+        sums.iter_mut().zip(state.counts()).for_each(|(sums, count)| sums[half] += f64::from(count) / total);
+    }
+
+    /// Takes the last round, whose shares hold to the end. Returns the window's fights, lies and trusts.
+    pub fn finish(
+        &self,
+        round: u32,
+        state: &impl RoundState,
+        sums: &[[f64; 2]],
+        standings: &mut [Standing],
+    ) -> [u64; 3] {
+        let rounds_from = |start: u32| {
+            [0, 1].map(|half| f64::from(self.bounds[half + 1].saturating_sub(start.max(self.bounds[half]))))
+        };
+        let (lengths, left, total) =
+            (rounds_from(0), rounds_from(round), f64::from(state.counts().sum::<u32>().max(1)));
+        for ((standing, sums), count) in standings.iter_mut().zip(sums).zip(state.counts()) {
+            let [first, second] = [0, 1].map(|half| sums[half] + left[half] * (f64::from(count) / total));
+            standing.dominance = (first + second) / (lengths[0] + lengths[1]);
+            standing.trend =
+                if lengths[0] > 0.0 { (second / lengths[1] - first / lengths[0]) as f32 } else { 0.0 };
+        }
+        let now = state.census().map_or([0; 3], |census| census.honesty());
+        std::array::from_fn(|column| now[column] - self.before[column])
     }
 }

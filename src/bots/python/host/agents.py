@@ -11,7 +11,7 @@ import types
 from importlib.machinery import ModuleSpec
 from typing import Any
 
-from . import files, finding, generators, locations, parameters, sources, supplied
+from . import files, generators, locations, parameters, sources, supplied
 from .faults import AgentError
 from .namespace import Namespace
 
@@ -99,6 +99,30 @@ def with_room_for(cls: Any, names: tuple[str, ...]) -> Any:
     return type(cls)(cls.__name__, (cls,), body)
 
 
+def named_class(module: types.ModuleType, name: str, file: str) -> type:
+    found = getattr(module, name, None)
+    if not isinstance(found, type):
+        others = [key for key, value in vars(module).items() if isinstance(value, type)]
+        raise AgentError("start", f"{file} has no class {name}; it has {', '.join(others) or 'none'}")
+    return found
+
+
+def only_agent_class(module: types.ModuleType, file: str) -> type:
+    """Of the module's own classes that can fight, the one that no other is built on."""
+    members = vars(module).values()
+    own = dict.fromkeys(cls for cls in members if isinstance(cls, type) and cls.__module__ == module.__name__)
+    # One that lacks a method is taken if there is no other, so that the fault names what it lacks.
+    whole = [cls for cls in own if hasattr(cls, "Attack") and hasattr(cls, "Defend")]
+    agents = whole or [cls for cls in own if hasattr(cls, "Attack") or hasattr(cls, "Defend")]
+    last = [cls for cls in agents if not any(cls in other.__mro__[1:] for other in agents)]
+    if not last:
+        raise AgentError("start", f"{file} has no class with the methods Attack, Defend and Results")
+    if len(last) > 1:
+        names = ", ".join(cls.__name__ for cls in last)
+        raise AgentError("start", f"{file} has {len(last)} agent classes ({names}), and an entry has one")
+    return last[0]
+
+
 class Strategy:
     """A class as the scenario declares it. It is loaded when its first agent is born."""
 
@@ -155,9 +179,9 @@ class Strategy:
             supplied.offer_submodules(len(sys.modules) - known)
 
         if self.class_name:
-            found = finding.named(module, self.class_name, self.file)
+            found = named_class(module, self.class_name, self.file)
         else:
-            found = finding.only_agent(module, self.file)
+            found = only_agent_class(module, self.file)
         kit = sys.modules.get("uccProgComp")
         if not self.is_ucc2010 and kit is not None and issubclass(found, kit.BaseAgent):
             raise AgentError(

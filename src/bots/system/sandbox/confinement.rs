@@ -51,7 +51,7 @@ impl Sandbox {
         }
         let hidden = self.hidden_folders(home);
         let python = self.python.get_or_insert_with(|| {
-            let above = home.contest.ancestors().skip(1).find(|folder| folder.is_dir());
+            let above = home.submissions_folder.ancestors().skip(1).find(|folder| folder.is_dir());
             let chosen = strategy.default_python.as_ref().map(|python| python.executable.as_str());
             Interpreter::python(chosen, above.unwrap_or("/".as_ref()))
         });
@@ -67,9 +67,9 @@ impl Sandbox {
 
     /// The folders that stay unreadable even where they lie among the system's files or an interpreter's.
     fn hidden_folders(&self, home: &Home) -> Vec<PathBuf> {
-        let user = [std::env::home_dir(), Some(std::env::temp_dir())];
-        let folders = user.into_iter().chain([Some(home.contest.clone()), self.results.clone()]);
-        folders.flatten().filter_map(|folder| folder.canonicalize().ok()).collect()
+        let submissions = Some(home.submissions_folder.clone());
+        let folders = [std::env::home_dir(), Some(std::env::temp_dir()), submissions, self.results.clone()];
+        folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect()
     }
 }
 

@@ -146,11 +146,8 @@ impl Interpreter {
         let real = executable.canonicalize().ok().filter(|real| is_binary(real))?;
         let prefix = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
         let libraries = prefix.into_iter().flat_map(|prefix| ["lib", "lib64"].map(|part| prefix.join(part)));
-        Some(Interpreter {
-            executable,
-            files: libraries.chain([real.clone()]).collect(),
-            environment: Vec::new(),
-        })
+        let files = libraries.chain([real.clone()]).collect();
+        Some(Interpreter { executable, files, environment: Vec::new() })
     }
 }
 

@@ -3,12 +3,9 @@
 mod csv;
 mod fight;
 mod player;
-mod round;
 mod rows;
 mod spool;
 mod table;
-mod watcher;
 
-pub use fight::{Fight, Fighter, Line};
+pub use fight::{Fight, Fighter, Line, Round};
 pub use player::Replay;
-pub use round::Round;

@@ -7,12 +7,11 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::fight::{Fight, Line, Trace};
-use super::round::Round;
+use super::fight::{Fight, Line, Round, Trace};
 use super::spool::Spool;
-use super::watcher::{Ending, Replayer, Watcher};
 use crate::bots::{self, Direction};
 use crate::error::{Cancel, Error, Message, Result};
+use crate::model::engine::Halt;
 use crate::model::strategy::mixed::FightTrace;
 use crate::questions::run::NAME;
 use crate::questions::run::rows::RunRow;
@@ -25,9 +24,13 @@ use crate::runner::store::manifest::Manifest;
 use crate::runner::tournament::life_cycle::Observers;
 use crate::runner::tournament::payoffs::PayoffCache;
 use crate::runner::tournament::prepared::PreparedPoint;
+use crate::runner::tournament::rounds::{Driver, RoundState, Tournament};
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
+
+/// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
+type Ending = Vec<[u64; 5]>;
 
 /// One tournament of `run`, ready to be watched.
 pub struct Replay {
@@ -46,19 +49,13 @@ impl Replay {
             [("point", point, scenario.shape.points), ("replicate", replicate, scenario.shape.replicates)]
         {
             if chosen >= count {
-                return Err(Error::input(format!(
-                    "there is no {what} {chosen}; they run from 0 to {}",
-                    count - 1
-                ))
-                .at_key(what));
+                let cause = format!("there is no {what} {chosen}; they run from 0 to {}", count - 1);
+                return Err(Error::input(cause).at_key(what));
             }
         }
-        let prepared = PreparedPoint::new(
-            scenario.setup(point)?.for_run(),
-            scenario.shape.seed,
-            &PayoffCache::default(),
-        );
-        Ok(Replay { scenario: scenario.clone(), point: prepared, replicate, recorded: None })
+        let setup = scenario.setup(point)?.for_run();
+        let point = PreparedPoint::new(setup, scenario.shape.seed, &PayoffCache::default());
+        Ok(Replay { scenario: scenario.clone(), point, replicate, recorded: None })
     }
 
     /// The same of a result folder. Playing it then warns if it does not end as the folder says.
@@ -97,9 +94,8 @@ impl Replay {
             && directory.has("runs.csv")
             && manifest.metadata.shard.is_none()
         {
-            return Err(refused(Error::input(format!(
-                "point {point} was precise, and stopped before replicate {replicate}"
-            ))));
+            let cause = format!("point {point} was precise, and stopped before replicate {replicate}");
+            return Err(refused(Error::input(cause)));
         }
         hash_files_of(&manifest.metadata, folder, &mut now, scenario.paths());
         Ok(Replay { recorded: Some((manifest.metadata, now, ending)), ..replay })
@@ -126,15 +122,14 @@ impl Replay {
         mut take: impl FnMut(&Round) -> ControlFlow<()>,
     ) -> Result<Vec<Message>, Error> {
         // Between rounds, cancelling is the only way to stop a tournament.
-        let (watcher, stop) = (self.watcher(&mut take)?, Cancel::default());
+        let (spool, stop) = (self.spool(&mut take)?, Cancel::default());
         let each_round = |round: Round| {
-            if cancel.is_set() || watcher.borrow_mut().attempt(|spool| spool.push(&round)).is_err() {
+            if cancel.is_set() || spool.borrow_mut().push(&round).is_err() {
                 stop.cancel();
             }
         };
-        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: Some(&each_round) };
-        let played = self.play(Observers::default(), driver, cancel, &stop);
-        self.conclude(played, watcher.into_inner())
+        let replayer = Replayer { each_round: Some(&each_round), ..Replayer::new(self, &spool) };
+        self.play(replayer, Observers::default(), cancel, &stop)
     }
 
     /// Plays it, and gives each fight to `take`, which can stop it. Returns warnings.
@@ -146,15 +141,10 @@ impl Replay {
         if !self.has_fights() {
             return Err(Error::input("a standard process has no fights to replay, only rounds"));
         }
-        let watcher = self.watcher(&mut take)?;
-        let mut tracer = |trace: &FightTrace| {
-            let watcher = &mut *watcher.borrow_mut();
-            let fight = watcher.trace.follow(trace);
-            watcher.attempt(|spool| spool.push(&fight))
-        };
-        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: None };
-        let played = self.play(Observers { tracer: Some(&mut tracer), wire: None }, driver, cancel, cancel);
-        self.conclude(played, watcher.into_inner())
+        let (spool, trace) = (self.spool(&mut take)?, RefCell::new(Trace::new(self.point.setup())));
+        let mut tracer = |fight: &FightTrace| spool.borrow_mut().push(&trace.borrow_mut().follow(fight));
+        let replayer = Replayer { trace: Some(&trace), ..Replayer::new(self, &spool) };
+        self.play(replayer, Observers { tracer: Some(&mut tracer), wire: None }, cancel, cancel)
     }
 
     /// The same for the lines to and from outside agents.
@@ -164,56 +154,49 @@ impl Replay {
         mut take: impl FnMut(&Line) -> ControlFlow<()>,
     ) -> Result<Vec<Message>, Error> {
         if !(self.has_fights() && self.has_outside_agents()) {
-            return Err(Error::in_option(
-                "wire",
-                "it shows the lines of outside agents in fights, and this tournament has none",
-            ));
+            let cause = "it shows the lines of outside agents in fights, and this tournament has none";
+            return Err(Error::in_option("wire", cause));
         }
-        let watcher = self.watcher(&mut take)?;
+        let spool = self.spool(&mut take)?;
         let mut wire = |agent, direction, text: &str| {
             let line = Line { agent, is_request: matches!(direction, Direction::Sent), text: text.into() };
             // A failure is kept, and reported when the tournament is over.
-            let _ = watcher.borrow_mut().attempt(|spool| spool.push(&line));
+            let _ = spool.borrow_mut().push(&line);
         };
-        let driver = Replayer { point: &self.point, watcher: &watcher, each_round: None };
-        let played = self.play(Observers { tracer: None, wire: Some(&mut wire) }, driver, cancel, cancel);
-        self.conclude(played, watcher.into_inner())
+        self.play(
+            Replayer::new(self, &spool),
+            Observers { tracer: None, wire: Some(&mut wire) },
+            cancel,
+            cancel,
+        )
     }
 
-    fn watcher<'a, T: Serialize + DeserializeOwned>(
+    fn spool<'a, T: Serialize + DeserializeOwned>(
         &self,
         take: &'a mut dyn FnMut(&T) -> ControlFlow<()>,
-    ) -> Result<RefCell<Watcher<'a, T>>> {
-        let spool = Spool::new(take, self.has_fights() && self.has_outside_agents())?;
-        Ok(RefCell::new(Watcher { spool, trace: Trace::new(self.point.setup()), stop: None }))
+    ) -> Result<RefCell<Spool<'a, T>>> {
+        Spool::new(take, self.has_fights() && self.has_outside_agents()).map(RefCell::new)
     }
 
-    /// `cancel` ends what comes before the tournament, and `stop` the tournament.
+    /// Returns warnings. `cancel` ends what comes before the tournament, and `stop` the tournament.
     fn play<T: Serialize + DeserializeOwned>(
         &self,
+        mut replayer: Replayer<T>,
         observers: Observers,
-        mut driver: Replayer<T>,
         cancel: &Cancel,
         stop: &Cancel,
-    ) -> Result<(Ending, bots::Provenance)> {
-        let probed = bots::probe(&self.scenario.survey.outside, cancel)?;
+    ) -> Result<Vec<Message>> {
+        let provenance = bots::probe(&self.scenario.survey.outside, cancel)?.provenance;
         let played = catch_panic(|| {
             self.point.warm_up(&mut Worker::new(cancel, false))?;
-            self.point.play(self.replicate, &mut Worker::new(stop, false), observers, &mut driver)
-        })?;
-        Ok((played.output, probed.provenance))
-    }
-
-    fn conclude<T: Serialize + DeserializeOwned>(
-        &self,
-        played: Result<(Ending, bots::Provenance)>,
-        watcher: Watcher<T>,
-    ) -> Result<Vec<Message>> {
-        if let Some(stop) = watcher.stop {
+            self.point.play(self.replicate, &mut Worker::new(stop, false), observers, &mut replayer)
+        });
+        let mut spool = replayer.spool.borrow_mut();
+        if let Some(stop) = spool.stop.take() {
             return stop.map(|()| Vec::new());
         }
-        let (ending, provenance) = played?;
-        watcher.spool.finish()?;
+        let ending = played?.output;
+        spool.finish()?;
         let Some((then, now, recorded)) = &self.recorded else { return Ok(Vec::new()) };
         let changes = changed_code(then, &Metadata { versions: provenance.versions, ..now.clone() });
         let cause = match self.has_outside_agents() {
@@ -223,12 +206,46 @@ impl Replay {
         };
         let mismatch = (!recorded.is_empty() && *recorded != ending)
             .then(|| format!("this replay does not end as runs.csv says: {cause}"));
-        Ok(changes
-            .into_iter()
-            .map(|change| change + " since the run")
-            .chain(mismatch)
-            .map(Message::new)
-            .collect())
+        let warnings = changes.into_iter().map(|change| change + " since the run").chain(mismatch);
+        Ok(warnings.map(Message::new).collect())
+    }
+}
+
+/// Plays a replay's tournament, which may start again if it has outside agents.
+struct Replayer<'a, 'b, T> {
+    point: &'a PreparedPoint,
+    spool: &'a RefCell<Spool<'b, T>>,
+    trace: Option<&'a RefCell<Trace>>,
+    each_round: Option<&'a dyn Fn(Round)>,
+}
+
+impl<'a, 'b, T> Replayer<'a, 'b, T> {
+    fn new(replay: &'a Replay, spool: &'a RefCell<Spool<'b, T>>) -> Self {
+        Replayer { point: &replay.point, spool, trace: None, each_round: None }
+    }
+}
+
+impl<T: Serialize + DeserializeOwned> Driver for Replayer<'_, '_, T> {
+    type Output = Ending;
+
+    fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Ending, Halt> {
+        let (setup, mut ending) = (self.point.setup(), Ending::new());
+        if let Some(trace) = self.trace {
+            trace.replace(Trace::new(setup));
+        }
+        self.spool.borrow_mut().restart()?;
+        tournament.play(setup.stop, |round, state, end| {
+            if let Some(each_round) = self.each_round {
+                each_round(Round::of(round, state));
+            }
+            if end.is_some() {
+                let fights = state.census().map_or(0, |census| census.fights());
+                for (count, [births, deaths]) in state.counts().zip(state.turnover()) {
+                    ending.push([count.into(), births, deaths, round.into(), fights]);
+                }
+            }
+        })?;
+        Ok(ending)
     }
 }
 
@@ -238,18 +255,17 @@ fn recorded_ending(directory: &Directory, manifest: &Manifest, point: u32, repli
         return Ok(ending);
     }
     for row in results.iter::<RunRow>()? {
-        match row? {
-            row if (row.point, row.replicate) == (point, replicate) => {
-                ending.push([
-                    row.final_count.into(),
-                    row.births,
-                    row.deaths,
-                    row.rounds_played.into(),
-                    row.fights,
-                ]);
-            }
-            _ if !ending.is_empty() => break,
-            _ => {}
+        let row = row?;
+        if (row.point, row.replicate) == (point, replicate) {
+            ending.push([
+                row.final_count.into(),
+                row.births,
+                row.deaths,
+                row.rounds_played.into(),
+                row.fights,
+            ]);
+        } else if !ending.is_empty() {
+            break;
         }
     }
     Ok(ending)

@@ -39,22 +39,19 @@ impl ReplayRows for Collector {
 fn collect(fill: impl FnOnce(&mut Collector) -> Result<Vec<Message>>) -> Result<(Table, Vec<Message>)> {
     let mut collector = Collector::default();
     let warnings = fill(&mut collector)?;
-    match collector.lack {
-        None => Ok((collector.table, warnings)),
-        Some(lack) => {
-            Err(Error::input(format!("the replay so far takes {lack}; write it to a file instead")))
-        }
+    if let Some(lack) = collector.lack {
+        return Err(Error::input(format!("the replay so far takes {lack}; write it to a file instead")));
     }
+    Ok((collector.table, warnings))
 }
 
 impl Replay {
     /// Plays it, and gives a row for each fight, or for each round of a standard process. Also returns warnings.
     pub fn table(&self, cancel: &Cancel) -> Result<(Table, Vec<Message>), Error> {
-        collect(
-            |rows| {
-                if self.has_fights() { self.put_fights(rows, cancel) } else { self.put_rounds(rows, cancel) }
-            },
-        )
+        match self.has_fights() {
+            true => collect(|rows| self.put_fights(rows, cancel)),
+            false => collect(|rows| self.put_rounds(rows, cancel)),
+        }
     }
 
     /// The same for the lines to and from outside agents.

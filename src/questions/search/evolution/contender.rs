@@ -24,12 +24,8 @@ pub(crate) struct Contender {
 
 impl Contender {
     pub(super) fn new(candidate: Arc<Candidate>) -> Contender {
-        Contender {
-            candidate,
-            goal: Moments::default(),
-            at_best: Moments::default(),
-            fitness: Moments::default(),
-        }
+        let empty = Moments::default();
+        Contender { candidate, goal: empty, at_best: empty, fitness: empty }
     }
 
     pub(super) fn of(machine: Machine) -> Contender {
@@ -50,23 +46,17 @@ impl Contender {
     }
 }
 
-/// The best come first, and of equals the earlier.
-pub(super) fn rank(contenders: &mut [Contender], by: impl Fn(&Contender) -> f64) {
-    contenders.order_by(|a, b| by(b).total_cmp(&by(a)));
-}
-
 impl Requests {
     /// Gives each so many more `trials`, on the same seeds.
     pub(super) async fn score(&self, contenders: &mut [Contender], seed: Seed, trials: u32) {
         let mut wanted = Vec::new();
         for own in contenders.iter() {
-            wanted.extend(
-                (0..trials)
-                    .map(|trial| Trial { candidate: own.candidate.clone(), seed: seed.number(trial.into()) }),
-            );
+            for trial in 0..trials {
+                wanted.push(Trial { candidate: own.candidate.clone(), seed: seed.number(trial.into()) });
+            }
         }
-        for (own, trials) in contenders.iter_mut().zip(self.play(wanted).await.chunks(trials.max(1) as usize))
-        {
+        let scores = self.play(wanted).await;
+        for (own, trials) in contenders.iter_mut().zip(scores.chunks(trials.max(1) as usize)) {
             for score in trials.iter().flatten() {
                 own.goal.add(score.goal);
                 own.at_best.add(score.goal + score.open);
@@ -84,7 +74,7 @@ impl Requests {
     ) -> Option<Contender> {
         if among.len() > Effort::FINALISTS {
             self.score(&mut among, seed.label("screening"), effort.screening).await;
-            rank(&mut among, Contender::merit);
+            among.order_by_descending(Contender::merit);
             among = among[..Effort::FINALISTS].iter().map(Contender::afresh).collect();
         }
         self.select(among, effort, seed).await
@@ -98,7 +88,7 @@ impl Requests {
         seed: Seed,
     ) -> Option<Contender> {
         self.score(&mut among, seed.label("selection"), effort.selection).await;
-        rank(&mut among, Contender::merit);
+        among.order_by_descending(Contender::merit);
         among.into_iter().next()
     }
 }

@@ -43,12 +43,8 @@ pub(crate) struct Coroutine<T> {
 impl<T> Coroutine<T> {
     pub fn start<F: Future<Output = T> + Send + 'static>(work: impl FnOnce(Requests) -> F) -> Coroutine<T> {
         let requests = Requests::default();
-        let mut coroutine = Coroutine {
-            work: Mutex::new(Box::pin(work(requests.clone()))),
-            requests,
-            trials: Vec::new(),
-            result: None,
-        };
+        let work: Pin<Box<dyn Future<Output = T> + Send>> = Box::pin(work(requests.clone()));
+        let mut coroutine = Coroutine { work: Mutex::new(work), requests, trials: Vec::new(), result: None };
         coroutine.run();
         coroutine
     }

@@ -90,12 +90,8 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub fn new(field: Setup, aim: Aim, scenario_seed: u64) -> Judge {
-        Judge {
-            field: Setup { record: Record::NOTHING, ..field },
-            aim,
-            scenario_seed,
-            payoffs: PayoffCache::default(),
-        }
+        let field = Setup { record: Record::NOTHING, ..field };
+        Judge { field, aim, scenario_seed, payoffs: PayoffCache::default() }
     }
 
     /// The field with the candidate as its last member.
@@ -157,11 +153,8 @@ impl Judge {
             .try_for_each(|game| record(&point, game, worker, &mut chunk).map(drop))?;
         for (game, record) in chunk.tournaments.into_iter().enumerate() {
             let (own, lead) = (record.standings[record.standings.len() - 1], record.lead());
-            let lasted = if own.count > 0 {
-                1.0
-            } else {
-                f64::from(own.extinct_round) / f64::from(point.setup().stop.rounds)
-            };
+            let extinct_at = f64::from(own.extinct_round) / f64::from(point.setup().stop.rounds);
+            let lasted = if own.count > 0 { 1.0 } else { extinct_at };
             let (goal, nearness) = match self.aim {
                 Aim::Dominance { .. } => (own.dominance, lasted / 10.0),
                 Aim::Invade => (f64::from(own.count > 0 && own.count == lead.total), own.dominance),

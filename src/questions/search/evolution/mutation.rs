@@ -49,12 +49,9 @@ impl Freedom {
     pub(super) fn random(self, dice: &mut Dice) -> Machine {
         let count = 1 + below(self.most_states.min(4), dice);
         let state = |_| {
-            let mut state = State {
-                name: String::new(),
-                moves: random_moves(dice),
-                promise: Odds::UNIFORM,
-                next: Default::default(),
-            };
+            let moves = random_moves(dice);
+            let mut state =
+                State { name: String::new(), moves, promise: Odds::UNIFORM, next: Default::default() };
             (0..3).for_each(|_| redirect(&mut state, below(count, dice), self.slips, dice));
             state
         };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::contender::{Contender, rank};
+use super::contender::Contender;
 use super::coroutine::Requests;
 use super::effort::Effort;
 use super::judge::{Aim, Candidate, Judge};
@@ -12,6 +12,7 @@ use super::niches::Niches;
 use super::pruning::prune;
 use crate::model::random::{Dice, Seed};
 use crate::model::strategy::machine::Machine;
+use crate::order::Order;
 use crate::results::stats::moments::Moments;
 use crate::scenario::catalogue::{built_in_under, built_ins};
 use crate::scenario::definition::Play;
@@ -77,19 +78,13 @@ impl Search {
         let (field, rules) =
             (judge.field.population.iter().map(|member| &member.strategy), &judge.field.rules);
         let has_outside = field.clone().any(|strategy| strategy.outside().is_some());
-        let effort = if has_outside {
-            Effort::OUTSIDE
-        } else if judge.is_exact() {
-            Effort::EXACT
-        } else {
-            Effort::SAMPLED
+        let effort = match (has_outside, judge.is_exact()) {
+            (true, _) => Effort::OUTSIDE,
+            (false, true) => Effort::EXACT,
+            (false, false) => Effort::SAMPLED,
         };
-        let freedom = Freedom {
-            most_states,
-            slips: rules.noise > 0.0,
-            memory: judge.has_many_foes(),
-            promise: has_outside,
-        };
+        let slips = rules.noise > 0.0;
+        let freedom = Freedom { most_states, slips, memory: judge.has_many_foes(), promise: has_outside };
         let built_ins: Vec<_> =
             built_ins().iter().filter_map(|own| built_in_under(&own.name, &rules.points)).collect();
         // A process cannot play a memory that spans foes.
@@ -127,20 +122,16 @@ impl Search {
 
     pub fn most_trials(&self) -> u64 {
         let rivals = self.effort_for_rivals();
-        self.effort.most_trials(
-            self.generations,
-            self.freedom.most_states,
-            LINES as usize * self.founders.len(),
-        ) + rivals.trials_of_a_choice(self.rivals.len())
+        let founders = LINES as usize * self.founders.len();
+        self.effort.most_trials(self.generations, self.freedom.most_states, founders)
+            + rivals.trials_of_a_choice(self.rivals.len())
             + 2 * u64::from(rivals.report)
     }
 
     /// Unless the search keeps to its founders, only the first line has them.
     fn begin_line(&self, is_first: bool, seen: &mut TriedMachines, dice: &mut Dice) -> Vec<Contender> {
-        let founders = self
-            .founders
-            .iter()
-            .filter(|machine| (is_first || self.keeps_to_founders) && seen.is_new(machine));
+        let has_founders = is_first || self.keeps_to_founders;
+        let founders = self.founders.iter().filter(|machine| has_founders && seen.is_new(machine));
         let founders: Vec<_> = founders.cloned().map(Contender::of).collect();
         let drawn = seen.new_ones(self.effort.offspring, || {
             match self.founders.first().filter(|_| self.keeps_to_founders) {
@@ -173,9 +164,10 @@ impl Search {
     fn survivors(&self, mut contenders: Vec<Contender>) -> Vec<Contender> {
         let variances = contenders.iter().map(|own| own.fitness.squares() / own.fitness.count as f64);
         let deviation = (variances.sum::<f64>() / contenders.len() as f64).sqrt();
-        rank(&mut contenders, |own| own.merit() - 1.5 * deviation / (own.fitness.count as f64).sqrt());
+        contenders
+            .order_by_descending(|own| own.merit() - 1.5 * deviation / (own.fitness.count as f64).sqrt());
         let proven = (self.effort.parents / 2).min(contenders.len());
-        rank(&mut contenders[proven..], Contender::merit);
+        contenders[proven..].order_by_descending(Contender::merit);
         contenders.truncate(self.effort.parents);
         contenders
     }
@@ -203,27 +195,17 @@ impl Search {
             contenders.append(&mut parents);
             requests.score(&mut contenders, seed.label("first"), 1).await;
             let offspring = contenders[..born].iter().map(|own| own.goal.mean()).sum::<f64>() / born as f64;
-            rank(&mut contenders[..born], Contender::merit);
+            contenders[..born].order_by_descending(Contender::merit);
             contenders.drain(effort.parents.min(born)..born).for_each(|own| niches.offer(&own));
             requests.score(&mut contenders, seed.label("again"), effort.again).await;
             contenders.iter().for_each(|own| niches.offer(own));
             parents = self.survivors(contenders);
-            generations.push(Generation {
-                leader: parents[0].goal,
-                states: parents[0].machine().states.len(),
-                offspring,
-            });
+            let states = parents[0].machine().states.len();
+            generations.push(Generation { leader: parents[0].goal, states, offspring });
         }
-        let champion =
-            requests.select(parents.iter().map(Contender::afresh).collect(), effort, self.seed).await;
-        let champion = prune(
-            &requests,
-            champion.expect("a generation has parents"),
-            self.freedom.slips,
-            effort,
-            self.seed,
-        )
-        .await;
+        let finalists = parents.iter().map(Contender::afresh).collect();
+        let best = requests.select(finalists, effort, self.seed).await.expect("a generation has parents");
+        let champion = prune(&requests, best, self.freedom.slips, effort, self.seed).await;
         // A learner's games are sampled even where a machine's are worked out.
         let (rivals, effort) =
             (self.rivals.iter().cloned().map(Contender::new).collect(), self.effort_for_rivals());
