@@ -15,7 +15,7 @@ pub(super) struct BotAttempt<'a, 'w> {
     pub programs: Programs<'a>,
     pub classes: Classes<'a>,
     pub wire: &'a mut Option<Wire<'w>>,
-    /// The reason for a [`Halt`] of ours.
+    /// Why a call returned [`Halt`].
     pub stop: Option<Abort>,
 }
 

@@ -14,11 +14,11 @@ use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
 /// What [`check`] found.
 #[derive(Debug)]
 pub(crate) struct Checked {
-    /// The lines, each after `> ` or `< `, up to the first wrong one.
+    /// The exchanged lines, each after `> ` or `< `, up to the first wrong one.
     pub transcript: Vec<String>,
     /// What went wrong and what was expected.
     pub problem: Option<String>,
-    /// That the strategy does not repeat, and how to mend it.
+    /// Warnings, such as that the strategy does not repeat, with advice.
     pub warnings: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn check(strategy: &OutsideStrategy, rules: &Rules, cancel: &Cancel) 
     check_in(&mut Hosts::new(cancel.clone()), strategy, rules)
 }
 
-/// The same with `hosts` that the caller has set up.
+/// Like [`check`], with `hosts` that the caller has set up.
 pub(crate) fn check_in(hosts: &mut Hosts, strategy: &OutsideStrategy, rules: &Rules) -> Result<Checked> {
     let transcript = RefCell::new(Vec::new());
     let mut wire = |_, direction, line: &str| transcript.borrow_mut().push(format!("{direction} {line}"));

@@ -68,24 +68,24 @@ pub(crate) struct OutsideStrategy {
     pub startup_timeout: Duration,
     /// The scenario's folder, absolute. The agent runs in it, and relative paths start from it.
     pub folder: PathBuf,
-    /// Only a contest's entry has one. Its `folder` is then that, and not the scenario's.
+    /// Only an entry has a home. Its `folder` is then the entry's own, and not the scenario's.
     pub home: Option<Home>,
     pub default_python: Option<Arc<DefaultPython>>,
 }
 
-/// Where a contest's entry lives. Its class has a process to itself, so it cannot disturb another's, and no
-/// tournament is played again for it.
+/// Where an entry, a bot that was handed in, lives. Its class has a process to itself, so it cannot disturb
+/// another's, and no tournament is played again for it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Home {
-    /// From the scenario's folder. It is empty, or ends with a slash.
+    /// The path from the scenario's folder to the entry's. It is empty, or ends with a slash.
     pub way: String,
-    /// Whether other entries lie beside it.
+    /// Whether other entries are in the same folder.
     pub is_shared: bool,
-    /// Whether it runs among copies of its files, which the contest has hashed under their stored names.
+    /// Whether the entry runs among copies of its files, which are hashed under their stored names.
     pub is_copy: bool,
-    /// The absolute paths of its own files and folders. A confined entry reads only these.
+    /// The absolute paths of the entry's own files and folders. A confined entry reads only these.
     pub own: Vec<PathBuf>,
-    /// The contest's folder, absolute.
+    /// The absolute path of the folder that holds all entries.
     pub submissions_folder: PathBuf,
 }
 
@@ -100,7 +100,7 @@ impl OutsideStrategy {
         serde_json::from_str(parameters.as_deref()?).ok()
     }
 
-    /// Whether they differ at most in the values of their parameters. A sample has too many of those to try each.
+    /// Whether two strategies differ at most in their parameters' values. A sample has too many of those to try each.
     pub fn is_like(&self, other: &OutsideStrategy) -> bool {
         let without_values = |strategy: &OutsideStrategy| {
             let mut plain = strategy.clone();
@@ -119,7 +119,7 @@ impl OutsideStrategy {
         if is_starting { (self.startup_timeout, "startup_timeout") } else { (self.timeout, "timeout") }
     }
 
-    /// The same for a message, as in "1.5 s (`timeout`)".
+    /// The time limit as a message shows it, as in "1.5 s (`timeout`)".
     pub(super) fn limit_in_words(&self, is_starting: bool) -> String {
         let (limit, key) = self.limit(is_starting);
         format!("{} s (`{key}`)", limit.as_secs_f64())
@@ -135,7 +135,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// For scripted fights, which belong to no tournament: the 2010 contest's own values.
+    /// The outline of scripted fights, which belong to no tournament: the values of the 2010 kit.
     pub(super) const SCRIPTED: Outline = Outline { rounds: 100, counts: Vec::new() };
 
     pub(super) fn count(&self, kind: usize) -> u32 {

@@ -36,7 +36,7 @@ impl FaultKind {
     }
 }
 
-/// What an agent that runs in `folder` wrote, as it is shown.
+/// Makes the output of an agent that runs in `folder` fit to show.
 pub(super) fn tidy(mut text: String, folder: &Path, confinement: Option<&Confinement>) -> String {
     if let Some(confinement) = confinement {
         text = confinement.without_scratch(&text);
@@ -45,7 +45,7 @@ pub(super) fn tidy(mut text: String, folder: &Path, confinement: Option<&Confine
     for (steps, above) in folder.ancestors().filter(|above| above.parent().is_some()).enumerate() {
         text = with_start_of_paths(&text, &above.join("").to_string_lossy(), &"../".repeat(steps));
     }
-    // A traceback may go through a Python that is installed there.
+    // A traceback may go through a Python that is installed in the user's home folder.
     if let Some(home) = std::env::home_dir().filter(|home| home.parent().is_some()) {
         text = with_start_of_paths(&text, &home.join("").to_string_lossy(), "~/");
     }
@@ -62,7 +62,7 @@ fn with_start_of_paths(text: &str, old: &str, new: &str) -> String {
     })
 }
 
-/// Memory addresses, as in `<Bot object at 0x7f3a5c1e2d90>`, differ from run to run.
+/// Hides memory addresses, as in `<Bot object at 0x7f3a5c1e2d90>`, since they differ from run to run.
 fn without_addresses(text: &str) -> String {
     const SHORTEST_ADDRESS: usize = 9;
     let mut pieces = text.split("0x");

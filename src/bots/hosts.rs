@@ -26,7 +26,7 @@ pub(crate) struct Hosts {
     pub(super) cancel: Cancel,
     idle: Vec<Host>,
     reaper: Option<Rc<Reaper>>,
-    /// None if a contest's entries run unconfined.
+    /// None if entries run unconfined.
     sandbox: Option<Sandbox>,
     tracker: Tracker,
     outline: Outline,
@@ -35,14 +35,14 @@ pub(crate) struct Hosts {
 }
 
 impl Hosts {
-    /// Starts nothing until a tournament needs it. A contest's entries will be confined.
+    /// Starts no process until a tournament needs it. Entries are confined by default.
     pub fn new(cancel: Cancel) -> Hosts {
         let (idle, reaper, tracker, output) = Default::default();
         let (sandbox, outline) = (Some(Sandbox::hiding(None)), Outline::SCRIPTED);
         Hosts { cancel, idle, reaper, sandbox, tracker, outline, exaggerates: false, output }
     }
 
-    /// Fails on a system that cannot confine a contest's entries.
+    /// Fails on a system that cannot confine entries.
     pub fn check_sandbox() -> Result<()> {
         Sandbox::check()
     }
@@ -52,7 +52,7 @@ impl Hosts {
         self.sandbox = is_on.then(|| Sandbox::hiding(results));
     }
 
-    /// Holds for the tournaments that follow.
+    /// Sets the outline of the tournaments that follow.
     pub fn set_outline(&mut self, outline: Outline) {
         self.outline = outline;
     }
@@ -62,7 +62,7 @@ impl Hosts {
         self.exaggerates = exaggerates;
     }
 
-    /// The end of what a contest's entry printed in the last game, if it played that alone.
+    /// The end of what an entry printed in the last game, if no other outside strategy played in it.
     pub(super) fn take_output(&mut self) -> String {
         std::mem::take(&mut self.output)
     }
@@ -77,7 +77,7 @@ impl Hosts {
         doubt::take()
     }
 
-    /// What was loaded since the last call, less what this has reported before.
+    /// The files and versions that were loaded since the last call, less those already reported.
     pub fn take_provenance(&mut self) -> Provenance {
         self.tracker.take()
     }
@@ -132,7 +132,7 @@ impl Hosts {
             let is_certain = classes.end(are_hosts_sound.then_some(&mut self.idle), &mut self.tracker)?;
             match played {
                 Err(Abort::Error(error)) => return Err(error),
-                // A file changed under it, so nobody knows which version played.
+                // A file changed during the attempt, so nobody knows which version played.
                 _ if !is_certain && std::mem::take(&mut may_start_over) => {
                     earlier = EarlierAttempts::default()
                 }

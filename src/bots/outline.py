@@ -7,7 +7,7 @@ from typing import List
 
 
 def imports_of(node: ast.AST) -> List[str]:
-    """In `from a import b`, b may be a module too, so that gives `a.b`."""
+    """The names that a statement imports. `from a import b` gives `a.b`, since b may be a module too."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
     if isinstance(node, ast.ImportFrom):

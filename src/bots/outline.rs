@@ -10,7 +10,7 @@ pub(crate) struct SourceOutline {
     /// Dotted names of modules, and of what is imported from modules.
     pub imports: Vec<String>,
     pub classes: Vec<String>,
-    /// The names of the classes that those are built on.
+    /// The names of the base classes of `classes`.
     pub bases: Vec<String>,
     pub methods: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! A long scripted game, which shows whether a contest's entry can last.
+//! A long scripted game, which shows whether an entry can play without a fault.
 
 use std::time::{Duration, Instant};
 
@@ -20,25 +20,25 @@ use crate::text::grouped;
 /// The slots of the two agents.
 const KEPT_ALIVE: usize = 0;
 const MORTAL: usize = 1;
-/// One fight in so many is that of an agent that may die. The others are all of one that is kept alive.
+/// One fight in this many is the mortal agent's. The agent that is kept alive has all the others.
 const MORTAL_TURN: u32 = 5;
-/// The foes, of which a few come up in half of all fights.
+/// The numbers of frequent foes and of all foes. The frequent ones come up in half of all fights.
 const FOES: [u32; 2] = [8, 200];
-/// Slow answers would hold up every tournament, so so many fights together get one `timeout`.
+/// Slow answers would hold up every tournament, so this many fights together get one `timeout`.
 const FIGHTS_A_TIMEOUT: u32 = 100;
-/// The fights of a meeting with a partner, unless the contest's own meetings are longer.
+/// The fights of a meeting with a partner, unless the rules' own meetings are longer.
 const MEETING_FIGHTS: u32 = 100;
-/// Under some points no agent can be kept alive, so it gets only so many other fights between two of a meeting.
+/// The most recovery fights between two fights of a meeting. Under some points no agent can be kept alive.
 const MOST_RECOVERY_FIGHTS: u32 = 3;
 /// Foes that play each item of [`Item::ALL`], whatever the agent plays.
 const FIXED_ITEMS: [fn(Item) -> Item; 3] = [|_| Item::Rock, |_| Item::Paper, |_| Item::Scissors];
 
-/// How it went. Checkpoints store this field by field.
+/// The result of a practice game. Checkpoints store this field by field.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Practice {
-    /// The fight, counted from 1, of the fault that ended it. It is 0 if no single fight is to blame.
+    /// The fault that ended the game, and its fight, counted from 1. That is 0 if no single fight is to blame.
     pub fault: Option<(u32, Fault)>,
-    /// The end of what it printed, if there was no fault to show that.
+    /// The end of what the entry printed. It is empty after a fault, whose detail has that output.
     pub output: String,
     pub repeats: bool,
 }
@@ -57,7 +57,7 @@ impl Drill {
         Drill { random_fights: fights, partners, meeting_fights: fights.min(rules.bouts.max(MEETING_FIGHTS)) }
     }
 
-    /// The same kind of game, short enough for a forecast.
+    /// A version of this drill that is short enough for a forecast.
     pub fn shortened(&self) -> Drill {
         const FIGHTS: u32 = 20;
         let fights = self.random_fights.min(FIGHTS);
@@ -137,7 +137,7 @@ struct Partner {
     attacks: bool,
 }
 
-/// Births, deaths and points are all as the rules would have them, so that no sound bot is caught out.
+/// A practice game under way. Births, deaths and points follow the rules, so that no sound bot is caught out.
 struct Game<'a> {
     agents: &'a mut dyn OutsideAgents,
     rules: &'a Rules,
@@ -211,7 +211,7 @@ impl Game<'_> {
         self.settle(slot, fight, choice)
     }
 
-    /// Both sides are newborn, so that the agent has seen nothing but this partner's moves.
+    /// Starts a meeting. Both sides are newborn, so that the agent has seen nothing but this partner's moves.
     fn begin_meeting(&mut self, machine: &Machine) -> Result<Partner, Halt> {
         if let Some(agent) = self.living[MORTAL].take() {
             self.agents.leave(agent.seat)?;

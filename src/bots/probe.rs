@@ -14,7 +14,7 @@ use crate::text::excerpt;
 #[derive(Debug)]
 pub(crate) struct Probed {
     pub provenance: Provenance,
-    /// One for each strategy that does not repeat, and for each class that assigns its `points` or `children`.
+    /// A warning for each strategy that does not repeat, and for each class that assigns its `points` or `children`.
     pub warnings: Vec<String>,
 }
 

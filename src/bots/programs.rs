@@ -23,7 +23,7 @@ use crate::text::excerpt;
 const LONGEST_REPLY: usize = 1024;
 /// The time to exit after `BYE`.
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
-/// The same for a strategy that has shown that it does not exit, lest each death hold up a birth.
+/// The time to exit for a strategy that has ignored `BYE` before, so that each death does not hold up a birth.
 const SHORT_TIME_TO_EXIT: Duration = Duration::from_millis(20);
 
 struct Program<'a> {
@@ -37,24 +37,24 @@ struct Program<'a> {
 struct Exiting {
     process: ChildProcess,
     deadline: Deadline,
-    /// Its strategy, unless it never answered and so may only be slow to start.
+    /// The program's strategy, or None if it never answered and so may only be slow to start.
     kind: Option<usize>,
 }
 
 pub(super) struct Programs<'a> {
     reaper: &'a Rc<Reaper>,
-    /// Indexed by `Seat::kind`.
+    /// Each strategy's confinement, indexed by `Seat::kind`.
     confinements: &'a [Option<Rc<Confinement>>],
     cancel: &'a Cancel,
     seed: Seed,
     by_slot: FxHashMap<u32, Program<'a>>,
     most_alive: usize,
-    /// The tournament goes on while these exit.
+    /// The dismissed programs. The tournament goes on while they exit.
     leaving: VecDeque<Exiting>,
     /// The strategies that ignore `BYE`.
     ignoring_bye: FxHashSet<usize>,
     line: Vec<u8>,
-    /// The end of the stderr of the last agent of a contest's entry that left with any.
+    /// The end of the stderr of the last agent of an entry that had written any when it left.
     pub output: String,
 }
 
@@ -144,7 +144,7 @@ FaultKind::Start.fault(what, "", &strategy.folder, confinement)
                 if let Some(answer) = request.read(strategy.dialect, &line) {
                     return Ok(Ok(answer));
                 }
-                // Its stderr is the same on every run only once it has finished writing.
+                // The program's stderr is the same on every run only once it has finished writing.
                 let what = format!("got `{}`", excerpt(line.trim_end()));
                 self.line.clear();
                 Request::Bye.write(strategy.dialect, &mut self.line);

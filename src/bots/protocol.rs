@@ -20,7 +20,7 @@ impl Display for Direction {
     }
 }
 
-/// Hears each line to or from an agent, printable and without its ending.
+/// A callback for each line to or from an agent, printable and without its ending.
 pub(crate) type Wire<'a> = &'a mut dyn FnMut(Name, Direction, &str);
 
 /// Everything that an agent is ever told.

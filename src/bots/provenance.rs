@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// The code and data behind outside agents. Results of two that disagree are never mixed.
+/// The code and data behind outside agents. Results whose provenances disagree are never mixed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Provenance {
     /// The BLAKE3 hash of each file that was loaded, by its path from the scenario's folder.

@@ -22,7 +22,7 @@ const PROGRAM_FIGHTS: usize = 300;
 /// The first fights are the same two over and over. A bot without randomness settles into a cycle.
 const STEADY_FIGHTS: Range<usize> = 20..120;
 const LONGEST_CYCLE: usize = 24;
-/// After them, one fight in so many is a newborn's, since some bots draw only at birth.
+/// After the steady fights, one fight in this many is a newborn's, since some bots draw only at birth.
 const BIRTH_INTERVAL: usize = 30;
 /// A slow bot's script is cut short after this long.
 const TIME_ALLOWED: Duration = Duration::from_millis(400);
@@ -31,12 +31,12 @@ const LONGEST_CALL: Duration = Duration::from_secs(1);
 /// C's `time` may lag this far behind the precise clock.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
 
-/// A bot that is seeded with the time in seconds shows only if the second script waits for the next one.
+/// Whether the second script waits for the clock's next second, which exposes a bot that is seeded with the time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RepeatEffort {
     /// Waits for a bot that seems to draw, but not from its seed.
     Quick,
-    /// The same with a script of at most so many fights.
+    /// Like `Quick`, with a script of at most this many fights.
     Within(usize),
     /// Waits for every bot.
     Thorough,

@@ -53,7 +53,7 @@ impl Call {
         Call { seat, ordinal, operation, request, points: 0 }
     }
 
-    /// Whether the limit for starting applies: to its creation and its first answer.
+    /// Whether `startup_timeout` applies, as it does to an agent's creation and its first answer.
     pub fn is_starting(&self) -> bool {
         self.ordinal < 2
     }

@@ -9,7 +9,7 @@
 //! Output can be told apart only between round trips. So a fault that may show another strategy's
 //! lines also has the tournament played again, one round trip a call.
 //!
-//! A contest's entries each have a host of their own, and no call waits. A hang or a crash then kills all of that
+//! Entries each have a host of their own, and no call waits. A hang or a crash then kills all of that
 //! entry's agents, and nothing is played again.
 
 use std::rc::Rc;
@@ -32,7 +32,7 @@ use crate::text::excerpt;
 
 /// Why a tournament cannot go on.
 pub(in crate::bots) enum Abort {
-    /// It must be played again, with what [`EarlierAttempts`] now holds.
+    /// The tournament must be played again, with what [`EarlierAttempts`] now holds.
     Again,
     Error(Error),
 }
@@ -57,7 +57,7 @@ pub(in crate::bots) struct EarlierAttempts {
 struct Instance {
     host: usize,
     calls: u64,
-    /// Once set, the answer to any later request.
+    /// The agent's fault, which is the answer to any later request.
     fault: Option<Fault>,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Classes<'a> {
         self.make(call, None).map(drop)
     }
 
-    /// `defender` is the Python agent, if any, that will be asked next if this attack succeeds.
+    /// Makes a request. `defender` is the Python agent, if any, that will be asked next if this attack succeeds.
     pub fn ask(
         &mut self,
         seat: Seat,
@@ -154,7 +154,7 @@ impl<'a> Classes<'a> {
         self.make(call, None).map(drop)
     }
 
-    /// Makes sure that the finished tournament stands.
+    /// Makes the calls that still wait, and checks that the faults of earlier attempts were repeated.
     pub fn confirm(&mut self) -> Result<(), Abort> {
         if !self.waiting.is_empty() {
             self.flush(0)?;
@@ -163,7 +163,7 @@ impl<'a> Classes<'a> {
         self.next_crash().or(missed).map_or(Ok(()), |unrepeated| Err(self.did_not_repeat(unrepeated)))
     }
 
-    /// Records what the hosts loaded, and says whether the versions of it are certain.
+    /// Records what the hosts loaded, and returns whether the versions of those files are certain.
     ///
     /// With `idle`, the hosts first end the tournament in good order and are kept. Else they are killed.
     pub fn end(self, mut idle: Option<&mut Vec<Host>>, tracker: &mut Tracker) -> Result<bool> {

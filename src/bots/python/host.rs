@@ -32,12 +32,12 @@ use crate::text::excerpt;
 /// Room for the longest fault that the host words, with every character escaped.
 const LONGEST_REPLY: usize = 64 << 10;
 
-/// Wakes the worker and asks for a line. A blank, so that one left over does not spoil the next setup.
+/// The byte that wakes the worker and asks for a line. It is a blank, so a spare one does not spoil the next setup.
 const BELL: &[u8] = b" ";
 
 /// How a batch of calls went.
 pub(super) enum Ran {
-    /// The items of the attack and of the defence that it asked for: played, promised, defended.
+    /// All calls were made. The items are those last played, promised and defended.
     Through([Item; 3]),
     /// The call at this index faulted, and those after it were not made. The items are of those before.
     Faulted(usize, Fault, [Item; 3]),
@@ -49,19 +49,19 @@ pub(in crate::bots) struct Host {
     process: ChildProcess,
     interpreter: Option<String>,
     folder: PathBuf,
-    /// The name and the home of the contest's entry that has it to itself.
+    /// The name and the home of the entry that has this host to itself.
     owner: Option<(String, Home)>,
     confinement: Option<Rc<Confinement>>,
     /// The sources that a confined host has loaded. It is not told of other entries'.
     modules: BTreeSet<String>,
-    /// What every call comes to, once such a host is of no more use.
+    /// The fault that every call returns once an entry's host has been given up.
     pub(super) lost: Option<Fault>,
     mailbox: Mailbox,
     spinner: Spinner,
     /// The strategy whose output the process is collecting, and the end of each other's.
     writer: usize,
     outputs: FxHashMap<usize, Vec<u8>>,
-    /// The supplied files that it has been sent.
+    /// The supplied files that the host has been sent.
     supplied: Vec<PathBuf>,
 }
 
@@ -119,7 +119,7 @@ impl Host {
                 == strategy.home.as_ref().map(|home| (&strategy.name, home))
     }
 
-    /// Gives the process up if it is one entry's own, and says whether it was.
+    /// Kills the process if it is one entry's own, and returns whether it was.
     pub(super) fn give_up(&mut self, cause: &Fault) -> bool {
         if self.owner.is_some() {
             self.process.kill();
@@ -168,13 +168,13 @@ impl Host {
         Ok(())
     }
 
-    /// The limit for the host's own work.
+    /// The time limit for the host's own work.
     fn patience(&self, strategies: &[Option<&OutsideStrategy>]) -> Duration {
         let served = strategies.iter().flatten().filter(|strategy| self.serves(strategy));
         served.map(|strategy| strategy.startup_timeout).max().unwrap_or_default()
     }
 
-    /// Takes what is written from now on for the output of this strategy.
+    /// Attributes the process's output from now on to this strategy.
     pub(super) fn set_writer(&mut self, kind: usize) {
         if kind != self.writer {
             let output = self.process.replace_stderr(self.outputs.remove(&kind).unwrap_or_default());

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 
-/// Valid in any Python, so that an old one can say so. It also takes the scenario's folder off the
-/// path, where a user's `random.py` would replace the module that the host needs.
+/// The script that loads the host. It is valid in any Python, so that an old one can say so. It takes the scenario's
+/// folder off the path, where a user's `random.py` would replace the module that the host needs.
 const BOOTSTRAP: &str = "import sys
 if sys.version_info < (3, 8): sys.exit('this is Python %d.%d; 3.8 or later is needed' % sys.version_info[:2])
 sys.path[:] = [entry for entry in sys.path if entry]
@@ -21,7 +21,7 @@ for name in os.environ.pop('ROCKBLUFF_HOST').split():
     exec(compile(os.environ.pop('ROCKBLUFF_MODULE_' + name), '<rockbluff>', 'exec'), vars(module))
 package.main.main()";
 
-/// Each imports only from those before it.
+/// The host's modules. Each imports only from those before it.
 const HOST_MODULES: [(&str, &str); 15] = [
     ("faults", include_str!("host/faults.py")),
     ("answers", include_str!("host/answers.py")),

@@ -25,7 +25,7 @@ const STAY_AWAKE: usize = 17;
 const RECORDS: usize = 18;
 const WORDS: usize = RECORDS + LARGEST_BATCH * RECORD_BYTES / 8;
 
-/// Python has no memory barriers. Elsewhere than on x86, only a system call orders what it sees.
+/// Whether memory orders the two sides' writes. Python has no barriers, so except on x86 that takes a system call.
 const KEEPS_ORDER: bool = cfg!(target_arch = "x86_64");
 
 pub(super) struct Mailbox {
@@ -38,7 +38,7 @@ pub(super) struct Mailbox {
 impl Mailbox {
     pub fn new() -> io::Result<Mailbox> {
         let file = tempfile::tempfile()?;
-        // Written, not only sized, so that a full disk is an error here and no signal later.
+        // The zeros are written out, so that a full disk is an error here and not a signal later.
         file.write_all_at(&[0; WORDS * 8], 0)?;
         Ok(Mailbox { memory: MmapRaw::map_raw(&file)?, file, batch: 0..0 })
     }
@@ -57,7 +57,7 @@ impl Mailbox {
         self.words()[word].load(Ordering::Acquire)
     }
 
-    /// Only while no worker runs.
+    /// Resets the mailbox. No worker may be running.
     pub fn clear(&mut self) {
         self.words().iter().for_each(|word| word.store(0, Ordering::Release));
         self.batch = 0..0;

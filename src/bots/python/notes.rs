@@ -23,12 +23,12 @@ pub(super) enum Usage {
 #[derive(Debug)]
 pub(super) struct OpenedFile {
     pub usage: Usage,
-    /// As a [`Provenance`](crate::bots::provenance::Provenance) has it.
+    /// The file's name in a [`Provenance`](crate::bots::provenance::Provenance).
     pub name: String,
     pub path: PathBuf,
-    /// The folder of installed packages that it is in.
+    /// The folder of installed packages that holds the file.
     pub site: Option<PathBuf>,
-    /// Its [`stamp`] when it was opened.
+    /// The file's [`stamp`] when it was opened.
     pub stamp: String,
 }
 
@@ -42,7 +42,7 @@ impl OpenedFile {
 /// One host's notes of one attempt at a tournament.
 #[derive(Debug, Default)]
 pub(in crate::bots) struct Notes {
-    /// As the scenario names it.
+    /// The interpreter, as the scenario names it.
     pub(super) interpreter: Option<String>,
     pub(super) version: Option<String>,
     pub(super) files: Vec<OpenedFile>,
@@ -95,7 +95,7 @@ impl Notes {
 
     /// Names an entry's files from the scenario's folder. Its host names them from the entry's own folder.
     pub(super) fn move_to(&mut self, Home { way, is_shared, is_copy, .. }: &Home) {
-        // The contest hashes all of a subfolder itself, and must not stop because an entry rewrites its own data.
+        // An entry's subfolder is hashed as a whole elsewhere, and rewriting its own data must not stop the run.
         let is_own =
             |file: &OpenedFile| !is_shared && !file.name.starts_with('/') && !file.name.starts_with("../");
         self.files.retain(|file| (file.usage == Usage::Module && !is_copy) || !is_own(file));
@@ -115,7 +115,7 @@ fn name_from(folder: &Path, file: &Path) -> String {
     name.unwrap_or(file.into()).to_string_lossy().into()
 }
 
-/// Differs once a file has changed, unless within one tick of the file system's clock.
+/// A text that differs once the file has changed, unless within one tick of the file system's clock.
 pub(super) fn stamp(file: &Metadata) -> String {
     let nanoseconds = |whole: i64, part: i64| i128::from(whole) * 1_000_000_000 + i128::from(part);
     let (modified, changed) =

@@ -11,7 +11,7 @@ use crate::order::Order;
 pub(super) struct Package {
     pub name: String,
     pub version: String,
-    /// Its `.dist-info` or `.egg-info`.
+    /// The package's `.dist-info` or `.egg-info`.
     metadata: PathBuf,
 }
 
@@ -22,7 +22,7 @@ pub(super) struct Site {
     owners: FxHashMap<String, Vec<usize>>,
 }
 
-/// Installers write a package's name with either case, and with any of three separators.
+/// A package's name in one spelling. Installers write it with either case, and with any of three separators.
 fn normalised(name: &str) -> String {
     name.to_lowercase().replace(['_', '.'], "-")
 }

@@ -24,7 +24,7 @@ pub(in crate::bots) struct HostSetup<'a> {
 impl HostSetup<'_> {
     /// The line for a host. `served` has its own strategies, indexed by `Seat::kind`.
     ///
-    /// A supplied file goes to a host only once, and is then listed as `sent`. The host compiles the `modules` in advance.
+    /// A supplied file goes to a host only once, and is then listed as `sent`. The host precompiles the `modules`.
     pub(super) fn line(
         &self,
         served: &[Option<&OutsideStrategy>],

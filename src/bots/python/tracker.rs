@@ -24,7 +24,7 @@ pub(in crate::bots) struct Tracker {
     hashed_at: FxHashMap<String, String>,
     /// Files that agents write, which are their output even when they read them back.
     written: FxHashSet<PathBuf>,
-    /// With the folder's stamp, which installing a package changes.
+    /// Each folder of installed packages with its stamp, which installing a package changes.
     sites: FxHashMap<PathBuf, (String, Site)>,
     /// The Python sources that were loaded, which a host can compile once for all its workers.
     pub(super) modules: BTreeSet<String>,
@@ -44,7 +44,7 @@ impl Tracker {
         std::mem::take(&mut self.unreported)
     }
 
-    /// Says whether the versions that played are known. They are not if a file that was never hashed
+    /// Returns whether the versions that played are known. They are not if a file that was never hashed
     /// before changed after it was opened.
     pub fn record(&mut self, notes: &Notes) -> Result<bool> {
         let python = notes.interpreter.as_ref().map_or("Python".into(), |name| format!("Python `{name}`"));
@@ -77,7 +77,7 @@ impl Tracker {
         update(&mut self.known.versions, &mut self.unreported.versions, key, version);
     }
 
-    /// Says whether that covers the files under `top`. Those of a package with no version are hashed.
+    /// Records the packages that own `top`, and returns false if it has none, so that its files must be hashed.
     fn record_package(&mut self, folder: &Path, top: &str, suffix: &str) -> bool {
         if is_metadata(top) {
             return true;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 pub(super) const GLANCE: Duration = Duration::from_millis(20);
 /// A longer gap between two looks at the clock means that the thread was suspended, or not waiting.
 const LONGEST_GAP: Duration = GLANCE.saturating_mul(3);
-/// What such a gap counts for, so that a limit runs out even on a machine that always lags.
+/// The time that a longer gap counts for, so that a limit runs out even on a machine that always lags.
 const COUNTED_GAP: Duration = Duration::from_millis(1);
 
 thread_local! {
@@ -32,7 +32,7 @@ impl Deadline {
         Deadline(counted_time().saturating_add(limit))
     }
 
-    /// Must be asked about once a [`GLANCE`] while waiting.
+    /// Whether the time is up. A wait must call this about once a [`GLANCE`].
     pub fn has_passed(self) -> bool {
         counted_time() >= self.0
     }

@@ -12,11 +12,11 @@ use crate::text::grouped;
 pub(in crate::bots) const LINGERING: usize = 8;
 
 const FILES_A_PROGRAM: u64 = 3;
-/// For a reaper, a Python host, and a child that is being started.
+/// The open files of a reaper, a Python host, and a child that is being started.
 const FILES_A_THREAD: u64 = 16;
-/// For the standard streams and the result folder.
+/// The open files of the standard streams and the result folder.
 const FILES_A_RUN: u64 = 32;
-/// A reaper, and a Python host with its worker.
+/// The processes of a reaper, and of a Python host with its worker.
 const PROCESSES_A_THREAD: u64 = 3;
 
 /// The most threads, up to `wanted`, that can each keep `program_agents` programs alive.
@@ -35,7 +35,7 @@ pub(crate) fn affordable_threads(program_agents: u32, wanted: usize) -> Result<u
     Ok(bounds.into_iter().flatten().fold(wanted as u64, u64::min).max(1) as usize)
 }
 
-/// Returns the limit that holds afterwards.
+/// Raises the soft limit on open files toward `needed`, and returns the limit that then holds.
 fn raise_open_files(needed: u64) -> u64 {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let current = current.unwrap_or(u64::MAX);

@@ -41,7 +41,7 @@ pub(in crate::bots) enum Silence {
     Ended(String),
 }
 
-/// Dropping it kills the child's whole process group.
+/// A running child. Dropping it kills the child's whole process group.
 pub(in crate::bots) struct ChildProcess {
     child: Child,
     reaper: Rc<Reaper>,
@@ -60,7 +60,7 @@ impl ChildProcess {
         output: ChildOutput,
         reaper: &Rc<Reaper>,
     ) -> Result<io::Result<ChildProcess>> {
-        // Python orders its sets by this, also in a program that is written in it.
+        // Python orders its sets by this seed, also in a program that is written in Python.
         command.env("PYTHONHASHSEED", "0");
         let [stdin, stdout, stderr] = connect(&mut command, output).map_err(system_error)?;
         let key = stdout.as_raw_fd();
@@ -214,7 +214,7 @@ impl ChildProcess {
         self.stderr.tail()
     }
 
-    /// Takes that away, and goes on from `earlier`, which an earlier call took.
+    /// Returns the stderr collected so far, and goes on collecting after `earlier`, which an earlier call returned.
     pub fn replace_stderr(&mut self, earlier: Vec<u8>) -> Vec<u8> {
         self.stderr.catch_up();
         std::mem::replace(&mut self.stderr.bytes, earlier)
@@ -222,7 +222,7 @@ impl ChildProcess {
 
     /// Kills the child's whole process group.
     pub fn kill(&mut self) {
-        // These fail only if the target is gone already. The child may have left its group.
+        // Both calls fail only if the target is gone already. The child may have left its group.
         let _ = kill_process_group(self.pid(), Signal::KILL);
         let _ = self.child.kill();
     }

@@ -27,7 +27,7 @@ impl Spinner {
             self.pause_left -= 1;
             return;
         }
-        // Ready at once means that the other side ran in our place, which is a miss too.
+        // A reply that is ready at once means that the other side ran in our place, which is a miss too.
         let mut hit = false;
         if !is_ready() {
             let start = Instant::now();

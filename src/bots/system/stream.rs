@@ -33,7 +33,7 @@ impl Stream {
         false
     }
 
-    /// The same, but keeps only the end.
+    /// Like [`Stream::fill`], but keeps only the last [`KEPT_TAIL`] bytes.
     pub fn fill_tail(&mut self) -> bool {
         let came = self.fill();
         self.bytes.drain(..self.bytes.len().saturating_sub(KEPT_TAIL));
@@ -42,7 +42,7 @@ impl Stream {
 
     /// Reads all that has been written so far, and keeps the end.
     pub fn catch_up(&mut self) {
-        // Enough to empty the largest pipe, yet finite if the child is still writing.
+        // These reads empty the largest pipe, yet end even if the child is still writing.
         for _ in 0..64 {
             if !self.fill_tail() {
                 break;
@@ -50,7 +50,7 @@ impl Stream {
         }
     }
 
-    /// That end, from the start of a line if it was cut.
+    /// The end of all that has been written, from the start of a line if it was cut.
     pub fn tail(&mut self) -> String {
         self.catch_up();
         let tail = String::from_utf8_lossy(&self.bytes);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 
-/// The real one, since a version manager's shim starts slowly.
+/// The path of the real interpreter, since a version manager's shim starts slowly.
 pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
     String::from_utf8(asked.unwrap().stdout).unwrap().trim().to_owned()

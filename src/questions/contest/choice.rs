@@ -7,7 +7,7 @@ use super::file::{File, Sort};
 use super::listing::{Subfolder, name_of};
 use crate::text::fold;
 
-/// The search for a bot looks into at most so many folders, nearest first.
+/// The search for a bot looks into at most this many folders, nearest first.
 const MOST_FOLDERS: usize = 500;
 /// Folders of other people's code, which are not searched.
 const DEPENDENCIES: [&str; 4] = ["node_modules", "site-packages", "vendor", "CMakeFiles"];
@@ -17,7 +17,7 @@ const ASIDES: [&str; 10] =
 
 /// The files of one folder.
 struct Level {
-    /// From the contest's folder. It is empty, or ends with a slash.
+    /// The path from the contest's folder. It is empty, or ends with a slash.
     way: String,
     files: Vec<File>,
 }
@@ -78,7 +78,7 @@ impl Level {
         !self.is_aside() && self.files.iter().any(is_class)
     }
 
-    /// The level with the least rank has the bot.
+    /// The key by which levels are compared. The level with the least rank has the bot.
     fn rank(&self, has_class: bool) -> Option<(bool, Likelihood, usize, bool)> {
         let best = self.files.iter().filter_map(|file| likelihood(file, has_class)).min()?;
         let is_aside = self.is_aside() || best == Likelihood::Archive;
@@ -137,7 +137,7 @@ fn has_preferred_name(file: &File, owner: &str) -> bool {
     [&fold(owner), "bot", "main"].contains(&fold(file.stem()).as_str())
 }
 
-/// Keeps those that are `wanted`, unless none is.
+/// Keeps the files that are `wanted`, unless none is.
 fn prefer(files: &mut Vec<&File>, wanted: impl Fn(&File, &[&File]) -> bool) {
     let kept: Vec<&File> = files.iter().copied().filter(|file| wanted(file, files)).collect();
     if !kept.is_empty() {

@@ -20,14 +20,14 @@ fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `Jane Doe_101_assignsubmission_file_`, with the file's own name after it unless it is a folder.
+/// Parses `Jane Doe_101_assignsubmission_file_`, with the file's own name after it unless it is a folder.
 fn moodle(name: &str) -> Option<Upload<'_>> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, ""));
     Some(Upload { student, id, serial: 0, original_name: rest.split_once('_').map_or(rest, |(_, own)| own) })
 }
 
-/// `doejane_1003_50004_bot.py` or `doejane_1003_text.html`, with `LATE` before the student's number if it was.
+/// Parses `doejane_1003_50004_bot.py` or `doejane_1003_text.html`. A late upload has `LATE` before the first number.
 /// Under anonymous grading, `anon_x7Gq2` stands for both the name and that number.
 fn canvas(name: &str) -> Option<Upload<'_>> {
     /// A shorter number is more likely a date or a version in a name that a student chose.

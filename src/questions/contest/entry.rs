@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::results::metadata::Metadata;
 use crate::text::excerpt;
 
-/// The finding that lists them.
+/// The finding that lists the entries.
 pub(super) const ENTRIES: &str = "entries";
 /// The finding that lists the built-ins which each entry meets in practice. Early contests have none.
 pub(super) const PARTNERS: &str = "practice_partners";
@@ -23,11 +23,11 @@ pub(super) enum Bot {
     Unfit(String),
 }
 
-/// Its paths start from the contest's folder.
+/// One submission. Its paths start from the contest's folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub name: String,
-    /// What is run, or else what was handed in.
+    /// The file that is run, or else the one that was handed in.
     pub file: String,
     pub bot: Bot,
     /// All that was handed in, less any folder that is too large to list.

@@ -10,7 +10,7 @@ use crate::bots::outline::{SourceOutline, starts_python};
 use crate::runner::store::mentions::possible_paths;
 use crate::text::fold;
 
-/// A file is judged by so many of its first bytes.
+/// A file is judged by this many of its first bytes.
 const LOOKED_AT: u64 = 1 << 20;
 
 const SCRIPTS: [&str; 13] =
@@ -24,7 +24,7 @@ const BACKUPS: [&str; 3] = ["bak", "orig", "save"];
 const ELF: &[u8] = b"\x7fELF";
 /// The first bytes of a program for macOS, for one processor or several.
 const MACH_O: [&[u8]; 2] = [b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-/// Python's own, and the modules of the 2010 kit, which students hand in with their work.
+/// Files that are no bot: `__init__`, and the modules of the 2010 kit, which students hand in with their work.
 const NOT_OWN: [&str; 7] =
     ["__init__", "uccProgComp", "rpsconst", "conf", "SampleAgents", "selectAlgorithms", "simulate"];
 const CHORES: [&str; 10] =
@@ -41,20 +41,20 @@ const UTF_16: &str = "is saved as UTF-16, with a byte order mark; save it as UTF
 pub(super) enum Sort {
     Python,
     Program,
-    /// It is meant to be run, and cannot be. The text says why, after the file's name.
+    /// The file is meant to be run, and cannot be. The text says why, after the file's name.
     Flawed(String),
-    /// Something to run could be made of it. The text says how.
+    /// Something to run could be made of the file. The text says how.
     Raw(&'static str),
     Other,
 }
 
 pub(super) struct File {
-    /// The name that its author gave it.
+    /// The name that the file's author gave it.
     pub name: String,
-    /// Its name on the disk, which differs where a learning platform has renamed it.
+    /// The name on the disk, which differs where a learning platform has renamed the file.
     pub stored_name: String,
     pub sort: Sort,
-    /// None for a binary.
+    /// The start of the file's text, or None for a binary.
     text: Option<String>,
     outline: OnceCell<Option<SourceOutline>>,
 }
@@ -69,7 +69,7 @@ fn is_executable(_: &std::fs::Metadata) -> bool {
     true
 }
 
-/// Its first bytes, and whether it is executable. A pipe or a device has none, since reading could wait for ever.
+/// A file's first bytes, and whether it is executable. Returns None for a pipe or a device, which could block.
 fn opening(path: &Path) -> io::Result<Option<(Vec<u8>, bool)>> {
     let (about, mut bytes) = (path.metadata()?, Vec::new());
     if about.is_file() {
@@ -119,7 +119,7 @@ impl File {
         file
     }
 
-    /// Some file systems make every file executable, so that alone makes no program.
+    /// Tells the file's sort. Some file systems make every file executable, so that alone makes no program.
     fn judge(&self, bytes: &[u8], is_executable: bool) -> Sort {
         let (ending, has_hashbang, is_binary) = (self.ending(), self.has_hashbang(), self.text.is_none());
         let mark = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
@@ -178,7 +178,7 @@ impl File {
         ARCHIVES.contains(&self.ending().as_str())
     }
 
-    /// Whether both have the same name and code, as where an archive was unpacked twice.
+    /// Whether both files have the same name and code, as where an archive was unpacked twice.
     pub fn is_copy_of(&self, other: &File) -> bool {
         !self.text().is_empty()
             && (&self.name, &self.text, &self.sort) == (&other.name, &other.text, &other.sort)
@@ -188,7 +188,7 @@ impl File {
         self.name.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase())
     }
 
-    /// Its name less an ending that tells its type. Any other dot is part of the name, as in `j.doe`.
+    /// The name less an ending that tells the file's type. Any other dot is part of the name, as in `j.doe`.
     pub fn stem(&self) -> &str {
         const OTHERS: [&str; 13] =
             ["py", "pyc", "ipynb", "txt", "rtf", "class", "jar", "exe", "bat", "cmd", "ps1", "out", "bin"];
@@ -199,17 +199,17 @@ impl File {
         }
     }
 
-    /// Whether its name begins with an entry's, as `ann.json` and `ann_tricks.py` do with `ann`.
+    /// Whether the file's name begins with an entry's, as `ann.json` and `ann_tricks.py` do with `ann`.
     pub fn is_named_after(&self, entry: &str) -> bool {
         fold(&self.name).strip_prefix(&fold(entry)).is_some_and(|rest| rest.starts_with(['.', '_', '-', ' ']))
     }
 
-    /// Whether it has a program's side of the protocol in it. A binary may have.
+    /// Whether the file has a program's side of the protocol in it. A binary is assumed to.
     pub fn speaks(&self) -> bool {
         self.text().contains("ATTACKING") || self.text.is_none()
     }
 
-    /// Whether it builds or tests a bot, and is none.
+    /// Whether the file's name says that it builds or tests a bot.
     pub fn is_chore(&self) -> bool {
         let stem = self.stem().to_lowercase();
         CHORES.contains(&stem.as_str()) || stem.starts_with("test_") || stem.ends_with("_test")
@@ -221,7 +221,7 @@ impl File {
         self.outline.get_or_init(|| is_python.then(|| SourceOutline::of(self.text()))?).as_ref()
     }
 
-    /// Whether it has a class that looks like an agent. Python finds the class itself when the file is played.
+    /// Whether the file has a class that looks like an agent. Python finds the class itself when the file is played.
     pub fn defines_agent(&self) -> bool {
         let (methods, bases) = (["Attack", "Defend"], ["BaseAgent", "LearningAgent"]);
         let has =
@@ -233,7 +233,7 @@ impl File {
         seems_to && self.outline().is_none_or(|own| has(&own.methods, methods) || has(&own.bases, bases))
     }
 
-    /// A script in another language may import the module in a line of Python, so there its name is enough.
+    /// Whether the file imports `module`. In another language's script, which may embed Python, the name is enough.
     fn imports(&self, module: &str) -> bool {
         let is_it = |name: &str| name.split(['.', '/']).any(|part| part == module);
         self.text().contains(module)
@@ -251,17 +251,17 @@ impl File {
                 .is_some_and(|(own, other)| own.bases.iter().any(|base| other.classes.contains(base)))
     }
 
-    /// The words of its code that could be relative paths.
+    /// The words of the file's code that could be relative paths.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         possible_paths(self.text())
     }
 
-    /// Whether its code has the other file's name in it.
+    /// Whether this file's code has the other file's name in it.
     pub fn names(&self, other: &File) -> bool {
         self.paths().flat_map(|path| path.split('/')).any(|word| word == other.name)
     }
 
-    /// Whether it imports the other file, or as a script names it.
+    /// Whether this file imports the other, or is a script that names it.
     pub fn uses(&self, other: &File) -> bool {
         let imports_it = || other.ending() == "py" && self.imports(other.stem());
         match self.sort {
@@ -272,7 +272,7 @@ impl File {
         }
     }
 
-    /// What it is as an entry, among the files `beside` it.
+    /// The kind of bot that this file is, given the files `beside` it.
     pub fn bot(&self, beside: &[File]) -> Bot {
         let uses_kit = |file: &File| file.imports("uccProgComp") || file.imports("rpsconst");
         let extends_kit = |base: &File| self.extends(base) && uses_kit(base);

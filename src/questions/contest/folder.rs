@@ -1,4 +1,4 @@
-//! Sorting a folder of submissions into entries and what is passed over.
+//! Sorting a folder of submissions into entries and ignored files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,15 +18,15 @@ use crate::scenario::resolve::MOST_STRATEGIES;
 use crate::text::{excerpt, fold};
 
 pub(super) struct Submissions {
-    /// By name.
+    /// The entries, sorted by name.
     pub entries: Vec<Entry>,
-    /// A sentence for each reason to pass something over.
+    /// A sentence for each reason to ignore files.
     pub notes: Vec<String>,
-    /// The files among those that an entry names.
+    /// The ignored files that an entry uses.
     pub helpers: Vec<String>,
 }
 
-/// Whether it is a result folder, or has only those, as `output` does.
+/// Whether `folder` is a result folder, or has only result folders, as `output` does.
 fn holds_results(folder: &Path) -> bool {
     let is_one = |folder: &Path| [MANIFEST, CHECKPOINT].iter().all(|file| folder.join(file).is_file());
     let inside = || contents(folder).unwrap_or_default().into_iter().filter(|path| !is_litter(path));

@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 /// The folder of a contest, as its entries run in it.
 pub(super) struct Homes<'a> {
     scenario: &'a Scenario,
-    /// From the scenario's folder to the contest's. It is empty, or ends with a slash.
+    /// The path from the scenario's folder to the contest's. It is empty, or ends with a slash.
     way: &'a str,
     folder: PathBuf,
     entries: &'a [Entry],
@@ -27,13 +27,13 @@ pub(super) struct Homes<'a> {
     pub copies: Vec<TempDir>,
 }
 
-/// Faults leave an entry's folder out of their paths, so it must be spelt as the entry sees it.
+/// The path without links. Faults leave an entry's folder out of their paths, so it must be spelt as the entry sees it.
 fn real(path: PathBuf) -> PathBuf {
     path.canonicalize().unwrap_or(path)
 }
 
 impl<'a> Homes<'a> {
-    /// Merging needs no entry's files, so they may be missing.
+    /// The entries' files may be missing, since merging needs none of them.
     pub fn new(scenario: &'a Scenario, way: &'a str, entries: &'a [Entry], shares_data: bool) -> Homes<'a> {
         let folder = real(scenario.folder().join(way));
         let is_spare = |path: &&PathBuf| {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::order::Order;
 
-/// Each file is hashed, and listed in the manifest.
+/// The most files of one entry. Each is hashed, and listed in the manifest.
 const MOST_FILES: usize = 2000;
-/// This limit also ends a loop of links.
+/// The deepest level of folders that is listed. This limit also ends a loop of links.
 const DEEPEST: usize = 16;
 
 /// Whether a tool or a system left the file or folder there.
@@ -34,7 +34,7 @@ pub(super) fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
 #[derive(Clone)]
 pub(super) struct Subfolder {
     pub path: PathBuf,
-    /// From the contest's folder, with a slash at the end.
+    /// The path from the contest's folder, with a slash at the end.
     pub way: String,
     /// The folder that was handed in, without links.
     top: PathBuf,
@@ -54,7 +54,7 @@ impl Subfolder {
         format!("{}{}", self.way, name_of(path))
     }
 
-    /// A link out of the submission could lead to a rival's file, and a copy would make that the entry's own.
+    /// Whether `path` links out of the submission. It could lead to a rival's file, which a copy would make its own.
     pub fn leads_out(&self, path: &Path) -> bool {
         path.is_symlink() && path.exists() && !self.holds(path)
     }

@@ -7,7 +7,7 @@ use crate::chart::pictures::{PAGE_ENDING, PAGE_PREFIX};
 /// A JSON object with the end of what each entry printed in its practice game.
 pub(crate) const PRINTED: &str = "printed.json";
 
-/// Only small ASCII letters, digits and hyphens, which every file system and mail program keeps apart.
+/// A name in lower-case ASCII letters, digits and hyphens, which every file system and mail program keeps apart.
 fn slug(entry: &str) -> String {
     let letters: String =
         entry.nfkd().filter(char::is_ascii).map(|c| c.to_ascii_lowercase()).take(60).collect();

@@ -44,7 +44,7 @@ pub(crate) const FOUND: [&str; 4] = [ENTRIES, PARTNERS, WAY, "notes"];
 
 pub(crate) struct Contest {
     submissions: Submissions,
-    /// From the scenario's folder to the contest's. It is empty, or ends with a slash.
+    /// The path from the scenario's folder to the contest's. It is empty, or ends with a slash.
     way: String,
     options: ContestOptions,
     pub(super) field: Field,
@@ -129,7 +129,7 @@ impl Games for Contest {
         self.field.first_tournament() + self.field.study.replicates()
     }
 
-    /// Only a forecast asks for this. Real games come from the stages.
+    /// Only a forecast asks for this player. Real games come from the stages.
     fn player(&self, _: u32) -> Result<Box<dyn Player + '_>> {
         Ok(self.field.tournaments(None))
     }
@@ -225,7 +225,7 @@ impl Plan for Contest {
         &[PRINTED]
     }
 
-    /// The practice is played by rules that a process passes over.
+    /// Includes the rules, since the practice game uses some that a process ignores.
     fn fingerprint(&self, _: u32) -> Result<String> {
         let setup = self.field.largest();
         Ok(format!("{} {:?}", setup.fingerprint(), setup.rules))

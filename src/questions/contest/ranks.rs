@@ -3,7 +3,7 @@
 use crate::results::stats::cautious::{Fractions, RISK};
 use crate::results::stats::moments::Moments;
 
-/// 1 is the best. Equals share the best of their places.
+/// A place and its interval, where 1 is the best. Equals share the best of their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rank {
     pub place: u32,
@@ -14,7 +14,7 @@ pub(crate) struct Rank {
 /// Rivals that each get a value from 0 to 1 in every replicate. Within one, the values may depend on each other.
 pub(crate) struct Ranking {
     pub means: Vec<Moments>,
-    /// By rival and other rival: the first's lead, moved from between -1 and 1 to between 0 and 1.
+    /// Each rival's lead over each other, mapped from between -1 and 1 to between 0 and 1.
     leads: Vec<Vec<Moments>>,
 }
 
@@ -31,7 +31,7 @@ impl Ranking {
         }
     }
 
-    /// The interval holds the true rank, and all that it ties for, with a chance of at least 95%.
+    /// A rival's rank. The interval holds the true rank, and all that it ties for, with a chance of at least 95%.
     pub fn rank(&self, own: usize) -> Rank {
         let others = || (0..self.means.len()).filter(move |other| *other != own);
         // Holm's method: each claim that is accepted leaves more of the risk to those still open.

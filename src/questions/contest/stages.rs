@@ -1,4 +1,4 @@
-//! A contest's games. Its one point has a replicate for each practice game, and then one for each tournament.
+//! A contest's games. Its one sweep point has a replicate for each practice game, and then one for each tournament.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ use crate::scenario::record::Record;
 use crate::scenario::setup::{Member, Setup};
 use crate::text::{counted, grouped};
 
-/// Under a process a crowd has no capacity to share.
+/// Each entry's founders in a crowd under a process, which has no capacity to share.
 const FOUNDERS_OF_A_PROCESS: u32 = 10;
 
 /// The entries that have something to run, and the rules that they play by.
@@ -67,7 +67,7 @@ impl Field {
         )))
     }
 
-    /// What each of so many entries starts with.
+    /// The founders of each entry, where this many `entries` play.
     pub fn founders_among(&self, entries: usize) -> u32 {
         let (setup, entries) = (&self.study.setup, entries.max(1) as u32);
         self.founders.unwrap_or(match (&setup.space, setup.process) {
@@ -137,7 +137,7 @@ impl Field {
         self.runners.len() as u32
     }
 
-    /// Without `runners`, a short practice finds them, which is enough for a forecast.
+    /// The tournaments' player. Without `runners`, a short practice finds them, which is enough for a forecast.
     pub fn tournaments(&self, runners: Option<Vec<usize>>) -> Box<dyn Player + '_> {
         let first = if runners.is_some() { self.first_tournament() } else { 0 };
         let runners = runners.unwrap_or_default();
@@ -145,7 +145,7 @@ impl Field {
     }
 }
 
-/// Those who came through, by their place among the runners.
+/// The indices of the runners that passed their practice.
 pub(super) fn qualified(practices: &[Practice]) -> Vec<usize> {
     (0..practices.len()).filter(|runner| practices[*runner].fault.is_none()).collect()
 }

@@ -21,7 +21,7 @@ struct EntryOutcome<'a> {
     entry: &'a Entry,
     page: String,
     practice: Option<&'a Practice>,
-    /// Its place in the tournaments' population, if it played.
+    /// The entry's place in the tournaments' population, if it played.
     kind: Option<usize>,
     rank: Rank,
 }

@@ -18,24 +18,24 @@ use crate::scenario::setup::Setup;
 #[derive(Clone, Default)]
 pub(super) struct EntryTotals {
     pub wins: Moments,
-    /// The round of its last death, where it died out.
+    /// The round of the entry's last death, in the tournaments where it died out.
     pub extinctions: Moments,
     pub births: u64,
     pub deaths: u64,
     pub faults: u64,
-    /// By foe: how often it had the greater dominance.
+    /// How often the entry had a greater dominance than each foe.
     pub ahead: Vec<u32>,
 }
 
 pub(super) struct ContestTally {
-    /// By runner.
+    /// Each runner's practice game.
     pub practices: Vec<Practice>,
-    /// Its population is those who came through the practice. All that follows is in their order.
+    /// The setup of the entries that passed their practice. The fields below are in the order of its population.
     pub setup: Setup,
     pub totals: Vec<EntryTotals>,
     pub dominance: Ranking,
     pub behaviour: BehaviourCounts,
-    /// Those of a process.
+    /// The pilot payoffs, under a process.
     pub payoffs: Vec<Payoff>,
     pub tournaments: u32,
     pub fights: u64,
@@ -47,7 +47,7 @@ fn fault_row(game: &str, [replicate, round]: [u32; 2], strategy: &str, fault: &F
 }
 
 impl ContestTally {
-    /// Also writes the faults.
+    /// Adds up the games in `chunks`, and writes their faults to `sink`.
     pub fn of(field: &Field, chunks: Chunks, sink: &mut dyn Sink) -> Result<ContestTally> {
         let mut practices: Vec<Practice> = Vec::new();
         while practices.len() < field.runners.len() {
@@ -67,7 +67,7 @@ impl ContestTally {
         Ok(tally)
     }
 
-    /// Before any tournament.
+    /// The tally after the practice games and before any tournament.
     pub fn after(field: &Field, practices: Vec<Practice>) -> ContestTally {
         let setup = field.setup(&qualified(&practices), 0);
         let count = setup.population.len();

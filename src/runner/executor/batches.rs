@@ -19,7 +19,7 @@ const SAVE_BYTES: usize = 1 << 19;
 /// interruption in that time would lose both.
 const LONG_CHUNK: Duration = Duration::from_secs(5);
 
-/// A thread tells of its finished replicates no more often, since all threads write to one counter.
+/// A thread reports its finished replicates at most this often, since all threads write to one counter.
 const TELL_AFTER: Duration = Duration::from_millis(1);
 
 /// How often a thread that waits for doubt to end checks for an interruption.
@@ -33,7 +33,7 @@ pub(crate) trait Games: Sync {
 
     fn player(&self, point: u32) -> Result<Box<dyn Player + '_>>;
 
-    /// Says at which point something went wrong.
+    /// Adds to an error the point at which it happened.
     fn locate(&self, point: u32, error: Error) -> Error;
 }
 
@@ -44,7 +44,7 @@ pub(crate) trait Player {
         Ok(())
     }
 
-    /// Returns roughly the bytes that this added.
+    /// Plays a replicate, and returns roughly the bytes that it added to the chunk.
     fn play(&mut self, replicate: u32, worker: &mut Worker) -> Result<usize>;
 
     /// Encodes the replicates since the last call.
@@ -53,14 +53,14 @@ pub(crate) trait Player {
 
 /// Keeps chunks, which come in no particular order.
 pub(crate) trait Saver: Sync {
-    /// Hears what outside agents loaded, before any chunk that depends on it. It fails if that has changed.
+    /// Records what outside agents loaded, before any chunk that depends on it. Fails if that has changed.
     fn note(&self, provenance: Provenance) -> Result<()>;
 
     fn save(&self, batch: Batch, chunk: &[u8]) -> Result<()>;
 }
 
 impl Executor {
-    /// Plays `batches`, which have so many `replicates` in all. `watch` often hears how many are done.
+    /// Plays `batches`, which have this many `replicates` in all. `watch` is often told how many are done.
     pub fn play(
         &self,
         games: &dyn Games,

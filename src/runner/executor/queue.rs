@@ -11,7 +11,7 @@ use crate::error::Cancel;
 
 struct QueueState<I> {
     fresh: I,
-    /// Given back or split off, and handed out first.
+    /// The batches that were given back or split off. They are handed out first.
     returned: Vec<Batch>,
     unclaimed: u64,
     claims_out: usize,

@@ -12,7 +12,7 @@ use crate::text::counted;
 
 pub(crate) const MOST_THREADS: usize = 4096;
 
-/// Less than this in all is never short, and asking the system would take longer than a small experiment.
+/// This many bytes always fit, and asking the system would take longer than a small experiment.
 const NEGLIGIBLE: u64 = 64 << 20;
 
 /// What a thread reserves without using it: the allocator's arena, and its stack.
@@ -40,7 +40,7 @@ pub(crate) fn wanted_threads(asked: Option<usize>) -> Result<usize> {
 struct MemoryLimit {
     bytes: u64,
     name: &'static str,
-    /// It also counts what is only reserved, which for a growing list is up to as much again.
+    /// Whether the limit also counts what is only reserved, which for a growing list is up to as much again.
     counts_addresses: bool,
 }
 
@@ -115,7 +115,7 @@ pub(crate) fn affordable_threads(memory: Memory, wanted: usize) -> Result<(usize
     threads_within(&limits(), memory, wanted)
 }
 
-/// Refuses a tournament whose founders do not fit in a Slurm job of so many `bytes`, wherever that will run.
+/// Refuses a tournament whose founders do not fit in a Slurm job of this many `bytes`, wherever that will run.
 pub(crate) fn check_job_memory(memory: Memory, bytes: u64) -> Result<()> {
     if memory.at_capacity < NEGLIGIBLE {
         return Ok(());

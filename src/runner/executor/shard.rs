@@ -32,7 +32,7 @@ fn stripes(shard: Option<Shard>, point: u32, replicates: u32) -> impl Iterator<I
         .map(move |stripe| stripe.start as u32..stripe.end.min(replicates) as u32)
 }
 
-/// The batches of a point with so many `replicates` that a shard owns, in order.
+/// The batches that a shard owns of a point with this many `replicates`, in order.
 pub(crate) fn owned(shard: Option<Shard>, point: u32, replicates: u32) -> impl Iterator<Item = Batch> {
     stripes(shard, point, replicates).map(move |replicates| Batch { point, replicates })
 }

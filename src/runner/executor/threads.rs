@@ -20,7 +20,7 @@ pub(crate) struct Executor {
     pub threads: usize,
     /// Whether an outside agent's fault fails the work.
     pub strict: bool,
-    /// Whether a contest's entries are confined.
+    /// Whether entries are confined.
     pub sandbox: bool,
     /// The result folder, which confined entries must not read.
     pub out: Option<PathBuf>,
@@ -47,7 +47,7 @@ impl Executor {
         worker
     }
 
-    /// The same with no more threads than there are `tasks`.
+    /// This executor with no more threads than there are `tasks`.
     pub fn for_tasks(&self, tasks: u64) -> Executor {
         Executor { threads: (self.threads as u64).min(tasks).max(1) as usize, ..self.clone() }
     }

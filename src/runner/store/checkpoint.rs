@@ -1,8 +1,8 @@
 //! `checkpoint.bin`: finished games, appended as checksummed records.
 //!
 //! Nothing is rewritten in place, so a kill or a full disk can spoil only the last record. A header says which
-//! experiment the chunks after it belong to, and how its points are numbered. Format 1 had no headers, so chunks
-//! before the first belong to that one.
+//! experiment the chunks after it belong to, and how its sweep points are numbered. Format 1 had no headers, so chunks
+//! before the first header belong to that header.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -28,7 +28,7 @@ const FRAME: usize = 24;
 #[derive(Clone, Debug)]
 pub(crate) struct ChunkEntry {
     pub batch: Batch,
-    /// The place of its header.
+    /// The index of the chunk's header.
     pub header: u32,
     pub length: u32,
     offset: u64,
@@ -44,11 +44,11 @@ struct Log {
     headers: Vec<Metadata>,
     /// Where the last whole record ends.
     end: u64,
-    /// Where it ended when the last sync began.
+    /// The value of `end` when the last sync began.
     synced: u64,
 }
 
-/// It is in a folder, or in memory.
+/// The finished games, in a folder's file or in memory.
 pub(crate) struct Checkpoint {
     path: PathBuf,
     file: Option<File>,
@@ -144,7 +144,7 @@ impl Checkpoint {
         Checkpoint::scan(directory.path_of(CHECKPOINT), directory.open_to_read(CHECKPOINT)?, cancel)
     }
 
-    /// Makes an empty one if there is none, and changes nothing yet.
+    /// Creates an empty checkpoint if there is none, and changes nothing in an existing one yet.
     pub fn open_to_change(directory: &Directory, cancel: &Cancel) -> Result<Checkpoint> {
         let path = directory.path_of(CHECKPOINT);
         let file = directory.open_to_change(CHECKPOINT).map_err(|cause| Error::writing(&path, cause))?;
@@ -169,7 +169,7 @@ impl Checkpoint {
         self.file.is_some()
     }
 
-    /// Whether it has no whole record.
+    /// Whether the checkpoint has no whole record.
     pub fn is_blank(&self) -> bool {
         self.log().end == 0
     }
@@ -191,7 +191,7 @@ impl Checkpoint {
         entries.retain_mut(|entry| renumber(entry).map(|point| entry.batch.point = point).is_some());
     }
 
-    /// Sorted by point and replicate, and then by age.
+    /// All chunks, sorted by point and replicate, and then by age.
     pub fn entries(&self) -> Vec<ChunkEntry> {
         self.entries_where(|_| true)
     }

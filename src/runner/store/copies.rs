@@ -19,7 +19,7 @@ use crate::text::{excerpt, listed};
 /// The most bytes of agents' files that are copied for one experiment.
 const MOST_BYTES: u64 = 100 << 20;
 
-/// Keeps a folder that would be empty, since archives and version control drop those.
+/// The file that keeps a folder from being empty, since archives and version control drop empty folders.
 const PLACEHOLDER: &str = ".keep";
 
 /// The files of one experiment.
@@ -31,7 +31,7 @@ pub(crate) struct Originals<'a> {
     hashes: BTreeMap<String, Option<String>>,
     /// Interpreters, which are not copied, and which a name from the scenario's folder would no longer lead to.
     left: BTreeMap<String, PathBuf>,
-    /// Those that an agent's own code finds by an absolute path.
+    /// The files that an agent's own code finds by an absolute path.
     fixed: Vec<String>,
     mirror: Mirror,
 }
@@ -98,9 +98,9 @@ impl<'a> Originals<'a> {
 /// Fills a folder with the copies of one experiment, or of the runs of a comparison.
 pub(crate) struct Copier<'a> {
     folder: &'a mut Folder,
-    /// Where that is, without links.
+    /// The folder's path, without links.
     place: PathBuf,
-    /// The agents' files of all those experiments.
+    /// The agents' files of all the experiments that are copied.
     originals: Vec<PathBuf>,
     trees: Vec<String>,
     wanted: BTreeSet<String>,
@@ -123,7 +123,7 @@ impl<'a> Copier<'a> {
         self.originals.iter().any(|original| original.starts_with(&tree))
     }
 
-    /// `inputs`, unless that is a user's, or has other files that are being played.
+    /// The subfolder for the copies: `inputs`, unless that is a user's, or has other files that are being played.
     fn choose_tree(&mut self, mirror: &mut Mirror) -> String {
         let is_fit = |tree: &String| {
             let is_ours = self.folder.manifest.copied.iter().any(|copy| tree_of(copy) == tree);
@@ -178,7 +178,7 @@ impl<'a> Copier<'a> {
         self.write(&originals, copies)
     }
 
-    /// `copies` has the name of each one's original.
+    /// Writes the `copies`, which map each copy's path to the name of its original.
     fn write(&mut self, originals: &Originals, copies: BTreeMap<String, &String>) -> Result<()> {
         let (directory, mut lacks) =
             (self.folder.directory().clone(), BTreeMap::<String, Vec<String>>::new());

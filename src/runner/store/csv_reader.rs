@@ -39,7 +39,7 @@ impl CsvReader {
         self.files.iter().any(|own| own == file) && self.directory.has(file)
     }
 
-    /// Files are read long after the folder was opened, when they may be those of another experiment.
+    /// Fails if the folder now holds another experiment. Files may be read long after it was opened.
     fn check_unchanged(&self) -> Result<()> {
         match Manifest::read(&self.directory) {
             Ok(Ok(now)) if !now.metadata.has_tables_of(&self.manifest.metadata) => Err(Error::reading(
@@ -120,7 +120,7 @@ impl Rows for CsvRows {
         Ok(has_row)
     }
 
-    /// Less the apostrophe that kept it from being a formula.
+    /// The cell's text, less any apostrophe that kept it from being a formula.
     fn cell(&self, column: usize) -> Cell<'_> {
         let text = &self.row[column];
         Cell::Text(text.strip_prefix('\'').filter(|_| looks_like_formula(text)).unwrap_or(text))

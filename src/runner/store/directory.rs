@@ -12,7 +12,7 @@ use cap_std::fs::{Dir, OpenOptions};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
 
-/// A large file is synced after so many bytes, while more is written, so that little is left to wait for at its end.
+/// A large file is synced after this many bytes, while more is written, so that little is left to wait for at its end.
 pub(super) const SYNC_BYTES: u64 = 4 << 20;
 
 /// How the name of a file ends until it is whole.
@@ -20,7 +20,7 @@ const PARTIAL: &str = ".rockbluff-partial";
 
 #[derive(Clone)]
 pub(crate) struct Directory {
-    /// Where it was when it was opened.
+    /// Where the directory was when it was opened.
     path: PathBuf,
     handle: Arc<Dir>,
 }
@@ -65,7 +65,7 @@ impl Directory {
         &self.path
     }
 
-    /// For messages.
+    /// A file's path, for messages.
     pub fn path_of(&self, name: &str) -> PathBuf {
         self.path.join(name)
     }
@@ -74,7 +74,7 @@ impl Directory {
         Error::writing(&self.path_of(name), cause)
     }
 
-    /// A name comes from a manifest, which may have come from anyone.
+    /// Whether `name` is a bare file name. Names come from a manifest, which may have come from anyone.
     pub fn is_plain_name(name: &str) -> bool {
         let mut parts = Path::new(name).components();
         matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))
@@ -220,7 +220,7 @@ impl NewFile<'_> {
         Ok(())
     }
 
-    /// The system may report a failed write only to the first sync after it.
+    /// Waits for the background sync. The system may report a failed write only to the first sync after it.
     fn finish_sync(&mut self) -> io::Result<()> {
         self.syncing.take().map_or(Ok(()), |syncing| syncing.join().expect("a sync does not panic"))
     }

@@ -73,7 +73,7 @@ impl Earlier {
     }
 
     /// Removes all that rockbluff wrote, but for what the next experiment may have been read from.
-    /// That goes once the folder has that experiment's own.
+    /// Those files are removed once the folder has that experiment's own.
     pub fn clear(&mut self) -> Result<()> {
         (self.manifest, self.checkpoint) = (None, None);
         let mut results = self.files.extract_if(.., |name| !is_experiment(name) && !Input::is_copy(name));
@@ -87,7 +87,7 @@ pub(crate) struct Folder {
     pub lock: Lock,
     pub keeper: Keeper,
     pub manifest: Manifest,
-    /// Whether it had no results when it was taken.
+    /// Whether the folder had no results when it was taken.
     pub is_fresh: bool,
     /// The list of files was lost with the manifest, so any of our names is taken for ours.
     has_lost_its_list: bool,
@@ -129,7 +129,7 @@ impl Folder {
         &self.lock.directory
     }
 
-    /// Returns whether any was new.
+    /// Adds names to the manifest's list of files, and returns whether any was new.
     fn add_to_list(&mut self, names: &[String]) -> Result<bool> {
         let known = self.manifest.files.len();
         for name in names {
@@ -182,7 +182,7 @@ impl Folder {
         self.keeper.write(name, bytes).map(|()| true)
     }
 
-    /// The warning for a file that was offered in vain.
+    /// The warning for a file that [`Folder::offer`] could not write.
     pub fn passed_over(&self, name: &str) -> String {
         let path = self.directory().path_of(name).display().to_string();
         format!(

@@ -25,7 +25,7 @@ pub(crate) struct Keeper {
     /// Edited files that stayed in their places.
     left: BTreeSet<String>,
     removed: BTreeSet<String>,
-    /// Hears the warnings that nobody has taken, when a command fails or is interrupted.
+    /// Gets the warnings that nobody has taken, when a command fails or is interrupted.
     listener: Option<WarningListener>,
 }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 const LEDGER: &str = ".rockbluff-files";
 const LARGEST: u64 = 256 << 20;
 
-/// Each line of its file is a JSON pair of a name and a BLAKE3 hash.
+/// The ledger of one directory. Each line of its file is a JSON pair of a name and a BLAKE3 hash.
 ///
 /// A line is appended before its file appears, and earlier lines stay. So after a kill both the old and the new
 /// bytes are known. A line that is lost only makes a file count as a user's.

@@ -10,7 +10,7 @@ use crate::scenario::file::EXPERIMENT;
 
 const LOCK: &str = ".lock";
 
-/// The lock's file is never written, since it may be a user's.
+/// A folder's lock. Its file is never written, since it may be a user's.
 pub(crate) struct Lock {
     pub directory: Directory,
     file: File,

@@ -19,7 +19,7 @@ use crate::scenario::loader::{Loader, StoredScenario};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 
-/// Rises when older programs could not read a folder. Every older format must still open.
+/// The format's version rises when older programs could not read a folder. Every older format must still open.
 pub(crate) const FORMAT_VERSION: u32 = 3;
 
 pub(super) const LARGEST_MANIFEST: u64 = 256 << 20;
@@ -38,13 +38,13 @@ pub(crate) struct Manifest {
     pub has_lost_games: bool,
     /// Where the scenario's outside agents run, from the result folder. Formats 1 and 2 have an absolute path.
     pub scenario_folder: PathBuf,
-    /// The relative path, as format 2 has it.
+    /// The scenario's folder as a relative path, which only format 2 has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scenario_folder_from_here: Option<PathBuf>,
-    /// Where the agents' files were whose names do not lead there from that folder. These paths are relative too.
+    /// The relative paths of the agents' files whose names do not lead to them from the scenario's folder.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub moved: BTreeMap<String, PathBuf>,
-    /// Where their copies are, from the result folder.
+    /// Where the copies of the agents' files are, from the result folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copies: Option<Paths>,
     /// The copies that rockbluff wrote, which are in subfolders.
@@ -59,7 +59,7 @@ pub(crate) struct Manifest {
     pub timings: BTreeMap<String, f64>,
 }
 
-/// The way from the folder `from` to the folder `to`.
+/// The relative path from the folder `from` to the folder `to`.
 pub(crate) fn relative_path(from: &Path, to: &Path) -> Option<PathBuf> {
     let (from, to) = (from.canonicalize().ok()?, to.canonicalize().ok()?);
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
@@ -112,7 +112,7 @@ impl Manifest {
         Ok((directory, manifest))
     }
 
-    /// The inner error says that the file is damaged.
+    /// Reads the manifest. The inner error says that the file is damaged.
     pub fn read(directory: &Directory) -> Result<Result<Manifest>> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -161,7 +161,7 @@ impl Manifest {
         inputs.iter().filter(|(_, hash)| !self.files.contains(&Input::copy_name(hash))).chain(loaded)
     }
 
-    /// Where the scenario's folder of format 1 or 2 is now: where it was, or where it has moved along with the result `folder`.
+    /// The scenario's folder of format 1 or 2: where it was, or where it has moved along with the result `folder`.
     fn find_scenario_folder(&self, folder: &Path) -> PathBuf {
         let unchanged = |candidate: &Path| {
             let is_unchanged = |(name, hash): &(&String, &String)| {
@@ -176,7 +176,7 @@ impl Manifest {
         }
         let moved = match &self.scenario_folder_from_here {
             Some(way) => here.join(way).canonicalize().ok(),
-            // Format 1 does not say the way. Only the very same files show that a folder nearby is the one.
+            // Format 1 has no relative path. Only the very same files show that a folder nearby is the one.
             None => {
                 let parts: Vec<Component> = self.scenario_folder.components().collect();
                 let ends = || (1..=parts.len()).map(|start| parts[start..].iter().collect::<PathBuf>());
@@ -218,12 +218,12 @@ impl Manifest {
         stored_scenario(&self.metadata, loader, folder, &self.find_paths(folder))
     }
 
-    /// The same without the code of its Rust strategies, so that it can be described and not played.
+    /// The folder's scenario without the code of its Rust strategies, so that it can be described and not played.
     pub fn described_scenario(&self, folder: &Path) -> Result<Scenario> {
         let with = |names: &mut dyn Iterator<Item = &str>| {
             self.scenario(&names.fold(Loader::new(), |loader, name| loader.strategy(name, Absent)), folder)
         };
-        // Earlier releases do not say which those are.
+        // Earlier releases do not record which strategies are written in Rust.
         let unknown = self.metadata.shape.strategies.iter().filter(|name| built_in(name).is_none());
         with(&mut self.metadata.texts(Metadata::IN_RUST))
             .or_else(|error| with(&mut unknown.map(String::as_str)).map_err(|_| error))

@@ -7,7 +7,7 @@ use crate::bots::outline::{SourceOutline, starts_python};
 use crate::order::IntoTree;
 use crate::scenario::inputs::Paths;
 
-/// A larger file is taken for no script.
+/// A larger file is not read as a script.
 const LARGEST_SCRIPT: u64 = 1 << 20;
 
 fn script(path: &Path) -> Option<String> {
@@ -35,7 +35,7 @@ fn modules(name: &str, script: &str) -> Vec<String> {
     packages.flat_map(|package| [format!("{package}.py"), format!("{package}/__init__.py")]).collect()
 }
 
-/// Logs are an agent's output, and hidden files may be private.
+/// Whether a file may be copied as an input. Logs are an agent's output, and hidden files may be private.
 fn is_input(name: &str) -> bool {
     let is_hidden = name.split('/').any(|part| part.starts_with('.') && part != "..");
     !is_hidden && !name.ends_with(".log")

@@ -1,4 +1,4 @@
-//! Where the copies of agents' files go: into a tree that keeps the ways between them.
+//! Where the copies of agents' files go: into a tree that keeps the relative paths between them.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -10,11 +10,11 @@ pub(super) struct Mirror {
     /// The deepest folder that has all the others.
     pub root: PathBuf,
     pub folder: PathBuf,
-    /// By name, each with whether that name leads to it from the scenario's folder.
+    /// Each file's place by its name, and whether that name leads to it from the scenario's folder.
     pub files: BTreeMap<String, (PathBuf, bool)>,
 }
 
-/// With the links in its folder followed, and not the file's own, since a program may go by its name.
+/// The path with the links in its folder followed, but not the file's own, since a program may go by its name.
 fn resolved(path: &Path) -> PathBuf {
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
     folder.zip(path.file_name()).map_or_else(|| plain(path), |(folder, name)| folder.join(name))
@@ -75,7 +75,7 @@ pub(super) fn is_installed(name: &str, paths: &Paths) -> bool {
     })
 }
 
-/// Whether it is of an installed Python package.
+/// Whether the file belongs to an installed Python package.
 pub(super) fn is_in_a_package(name: &str) -> bool {
     Path::new(name).iter().any(|part| part == "site-packages" || part == "dist-packages")
 }

@@ -41,7 +41,7 @@ impl WorldDriver for PlayedDuel {
 pub(crate) fn legs(setup: &Setup, [own, foe]: [usize; 2]) -> [Setup; 2] {
     let leg = |counts: &[(usize, u32)]| {
         let mut setup = setup.narrowed(counts);
-        // Rules that no duel feels are left out, so that they do not change its seed.
+        // Rules that affect no duel are left out, so that they do not change its seed.
         let Rules { points, noise, start_points, spawn_points, .. } = setup.rules;
         setup.rules = Rules { points, noise, start_points, spawn_points, capacity: 2, ..Rules::CLASSIC };
         (setup.space, setup.process, setup.record.behaviour) = (None, None, true);

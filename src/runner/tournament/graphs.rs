@@ -1,4 +1,4 @@
-//! The graph of each of a point's tournaments.
+//! The graph of each of a sweep point's tournaments.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::scenario::space::SpaceSettings;
 
 pub(super) struct Graphs {
     layout: Layout,
-    /// Unless each tournament generates its own.
+    /// The graph of all tournaments, or None if each generates its own.
     shared: Option<Arc<Graph>>,
 }
 
@@ -21,7 +21,7 @@ impl Graphs {
         Graphs { shared: seed.map(|seed| fresh.of(Seed::new(seed))), ..fresh }
     }
 
-    /// That of the tournament with this seed.
+    /// The graph of the tournament with this seed.
     pub fn of(&self, seed: Seed) -> Arc<Graph> {
         let dice = || seed.label("graph").dice();
         self.shared.clone().unwrap_or_else(|| match self.layout {

@@ -61,7 +61,7 @@ impl Neighbours {
 }
 
 impl LifeCycle {
-    /// Its replicates get their seeds from `seed`.
+    /// The replicates get their seeds from `seed`.
     pub fn new(setup: Setup, seed: Seed) -> LifeCycle {
         let strategies = setup.population.iter().map(|member| &member.strategy);
         let machines = strategies

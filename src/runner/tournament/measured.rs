@@ -15,10 +15,10 @@ use crate::scenario::measure::Measure;
 use crate::scenario::record::Record;
 use crate::scenario::setup::Setup;
 
-/// What came up in some games. Checkpoints store this and [`Measured`] field by field.
+/// The faults and payoff errors of some games. Checkpoints store this and [`Measured`] field by field.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Incidents {
-    /// Each with its round and its strategy's name.
+    /// Each fault with its round and its strategy's name.
     pub faults: Vec<(u32, String, Fault)>,
     pub payoff_error: PayoffError,
 }
@@ -43,7 +43,7 @@ pub(crate) struct MeasuredPoint {
 }
 
 impl MeasuredPoint {
-    /// Its replicates get their seeds from `seed`.
+    /// The replicates get their seeds from `seed`.
     pub fn new(
         setup: Setup,
         measure: &str,

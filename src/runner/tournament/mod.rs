@@ -1,4 +1,4 @@
-//! One tournament of one point: assembled from a setup, played, and recorded.
+//! One tournament of one sweep point: assembled from a setup, played, and recorded.
 
 pub(crate) mod duel;
 mod graphs;

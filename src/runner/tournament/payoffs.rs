@@ -1,6 +1,6 @@
 //! The payoffs that a process plays on: exact between machines, and otherwise measured in seeded duels.
 //!
-//! A pair is measured once for the whole point, in a pilot, and then again for each tournament.
+//! A pair is measured once for the whole sweep point, in a pilot, and then again for each tournament.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,12 +19,12 @@ use crate::scenario::definition::FEW_STATES;
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::setup::Setup;
 
-/// By default each side of a pilot opens duels of about so many fights in all, and at most so many duels.
+/// By default each side of a pilot opens duels of about this many fights in all, and at most this many duels.
 const EFFORT: [u32; 2] = [500_000, 5000];
-/// Outside agents are far slower, above all to start.
+/// The pilot's effort with outside agents, which are far slower, above all to start.
 const OUTSIDE_EFFORT: [u32; 2] = [20_000, 200];
 const FEWEST_DUELS: u32 = 4;
-/// A pilot has so many times the duels of one tournament.
+/// A pilot has this many times the duels of one tournament.
 const PILOT_RATIO: u32 = 10;
 
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -33,13 +33,13 @@ const MOST_REMEMBERED: usize = 1 << 16;
 type PairPayoffs = ([Payoff; 2], Vec<FaultRecord>);
 
 pub(super) struct PayoffTable {
-    /// By strategy and then by foe.
+    /// The payoffs by strategy and then by foe.
     pub payoffs: Vec<Vec<Payoff>>,
-    /// Those in its duels.
+    /// The faults in the duels that measured the payoffs.
     pub faults: Vec<FaultRecord>,
 }
 
-/// The pilots of pairs that were costly to find, so that an experiment's threads and points find each only once.
+/// The pilots of pairs that were costly to find, so that an experiment's threads and sweep points find each only once.
 #[derive(Clone, Default)]
 pub(crate) struct PayoffCache(Arc<Mutex<FxHashMap<String, Slot>>>);
 
@@ -62,7 +62,7 @@ impl PayoffCache {
         Ok(pair)
     }
 
-    /// A point's pilot payoffs.
+    /// A sweep point's pilot payoffs.
     pub(super) fn table(
         &self,
         setup: &Setup,
@@ -77,7 +77,7 @@ impl PayoffCache {
         Ok(table)
     }
 
-    /// Its faults are of side 0 or 1 of the `pair`, which must be in the order of the names.
+    /// The pilot of a `pair`, which must be in the order of the names. Its faults are of side 0 or 1.
     pub fn pair(
         &self,
         setup: &Setup,
@@ -110,7 +110,7 @@ impl PayoffCache {
     }
 }
 
-/// The places of each pair of a point's strategies.
+/// The places of each pair of a sweep point's strategies.
 fn pairs(setup: &Setup) -> impl Iterator<Item = [usize; 2]> {
     let (count, name) = (setup.population.len(), |place: usize| &setup.population[place].strategy.folded);
     // An invasion lists its resident first, and must still get the payoffs that `run` gets.
@@ -161,7 +161,7 @@ impl PayoffTable {
     }
 }
 
-/// Plays so many `duels` of each leg, from that leg's seed. The faults are of side 0 or 1 of the `pair`.
+/// Plays this many `duels` of each leg, from that leg's seed. The faults are of side 0 or 1 of the `pair`.
 fn measure(
     setup: &Setup,
     pair: [usize; 2],

@@ -1,4 +1,4 @@
-//! A point made ready to play, under the life cycle or a standard process.
+//! A sweep point made ready to play, under the life cycle or a standard process.
 
 use super::life_cycle::{LifeCycle, Observers, WorldDriver};
 use super::payoffs::PayoffCache;
@@ -33,7 +33,7 @@ impl PreparedPoint {
         PreparedPoint::seeded(setup, scenario_seed, seed, cache)
     }
 
-    /// The same where the replicates get their seeds from `seed`, and not from the point's settings.
+    /// A sweep point whose replicates get their seeds from `seed`, and not from its settings.
     pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
         PreparedPoint(match setup.process {
             Some(_) => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),

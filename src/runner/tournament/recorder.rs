@@ -125,7 +125,7 @@ fn add_honesty(census: &Census, honesty: &mut Vec<[u64; 4]>) {
     }
 }
 
-/// Takes counts that have only the honesty since round 0, at each sample.
+/// Completes the behaviour counts, which so far have only the honesty since round 0, at each sample.
 fn finish_behaviour(census: &Census, BehaviourCounts { tally, fates, rates, honesty }: &mut BehaviourCounts) {
     let strategies = census.totals.len();
     for &[attacks, lies, defences, trusts] in &honesty[honesty.len() - strategies..] {
@@ -177,7 +177,7 @@ impl Window {
         Window { bounds: [first, first + (end - first) / 2, end], before: [0; 3] }
     }
 
-    /// Takes any round but the last. `sums` has each strategy's shares so far, added up for each half.
+    /// Adds any round but the last. `sums` has each strategy's shares so far, added up for each half.
     #[inline]
     pub fn add(&mut self, round: u32, state: &impl RoundState, sums: &mut [[f64; 2]]) {
         if round < self.bounds[0] {
@@ -189,7 +189,7 @@ impl Window {
         sums.iter_mut().zip(state.counts()).for_each(|(sums, count)| sums[half] += f64::from(count) / total);
     }
 
-    /// Takes the last round, whose shares hold to the end. Returns the window's fights, lies and trusts.
+    /// Adds the last round, whose shares hold to the end. Returns the window's fights, lies and trusts.
     pub fn finish(
         &self,
         round: u32,

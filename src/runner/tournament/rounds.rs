@@ -19,9 +19,9 @@ pub(crate) trait Driver {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Played<T> {
     pub output: T,
-    /// Those of its outside agents.
+    /// The faults of the replicate's outside agents.
     pub faults: Vec<FaultRecord>,
-    /// Replicate 0 of a process has the point's pilot payoffs, by strategy and then by foe, and the faults in the pilot.
+    /// In replicate 0 of a process, the pilot payoffs by strategy and then by foe. `faults` then has the pilot's too.
     pub payoffs: Vec<Payoff>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) trait Tournament {
 
 /// How a tournament stands after a round.
 pub(crate) trait RoundState {
-    /// By strategy.
+    /// The number of agents of each strategy.
     fn counts(&self) -> impl Iterator<Item = u32> + Clone;
 
     /// Each strategy's births and deaths since round 0.

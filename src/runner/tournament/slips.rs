@@ -14,7 +14,7 @@ use crate::model::game::Move;
 use crate::model::strategy::machines::HasMachines;
 use crate::model::strategy::mixed::FightTrace;
 
-/// A duel with outside agents may start again, and its luck then does too.
+/// A duel that resets its luck, since with outside agents it may start again.
 struct SlipLuck<'a>(PlayedDuel, &'a Cell<[f64; 2]>);
 
 impl WorldDriver for SlipLuck<'_> {

@@ -18,10 +18,10 @@ pub(super) struct StandardProcess {
     scenario_seed: u64,
     seed: Seed,
     founders: Vec<u32>,
-    /// A crowd and a lattice need none.
+    /// The tournaments' graphs. A crowd and a lattice need none.
     graphs: Option<Graphs>,
     cache: PayoffCache,
-    /// It may take outside agents to find the payoffs, so that waits for a worker.
+    /// The payoffs and the process. Finding them may take outside agents, so that waits for a worker.
     ready: OnceCell<Ready>,
 }
 

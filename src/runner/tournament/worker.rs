@@ -6,7 +6,7 @@ use crate::bots::Hosts;
 use crate::error::Cancel;
 use crate::results::record::BehaviourCounts;
 
-/// What a tournament needs only while it is recorded. The next has the same memory.
+/// Buffers that a tournament needs only while it is recorded. The next tournament reuses them.
 #[derive(Default)]
 pub(super) struct Scratch {
     pub behaviour: BehaviourCounts,
@@ -15,7 +15,7 @@ pub(super) struct Scratch {
 
 pub(crate) struct Worker {
     pub hosts: Hosts,
-    /// Each world clones it. Clones of the flag itself would have all threads write to one cache line.
+    /// Each world clones this `Arc`. Clones of the flag itself would have all threads write to one cache line.
     pub cancel: Arc<Cancel>,
     /// Whether an outside agent's fault fails the work.
     pub(super) strict: bool,

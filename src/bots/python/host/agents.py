@@ -108,10 +108,10 @@ def named_class(module: types.ModuleType, name: str, file: str) -> type:
 
 
 def only_agent_class(module: types.ModuleType, file: str) -> type:
-    """Of the module's own classes that can fight, the one that no other is built on."""
+    """The module's own class that can fight and is not the base of another such class."""
     members = vars(module).values()
     own = dict.fromkeys(cls for cls in members if isinstance(cls, type) and cls.__module__ == module.__name__)
-    # One that lacks a method is taken if there is no other, so that the fault names what it lacks.
+    # A class that lacks a method is taken if there is no other, so that the fault names what it lacks.
     whole = [cls for cls in own if hasattr(cls, "Attack") and hasattr(cls, "Defend")]
     agents = whole or [cls for cls in own if hasattr(cls, "Attack") or hasattr(cls, "Defend")]
     last = [cls for cls in agents if not any(cls in other.__mro__[1:] for other in agents)]
@@ -191,7 +191,7 @@ class Strategy:
         return with_room_for(found, UCC2010_MEMBERS if self.is_ucc2010 else CLASSIC_MEMBERS)
 
     def first_state(self) -> dict[str, Any]:
-        """A newborn's `state` under that name, unless the class sees to it."""
+        """A newborn's `state` member by its name, or nothing if the class provides it."""
         state = getattr(self.cls, "state", None)
         if not hasattr(self.cls, "state") or isinstance(state, types.MemberDescriptorType):
             return {} if self.is_ucc2010 else {"state": {}}
@@ -201,7 +201,7 @@ class Strategy:
         if self.cls is None:
             self.cls = self.load()
         cls = self.cls
-        # In two steps, so that `__init__` already sees the agent's own members.
+        # The agent is created in two steps, so that `__init__` already sees its own members.
         keywords = self.parameters and parameters.received(self.parameters, self.modules[-1])
         for_new, for_init = parameters.arguments(cls, keywords) if keywords else ({}, {})
         agent = cls.__new__(cls, **for_new)

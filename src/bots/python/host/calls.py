@@ -27,7 +27,7 @@ RESULTS, ATTACK, DEFEND, RESPOND, CREATE, DELETE, ABANDON, END = range(8)
 BEGUN, HAS_ENDED, ANSWERED, ITEMS_CHOSEN, ASLEEP, POSTED, STAY_AWAKE, RECORDS = 0, 1, 8, 9, 10, 16, 17, 18
 # How often to look for the next batch before going to sleep, from which waking is slow.
 LOOKS = range(500)
-# By the attacker's item and the defender's: `Attacker`, `Defender` or `Tie` of the ucc2010 dialect.
+# The ucc2010 dialect's `Attacker`, `Defender` or `Tie`, by the attacker's item and the defender's.
 WINNERS = ((2, 1, 0), (0, 2, 1), (1, 0, 2))
 
 

@@ -19,7 +19,7 @@ exaggerates = False
 def seed(number: int, should_exaggerate: bool) -> None:
     global numpy_seed, exaggerates
     random.seed(number)
-    # Both are Mersenne Twisters, so numpy's takes another seed.
+    # Both generators are Mersenne Twisters, so numpy's takes another seed.
     numpy_seed, exaggerates = number + 1, should_exaggerate
     if exaggerates:
         exaggerate_standard()
@@ -28,7 +28,7 @@ def seed(number: int, should_exaggerate: bool) -> None:
 
 
 def seed_numpy(module: types.ModuleType) -> None:
-    """Called on its import, so that only its users pay for that."""
+    """Seeds `numpy.random` when it is imported, so that only bots that use numpy pay for the import."""
     module.seed(numpy_seed)
     if exaggerates and hasattr(module, "default_rng"):
         exaggerate_numpy(module)
@@ -62,7 +62,7 @@ def exaggerate_standard() -> None:
             vars(self).pop("random", None)
             vars(self).pop("getrandbits", None)
 
-    # The module's functions are methods that were bound before this.
+    # The module's functions are methods that were bound before `seed` was replaced.
     shared = vars(random)["_inst"]
     random.Random.seed = seed  # type: ignore[method-assign]
     vars(random).update(seed=shared.seed, random=lambda: shared.random())

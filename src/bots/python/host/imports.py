@@ -46,7 +46,7 @@ def package_spec(name: str, folders: list[str]) -> ModuleSpec:
 
 
 def regular_spec(name: str, folders: Sequence[str]) -> ModuleSpec | None:
-    """A bare folder does not count, since Python prefers any other module to it."""
+    """Finds a module, but not a bare folder, since Python prefers any other module to that."""
     spec = PathFinder.find_spec(name, folders)
     return spec if spec is not None and spec.has_location else None
 
@@ -112,7 +112,7 @@ def means_own_module(name: str, importer: dict[str, Any]) -> bool:
     module = real_import_module(f"{SHADOWS}.{top}")
     if "__getattr__" not in vars(module):
         borrow_standard_names(module, top)
-    # As `os.path` is, beside an `os.py`.
+    # A submodule such as `os.path` stays the standard one, unless the bot's `os` is a package.
     return name == top or "__path__" in vars(module)
 
 

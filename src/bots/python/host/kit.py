@@ -17,19 +17,19 @@ PROVIDED = {
 
 
 def provides(name: str) -> bool:
-    """These come before any file of the same name, which may be the original in Python 2."""
+    """Whether the kit's module hides any file of this name, which may be the original in Python 2."""
     # Any bot may have a `conf.py`, so that name is taken only in the dialect.
     return name in PROVIDED and (name != "conf" or bool(current().constants))
 
 
 def fill(module: types.ModuleType, own: ModuleSpec | None) -> None:
-    """`own` is the strategy's own file of that name."""
+    """Fills one of the kit's modules. `own` is the strategy's own file of that name."""
     name, members = module.__name__, vars(module)
     exec(PROVIDED[name], members)
     if name == "uccProgComp":
         exec(PROVIDED["conf"], members)
     if name == "conf" and own is not None and own.origin is not None:
-        # It may hold more settings. But it may be the kit's, whose rules are not this tournament's.
+        # The file may hold more settings. But it may be the kit's, whose rules are not this tournament's.
         files.note(files.MODULE, own.origin)
         module.__file__ = own.origin
         if own.submodule_search_locations:

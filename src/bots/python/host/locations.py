@@ -28,7 +28,7 @@ def set_up(folder: str, class_files: Iterable[str]) -> None:
 
 
 def absolute(path: str) -> str:
-    """Links stay as they are, except where `..` needs them followed."""
+    """The absolute path. Links stay as they are, except where `..` needs them followed."""
     folder, name = os.path.split(path)
     if os.pardir in folder.split(os.sep):
         path = os.path.join(os.path.realpath(folder), name)

@@ -17,7 +17,7 @@ from . import files, locations
 TREE = "_folders"
 # The package of a strategy's modules whose plain names are taken, such as a `copy.py`.
 SHADOWS = "_own"
-# Storing here is quicker than setting an attribute of the module.
+# Storing in this dict is quicker than setting an attribute of `sys`.
 SYS = vars(sys)
 
 
@@ -25,7 +25,7 @@ class Namespace:
     def __init__(self, class_path: str, is_absolute: bool, constants: dict[str, Any], points: Any) -> None:
         self.folder = os.path.dirname(class_path)
         self.packages = packages_around(self.folder, is_absolute)
-        # For the modules of the ucc2010 dialect.
+        # The values that the modules of the ucc2010 dialect get.
         self.constants, self.points = constants, points
         self.working_folder = locations.scenario
         self.path = [self.folder, locations.scenario, *locations.INTERPRETER_PATH]
@@ -38,7 +38,7 @@ class Namespace:
         self.names_by_file: dict[str, str] = {}
 
     def activate(self) -> Namespace:
-        """Runs twice a fight on average, so it changes only what differs."""
+        """Swaps this namespace in. It runs twice a fight on average, so it changes only what differs."""
         global active, module_count
         old = active
         modules: dict[str, Any] = sys.modules
@@ -73,7 +73,7 @@ class Namespace:
         module_count += 1
 
     def claim_new_modules(self) -> None:
-        """Goes by what is in `sys.modules`, since a bot may have put a module there itself."""
+        """Sorts new modules into own and shared. It reads `sys.modules`, where a bot may have put one."""
         self.modules = {name: sys.modules[name] for name in self.modules if name in sys.modules}
         for name in sorted(added_names() - shared_names - self.modules.keys()):
             top = name.partition(".")[0]
@@ -114,7 +114,7 @@ def current() -> Namespace:
 
 
 def added_names() -> set[str]:
-    """They come last in `sys.modules`. Touching the other names would copy their pages."""
+    """The added modules, which come last in `sys.modules`. Touching other names would copy their pages."""
     added: set[str] = set()
     for name in reversed(sys.modules):
         if name not in host_names:

@@ -41,7 +41,7 @@ def receivers(cls: Any) -> list[Any]:
 
 
 def names_taken(cls: Any) -> list[str] | None:
-    """None if the class takes any, or does not say."""
+    """The names of a class's parameters, or None if it takes any or does not say."""
     methods = [method for method in receivers(cls) if method is not None]
     for method in reversed(methods):
         code = getattr(method, "__code__", None)
@@ -77,5 +77,5 @@ def received(value: Any, module: types.ModuleType) -> Any:
 
 
 def arguments(cls: Any, keywords: dict[str, Any]) -> list[dict[str, Any]]:
-    """Those for `__new__` and for `__init__`."""
+    """The keyword arguments for `__new__` and for `__init__`."""
     return [{} if method is None else keywords for method in receivers(cls)]

@@ -8,7 +8,7 @@ import warnings
 
 from . import files, locations, supplied
 
-# By the file name that tracebacks show.
+# Each source and its code, by the file name that tracebacks show.
 compiled: dict[str, tuple[bytes, types.CodeType]] = {}
 
 
@@ -18,7 +18,7 @@ def code_of(path: str, shown_as: str) -> types.CodeType:
         with open(path, "rb", buffering=0) as file:
             source = file.readall()
     if shown_as not in compiled or compiled[shown_as][0] != source:
-        # Else a fault's output would depend on whether an earlier tournament had compiled the file.
+        # Warnings would make a fault's output depend on whether an earlier tournament compiled the file.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             compiled[shown_as] = source, compile(source, shown_as, "exec", dont_inherit=True)

@@ -18,13 +18,13 @@ IMPORTS_FIRST = re.compile(r"^# Imported once: (.*)$", re.MULTILINE)
 # The `__file__` that the Python package gives the globals of pickled functions.
 PICKLED = "<pickled>"
 
-# By the path that each would have.
+# The supplied sources, by the path that each would have.
 texts: dict[str, bytes] = {}
 imported_files: list[str] = []
 
 
 def receive(path: str, text: str, module_path: list[str] | None) -> None:
-    """Comes before forking. A worker that needs a module reports any error as an agent's fault."""
+    """Takes a source before forking. A worker that needs a module reports any error as an agent's fault."""
     texts[path] = text.encode()
     own_path, before = sys.path, set(sys.modules)
     sys.path = [entry for entry in module_path or () if locations.is_library(entry)] + own_path
@@ -50,7 +50,7 @@ def note_imports() -> None:
 
 
 def offer_submodules(latest: int) -> None:
-    """Calls `import_on_demand` for the packages among so many of the latest modules."""
+    """Calls `import_on_demand` for the packages among the `latest` modules to be imported."""
     for module in list(itertools.islice(reversed(sys.modules.values()), max(latest, 0))):
         if isinstance(module, types.ModuleType) and "__path__" in vars(module):
             import_on_demand(module)

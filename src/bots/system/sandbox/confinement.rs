@@ -41,11 +41,11 @@ impl Sandbox {
         Sandbox { results: results.map(Into::into), ..Sandbox::default() }
     }
 
-    /// The confinement of a strategy that is a contest's entry, with its scratch folder ready for a new game.
+    /// The strategy's confinement if it is an entry, with its scratch folder ready for a new game.
     pub fn prepare(&mut self, strategy: &OutsideStrategy) -> Result<Option<Rc<Confinement>>> {
         let Some(home) = &strategy.home else { return Ok(None) };
         if let Some(confinement) = self.confinements.get(home) {
-            // An entry that has left something in the way spoils its own games, and must not stop the contest.
+            // An entry that has left something in the way spoils its own games, and must not stop the others'.
             let _ = confinement.scratch.reset();
             return Ok(Some(Rc::clone(confinement)));
         }

@@ -16,7 +16,7 @@ pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"]
 /// The parts of `/`, `/usr` and `/usr/local` that hold software. People keep their own work in others, such as `src`.
 const SOFTWARE: [&str; 8] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
 
-/// Most of `/etc` is left out, since it has passwords, tokens and everybody's environment.
+/// Other paths that entries read. Most of `/etc` is left out: it has passwords, tokens and everybody's environment.
 const SYSTEM_FILES: [&str; 22] = [
     "/dev/random",
     "/dev/urandom",
@@ -45,7 +45,7 @@ const SYSTEM_FILES: [&str; 22] = [
 /// How the names of the loader's and the languages' settings in `/etc` begin.
 const SETTINGS: [&str; 6] = ["ld.so", "ld-musl", "java", "perl", "php", "python"];
 
-/// Imports only modules that are loaded already, so that no file in its working folder runs.
+/// Prints Python's paths. It imports only modules that are loaded already, so that no file in its working folder runs.
 const PYTHON_QUERY: &str = "import sys
 site, os = sys.modules['site'], sys.modules['os']
 if sys.version_info < (3, 8): sys.exit('this is Python %d.%d' % sys.version_info[:2])
@@ -87,7 +87,7 @@ pub(super) fn search_path(folders: impl IntoIterator<Item = PathBuf>) -> OsStrin
 
 pub(super) struct Interpreter {
     pub executable: PathBuf,
-    /// The files and folders that it reads.
+    /// The files and folders that the interpreter reads.
     pub files: Vec<PathBuf>,
     pub environment: Vec<(&'static str, OsString)>,
 }
@@ -117,7 +117,7 @@ impl Interpreter {
         let [executable, user_base, prefix, base_prefix, module_path @ .., _] = &fields[..] else {
             return Err(refused(String::from_utf8_lossy(&said.stderr).trim()));
         };
-        // Not the whole prefix, which may be a project's folder or `~/.local`.
+        // The rest of the prefix stays unreadable, since it may be a project's folder or `~/.local`.
         let parts = ["bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo"];
         let mut files: Vec<PathBuf> =
             [prefix, base_prefix].iter().flat_map(|prefix| parts.map(|part| prefix.join(part))).collect();

@@ -15,9 +15,9 @@ use rustix::io::Errno;
 use super::paths::Readable;
 use super::seccomp;
 
-/// Linux 6.7, the first that can deny TCP.
+/// The Landlock ABI of Linux 6.7, the first that can deny TCP.
 const OLDEST: ABI = ABI::V4;
-/// What came after [`OLDEST`], up to this, is used where the kernel has it.
+/// Features newer than [`OLDEST`], up to this ABI, are used where the kernel has them.
 const NEWEST: ABI = ABI::V10;
 
 /// A ruleset that allows nothing.
@@ -40,7 +40,7 @@ fn enforce(ruleset: RulesetCreated, filter: &seccomp::Filter) -> io::Result<()> 
     filter.install()
 }
 
-/// Confines a thread that then ends, since a container may forbid what its kernel has.
+/// Tests confinement on a thread that then ends, since a container may forbid what its kernel has.
 pub(super) fn check() -> io::Result<()> {
     let ruleset = ruleset().map_err(|_| io::Error::other("this kernel's Landlock is missing or too old"))?;
     let trial = std::thread::Builder::new().spawn(move || enforce(ruleset, &seccomp::Filter::new()))?;

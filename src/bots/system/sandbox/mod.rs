@@ -1,4 +1,4 @@
-//! Confining a contest's entries. docs/sandbox.md says what is and is not confined.
+//! Confining entries. docs/sandbox.md says what is and is not confined.
 
 mod confinement;
 mod installed;

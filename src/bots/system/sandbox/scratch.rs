@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::bots::declaration::Home;
 
-/// The part of a scratch folder that stands for the entry's subfolder, or for the contest's folder.
+/// The part of a scratch folder that stands for the entry's subfolder, or for the folder of all entries.
 const MIRROR: &str = "entry";
 
 pub(super) struct ScratchFolder {
@@ -74,7 +74,7 @@ impl ScratchFolder {
         self.links.iter().try_for_each(|(link, target)| root.symlink_contents(target, link)).and(emptied)
     }
 
-    /// Keeps the folders down to the working one, in which a Python host waits between games.
+    /// Empties `folder`, but keeps the folders down to the working one, in which a Python host waits between games.
     fn empty(&self, folder: &Dir, way: &Path) -> io::Result<()> {
         folder.entries()?.try_for_each(|child| {
             let child = child?;

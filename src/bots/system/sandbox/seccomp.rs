@@ -154,7 +154,7 @@ impl Filter {
         Filter(program.0)
     }
 
-    /// Applies to the calling thread, which must have `no_new_privs` set. It neither allocates nor locks.
+    /// Installs the filter on the calling thread, which must have `no_new_privs` set. It neither allocates nor locks.
     pub fn install(&self) -> io::Result<()> {
         let program = sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, 0);

@@ -50,17 +50,17 @@ fn print<W: Write>(
 }
 
 impl Replay {
-    /// Plays it, and writes a CSV row for each fight. Returns warnings.
+    /// Plays the tournament, and writes a CSV row for each fight. Returns warnings.
     pub fn write_fights(&self, out: impl Write, cancel: &Cancel) -> Result<Vec<Message>, Error> {
         print(out, |printer| self.put_fights(printer, cancel))
     }
 
-    /// The same with a row for each round.
+    /// Plays the tournament, and writes a CSV row for each round. Returns warnings.
     pub fn write_rounds(&self, out: impl Write, cancel: &Cancel) -> Result<Vec<Message>, Error> {
         print(out, |printer| self.put_rounds(printer, cancel))
     }
 
-    /// The same for the lines to and from outside agents.
+    /// Plays the tournament, and writes a CSV row for each line to or from an outside agent. Returns warnings.
     pub fn write_lines(&self, out: impl Write, cancel: &Cancel) -> Result<Vec<Message>, Error> {
         print(out, |printer| self.put_lines(printer, cancel))
     }

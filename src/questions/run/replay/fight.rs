@@ -15,25 +15,25 @@ use crate::scenario::setup::Setup;
 pub struct Fighter {
     /// The agent.
     pub name: Name,
-    /// Its strategy.
+    /// The agent's strategy.
     pub strategy: usize,
-    /// What it played, after noise, unless a fault made the fight void.
+    /// The item that the agent played, after noise, unless a fault made the fight void.
     pub item: Option<Item>,
-    /// Its points from the fight.
+    /// The agent's points from the fight.
     pub change: f64,
-    /// Its points once it was settled.
+    /// The agent's points once the fight was settled.
     pub points: f64,
-    /// The strategy of its child, if it had one.
+    /// The strategy of the agent's child, if it had one.
     pub child: Option<usize>,
     /// The strategy of the agent that the child displaced.
     pub displaces: Option<usize>,
-    /// Whether its birth was blocked.
+    /// Whether the birth of the agent's child was blocked.
     pub blocked: bool,
     death: Option<u8>,
 }
 
 impl Fighter {
-    /// Why it died, if it did: `points`, `age`, `displaced` or `fault`.
+    /// Why the agent died, if it did: `points`, `age`, `displaced` or `fault`.
     pub fn death(&self) -> Option<&'static str> {
         Cause::NAMES.get(usize::from(self.death?)).copied()
     }
@@ -43,22 +43,22 @@ impl Fighter {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fight {
-    /// The round that it was in.
+    /// The fight's round.
     pub round: u32,
-    /// It counts from 1, and a void fight has none.
+    /// The fight's number, counted from 1. A void fight has none.
     pub number: Option<u64>,
     /// The attacker's promise, unless the fight was void.
     pub promise: Option<Item>,
     /// The side that promised.
     pub attacker: Fighter,
-    /// The other.
+    /// The side that heard the promise.
     pub defender: Fighter,
     /// Each strategy's agents afterwards.
     pub counts: Vec<u32>,
 }
 
 impl Fight {
-    /// How it went for the attacker, unless it was void.
+    /// The outcome for the attacker, unless the fight was void.
     pub fn outcome(&self) -> Option<Outcome> {
         Some(Outcome::of(self.attacker.item? as u8, self.defender.item? as u8))
     }
@@ -70,9 +70,9 @@ impl Fight {
 pub struct Line {
     /// The agent.
     pub agent: Name,
-    /// Whether it went to the agent, and did not come from it.
+    /// Whether the line went to the agent, and did not come from it.
     pub is_request: bool,
-    /// With control characters escaped, and without its ending.
+    /// The line, with control characters escaped and without its ending.
     pub text: String,
 }
 
@@ -134,9 +134,9 @@ pub struct Round {
     pub round: u32,
     /// Each strategy's agents.
     pub counts: Vec<u32>,
-    /// Its births since round 0. In a standard process, those are the changes to it.
+    /// Each strategy's births since round 0. In a standard process, those are the changes to it.
     pub births: Vec<u64>,
-    /// The same for its deaths, or the changes from it.
+    /// Each strategy's deaths since round 0. In a standard process, those are the changes from it.
     pub deaths: Vec<u64>,
 }
 

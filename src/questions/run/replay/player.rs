@@ -37,12 +37,12 @@ pub struct Replay {
     scenario: Scenario,
     point: PreparedPoint,
     replicate: u32,
-    /// What its folder says of the run, and how this tournament ended there, if it is known to have.
+    /// The metadata in the result folder, the metadata now, and the ending that the folder has, if any.
     recorded: Option<(Metadata, Metadata, Ending)>,
 }
 
 impl Replay {
-    /// The tournament that `run` plays for this point and replicate, both counted from 0.
+    /// The tournament that `run` plays for this sweep point and replicate, both counted from 0.
     pub fn new(scenario: &Scenario, point: u32, replicate: u32) -> Result<Replay, Error> {
         scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
         for (what, chosen, count) in
@@ -58,7 +58,7 @@ impl Replay {
         Ok(Replay { scenario: scenario.clone(), point, replicate, recorded: None })
     }
 
-    /// The same of a result folder. Playing it then warns if it does not end as the folder says.
+    /// Like [`Replay::new`], for a result folder. Playing it then warns if it does not end as the folder says.
     pub fn open(
         loader: &Loader,
         folder: impl AsRef<Path>,
@@ -101,7 +101,7 @@ impl Replay {
         Ok(Replay { recorded: Some((manifest.metadata, now, ending)), ..replay })
     }
 
-    /// The names of the point's strategies.
+    /// The names of the sweep point's strategies.
     pub fn strategies(&self) -> Vec<&str> {
         self.point.setup().names().collect()
     }
@@ -110,12 +110,12 @@ impl Replay {
         self.point.setup().population.iter().any(|member| member.strategy.outside().is_some())
     }
 
-    /// Whether it is of the life cycle. A standard process has only [rounds](Replay::rounds) to show.
+    /// Whether the tournament is of the life cycle. A standard process has only [rounds](Replay::rounds) to show.
     pub fn has_fights(&self) -> bool {
         self.point.setup().process.is_none()
     }
 
-    /// Plays it, and gives round 0 and each later one to `take`, which can stop it. Returns warnings.
+    /// Plays the tournament, and gives round 0 and each later one to `take`, which can stop it. Returns warnings.
     pub fn rounds(
         &self,
         cancel: &Cancel,
@@ -132,7 +132,7 @@ impl Replay {
         self.play(replayer, Observers::default(), cancel, &stop)
     }
 
-    /// Plays it, and gives each fight to `take`, which can stop it. Returns warnings.
+    /// Plays the tournament, and gives each fight to `take`, which can stop it. Returns warnings.
     pub fn fights(
         &self,
         cancel: &Cancel,
@@ -147,7 +147,7 @@ impl Replay {
         self.play(replayer, Observers { tracer: Some(&mut tracer), wire: None }, cancel, cancel)
     }
 
-    /// The same for the lines to and from outside agents.
+    /// Like [`Replay::fights`], for the lines to and from outside agents.
     pub fn lines(
         &self,
         cancel: &Cancel,

@@ -40,7 +40,7 @@ pub(super) trait ReplayRows {
     fn end_row(&mut self) -> ControlFlow<()>;
 }
 
-/// Whole numbers are quicker to print.
+/// A cell for points. Whole numbers are quicker to print.
 fn points(points: f64) -> Cell<'static> {
     if points.fract() == 0.0 { Cell::Whole(points as i64) } else { Cell::Real(points) }
 }

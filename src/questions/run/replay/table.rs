@@ -9,7 +9,7 @@ use crate::results::cell::Cell;
 use crate::results::table::{ColumnType, Table};
 use crate::runner::executor::resources::lack_of_room;
 
-/// Nobody knows beforehand how long a tournament lasts, so memory is looked at each time it gains so many rows.
+/// Free memory is checked each time the table gains this many rows, since a tournament's length is not known.
 const ROWS_BETWEEN_LOOKS: usize = 1 << 17;
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ fn collect(fill: impl FnOnce(&mut Collector) -> Result<Vec<Message>>) -> Result<
 }
 
 impl Replay {
-    /// Plays it, and gives a row for each fight, or for each round of a standard process. Also returns warnings.
+    /// Plays the tournament, and returns a row for each fight, or each round of a standard process, and warnings.
     pub fn table(&self, cancel: &Cancel) -> Result<(Table, Vec<Message>), Error> {
         match self.has_fights() {
             true => collect(|rows| self.put_fights(rows, cancel)),
@@ -54,7 +54,7 @@ impl Replay {
         }
     }
 
-    /// The same for the lines to and from outside agents.
+    /// Like [`Replay::table`], for the lines to and from outside agents.
     pub fn table_of_lines(&self, cancel: &Cancel) -> Result<(Table, Vec<Message>), Error> {
         collect(|rows| self.put_lines(rows, cancel))
     }

@@ -17,7 +17,7 @@ const PRICE_OF_A_STATE: f64 = 1e-4;
 pub(crate) struct Contender {
     pub candidate: Arc<Candidate>,
     pub goal: Moments,
-    /// The same if all its unfinished invasions had taken over.
+    /// The goal if all the candidate's unfinished invasions had taken over.
     pub at_best: Moments,
     pub(super) fitness: Moments,
 }
@@ -47,7 +47,7 @@ impl Contender {
 }
 
 impl Requests {
-    /// Gives each so many more `trials`, on the same seeds.
+    /// Scores each contender in this many more `trials`, on the same seeds.
     pub(super) async fn score(&self, contenders: &mut [Contender], seed: Seed, trials: u32) {
         let mut wanted = Vec::new();
         for own in contenders.iter() {
@@ -65,7 +65,7 @@ impl Requests {
         }
     }
 
-    /// The best of some that have no scores yet. Its scores are those of the selection, whose seeds never change.
+    /// The best of some contenders without scores. Its scores are those of the selection, whose seeds never change.
     pub(super) async fn choose(
         &self,
         mut among: Vec<Contender>,
@@ -80,7 +80,7 @@ impl Requests {
         self.select(among, effort, seed).await
     }
 
-    /// The same without screening.
+    /// Like [`Requests::choose`], without screening.
     pub(super) async fn select(
         &self,
         mut among: Vec<Contender>,

@@ -35,7 +35,7 @@ pub(crate) struct Coroutine<T> {
     /// The lock is never waited for. It lets threads share the trials.
     work: Mutex<Pin<Box<dyn Future<Output = T> + Send>>>,
     requests: Requests,
-    /// What it waits for. There are none once it has its result.
+    /// The trials that the search waits for. There are none once it has its result.
     pub trials: Vec<Trial>,
     pub result: Option<T>,
 }

@@ -12,12 +12,12 @@ pub(crate) struct Effort {
     pub screening: u32,
     pub selection: u32,
     pub report: u32,
-    /// The default.
+    /// The default number of generations.
     pub generations: u32,
 }
 
 impl Effort {
-    /// Where a score is worked out, one look is enough.
+    /// The effort where scores are computed exactly, so that one trial is enough.
     pub const EXACT: Effort = Effort {
         games_of_a_trial: 1,
         offspring: 40,
@@ -32,7 +32,7 @@ impl Effort {
     pub const SAMPLED: Effort =
         Effort { games_of_a_trial: 4, again: 4, screening: 6, selection: 100, report: 250, ..Effort::EXACT };
 
-    /// Outside agents are a hundred to ten thousand times as slow.
+    /// The effort with outside agents, which are a hundred to ten thousand times as slow.
     pub const OUTSIDE: Effort = Effort {
         games_of_a_trial: 1,
         offspring: 16,
@@ -44,7 +44,7 @@ impl Effort {
         generations: 20,
     };
 
-    /// Those that a choice is narrowed to.
+    /// The number of candidates that screening leaves.
     pub const FINALISTS: usize = 3;
 
     /// The most candidates that one step of pruning screens.

@@ -27,12 +27,12 @@ const NEARNESS: f64 = 0.25;
 /// A strategy in the place that is being filled.
 pub(crate) struct Candidate {
     pub definition: Arc<Definition>,
-    /// Its points a fight from all the field's machines together.
+    /// The candidate's points a fight from all the field's machines together.
     from_machines: OnceLock<f64>,
 }
 
 impl Candidate {
-    /// It gets a name that no scenario can have.
+    /// The candidate gets a folded name that no scenario can have.
     pub fn new(name: &str, play: Play) -> Arc<Candidate> {
         let definition = Definition {
             name: name.into(),
@@ -60,7 +60,7 @@ pub(crate) struct Trial {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct GameScore {
     pub goal: f64,
-    /// What invasions that ran out of rounds could add to that.
+    /// What invasions that ran out of rounds could add to the goal.
     pub open: f64,
     /// What the search climbs. It spans about 1.
     pub fitness: f64,
@@ -138,7 +138,7 @@ impl Judge {
         Ok(judged)
     }
 
-    /// Adds to each score one of its so many `parts`.
+    /// Plays a tournament for each score, and adds it as one of that score's `parts`.
     fn tournaments(
         &self,
         setup: Setup,
@@ -215,7 +215,7 @@ pub(crate) fn exact_points(
     })
 }
 
-/// The points a fight of the first of the `pair`, in each of so many `games`.
+/// The points a fight of the first of the `pair`, in each of the `games`.
 pub(crate) fn sampled_points(
     setup: &Setup,
     pair: [usize; 2],

@@ -9,7 +9,7 @@ pub(crate) struct Freedom {
     pub most_states: usize,
     /// Whether there is noise.
     pub slips: bool,
-    /// Whether it meets more than one foe, so that shared memory is another thing.
+    /// Whether a candidate meets more than one foe, so that shared memory makes a difference.
     pub memory: bool,
     /// Whether a foe may look at the promised item itself.
     pub promise: bool,
@@ -59,7 +59,7 @@ impl Freedom {
             .minimized(self.slips)
     }
 
-    /// One change or a few, since a new state seldom pays until it is wired in.
+    /// The parent with one change or a few, since a new state seldom pays until it is wired in.
     pub(super) fn offspring(self, parent: &Machine, dice: &mut Dice) -> Machine {
         let (mut machine, mut focus) = (parent.clone(), below(parent.states.len(), dice));
         loop {
@@ -72,7 +72,7 @@ impl Freedom {
         }
     }
 
-    /// `first`, with some fights that lead into `second`. There is none if that has too many states.
+    /// `first`, with some fights that lead into `second`. Returns None if the result has too many states.
     pub(super) fn joined(self, first: &Machine, second: &Machine, dice: &mut Dice) -> Option<Machine> {
         let (mut machine, offset) = (first.clone(), first.states.len());
         machine.states.extend(second.states.iter().cloned());
@@ -84,7 +84,7 @@ impl Freedom {
         Some(machine.minimized(self.slips)).filter(|machine| machine.states.len() <= self.most_states)
     }
 
-    /// Returns the state that a further change would best go to.
+    /// Makes one change, and returns the state that a further change would best go to.
     fn change(self, machine: &mut Machine, focus: usize, dice: &mut Dice) -> usize {
         let (count, kind) = (machine.states.len(), below(40, dice));
         let state = &mut machine.states[focus];
@@ -124,7 +124,7 @@ impl Freedom {
     }
 }
 
-/// Without the state `gone`, whose part `heir` takes over.
+/// The machine without the state `gone`, whose part `heir` takes over.
 pub(super) fn merged(machine: &Machine, gone: usize, heir: usize) -> Machine {
     let kept: Vec<u16> =
         (0..machine.states.len() as u16).filter(|&state| usize::from(state) != gone).collect();

@@ -1,6 +1,6 @@
 //! The best machine so far for each way of opening, as in MAP-Elites.
 //!
-//! Probing a foe only pays once several changes are in place, so a search that kept just its leaders would never get there.
+//! Probing a foe only pays once several changes are in place, so a search that kept just its leaders would miss it.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::contender::Contender;
 use crate::model::random::Dice;
 use crate::model::strategy::machine::Machine;
 
-/// A machine's likeliest first moves against an honest foe: three where it attacks first, and then two where it defends.
+/// A machine's likeliest first moves against an honest foe: three where it attacks first, then two where it defends.
 type FirstMoves = [usize; 5];
 
 fn opening(machine: &Machine) -> FirstMoves {
@@ -34,7 +34,7 @@ impl Niches {
         }
     }
 
-    /// The best of a few.
+    /// The best machine of three random niches.
     pub fn draw(&self, dice: &mut Dice) -> Option<&Machine> {
         let few = (0..3).filter_map(|_| self.0.values().nth(dice.below(self.0.len().max(1) as u32) as usize));
         few.max_by(|a, b| a.merit().total_cmp(&b.merit())).map(Contender::machine)

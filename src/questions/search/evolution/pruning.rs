@@ -37,7 +37,7 @@ fn ignoring(machine: &Machine, cues: &[Cue], slips: bool) -> Machine {
     machine.minimized(slips)
 }
 
-/// `champion` has the scores of the selection, on whose seeds every smaller machine is held against it.
+/// Simplifies `champion`, which has the scores of the selection. Each smaller machine is scored on the same seeds.
 pub(super) async fn prune(
     requests: &Requests,
     mut champion: Contender,

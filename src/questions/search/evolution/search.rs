@@ -32,11 +32,11 @@ pub(crate) struct Search {
     pub generations: u32,
     pub seed: Seed,
     freedom: Freedom,
-    /// What the first generation has, beside new machines.
+    /// The machines that the first generation has, beside new ones.
     founders: Vec<Machine>,
-    /// Whether those are offspring of the founders, and not random.
+    /// Whether the first generation's new machines are offspring of the founders, and not random.
     pub keeps_to_founders: bool,
-    /// The best of these is reported beside the champion.
+    /// The strategies of which the best is reported beside the champion.
     pub rivals: Vec<Arc<Candidate>>,
 }
 
@@ -63,7 +63,7 @@ impl TriedMachines {
         self.0.insert(blake3::hash(machine.definition().as_bytes()))
     }
 
-    /// So many, unless there are hardly any left.
+    /// Draws `count` untried machines, or fewer if there are hardly any left.
     fn new_ones(&mut self, count: usize, mut draw: impl FnMut() -> Machine) -> Vec<Contender> {
         (0..count)
             .filter_map(|_| (0..DRAWS).map(|_| draw()).find(|machine| self.is_new(machine)))
@@ -73,7 +73,7 @@ impl TriedMachines {
 }
 
 impl Search {
-    /// It starts from the built-in machines and the field's, and is set against every built-in.
+    /// A search that starts from the built-in machines and the field's, and has every built-in as a rival.
     pub fn new(judge: &Judge, most_states: usize, seed: Seed) -> Search {
         let (field, rules) =
             (judge.field.population.iter().map(|member| &member.strategy), &judge.field.rules);
@@ -105,7 +105,7 @@ impl Search {
         search.founded_by(built_ins.iter().chain(field).filter_map(|strategy| strategy.machine()))
     }
 
-    /// With these founders in place of its own, as far as they are small enough.
+    /// Replaces the founders with those of the `machines` that are small enough.
     pub fn founded_by<'a>(self, machines: impl Iterator<Item = &'a Machine>) -> Search {
         let plain = |machine: &Machine| {
             let mut machine = Machine {
@@ -128,7 +128,7 @@ impl Search {
             + 2 * u64::from(rivals.report)
     }
 
-    /// Unless the search keeps to its founders, only the first line has them.
+    /// The first generation of a line. Unless the search keeps to its founders, only the first line has them.
     fn begin_line(&self, is_first: bool, seen: &mut TriedMachines, dice: &mut Dice) -> Vec<Contender> {
         let has_founders = is_first || self.keeps_to_founders;
         let founders = self.founders.iter().filter(|machine| has_founders && seen.is_new(machine));
@@ -160,7 +160,7 @@ impl Search {
         })
     }
 
-    /// Half go by their means. The others go by what they have surely shown, so that no run of luck can push those out.
+    /// The next parents: half by their means, and half by a lower bound, so that no run of luck can push those out.
     fn survivors(&self, mut contenders: Vec<Contender>) -> Vec<Contender> {
         let variances = contenders.iter().map(|own| own.fitness.squares() / own.fitness.count as f64);
         let deviation = (variances.sum::<f64>() / contenders.len() as f64).sqrt();
@@ -215,7 +215,7 @@ impl Search {
         Found { generations, reported }
     }
 
-    /// Those behind each reported score.
+    /// The number of games behind each reported score.
     pub fn games_of_a_report(&self) -> u32 {
         self.effort_for_rivals().report * self.effort.games_of_a_trial
     }
