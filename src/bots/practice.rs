@@ -80,13 +80,12 @@ impl Drill {
 
     /// The text of a `fault`, after the words that say which fight had it.
     pub fn placed(&self, fight: u32, fault: &str) -> String {
-        match self.meeting_at(fight) {
-            Some(((name, _), bout)) => {
-                format!("in fight {} of its practice meeting with {name}: {fault}", grouped(bout))
-            }
-            None if fight <= 1 => fault.into(),
-            None => format!("in fight {} of its practice game: {fault}", grouped(fight)),
-        }
+        let (number, part) = match self.meeting_at(fight) {
+            Some(((name, _), bout)) => (bout, format!("meeting with {name}")),
+            None if fight <= 1 => return fault.into(),
+            None => (fight, "game".into()),
+        };
+        format!("in fight {} of its practice {part}: {fault}", grouped(number))
     }
 
     /// Plays the game until a fault, which is returned as [`Practice::fault`] has it.

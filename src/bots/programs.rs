@@ -1,6 +1,7 @@
 //! The program agents of one tournament, one process each.
 
 use std::collections::VecDeque;
+use std::io::ErrorKind::{NotFound, PermissionDenied};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -95,16 +96,16 @@ impl<'a> Programs<'a> {
             spawn(self.reaper).or_else(|_| self.await_exits(0).and_then(|()| spawn(self.reaper)))?;
         let process = spawned.map_err(|cause| {
             let advice = match cause.kind() {
-                std::io::ErrorKind::NotFound if !words[0].contains('/') => {
+                NotFound if !words[0].contains('/') => {
                     "; it is not on PATH, and a program in the scenario's folder needs `./` in front"
                 }
-                std::io::ErrorKind::NotFound if strategy.folder.join(&words[0]).is_file() => {
+                NotFound if strategy.folder.join(&words[0]).is_file() => {
                     "; the file is there, so what its `#!` line names is missing, or it was built for another system"
                 }
-                std::io::ErrorKind::PermissionDenied if confinement.is_some() => {
+                PermissionDenied if confinement.is_some() => {
                     "; it is not executable, or the sandbox does not let it run what its `#!` line names"
                 }
-                std::io::ErrorKind::PermissionDenied => "; is it executable (`chmod +x`)?",
+                PermissionDenied => "; is it executable (`chmod +x`)?",
                 _ => "",
             };
             let what = format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0]));

@@ -80,28 +80,20 @@ impl Request {
             (Request::Hi(_), Dialect::Classic) => return,
             (Request::Hi(name) | Request::Attack(name), _) => write!(to, "{verb} {name}"),
             (Request::Defend(foe, promise), _) => write!(to, "{verb} {foe} {promise}"),
-            (Request::Results(report), _) => {
-                let Report { foe, own_item, foe_item, promise, point_change, .. } = report;
+            (Request::Results(report), Dialect::Classic) => {
+                let Report { foe, own_item, foe_item, promise, point_change: change, .. } = report;
                 let (attacked, spawned) = (word(report.attacked), word(report.spawned));
-                match dialect {
-                    Dialect::Classic => write!(
-                        to,
-                        "{verb} {foe} {attacked} {own_item} {foe_item} {promise} {point_change} {spawned}"
-                    ),
-                    Dialect::Ucc2010 => {
-                        let [attack, defence] =
-                            if report.attacked { [own_item, foe_item] } else { [foe_item, own_item] };
-                        let winner = match Outcome::of(attack as u8, defence as u8) {
-                            Outcome::Won => "Attacker",
-                            Outcome::Lost => "Defender",
-                            Outcome::Tied => "Tie",
-                        };
-                        write!(
-                            to,
-                            "{verb} {foe} {attacked} {winner} {attack} {defence} {promise} {point_change}"
-                        )
-                    }
-                }
+                write!(to, "{verb} {foe} {attacked} {own_item} {foe_item} {promise} {change} {spawned}")
+            }
+            (Request::Results(report), Dialect::Ucc2010) => {
+                let Report { foe, attacked, own_item, foe_item, promise, point_change: change, .. } = report;
+                let [attack, defence] = if attacked { [own_item, foe_item] } else { [foe_item, own_item] };
+                let winner = match Outcome::of(attack as u8, defence as u8) {
+                    Outcome::Won => "Attacker",
+                    Outcome::Lost => "Defender",
+                    Outcome::Tied => "Tie",
+                };
+                write!(to, "{verb} {foe} {} {winner} {attack} {defence} {promise} {change}", word(attacked))
             }
             (Request::Bye, _) => write!(to, "{verb}"),
         };

@@ -116,9 +116,8 @@ fn answers(
 ) -> Result<Vec<Attack>> {
     let strategy = OutsideStrategy { timeout: strategy.timeout.min(LONGEST_CALL), ..strategy.clone() };
     let (mut answers, mut attempts) = (Vec::new(), 0);
-    let full_length = if strategy.is_python() { CLASS_FIGHTS } else { PROGRAM_FIGHTS };
-    let full_length =
-        if let RepeatEffort::Within(most) = effort { full_length.min(most) } else { full_length };
+    let most = if let RepeatEffort::Within(most) = effort { most } else { usize::MAX };
+    let full_length = most.min(if strategy.is_python() { CLASS_FIGHTS } else { PROGRAM_FIGHTS });
     // An error ends the script like a fault. If it matters, a tournament will meet it too.
     let _ = hosts.play(&[Some(&strategy), None], rules, Seed::new(seed), None, &mut |agents| {
         attempts += 1;

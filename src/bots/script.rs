@@ -66,11 +66,8 @@ impl ScriptedFight {
     /// The points that the agent makes with its choice.
     pub fn gain(self, Attack { item, promise }: Attack, rules: &Rules) -> i32 {
         let [own, foes] = [item, (self.foe_item)(item)].map(|item| item.relative_to(promise));
-        if self.promise.is_none() {
-            rules.points.score(own, foes)[0]
-        } else {
-            rules.points.score(foes, own)[1]
-        }
+        let points = &rules.points;
+        if self.promise.is_none() { points.score(own, foes)[0] } else { points.score(foes, own)[1] }
     }
 
     /// Scores the agent's choice in its `points`, and tells it the results.

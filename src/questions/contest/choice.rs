@@ -152,10 +152,9 @@ fn candidates<'a>(all: &'a [File], owner: &str) -> Vec<&'a File> {
             && (file.defines_agent() || all.iter().any(|base| base.defines_agent() && file.extends(base)))
     };
     let is_script = |file: &File| matches!(file.sort, Sort::Program | Sort::Flawed(_));
-    let mut files: Vec<&File> = all
-        .iter()
-        .filter(|file| file.sort != Sort::Other && (!file.is_chore() || !is_script(file) || file.speaks()))
-        .collect();
+    let is_chore_script = |file: &File| file.is_chore() && is_script(file) && !file.speaks();
+    let mut files: Vec<&File> =
+        all.iter().filter(|file| file.sort != Sort::Other && !is_chore_script(file)).collect();
     prefer(&mut files, |file, _| !file.is_chore());
     prefer(&mut files, |file, _| is_class(file) || is_script(file));
     prefer(&mut files, |file, _| !matches!(file.sort, Sort::Raw(_)));

@@ -63,8 +63,6 @@ pub(crate) fn changed_entries(there: &Metadata, here: &Metadata) -> Vec<String> 
             None => (old != new).then(|| (new, "has changed".into())),
         },
     });
-    gone.chain(changed)
-        .map(|(entry, how)| format!("the entry {} {how}", excerpt(&entry.name)))
-        .chain(practice)
-        .collect()
+    let lines = gone.chain(changed).map(|(entry, how)| format!("the entry {} {how}", excerpt(&entry.name)));
+    lines.chain(practice).collect()
 }

@@ -153,16 +153,15 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
         passed.into_iter().map(|(why, names)| format!("Passed over ({why}): {}", names.join(", "))).collect();
     let refuse =
         |cause: String| Err(Error::input(format!("{} has {cause}", folder.display())).at_file(folder));
-    match entries.len() {
-        0 => refuse(
-            [vec!["no entry: no Python file, program or subfolder".into()], notes].concat().join("\n  "),
-        ),
-        1..=MOST_STRATEGIES => {
-            name_apart(&mut entries);
-            Ok(Submissions { entries, notes, helpers })
-        }
-        count => refuse(format!("{count} entries; the limit is {MOST_STRATEGIES}")),
+    if entries.is_empty() {
+        let notes: String = notes.iter().map(|note| format!("\n  {note}")).collect();
+        return refuse(format!("no entry: no Python file, program or subfolder{notes}"));
     }
+    if entries.len() > MOST_STRATEGIES {
+        return refuse(format!("{} entries; the limit is {MOST_STRATEGIES}", entries.len()));
+    }
+    name_apart(&mut entries);
+    Ok(Submissions { entries, notes, helpers })
 }
 
 /// Makes the names printable and distinct, and sorts by them. Files that would share one keep their endings.

@@ -116,11 +116,6 @@ impl Field {
         (self.largest().rules, Seed::new(self.study.scenario.shape.seed).label("practice"))
     }
 
-    fn practise(&self, strategy: &OutsideStrategy, worker: &mut Worker) -> Result<Practice> {
-        let (rules, seed) = self.practice_terms();
-        self.drill.practise(&mut worker.hosts, strategy, &rules, seed)
-    }
-
     /// A runner's first fault in a `drill`, without the test of whether it repeats.
     pub fn first_fault(
         &self,
@@ -211,7 +206,8 @@ impl Stages for PracticeThenTournaments<'_> {
         let field = self.field;
         Ok(match &self.qualified {
             None => player(move |runner, worker| {
-                Ok(vec![field.practise(&field.runners[runner as usize], worker)?])
+                let (runner, (rules, seed)) = (&field.runners[runner as usize], field.practice_terms());
+                Ok(vec![field.drill.practise(&mut worker.hosts, runner, &rules, seed)?])
             }),
             Some(runners) => field.tournaments(Some(runners.clone())),
         })

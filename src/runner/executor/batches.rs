@@ -167,10 +167,9 @@ impl Doubtful<'_> {
 
     /// Saves the chunks whose doubt has ended without an interruption.
     pub fn save_cleared(&mut self) -> Result<()> {
-        while self
-            .chunks
-            .front()
-            .is_some_and(|(end, ..)| *end <= Instant::now() && !self.interruption.is_set())
+        // The flag is read after the clock, so that a signal which came within the doubt is seen.
+        while self.chunks.front().is_some_and(|(end, ..)| *end <= Instant::now())
+            && !self.interruption.is_set()
             && let Some((_, batch, chunk)) = self.chunks.pop_front()
         {
             self.saver.save(batch, &chunk)?;

@@ -71,12 +71,13 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
     membership.lines().filter_map(limit_of).min()
 }
 
+/// The name of a Slurm job's [`MemoryLimit`].
 const JOB_LIMIT: &str = "the Slurm job may use";
 
 fn limits() -> Vec<MemoryLimit> {
     let mut system = System::new();
     system.refresh_memory();
-    // Slurm sets one of the two. A task that has both has inherited one, usually `--mem` of an interactive job.
+    // Slurm sets one of the two `MEM` variables. A task with both has inherited one, usually from an interactive job.
     let cpus = variable("SLURM_CPUS_ON_NODE").or(variable("SLURM_CPUS_PER_TASK"));
     let by_cpu = variable("SLURM_MEM_PER_CPU").and_then(|each| each.checked_mul(cpus?));
     let job = by_cpu.or(variable("SLURM_MEM_PER_NODE")).map(|megabytes| megabytes.saturating_mul(1 << 20));
@@ -140,10 +141,8 @@ fn threads_within(limits: &[MemoryLimit], memory: Memory, wanted: usize) -> Resu
     };
     let (threads, cause) = (room.max(1), shortage(limit, memory.at_capacity));
     let count = counted(threads, "thread");
-    Ok((
-        threads as usize,
-        Some(format!("{cause}, so this plays on {count}, whatever {} says", option("threads"))),
-    ))
+    let warning = format!("{cause}, so this plays on {count}, whatever {} says", option("threads"));
+    Ok((threads as usize, Some(warning)))
 }
 
 /// Says how far `bytes` of results are from fitting in memory, if they do not.

@@ -118,6 +118,7 @@ impl Executor {
     }
 }
 
+/// The most thread pools that are kept.
 const MOST_IDLE: usize = 4;
 
 /// Thread pools that are kept between experiments, so that a small one does not spend its time starting threads.

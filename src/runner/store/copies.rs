@@ -47,24 +47,22 @@ impl<'a> Originals<'a> {
         let mut hashes: BTreeMap<_, _> =
             unwatched.chain(watched.map(|(name, hash)| (name.clone(), Some(hash.clone())))).into_tree();
 
-        let programs = scenario.survey.outside.iter().filter_map(|(outsider, _)| match &outsider.code {
-            Code::Program(words) => Some(words),
-            Code::Python { .. } => None,
-        });
-        let words: Vec<PathBuf> = programs.flatten().map(|word| paths.folder.join(word)).collect();
+        let (mut words, mut interpreters) = (Vec::new(), Vec::new());
+        for (outsider, _) in &scenario.survey.outside {
+            match &outsider.code {
+                Code::Program(own) => words.extend(own.iter().map(|word| paths.folder.join(word))),
+                Code::Python { interpreter, .. } => interpreters.extend(interpreter.clone()),
+            }
+        }
         let scripts =
             hashes.keys().filter(|name| words.contains(&paths.locate(name)) && !is_installed(name, paths));
         for name in mentioned(scripts.cloned().collect(), paths).into_iter().filter(|name| !is_text(name)) {
             hashes.entry(name).or_default();
         }
 
-        let interpreters = scenario.survey.outside.iter().filter_map(|(outsider, _)| match &outsider.code {
-            Code::Python { interpreter, .. } => interpreter.clone().filter(|name| name.contains('/')),
-            Code::Program(_) => None,
-        });
         let mut left: Vec<String> = hashes.keys().filter(|name| is_installed(name, paths)).cloned().collect();
         hashes.retain(|name, _| !left.contains(name));
-        left.extend(interpreters);
+        left.extend(interpreters.into_iter().filter(|name| name.contains('/')));
         left.extend(paths.moved.keys().filter(|name| !hashes.contains_key(*name)).cloned());
         left.retain(|name| Path::new(name).is_relative());
         let left = left.iter().map(|name| (name.clone(), paths.locate(name)));
@@ -166,7 +164,7 @@ impl<'a> Copier<'a> {
             let copy = mirror.in_tree(&tree, place);
             let (path, hash) = ((!is_led_to).then(|| copy.clone()), originals.hashes[name].clone());
             recorded.files.push(RecordedFile { name: name.clone(), path, hash, copy: None });
-            copies.insert(copy, name);
+            copies.insert(copy, name.as_str());
         }
         let folder = recorded.folder.insert(mirror.in_tree(&tree, &mirror.folder));
         if !mirror.places().any(|place| place.starts_with(&mirror.folder)) {
@@ -179,14 +177,13 @@ impl<'a> Copier<'a> {
     }
 
     /// Writes the `copies`, which map each copy's path to the name of its original.
-    fn write(&mut self, originals: &Originals, copies: BTreeMap<String, &String>) -> Result<()> {
-        let (directory, mut lacks) =
-            (self.folder.directory().clone(), BTreeMap::<String, Vec<String>>::new());
-        let found = copies
-            .into_iter()
-            .map(|(copy, name)| (originals.find(name, &self.place.join(&copy)), copy, name));
+    fn write(&mut self, originals: &Originals, copies: BTreeMap<String, &str>) -> Result<()> {
+        let directory = self.folder.directory().clone();
+        let mut lacks = BTreeMap::<String, Vec<String>>::new();
+        let (mut bytes, mut sources) = (0, Vec::new());
+        let find = |(copy, name): (String, _)| (originals.find(name, &self.place.join(&copy)), copy, name);
+        let mut found: Vec<_> = copies.into_iter().map(find).collect();
         // Code is small, so it comes first.
-        let (mut found, mut bytes, mut sources): (Vec<_>, _, _) = (found.collect(), 0, Vec::new());
         found.order_by_key(|(source, ..)| source.as_ref().map(|(.., size)| *size));
         for (source, copy, name) in found {
             let is_taken = directory.has(&copy) && !self.folder.manifest.copied.contains(&copy);
@@ -216,11 +213,9 @@ impl<'a> Copier<'a> {
             self.folder.keeper.commit(file)?;
         }
         for (cause, names) in lacks {
-            let (names, folder) = (listed(names, "and"), directory.path().display());
-            self.warnings.push(format!(
-                "{folder} cannot be run again without {}, of which it has no copy: {cause}",
-                excerpt(&names)
-            ));
+            let (names, folder) = (excerpt(&listed(names, "and")), directory.path().display());
+            let warning = format!("{folder} cannot be run again without {names}, of which it has no copy");
+            self.warnings.push(format!("{warning}: {cause}"));
         }
         if !originals.fixed.is_empty() {
             let names = excerpt(&listed(originals.fixed.clone(), "and"));

@@ -63,10 +63,8 @@ impl Keeper {
         let subfolder = self.subfolder.get_or_insert_with(|| {
             names.find(|name| !directory.has(name)).expect("there is no end of names")
         });
-        let mut places = (1..).map(|turn| match turn {
-            1 => format!("{subfolder}/{name}"),
-            _ => format!("{subfolder}/{turn}/{name}"),
-        });
+        let later = (2..).map(|turn| format!("{subfolder}/{turn}/{name}"));
+        let mut places = [format!("{subfolder}/{name}")].into_iter().chain(later);
         places.find(|place| !directory.has(place)).expect("there is no end of names")
     }
 

@@ -57,10 +57,8 @@ impl Mirror {
     /// A place's path in the result folder, where the root is called `tree`.
     pub fn in_tree(&self, tree: &str, place: &Path) -> String {
         let below = place.strip_prefix(&self.root).unwrap_or(place).components();
-        let parts = below
-            .filter(|part| matches!(part, Component::Normal(_)))
-            .map(|part| part.as_os_str().to_string_lossy());
-        parts.fold(tree.into(), |path, part| format!("{path}/{part}"))
+        let parts = below.filter(|part| matches!(part, Component::Normal(_)));
+        parts.fold(tree.into(), |path, part| format!("{path}/{}", part.as_os_str().to_string_lossy()))
     }
 }
 

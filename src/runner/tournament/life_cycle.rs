@@ -124,15 +124,13 @@ impl LifeCycle {
             };
             self.found(seed, Mixed::new(with_learners(), context), cancel, driver)
         };
-        let output = match outside.iter().any(Option::is_some) {
-            true => {
-                let counts = self.setup.population.iter().map(|member| member.count).collect();
-                hosts.set_outline(Outline { rounds: self.setup.stop.rounds, counts });
-                hosts.play(&outside, &self.setup.rules, seed.label("guests"), wire, &mut |outside_agents| {
-                    attempt(Some(outside_agents))
-                })
-            }
-            false => attempt(None).map_err(|Halt| Error::interrupted()),
+        let output = if outside.iter().any(Option::is_some) {
+            let counts = self.setup.population.iter().map(|member| member.count).collect();
+            hosts.set_outline(Outline { rounds: self.setup.stop.rounds, counts });
+            let seed = seed.label("guests");
+            hosts.play(&outside, &self.setup.rules, seed, wire, &mut |agents| attempt(Some(agents)))
+        } else {
+            attempt(None).map_err(|Halt| Error::interrupted())
         };
         match faults.first().filter(|_| *strict) {
             None => Ok(Played { output: output?, faults, payoffs: Vec::new() }),

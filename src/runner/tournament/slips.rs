@@ -32,9 +32,8 @@ impl PlayedDuel {
         let chance =
             |played: Move, role: usize| if played == chosen[role] { 1.0 - noise } else { noise / 2.0 };
         let part = |moves: Move, role: usize| {
-            chance(moves / 3, 0)
-                * chance(moves % 3, 1)
-                * f64::from(self.points.score(moves / 3, moves % 3)[role])
+            let (attack, defence) = (moves / 3, moves % 3);
+            chance(attack, 0) * chance(defence, 1) * f64::from(self.points.score(attack, defence)[role])
         };
         [0, 1].map(|role| (0..9).map(|moves| part(moves, role)).sum())
     }

@@ -75,9 +75,8 @@ fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
 impl Replay {
     pub(super) fn put_fights(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
-        let sides = ["attacker", "defender"]
-            .into_iter()
-            .flat_map(|side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind)));
+        let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
+        let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
         let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
         let first = FIGHT.into_iter().map(|(title, kind)| (title.into(), kind));
         rows.set_header(first.chain(sides).chain(counts).collect());
@@ -89,9 +88,8 @@ impl Replay {
 
     pub(super) fn put_rounds(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
-        let titles = ["count", "births", "deaths"]
-            .into_iter()
-            .flat_map(|column| names.iter().map(move |name| format!("{column}_{name}")));
+        let by_strategy = |column| names.iter().map(move |name| format!("{column}_{name}"));
+        let titles = ["count", "births", "deaths"].into_iter().flat_map(by_strategy);
         rows.set_header(["round".into()].into_iter().chain(titles).map(|title| (title, Whole)).collect());
         self.rounds(cancel, |Round { round, counts, births, deaths }| {
             let first = [round].into_iter().chain(counts).map(|&number| i64::from(number));

@@ -54,7 +54,7 @@ pub(crate) struct Found {
     pub reported: Vec<Contender>,
 }
 
-/// The machines that have been tried.
+/// The hashes of the machines that have been tried.
 #[derive(Default)]
 struct TriedMachines(HashSet<blake3::Hash>);
 
@@ -65,10 +65,8 @@ impl TriedMachines {
 
     /// Draws `count` untried machines, or fewer if there are hardly any left.
     fn new_ones(&mut self, count: usize, mut draw: impl FnMut() -> Machine) -> Vec<Contender> {
-        (0..count)
-            .filter_map(|_| (0..DRAWS).map(|_| draw()).find(|machine| self.is_new(machine)))
-            .map(Contender::of)
-            .collect()
+        let new = (0..count).filter_map(|_| (0..DRAWS).map(|_| draw()).find(|machine| self.is_new(machine)));
+        new.map(Contender::of).collect()
     }
 }
 
@@ -108,11 +106,8 @@ impl Search {
     /// Replaces the founders with those of the `machines` that are small enough.
     pub fn founded_by<'a>(self, machines: impl Iterator<Item = &'a Machine>) -> Search {
         let plain = |machine: &Machine| {
-            let mut machine = Machine {
-                step: None,
-                shared: machine.shared && self.freedom.memory,
-                ..machine.minimized(self.freedom.slips)
-            };
+            let shared = machine.shared && self.freedom.memory;
+            let mut machine = Machine { step: None, shared, ..machine.minimized(self.freedom.slips) };
             machine.states.iter_mut().for_each(|state| state.name.clear());
             machine
         };
