@@ -1,4 +1,4 @@
-//! A long scripted game, which shows whether a contest's entry can last.
+//! A long scripted game, which shows whether an entry can play without a fault.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use super::declaration::{Outline, OutsideStrategy};
 use super::hosts::Hosts;
 use super::repetition::{self, RepeatEffort};
 use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
 use crate::model::random::{Dice, Seed};
@@ -20,25 +20,25 @@ use crate::text::grouped;
 /// The slots of the two agents.
 const KEPT_ALIVE: usize = 0;
 const MORTAL: usize = 1;
-/// One fight in so many is that of an agent that may die. The others are all of one that is kept alive.
+/// One fight in this many is the mortal agent's. The agent that is kept alive has all the others.
 const MORTAL_TURN: u32 = 5;
-/// The foes, of which a few come up in half of all fights.
+/// The numbers of frequent foes and of all foes. The frequent ones come up in half of all fights.
 const FOES: [u32; 2] = [8, 200];
-/// Slow answers would hold up every tournament, so so many fights together get one `timeout`.
+/// Slow answers would hold up every tournament, so this many fights together get one `timeout`.
 const FIGHTS_A_TIMEOUT: u32 = 100;
-/// The fights of a meeting with a partner, unless the contest's own meetings are longer.
+/// The fights of a meeting with a partner, unless the rules' own meetings are longer.
 const MEETING_FIGHTS: u32 = 100;
-/// Under some points no agent can be kept alive, so it gets only so many other fights between two of a meeting.
+/// The most recovery fights between two fights of a meeting. Under some points no agent can be kept alive.
 const MOST_RECOVERY_FIGHTS: u32 = 3;
 /// Foes that play each item of [`Item::ALL`], whatever the agent plays.
 const FIXED_ITEMS: [fn(Item) -> Item; 3] = [|_| Item::Rock, |_| Item::Paper, |_| Item::Scissors];
 
-/// How it went. Checkpoints store this field by field.
+/// The result of a practice game. Checkpoints store this field by field.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Practice {
-    /// The fight, counted from 1, of the fault that ended it. It is 0 if no single fight is to blame.
+    /// The fault that ended the game, and its fight, counted from 1. That is 0 if no single fight is to blame.
     pub fault: Option<(u32, Fault)>,
-    /// The end of what it printed, if there was no fault to show that.
+    /// The end of what the entry printed. It is empty after a fault, whose detail has that output.
     pub output: String,
     pub repeats: bool,
 }
@@ -57,7 +57,7 @@ impl Drill {
         Drill { random_fights: fights, partners, meeting_fights: fights.min(rules.bouts.max(MEETING_FIGHTS)) }
     }
 
-    /// The same kind of game, short enough for a forecast.
+    /// A version of this drill that is short enough for a forecast.
     pub fn shortened(&self) -> Drill {
         const FIGHTS: u32 = 20;
         let fights = self.random_fights.min(FIGHTS);
@@ -80,13 +80,12 @@ impl Drill {
 
     /// The text of a `fault`, after the words that say which fight had it.
     pub fn placed(&self, fight: u32, fault: &str) -> String {
-        match self.meeting_at(fight) {
-            Some(((name, _), bout)) => {
-                format!("in fight {} of its practice meeting with {name}: {fault}", grouped(bout))
-            }
-            None if fight <= 1 => fault.into(),
-            None => format!("in fight {} of its practice game: {fault}", grouped(fight)),
-        }
+        let (number, part) = match self.meeting_at(fight) {
+            Some(((name, _), bout)) => (bout, format!("meeting with {name}")),
+            None if fight <= 1 => return fault.into(),
+            None => (fight, "game".into()),
+        };
+        format!("in fight {} of its practice {part}: {fault}", grouped(number))
     }
 
     /// Plays the game until a fault, which is returned as [`Practice::fault`] has it.
@@ -104,25 +103,23 @@ impl Drill {
             Game { agents, rules, dice, living: [None, None], last_name }.play(self, allowed)
         })
     }
-}
 
-pub(crate) fn practise(
-    hosts: &mut Hosts,
-    strategy: &OutsideStrategy,
-    rules: &Rules,
-    drill: &Drill,
-    seed: Seed,
-    cancel: &Cancel,
-) -> Result<Practice> {
-    let (fault, output) = (drill.first_fault(hosts, strategy, rules, seed)?, hosts.take_output());
-    Ok(match fault {
-        Some(_) => Practice { fault, output: String::new(), repeats: true },
-        None => {
-            let effort = RepeatEffort::Within(drill.random_fights as usize);
-            let repeats = repetition::warnings(hosts, [(strategy, rules)], effort, cancel)?.is_empty();
-            Practice { fault, output, repeats }
+    /// Plays the game and, if it has no fault, tests whether the strategy repeats.
+    pub fn practise(
+        &self,
+        hosts: &mut Hosts,
+        strategy: &OutsideStrategy,
+        rules: &Rules,
+        seed: Seed,
+    ) -> Result<Practice> {
+        let (fault, output) = (self.first_fault(hosts, strategy, rules, seed)?, hosts.take_output());
+        if fault.is_some() {
+            return Ok(Practice { fault, output: String::new(), repeats: true });
         }
-    })
+        let effort = RepeatEffort::Within(self.random_fights as usize);
+        let repeats = repetition::warnings(hosts, [(strategy, rules)], effort)?.is_empty();
+        Ok(Practice { fault, output, repeats })
+    }
 }
 
 struct Living {
@@ -139,7 +136,7 @@ struct Partner {
     attacks: bool,
 }
 
-/// Births, deaths and points are all as the rules would have them, so that no sound bot is caught out.
+/// A practice game under way. Births, deaths and points follow the rules, so that no sound bot is caught out.
 struct Game<'a> {
     agents: &'a mut dyn OutsideAgents,
     rules: &'a Rules,
@@ -167,15 +164,13 @@ impl Game<'_> {
             };
             // One long wait may be a suspension of rockbluff itself.
             spent += started.elapsed().min(allowed / 8);
-            let too_slow = || Fault {
-                kind: "timeout".into(),
-                detail: format!(
-                    "it is too slow: {fights} fights may take {} s in all",
-                    allowed.as_secs_f64()
-                ),
-            };
-            // How far a slow one comes hangs on the clock, so no fight is named.
-            found = fault.map(|fault| (number, fault)).or_else(|| (spent > allowed).then(|| (0, too_slow())));
+            found = fault.map(|fault| (number, fault));
+            if found.is_none() && spent > allowed {
+                let detail =
+                    format!("it is too slow: {fights} fights may take {} s in all", allowed.as_secs_f64());
+                // How far a slow agent gets depends on the clock, so no fight is named.
+                found = Some((0, Fault { kind: "timeout".into(), detail }));
+            }
             if found.is_some() {
                 break;
             }
@@ -201,14 +196,8 @@ impl Game<'_> {
     /// move that is best for the agent.
     fn fight_at_random(&mut self, slot: usize, floor: i64) -> Result<Option<Fault>, Halt> {
         let Living { seat, points, .. } = *self.agent(slot)?;
-        let dice = &mut self.dice;
-        let among = FOES[dice.below(2) as usize];
-        let mut fight = ScriptedFight {
-            foe: 1 + u64::from(dice.below(among)),
-            promise: (dice.below(2) == 1).then(|| dice.item()),
-            foe_item: FOE_ITEMS[dice.below(3) as usize],
-            spawns: false,
-        };
+        let among = FOES[self.dice.below(2) as usize];
+        let mut fight = ScriptedFight::random(1 + u64::from(self.dice.below(among)), &mut self.dice);
         let choice = match fight.ask(self.agents, seat)? {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
@@ -221,7 +210,7 @@ impl Game<'_> {
         self.settle(slot, fight, choice)
     }
 
-    /// Both sides are newborn, so that the agent has seen nothing but this partner's moves.
+    /// Starts a meeting. Both sides are newborn, so that the agent has seen nothing but this partner's moves.
     fn begin_meeting(&mut self, machine: &Machine) -> Result<Partner, Halt> {
         if let Some(agent) = self.living[MORTAL].take() {
             self.agents.leave(agent.seat)?;
@@ -259,8 +248,8 @@ impl Game<'_> {
             roll -= i64::from(*odds);
             roll < 0
         });
-        (partner.state, partner.attacks) =
-            (next.map_or(partner.state, |(state, _)| *state), !partner.attacks);
+        partner.state = next.map_or(partner.state, |(state, _)| *state);
+        partner.attacks = !partner.attacks;
         self.settle(MORTAL, fight, choice)
     }
 

@@ -1,6 +1,7 @@
 //! The program agents of one tournament, one process each.
 
 use std::collections::VecDeque;
+use std::io::ErrorKind::{NotFound, PermissionDenied};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ use crate::text::excerpt;
 const LONGEST_REPLY: usize = 1024;
 /// The time to exit after `BYE`.
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
-/// The same for a strategy that has shown that it does not exit, lest each death hold up a birth.
+/// The time to exit for a strategy that has ignored `BYE` before, so that each death does not hold up a birth.
 const SHORT_TIME_TO_EXIT: Duration = Duration::from_millis(20);
 
 struct Program<'a> {
@@ -37,24 +38,24 @@ struct Program<'a> {
 struct Exiting {
     process: ChildProcess,
     deadline: Deadline,
-    /// Its strategy, unless it never answered and so may only be slow to start.
+    /// The program's strategy, or None if it never answered and so may only be slow to start.
     kind: Option<usize>,
 }
 
 pub(super) struct Programs<'a> {
     reaper: &'a Rc<Reaper>,
-    /// Indexed by `Seat::kind`.
+    /// Each strategy's confinement, indexed by `Seat::kind`.
     confinements: &'a [Option<Rc<Confinement>>],
     cancel: &'a Cancel,
     seed: Seed,
     by_slot: FxHashMap<u32, Program<'a>>,
     most_alive: usize,
-    /// The tournament goes on while these exit.
+    /// The dismissed programs. The tournament goes on while they exit.
     leaving: VecDeque<Exiting>,
     /// The strategies that ignore `BYE`.
     ignoring_bye: FxHashSet<usize>,
     line: Vec<u8>,
-    /// The end of the stderr of the last agent of a contest's entry that left with any.
+    /// The end of the stderr of the last agent of an entry that had written any when it left.
     pub output: String,
 }
 
@@ -65,18 +66,17 @@ impl<'a> Programs<'a> {
         cancel: &'a Cancel,
         seed: Seed,
     ) -> Self {
-        let (by_slot, leaving, ignoring_bye, line, output) = Default::default();
         Programs {
             reaper,
             confinements,
             cancel,
             seed,
-            by_slot,
+            by_slot: FxHashMap::default(),
             most_alive: 0,
-            leaving,
-            ignoring_bye,
-            line,
-            output,
+            leaving: VecDeque::new(),
+            ignoring_bye: FxHashSet::default(),
+            line: Vec::new(),
+            output: String::new(),
         }
     }
 
@@ -96,24 +96,20 @@ impl<'a> Programs<'a> {
             spawn(self.reaper).or_else(|_| self.await_exits(0).and_then(|()| spawn(self.reaper)))?;
         let process = spawned.map_err(|cause| {
             let advice = match cause.kind() {
-                std::io::ErrorKind::NotFound if !words[0].contains('/') => {
+                NotFound if !words[0].contains('/') => {
                     "; it is not on PATH, and a program in the scenario's folder needs `./` in front"
                 }
-                std::io::ErrorKind::NotFound if strategy.folder.join(&words[0]).is_file() => {
+                NotFound if strategy.folder.join(&words[0]).is_file() => {
                     "; the file is there, so what its `#!` line names is missing, or it was built for another system"
                 }
-                std::io::ErrorKind::PermissionDenied if confinement.is_some() => {
+                PermissionDenied if confinement.is_some() => {
                     "; it is not executable, or the sandbox does not let it run what its `#!` line names"
                 }
-                std::io::ErrorKind::PermissionDenied => "; is it executable (`chmod +x`)?",
+                PermissionDenied => "; is it executable (`chmod +x`)?",
                 _ => "",
             };
-            FaultKind::Start.fault(
-                format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0])),
-                "",
-                &strategy.folder,
-                confinement,
-            )
+            let what = format!("cannot run `{}`: {cause}{advice}", excerpt(&words[0]));
+FaultKind::Start.fault(what, "", &strategy.folder, confinement)
         });
         self.by_slot.insert(seat.slot, Program { strategy, process, is_starting: true });
         self.send(seat, &Request::Hi(seat.name));
@@ -149,7 +145,7 @@ impl<'a> Programs<'a> {
                 if let Some(answer) = request.read(strategy.dialect, &line) {
                     return Ok(Ok(answer));
                 }
-                // Its stderr is the same on every run only once it has finished writing.
+                // The program's stderr is the same on every run only once it has finished writing.
                 let what = format!("got `{}`", excerpt(line.trim_end()));
                 self.line.clear();
                 Request::Bye.write(strategy.dialect, &mut self.line);
@@ -158,15 +154,13 @@ impl<'a> Programs<'a> {
                 (FaultKind::Reply, what)
             }
             Err(silence) => {
+                let limit = strategy.limit_in_words(is_starting);
                 let (kind, mut what) = match silence {
                     Silence::TooLong => {
                         (FaultKind::Reply, format!("got a line of over {LONGEST_REPLY} bytes"))
                     }
                     Silence::Ended(how) => (FaultKind::Exit, format!("it {how}")),
-                    Silence::Late => (
-                        FaultKind::Timeout,
-                        format!("no line came within {}", strategy.limit_in_words(is_starting)),
-                    ),
+                    Silence::Late => (FaultKind::Timeout, format!("no line came within {limit}")),
                 };
                 let start = process.unfinished_line();
                 if !start.is_empty() {
@@ -176,8 +170,7 @@ impl<'a> Programs<'a> {
             }
         };
         doubt::raise(doubt::AFTER_A_FAULT);
-        let expected = request.expected().unwrap_or_default();
-        let what = format!("expected `{expected}` after {}, but {what}", request.verb());
+        let what = format!("expected `{}` after {}, but {what}", request.expected(), request.verb());
         let confinement = self.confinements[seat.kind].as_deref();
         let fault = kind.fault(what, &process.stderr_tail(), &strategy.folder, confinement);
         program.process = Err(fault.clone());
@@ -199,11 +192,8 @@ impl<'a> Programs<'a> {
         self.send(seat, &Request::Bye);
         if let Some(Program { process: Ok(mut process), is_starting, .. }) = self.by_slot.remove(&seat.slot) {
             process.close_input();
-            let deadline = Deadline::after(if self.ignoring_bye.contains(&seat.kind) {
-                SHORT_TIME_TO_EXIT
-            } else {
-                TIME_TO_EXIT
-            });
+            let ignores_bye = self.ignoring_bye.contains(&seat.kind);
+            let deadline = Deadline::after(if ignores_bye { SHORT_TIME_TO_EXIT } else { TIME_TO_EXIT });
             self.leaving.push_back(Exiting { process, deadline, kind: (!is_starting).then_some(seat.kind) });
         }
         Ok(())

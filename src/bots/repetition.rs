@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use super::declaration::OutsideStrategy;
 use super::hosts::Hosts;
 use super::script::{AGENT, FOE_ITEMS, ScriptedFight};
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
 use crate::model::random::{Dice, Seed};
@@ -22,7 +22,7 @@ const PROGRAM_FIGHTS: usize = 300;
 /// The first fights are the same two over and over. A bot without randomness settles into a cycle.
 const STEADY_FIGHTS: Range<usize> = 20..120;
 const LONGEST_CYCLE: usize = 24;
-/// After them, one fight in so many is a newborn's, since some bots draw only at birth.
+/// After the steady fights, one fight in this many is a newborn's, since some bots draw only at birth.
 const BIRTH_INTERVAL: usize = 30;
 /// A slow bot's script is cut short after this long.
 const TIME_ALLOWED: Duration = Duration::from_millis(400);
@@ -31,12 +31,12 @@ const LONGEST_CALL: Duration = Duration::from_secs(1);
 /// C's `time` may lag this far behind the precise clock.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
 
-/// A bot that is seeded with the time in seconds shows only if the second script waits for the next one.
+/// Whether the second script waits for the clock's next second, which exposes a bot that is seeded with the time.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RepeatEffort {
     /// Waits for a bot that seems to draw, but not from its seed.
     Quick,
-    /// The same with a script of at most so many fights.
+    /// Like `Quick`, with a script of at most this many fights.
     Within(usize),
     /// Waits for every bot.
     Thorough,
@@ -46,11 +46,9 @@ pub(super) fn warnings<'a>(
     hosts: &mut Hosts,
     strategies: impl IntoIterator<Item = (&'a OutsideStrategy, &'a Rules)>,
     effort: RepeatEffort,
-    cancel: &Cancel,
 ) -> Result<Vec<String>> {
     hosts.exaggerate_unseeded(true);
-    let mut answers =
-        |strategy, rules, seed, length| answers(hosts, strategy, rules, seed, length, effort, cancel);
+    let mut answers = |strategy, rules, seed, length| answers(hosts, strategy, rules, seed, length, effort);
     let (mut first_plays, mut start_of_second) = (Vec::new(), None);
     for (strategy, rules) in strategies {
         let first = answers(strategy, rules, 0, None)?;
@@ -115,13 +113,11 @@ fn answers(
     seed: u64,
     length: Option<usize>,
     effort: RepeatEffort,
-    cancel: &Cancel,
 ) -> Result<Vec<Attack>> {
     let strategy = OutsideStrategy { timeout: strategy.timeout.min(LONGEST_CALL), ..strategy.clone() };
     let (mut answers, mut attempts) = (Vec::new(), 0);
-    let full_length = if strategy.is_python() { CLASS_FIGHTS } else { PROGRAM_FIGHTS };
-    let full_length =
-        if let RepeatEffort::Within(most) = effort { full_length.min(most) } else { full_length };
+    let most = if let RepeatEffort::Within(most) = effort { most } else { usize::MAX };
+    let full_length = most.min(if strategy.is_python() { CLASS_FIGHTS } else { PROGRAM_FIGHTS });
     // An error ends the script like a fault. If it matters, a tournament will meet it too.
     let _ = hosts.play(&[Some(&strategy), None], rules, Seed::new(seed), None, &mut |agents| {
         attempts += 1;
@@ -130,7 +126,7 @@ fn answers(
         }
         play(agents, rules, length.unwrap_or(full_length), length.is_none(), &mut answers)
     });
-    cancel.check()?;
+    hosts.cancel.check()?;
     Ok(answers)
 }
 
@@ -170,18 +166,9 @@ fn play(
 }
 
 fn fight(index: usize, dice: &mut Dice) -> ScriptedFight {
-    if index < STEADY_FIGHTS.end {
-        return ScriptedFight {
-            foe: 2,
-            promise: (index % 2 == 1).then_some(Item::Rock),
-            foe_item: FOE_ITEMS[0],
-            spawns: false,
-        };
+    if index >= STEADY_FIGHTS.end {
+        return ScriptedFight::random(2 + u64::from(dice.below(20)), dice);
     }
-    ScriptedFight {
-        foe: 2 + u64::from(dice.below(20)),
-        promise: (dice.below(2) == 1).then(|| dice.item()),
-        foe_item: FOE_ITEMS[dice.below(3) as usize],
-        spawns: false,
-    }
+    let promise = (index % 2 == 1).then_some(Item::Rock);
+    ScriptedFight { foe: 2, promise, foe_item: FOE_ITEMS[0], spawns: false }
 }

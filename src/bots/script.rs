@@ -2,6 +2,7 @@
 
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
+use crate::model::random::Dice;
 use crate::model::strategy::custom::{Name, Report};
 use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
 
@@ -33,6 +34,12 @@ pub(super) const EVERY_REQUEST: [ScriptedFight; 6] = [
 ];
 
 impl ScriptedFight {
+    /// A fight with a random role, promise and outcome.
+    pub fn random(foe: u64, dice: &mut Dice) -> ScriptedFight {
+        let promise = (dice.below(2) == 1).then(|| dice.item());
+        ScriptedFight { foe, promise, foe_item: FOE_ITEMS[dice.below(3) as usize], spawns: false }
+    }
+
     /// The agent's item, and the promise of the fight.
     pub fn ask(self, agents: &mut dyn OutsideAgents, agent: Seat) -> Reply<Attack> {
         let foe = Seat { slot: u32::MAX, name: Name(self.foe), kind: 1 };
@@ -59,11 +66,8 @@ impl ScriptedFight {
     /// The points that the agent makes with its choice.
     pub fn gain(self, Attack { item, promise }: Attack, rules: &Rules) -> i32 {
         let [own, foes] = [item, (self.foe_item)(item)].map(|item| item.relative_to(promise));
-        if self.promise.is_none() {
-            rules.points.score(own, foes)[0]
-        } else {
-            rules.points.score(foes, own)[1]
-        }
+        let points = &rules.points;
+        if self.promise.is_none() { points.score(own, foes)[0] } else { points.score(foes, own)[1] }
     }
 
     /// Scores the agent's choice in its `points`, and tells it the results.

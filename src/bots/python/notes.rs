@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::bots::declaration::Home;
+use crate::bots::system::sandbox::Confinement;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,19 +23,26 @@ pub(super) enum Usage {
 #[derive(Debug)]
 pub(super) struct OpenedFile {
     pub usage: Usage,
-    /// As a [`Provenance`](crate::bots::provenance::Provenance) has it.
+    /// The file's name in a [`Provenance`](crate::bots::provenance::Provenance).
     pub name: String,
     pub path: PathBuf,
-    /// The folder of installed packages that it is in.
+    /// The folder of installed packages that holds the file.
     pub site: Option<PathBuf>,
-    /// Its [`stamp`] when it was opened.
+    /// The file's [`stamp`] when it was opened.
     pub stamp: String,
+}
+
+impl OpenedFile {
+    /// Whether the file is a Python source of the user's, which a host can compile in advance.
+    pub fn is_own_source(&self) -> bool {
+        self.usage == Usage::Module && self.site.is_none() && self.name.ends_with(".py")
+    }
 }
 
 /// One host's notes of one attempt at a tournament.
 #[derive(Debug, Default)]
 pub(in crate::bots) struct Notes {
-    /// As the scenario names it.
+    /// The interpreter, as the scenario names it.
     pub(super) interpreter: Option<String>,
     pub(super) version: Option<String>,
     pub(super) files: Vec<OpenedFile>,
@@ -47,37 +55,47 @@ impl Notes {
         let fields: Vec<&[u8]> = bytes.split(|&byte| byte == 0).collect();
         let text = |field| String::from_utf8_lossy(field).into_owned();
         let path = |field| PathBuf::from(OsStr::from_bytes(field));
-        for &[usage, name, file, site, stamp] in fields.as_chunks().0 {
-            let usage = match usage {
-                b"module" => Usage::Module,
-                b"read" => Usage::Read,
-                b"written" => Usage::Written,
-                b"either" => Usage::ReadOrWritten,
-                b"version" => {
-                    notes.version = Some(text(name));
-                    continue;
-                }
-                b"warning" => {
-                    notes.warnings.push(printable(&text(name)));
-                    continue;
-                }
-                _ => continue,
-            };
+        for &[tag, name, file, site, stamp] in fields.as_chunks().0 {
             let site = (!site.is_empty()).then(|| path(site));
-            notes.files.push(OpenedFile {
-                usage,
-                name: text(name),
-                path: path(file),
-                site,
-                stamp: text(stamp),
-            });
+            let opened =
+                |usage| OpenedFile { usage, name: text(name), path: path(file), site, stamp: text(stamp) };
+            match tag {
+                b"module" => notes.files.push(opened(Usage::Module)),
+                b"read" => notes.files.push(opened(Usage::Read)),
+                b"written" => notes.files.push(opened(Usage::Written)),
+                b"either" => notes.files.push(opened(Usage::ReadOrWritten)),
+                b"version" => notes.version = Some(text(name)),
+                b"warning" => notes.warnings.push(printable(&text(name))),
+                _ => {}
+            }
         }
         notes
     }
 
-    /// Makes them those of a contest's entry, whose host names files from the entry's own folder.
+    /// Keeps only the files that a confined entry can read, since rockbluff hashes and copies them with all its rights.
+    ///
+    /// The entry's own files get the names that they have from `folder`, where it would run unconfined. Returns the
+    /// paths by which the host loaded its own sources.
+    pub(super) fn keep_readable(&mut self, confinement: &Confinement, folder: &Path) -> Vec<String> {
+        let mut sources = Vec::new();
+        self.files.retain_mut(|file| {
+            let Some(original) = confinement.own_file(&file.path) else {
+                file.name = name_from(folder, &file.path);
+                return confinement.can_read_in_place(&file.path);
+            };
+            file.name = name_from(folder, &original);
+            let seen_as = std::mem::replace(&mut file.path, original);
+            if file.is_own_source() {
+                sources.extend(seen_as.to_str().map(String::from));
+            }
+            true
+        });
+        sources
+    }
+
+    /// Names an entry's files from the scenario's folder. Its host names them from the entry's own folder.
     pub(super) fn move_to(&mut self, Home { way, is_shared, is_copy, .. }: &Home) {
-        // The contest hashes all of a subfolder itself, and must not stop because an entry rewrites its own data.
+        // An entry's subfolder is hashed as a whole elsewhere, and rewriting its own data must not stop the run.
         let is_own =
             |file: &OpenedFile| !is_shared && !file.name.starts_with('/') && !file.name.starts_with("../");
         self.files.retain(|file| (file.usage == Usage::Module && !is_copy) || !is_own(file));
@@ -88,7 +106,16 @@ impl Notes {
     }
 }
 
-/// Differs once a file has changed, unless within one tick of the file system's clock.
+/// The path of `file` from `folder`. It stays absolute if they share only the root, as `host/locations.py` has it.
+fn name_from(folder: &Path, file: &Path) -> String {
+    let mut ancestors = folder.ancestors().filter(|above| above.parent().is_some()).enumerate();
+    let name = ancestors.find_map(|(steps, above)| {
+        Some(PathBuf::from("../".repeat(steps)).join(file.strip_prefix(above).ok()?))
+    });
+    name.unwrap_or(file.into()).to_string_lossy().into()
+}
+
+/// A text that differs once the file has changed, unless within one tick of the file system's clock.
 pub(super) fn stamp(file: &Metadata) -> String {
     let nanoseconds = |whole: i64, part: i64| i128::from(whole) * 1_000_000_000 + i128::from(part);
     let (modified, changed) =

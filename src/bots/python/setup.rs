@@ -9,6 +9,7 @@ use super::tracker::Tracker;
 use crate::bots::declaration::{Code, Dialect, Outline, OutsideStrategy};
 use crate::model::engine::Rules;
 use crate::model::random::Seed;
+use crate::order::IntoTree;
 
 #[derive(Clone, Copy)]
 pub(in crate::bots) struct HostSetup<'a> {
@@ -23,7 +24,7 @@ pub(in crate::bots) struct HostSetup<'a> {
 impl HostSetup<'_> {
     /// The line for a host. `served` has its own strategies, indexed by `Seat::kind`.
     ///
-    /// A supplied file goes to a host only once, and is then listed as `sent`. The host compiles the `modules` in advance.
+    /// A supplied file goes to a host only once, and is then listed as `sent`. The host precompiles the `modules`.
     pub(super) fn line(
         &self,
         served: &[Option<&OutsideStrategy>],
@@ -47,7 +48,7 @@ impl HostSetup<'_> {
         let setup = json!({
             "classes": classes.collect::<Vec<_>>(),
             "rules": {
-                "points": self.rules.points.entries().collect::<BTreeMap<_, _>>(),
+                "points": self.rules.points.entries().into_tree::<BTreeMap<_, _>>(),
                 "start_points": self.rules.start_points,
                 "spawn_points": self.rules.spawn_points,
                 "max_age": self.rules.max_age,

@@ -7,7 +7,7 @@ use super::file::{File, Sort};
 use super::listing::{Subfolder, name_of};
 use crate::text::fold;
 
-/// The search for a bot looks into at most so many folders, nearest first.
+/// The search for a bot looks into at most this many folders, nearest first.
 const MOST_FOLDERS: usize = 500;
 /// Folders of other people's code, which are not searched.
 const DEPENDENCIES: [&str; 4] = ["node_modules", "site-packages", "vendor", "CMakeFiles"];
@@ -17,7 +17,7 @@ const ASIDES: [&str; 10] =
 
 /// The files of one folder.
 struct Level {
-    /// From the contest's folder. It is empty, or ends with a slash.
+    /// The path from the contest's folder. It is empty, or ends with a slash.
     way: String,
     files: Vec<File>,
 }
@@ -78,7 +78,7 @@ impl Level {
         !self.is_aside() && self.files.iter().any(is_class)
     }
 
-    /// The level with the least rank has the bot.
+    /// The key by which levels are compared. The level with the least rank has the bot.
     fn rank(&self, has_class: bool) -> Option<(bool, Likelihood, usize, bool)> {
         let best = self.files.iter().filter_map(|file| likelihood(file, has_class)).min()?;
         let is_aside = self.is_aside() || best == Likelihood::Archive;
@@ -127,11 +127,8 @@ pub(super) fn choose(loose: Vec<File>, tops: &[Subfolder], owner: &str) -> Resul
             Err(format!("it is not clear which of {} is the bot; remove the others", paths.join(", ")))
         }
         _ => {
-            let names: Vec<&str> = found.iter().map(|(_, file)| file.name.as_str()).collect();
-            Err(format!(
-                "it is not clear which of {} is the bot; call that one `bot` or `main`",
-                names.join(", ")
-            ))
+            let names = found.iter().map(|(_, file)| file.name.as_str()).collect::<Vec<_>>().join(", ");
+            Err(format!("it is not clear which of {names} is the bot; call that one `bot` or `main`"))
         }
     }
 }
@@ -140,7 +137,7 @@ fn has_preferred_name(file: &File, owner: &str) -> bool {
     [&fold(owner), "bot", "main"].contains(&fold(file.stem()).as_str())
 }
 
-/// Keeps those that are `wanted`, unless none is.
+/// Keeps the files that are `wanted`, unless none is.
 fn prefer(files: &mut Vec<&File>, wanted: impl Fn(&File, &[&File]) -> bool) {
     let kept: Vec<&File> = files.iter().copied().filter(|file| wanted(file, files)).collect();
     if !kept.is_empty() {
@@ -155,10 +152,9 @@ fn candidates<'a>(all: &'a [File], owner: &str) -> Vec<&'a File> {
             && (file.defines_agent() || all.iter().any(|base| base.defines_agent() && file.extends(base)))
     };
     let is_script = |file: &File| matches!(file.sort, Sort::Program | Sort::Flawed(_));
-    let mut files: Vec<&File> = all
-        .iter()
-        .filter(|file| file.sort != Sort::Other && (!file.is_chore() || !is_script(file) || file.speaks()))
-        .collect();
+    let is_chore_script = |file: &File| file.is_chore() && is_script(file) && !file.speaks();
+    let mut files: Vec<&File> =
+        all.iter().filter(|file| file.sort != Sort::Other && !is_chore_script(file)).collect();
     prefer(&mut files, |file, _| !file.is_chore());
     prefer(&mut files, |file, _| is_class(file) || is_script(file));
     prefer(&mut files, |file, _| !matches!(file.sort, Sort::Raw(_)));

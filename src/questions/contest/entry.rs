@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::results::metadata::Metadata;
 use crate::text::excerpt;
 
-/// The finding that lists them.
+/// The finding that lists the entries.
 pub(super) const ENTRIES: &str = "entries";
 /// The finding that lists the built-ins which each entry meets in practice. Early contests have none.
 pub(super) const PARTNERS: &str = "practice_partners";
@@ -23,11 +23,11 @@ pub(super) enum Bot {
     Unfit(String),
 }
 
-/// Its paths start from the contest's folder.
+/// One submission. Its paths start from the contest's folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub name: String,
-    /// What is run, or else what was handed in.
+    /// The file that is run, or else the one that was handed in.
     pub file: String,
     pub bot: Bot,
     /// All that was handed in, less any folder that is too large to list.
@@ -45,11 +45,8 @@ impl Entry {
 
 /// The plainest of the [`Entry::original_names`] of a file that a learning platform has renamed.
 pub(super) fn original_name<'a>(names: &'a BTreeMap<String, String>, stored: &str) -> Option<&'a str> {
-    names
-        .iter()
-        .filter(|(_, file)| *file == stored)
-        .map(|(name, _)| name.as_str())
-        .min_by_key(|name| name.len())
+    let originals = names.iter().filter(|(_, file)| *file == stored);
+    originals.map(|(name, _)| name.as_str()).min_by_key(|name| name.len())
 }
 
 /// A line for each entry in which two contests differ, apart from what its files hold, and for their practice.
@@ -66,8 +63,6 @@ pub(crate) fn changed_entries(there: &Metadata, here: &Metadata) -> Vec<String> 
             None => (old != new).then(|| (new, "has changed".into())),
         },
     });
-    gone.chain(changed)
-        .map(|(entry, how)| format!("the entry {} {how}", excerpt(&entry.name)))
-        .chain(practice)
-        .collect()
+    let lines = gone.chain(changed).map(|(entry, how)| format!("the entry {} {how}", excerpt(&entry.name)));
+    lines.chain(practice).collect()
 }

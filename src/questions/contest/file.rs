@@ -10,7 +10,7 @@ use crate::bots::outline::{SourceOutline, starts_python};
 use crate::runner::store::mentions::possible_paths;
 use crate::text::fold;
 
-/// A file is judged by so many of its first bytes.
+/// A file is judged by this many of its first bytes.
 const LOOKED_AT: u64 = 1 << 20;
 
 const SCRIPTS: [&str; 13] =
@@ -24,33 +24,37 @@ const BACKUPS: [&str; 3] = ["bak", "orig", "save"];
 const ELF: &[u8] = b"\x7fELF";
 /// The first bytes of a program for macOS, for one processor or several.
 const MACH_O: [&[u8]; 2] = [b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-/// Python's own, and the modules of the 2010 kit, which students hand in with their work.
+/// Files that are no bot: `__init__`, and the modules of the 2010 kit, which students hand in with their work.
 const NOT_OWN: [&str; 7] =
     ["__init__", "uccProgComp", "rpsconst", "conf", "SampleAgents", "selectAlgorithms", "simulate"];
 const CHORES: [&str; 10] =
     ["build", "make", "compile", "configure", "install", "setup", "clean", "test", "gradlew", "mvnw"];
 
 const NOT_EXECUTABLE: &str = "is not executable; run `chmod +x` on it";
+const BOM: &str =
+    "begins with a byte order mark (BOM), so its `#!` line cannot be run; save it as UTF-8 without one";
+const CRLF: &str =
+    "has Windows line endings (CRLF), so its `#!` line cannot be run; convert it with `dos2unix`";
 const UTF_16: &str = "is saved as UTF-16, with a byte order mark; save it as UTF-8 without one";
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Sort {
     Python,
     Program,
-    /// It is meant to be run, and cannot be. The text says why, after the file's name.
+    /// The file is meant to be run, and cannot be. The text says why, after the file's name.
     Flawed(String),
-    /// Something to run could be made of it. The text says how.
+    /// Something to run could be made of the file. The text says how.
     Raw(&'static str),
     Other,
 }
 
 pub(super) struct File {
-    /// The name that its author gave it.
+    /// The name that the file's author gave it.
     pub name: String,
-    /// Its name on the disk, which differs where a learning platform has renamed it.
+    /// The name on the disk, which differs where a learning platform has renamed the file.
     pub stored_name: String,
     pub sort: Sort,
-    /// None for a binary.
+    /// The start of the file's text, or None for a binary.
     text: Option<String>,
     outline: OnceCell<Option<SourceOutline>>,
 }
@@ -65,7 +69,7 @@ fn is_executable(_: &std::fs::Metadata) -> bool {
     true
 }
 
-/// Its first bytes, and whether it is executable. A pipe or a device has none, since reading could wait for ever.
+/// A file's first bytes, and whether it is executable. Returns None for a pipe or a device, which could block.
 fn opening(path: &Path) -> io::Result<Option<(Vec<u8>, bool)>> {
     let (about, mut bytes) = (path.metadata()?, Vec::new());
     if about.is_file() {
@@ -80,13 +84,8 @@ impl File {
     }
 
     fn unread(path: &Path, name: String) -> File {
-        File {
-            name,
-            stored_name: name_of(path),
-            sort: Sort::Other,
-            text: Some(String::new()),
-            outline: OnceCell::new(),
-        }
+        let stored_name = name_of(path);
+        File { name, stored_name, sort: Sort::Other, text: Some(String::new()), outline: OnceCell::new() }
     }
 
     /// A link that leads out of its submission. It is not followed, so only its name tells whether it is code.
@@ -120,11 +119,14 @@ impl File {
         file
     }
 
-    /// Some file systems make every file executable, so that alone makes no program.
+    /// Tells the file's sort. Some file systems make every file executable, so that alone makes no program.
     fn judge(&self, bytes: &[u8], is_executable: bool) -> Sort {
         let (ending, has_hashbang, is_binary) = (self.ending(), self.has_hashbang(), self.text.is_none());
         let mark = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         let is_utf_16 = mark.is_some_and(|encoding| encoding != encoding_rs::UTF_8);
+        let has_crlf = self.text().split('\n').next().is_some_and(|line| line.ends_with('\r'));
+        let is_script =
+            ending == "py" || SCRIPTS.contains(&&*ending) || self.text().trim_start().starts_with("#!");
         let flawed = |why: &str| Sort::Flawed(why.into());
         let reads_lines = || self.text().contains("stdin") || self.text().contains("input(");
         let is_python_program = || match (has_hashbang && is_executable, self.speaks() && reads_lines()) {
@@ -148,23 +150,11 @@ impl File {
                 Sort::Raw("is for Windows; build it for this machine")
             }
             _ if has_hashbang && is_utf_16 => flawed(UTF_16),
-            _ if has_hashbang && mark.is_some() => flawed(
-                "begins with a byte order mark (BOM), so its `#!` line cannot be run; save it as UTF-8 without one",
-            ),
-            _ if has_hashbang && self.text().split('\n').next().is_some_and(|line| line.ends_with('\r')) => {
-                flawed(
-                    "has Windows line endings (CRLF), so its `#!` line cannot be run; convert it with `dos2unix`",
-                )
-            }
+            _ if has_hashbang && mark.is_some() => flawed(BOM),
+            _ if has_hashbang && has_crlf => flawed(CRLF),
             _ if has_hashbang && is_executable => Sort::Program,
             _ if has_hashbang => flawed(NOT_EXECUTABLE),
-            ending
-                if ending == "py"
-                    || SCRIPTS.contains(&ending)
-                    || self.text().trim_start().starts_with("#!") =>
-            {
-                flawed("is a script that does not begin with a line like `#!/bin/sh`")
-            }
+            _ if is_script => flawed("is a script that does not begin with a line like `#!/bin/sh`"),
             ending if SOURCES.contains(&ending) => {
                 Sort::Raw("is source code; compile it, and hand in the program")
             }
@@ -188,7 +178,7 @@ impl File {
         ARCHIVES.contains(&self.ending().as_str())
     }
 
-    /// Whether both have the same name and code, as where an archive was unpacked twice.
+    /// Whether both files have the same name and code, as where an archive was unpacked twice.
     pub fn is_copy_of(&self, other: &File) -> bool {
         !self.text().is_empty()
             && (&self.name, &self.text, &self.sort) == (&other.name, &other.text, &other.sort)
@@ -198,7 +188,7 @@ impl File {
         self.name.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase())
     }
 
-    /// Its name less an ending that tells its type. Any other dot is part of the name, as in `j.doe`.
+    /// The name less an ending that tells the file's type. Any other dot is part of the name, as in `j.doe`.
     pub fn stem(&self) -> &str {
         const OTHERS: [&str; 13] =
             ["py", "pyc", "ipynb", "txt", "rtf", "class", "jar", "exe", "bat", "cmd", "ps1", "out", "bin"];
@@ -209,17 +199,17 @@ impl File {
         }
     }
 
-    /// Whether its name begins with an entry's, as `ann.json` and `ann_tricks.py` do with `ann`.
+    /// Whether the file's name begins with an entry's, as `ann.json` and `ann_tricks.py` do with `ann`.
     pub fn is_named_after(&self, entry: &str) -> bool {
         fold(&self.name).strip_prefix(&fold(entry)).is_some_and(|rest| rest.starts_with(['.', '_', '-', ' ']))
     }
 
-    /// Whether it has a program's side of the protocol in it. A binary may have.
+    /// Whether the file has a program's side of the protocol in it. A binary is assumed to.
     pub fn speaks(&self) -> bool {
         self.text().contains("ATTACKING") || self.text.is_none()
     }
 
-    /// Whether it builds or tests a bot, and is none.
+    /// Whether the file's name says that it builds or tests a bot.
     pub fn is_chore(&self) -> bool {
         let stem = self.stem().to_lowercase();
         CHORES.contains(&stem.as_str()) || stem.starts_with("test_") || stem.ends_with("_test")
@@ -231,7 +221,7 @@ impl File {
         self.outline.get_or_init(|| is_python.then(|| SourceOutline::of(self.text()))?).as_ref()
     }
 
-    /// Whether it has a class that looks like an agent. Python finds the class itself when the file is played.
+    /// Whether the file has a class that looks like an agent. Python finds the class itself when the file is played.
     pub fn defines_agent(&self) -> bool {
         let (methods, bases) = (["Attack", "Defend"], ["BaseAgent", "LearningAgent"]);
         let has =
@@ -243,7 +233,7 @@ impl File {
         seems_to && self.outline().is_none_or(|own| has(&own.methods, methods) || has(&own.bases, bases))
     }
 
-    /// A script in another language may import the module in a line of Python, so there its name is enough.
+    /// Whether the file imports `module`. In another language's script, which may embed Python, the name is enough.
     fn imports(&self, module: &str) -> bool {
         let is_it = |name: &str| name.split(['.', '/']).any(|part| part == module);
         self.text().contains(module)
@@ -261,37 +251,33 @@ impl File {
                 .is_some_and(|(own, other)| own.bases.iter().any(|base| other.classes.contains(base)))
     }
 
-    /// The words of its code that could be relative paths.
+    /// The words of the file's code that could be relative paths.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         possible_paths(self.text())
     }
 
-    /// Whether its code has the other file's name in it.
+    /// Whether this file's code has the other file's name in it.
     pub fn names(&self, other: &File) -> bool {
         self.paths().flat_map(|path| path.split('/')).any(|word| word == other.name)
     }
 
-    /// Whether it imports the other file, or as a script names it.
+    /// Whether this file imports the other, or is a script that names it.
     pub fn uses(&self, other: &File) -> bool {
-        self.name != other.name
-            && match self.sort {
-                Sort::Python => other.ending() == "py" && self.imports(other.stem()),
-                Sort::Program | Sort::Flawed(_) => {
-                    self.names(other) || (other.ending() == "py" && self.imports(other.stem()))
-                }
-                _ => false,
-            }
+        let imports_it = || other.ending() == "py" && self.imports(other.stem());
+        match self.sort {
+            _ if self.name == other.name => false,
+            Sort::Python => imports_it(),
+            Sort::Program | Sort::Flawed(_) => self.names(other) || imports_it(),
+            _ => false,
+        }
     }
 
-    /// What it is as an entry, among the files `beside` it.
+    /// The kind of bot that this file is, given the files `beside` it.
     pub fn bot(&self, beside: &[File]) -> Bot {
         let uses_kit = |file: &File| file.imports("uccProgComp") || file.imports("rpsconst");
+        let extends_kit = |base: &File| self.extends(base) && uses_kit(base);
         match &self.sort {
-            Sort::Python
-                if uses_kit(self) || beside.iter().any(|base| self.extends(base) && uses_kit(base)) =>
-            {
-                Bot::Ucc2010
-            }
+            Sort::Python if uses_kit(self) || beside.iter().any(extends_kit) => Bot::Ucc2010,
             Sort::Python => Bot::Class,
             Sort::Program => Bot::Program,
             Sort::Flawed(why) => Bot::Unfit(format!("{} {why}", self.stored_name)),

@@ -1,4 +1,4 @@
-//! Sorting a folder of submissions into entries and what is passed over.
+//! Sorting a folder of submissions into entries and ignored files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,28 +17,20 @@ use crate::runner::store::manifest::{MANIFEST, Manifest};
 use crate::scenario::resolve::MOST_STRATEGIES;
 use crate::text::{excerpt, fold};
 
-const MOST_ENTRIES: usize = MOST_STRATEGIES;
-
 pub(super) struct Submissions {
-    /// By name.
+    /// The entries, sorted by name.
     pub entries: Vec<Entry>,
-    /// A sentence for each reason to pass something over.
+    /// A sentence for each reason to ignore files.
     pub notes: Vec<String>,
-    /// The files among those that an entry names.
+    /// The ignored files that an entry uses.
     pub helpers: Vec<String>,
 }
 
-/// Whether it is a result folder, or has only those, as `output` does.
+/// Whether `folder` is a result folder, or has only result folders, as `output` does.
 fn holds_results(folder: &Path) -> bool {
     let is_one = |folder: &Path| [MANIFEST, CHECKPOINT].iter().all(|file| folder.join(file).is_file());
     let inside = || contents(folder).unwrap_or_default().into_iter().filter(|path| !is_litter(path));
     is_one(folder) || (inside().next().is_some() && inside().all(|path| is_one(&path)))
-}
-
-/// Whether a package manager or a compiler made the folder.
-fn is_tools(folder: &Path) -> bool {
-    let name = name_of(folder);
-    is_dependency(&name) || name == "target"
 }
 
 /// Why a file is no submission of its own, if it is none.
@@ -130,8 +122,9 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
     paths.retain(|path| {
         let name = name_of(path);
         let is_copy = || copied.iter().any(|copy| Path::new(copy).starts_with(&name));
+        let is_built = is_dependency(&name) || name == "target";
         let why = match path.is_dir() {
-            is_folder if is_litter(path) || (is_folder && is_tools(path)) => "hidden, or left by a tool",
+            is_folder if is_litter(path) || (is_folder && is_built) => "hidden, or left by a tool",
             true if holds_results(path) || is_copy() => "results",
             _ => return true,
         };
@@ -160,18 +153,15 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
         passed.into_iter().map(|(why, names)| format!("Passed over ({why}): {}", names.join(", "))).collect();
     let refuse =
         |cause: String| Err(Error::input(format!("{} has {cause}", folder.display())).at_file(folder));
-    match entries.len() {
-        0 => {
-            refuse(notes.iter().fold("no entry: no Python file, program or subfolder".into(), |all, note| {
-                all + "\n  " + note
-            }))
-        }
-        1..=MOST_ENTRIES => {
-            name_apart(&mut entries);
-            Ok(Submissions { entries, notes, helpers })
-        }
-        count => refuse(format!("{count} entries; the limit is {MOST_ENTRIES}")),
+    if entries.is_empty() {
+        let notes: String = notes.iter().map(|note| format!("\n  {note}")).collect();
+        return refuse(format!("no entry: no Python file, program or subfolder{notes}"));
     }
+    if entries.len() > MOST_STRATEGIES {
+        return refuse(format!("{} entries; the limit is {MOST_STRATEGIES}", entries.len()));
+    }
+    name_apart(&mut entries);
+    Ok(Submissions { entries, notes, helpers })
 }
 
 /// Makes the names printable and distinct, and sorts by them. Files that would share one keep their endings.

@@ -34,7 +34,6 @@ use crate::scenario::catalogue::{built_in_under, built_ins};
 use crate::scenario::inputs::{MISSING, hash_file};
 use crate::scenario::loader::Loader;
 use crate::scenario::memory::Memory;
-use crate::scenario::setup::Setup;
 use crate::text::excerpt;
 
 /// The finding that has [`Contest::way`].
@@ -45,7 +44,7 @@ pub(crate) const FOUND: [&str; 4] = [ENTRIES, PARTNERS, WAY, "notes"];
 
 pub(crate) struct Contest {
     submissions: Submissions,
-    /// From the scenario's folder to the contest's. It is empty, or ends with a slash.
+    /// The path from the scenario's folder to the contest's. It is empty, or ends with a slash.
     way: String,
     options: ContestOptions,
     pub(super) field: Field,
@@ -86,13 +85,9 @@ impl Contest {
         let (entries, way) = entries.zip(way).ok_or_else(|| Error::input("the manifest lists no entries"))?;
         let notes = metadata.notes().into_iter().map(Into::into).collect();
         let helpers = metadata.texts(Metadata::UNWATCHED).map(Into::into).collect();
-        Contest::new(
-            scenario,
-            Submissions { entries, notes, helpers },
-            way.into(),
-            ContestOptions::from_values(&metadata.option_values(ContestOptions::FIELDS))?,
-            metadata.texts(PARTNERS).map(Into::into).collect(),
-        )
+        let options = ContestOptions::from_values(&metadata.option_values(ContestOptions::FIELDS))?;
+        let partners = metadata.texts(PARTNERS).map(Into::into).collect();
+        Contest::new(scenario, Submissions { entries, notes, helpers }, way.into(), options, partners)
     }
 
     fn new(
@@ -123,11 +118,6 @@ impl Contest {
         field.check_room()?;
         Ok(Contest { submissions, way, options, field, _copies: copies })
     }
-
-    /// A tournament as it is if all come through their practice.
-    fn largest(&self) -> Setup {
-        self.field.setup(&(0..self.field.runners.len()).collect::<Vec<_>>(), 0)
-    }
 }
 
 impl Games for Contest {
@@ -139,7 +129,7 @@ impl Games for Contest {
         self.field.first_tournament() + self.field.study.replicates()
     }
 
-    /// Only a forecast asks for this. Real games come from the stages.
+    /// Only a forecast asks for this player. Real games come from the stages.
     fn player(&self, _: u32) -> Result<Box<dyn Player + '_>> {
         Ok(self.field.tournaments(None))
     }
@@ -175,7 +165,7 @@ impl Plan for Contest {
     }
 
     fn needs(&self) -> Needs {
-        let (setup, entries) = (self.largest(), &self.submissions.entries);
+        let (setup, entries) = (self.field.largest(), &self.submissions.entries);
         let has_programs = entries.iter().any(|entry| entry.bot == Bot::Program);
         let agents = if setup.process.is_some() { 2 } else { setup.rules.capacity };
         // A class's process takes about what two programs take.
@@ -235,9 +225,9 @@ impl Plan for Contest {
         &[PRINTED]
     }
 
-    /// The practice is played by rules that a process passes over.
+    /// Includes the rules, since the practice game uses some that a process ignores.
     fn fingerprint(&self, _: u32) -> Result<String> {
-        let setup = self.largest();
+        let setup = self.field.largest();
         Ok(format!("{} {:?}", setup.fingerprint(), setup.rules))
     }
 

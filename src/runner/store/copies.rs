@@ -19,7 +19,7 @@ use crate::text::{excerpt, listed};
 /// The most bytes of agents' files that are copied for one experiment.
 const MOST_BYTES: u64 = 100 << 20;
 
-/// Keeps a folder that would be empty, since archives and version control drop those.
+/// The file that keeps a folder from being empty, since archives and version control drop empty folders.
 const PLACEHOLDER: &str = ".keep";
 
 /// The files of one experiment.
@@ -31,7 +31,7 @@ pub(crate) struct Originals<'a> {
     hashes: BTreeMap<String, Option<String>>,
     /// Interpreters, which are not copied, and which a name from the scenario's folder would no longer lead to.
     left: BTreeMap<String, PathBuf>,
-    /// Those that an agent's own code finds by an absolute path.
+    /// The files that an agent's own code finds by an absolute path.
     fixed: Vec<String>,
     mirror: Mirror,
 }
@@ -47,41 +47,37 @@ impl<'a> Originals<'a> {
         let mut hashes: BTreeMap<_, _> =
             unwatched.chain(watched.map(|(name, hash)| (name.clone(), Some(hash.clone())))).into_tree();
 
-        let programs = scenario.survey.outside.iter().filter_map(|(outsider, _)| match &outsider.code {
-            Code::Program(words) => Some(words),
-            Code::Python { .. } => None,
-        });
-        let words: Vec<PathBuf> = programs.flatten().map(|word| paths.folder.join(word)).collect();
+        let (mut words, mut interpreters) = (Vec::new(), Vec::new());
+        for (outsider, _) in &scenario.survey.outside {
+            match &outsider.code {
+                Code::Program(own) => words.extend(own.iter().map(|word| paths.folder.join(word))),
+                Code::Python { interpreter, .. } => interpreters.extend(interpreter.clone()),
+            }
+        }
         let scripts =
             hashes.keys().filter(|name| words.contains(&paths.locate(name)) && !is_installed(name, paths));
         for name in mentioned(scripts.cloned().collect(), paths).into_iter().filter(|name| !is_text(name)) {
             hashes.entry(name).or_default();
         }
 
-        let interpreters = scenario.survey.outside.iter().filter_map(|(outsider, _)| match &outsider.code {
-            Code::Python { interpreter, .. } => interpreter.clone().filter(|name| name.contains('/')),
-            Code::Program(_) => None,
-        });
         let mut left: Vec<String> = hashes.keys().filter(|name| is_installed(name, paths)).cloned().collect();
         hashes.retain(|name, _| !left.contains(name));
-        left.extend(
-            interpreters.chain(paths.moved.keys().filter(|name| !hashes.contains_key(*name)).cloned()),
-        );
-        let left = left
-            .into_iter()
-            .filter(|name| Path::new(name).is_relative())
-            .map(|name| (name.clone(), paths.locate(&name)));
+        left.extend(interpreters.into_iter().filter(|name| name.contains('/')));
+        left.extend(paths.moved.keys().filter(|name| !hashes.contains_key(*name)).cloned());
+        left.retain(|name| Path::new(name).is_relative());
+        let left = left.iter().map(|name| (name.clone(), paths.locate(name)));
 
         let is_beside_an_agent = |file: &String| {
-            let folders =
-                named.clone().filter_map(|(name, _)| paths.locate(name).parent().map(Path::to_owned));
-            folders.into_iter().any(|folder| paths.locate(file).starts_with(folder))
+            let file = paths.locate(file);
+            named
+                .clone()
+                .any(|(name, _)| paths.locate(name).parent().is_some_and(|own| file.starts_with(own)))
         };
         let fixed = loaded()
             .map(|(name, _)| name)
             .filter(|name| Path::new(name).is_absolute() && !is_beside_an_agent(name));
         let (fixed, mirror) = (fixed.cloned().collect(), Mirror::new(paths, hashes.keys()));
-        Originals { scenario, spares, left: left.collect(), hashes, fixed, mirror }
+        Originals { scenario, spares, left: left.into_tree(), hashes, fixed, mirror }
     }
 
     /// A file with the contents that were played, and its hash and size.
@@ -100,9 +96,9 @@ impl<'a> Originals<'a> {
 /// Fills a folder with the copies of one experiment, or of the runs of a comparison.
 pub(crate) struct Copier<'a> {
     folder: &'a mut Folder,
-    /// Where that is, without links.
+    /// The folder's path, without links.
     place: PathBuf,
-    /// The agents' files of all those experiments.
+    /// The agents' files of all the experiments that are copied.
     originals: Vec<PathBuf>,
     trees: Vec<String>,
     wanted: BTreeSet<String>,
@@ -125,7 +121,7 @@ impl<'a> Copier<'a> {
         self.originals.iter().any(|original| original.starts_with(&tree))
     }
 
-    /// `inputs`, unless that is a user's, or has other files that are being played.
+    /// The subfolder for the copies: `inputs`, unless that is a user's, or has other files that are being played.
     fn choose_tree(&mut self, mirror: &mut Mirror) -> String {
         let is_fit = |tree: &String| {
             let is_ours = self.folder.manifest.copied.iter().any(|copy| tree_of(copy) == tree);
@@ -168,7 +164,7 @@ impl<'a> Copier<'a> {
             let copy = mirror.in_tree(&tree, place);
             let (path, hash) = ((!is_led_to).then(|| copy.clone()), originals.hashes[name].clone());
             recorded.files.push(RecordedFile { name: name.clone(), path, hash, copy: None });
-            copies.insert(copy, name);
+            copies.insert(copy, name.as_str());
         }
         let folder = recorded.folder.insert(mirror.in_tree(&tree, &mirror.folder));
         if !mirror.places().any(|place| place.starts_with(&mirror.folder)) {
@@ -180,15 +176,14 @@ impl<'a> Copier<'a> {
         self.write(&originals, copies)
     }
 
-    /// `copies` has the name of each one's original.
-    fn write(&mut self, originals: &Originals, copies: BTreeMap<String, &String>) -> Result<()> {
-        let (directory, mut lacks) =
-            (self.folder.directory().clone(), BTreeMap::<String, Vec<String>>::new());
-        let found = copies
-            .into_iter()
-            .map(|(copy, name)| (originals.find(name, &self.place.join(&copy)), copy, name));
+    /// Writes the `copies`, which map each copy's path to the name of its original.
+    fn write(&mut self, originals: &Originals, copies: BTreeMap<String, &str>) -> Result<()> {
+        let directory = self.folder.directory().clone();
+        let mut lacks = BTreeMap::<String, Vec<String>>::new();
+        let (mut bytes, mut sources) = (0, Vec::new());
+        let find = |(copy, name): (String, _)| (originals.find(name, &self.place.join(&copy)), copy, name);
+        let mut found: Vec<_> = copies.into_iter().map(find).collect();
         // Code is small, so it comes first.
-        let (mut found, mut bytes, mut sources): (Vec<_>, _, _) = (found.collect(), 0, Vec::new());
         found.order_by_key(|(source, ..)| source.as_ref().map(|(.., size)| *size));
         for (source, copy, name) in found {
             let is_taken = directory.has(&copy) && !self.folder.manifest.copied.contains(&copy);
@@ -218,11 +213,9 @@ impl<'a> Copier<'a> {
             self.folder.keeper.commit(file)?;
         }
         for (cause, names) in lacks {
-            let (names, folder) = (listed(names, "and"), directory.path().display());
-            self.warnings.push(format!(
-                "{folder} cannot be run again without {}, of which it has no copy: {cause}",
-                excerpt(&names)
-            ));
+            let (names, folder) = (excerpt(&listed(names, "and")), directory.path().display());
+            let warning = format!("{folder} cannot be run again without {names}, of which it has no copy");
+            self.warnings.push(format!("{warning}: {cause}"));
         }
         if !originals.fixed.is_empty() {
             let names = excerpt(&listed(originals.fixed.clone(), "and"));

@@ -30,11 +30,8 @@ pub(crate) fn results(directory: &Directory, manifest: &Manifest) -> Results {
     let files: Vec<String> =
         manifest.files.iter().filter(|name| Directory::is_plain_name(name)).cloned().collect();
     let reader = CsvReader { directory: directory.clone(), files: files.clone(), manifest: manifest.clone() };
-    Results {
-        folder: Some(directory.path().into()),
-        files,
-        ..Results::new(manifest.metadata.clone(), reader)
-    }
+    let folder = Some(directory.path().into());
+    Results { folder, files, ..Results::new(manifest.metadata.clone(), reader) }
 }
 
 impl CsvReader {
@@ -42,7 +39,7 @@ impl CsvReader {
         self.files.iter().any(|own| own == file) && self.directory.has(file)
     }
 
-    /// Files are read long after the folder was opened, when they may be those of another experiment.
+    /// Fails if the folder now holds another experiment. Files may be read long after it was opened.
     fn check_unchanged(&self) -> Result<()> {
         match Manifest::read(&self.directory) {
             Ok(Ok(now)) if !now.metadata.has_tables_of(&self.manifest.metadata) => Err(Error::reading(
@@ -115,20 +112,15 @@ impl Rows for CsvRows {
         let has_row =
             self.reader.read_record(&mut self.row).map_err(|cause| Error::reading(&self.path, cause))?;
         self.seen += u64::from(has_row);
-        match self.expected.filter(|&expected| !has_row && expected != self.seen) {
-            None => Ok(has_row),
-            Some(expected) => {
-                let cause = format!(
-                    "it has {}, and {} were written; {ADVICE}",
-                    counted(self.seen, "row"),
-                    grouped(expected)
-                );
-                Err(Error::reading(&self.path, cause))
-            }
+        if let Some(expected) = self.expected.filter(|&expected| !has_row && expected != self.seen) {
+            let (seen, expected) = (counted(self.seen, "row"), grouped(expected));
+            let cause = format!("it has {seen}, and {expected} were written; {ADVICE}");
+            return Err(Error::reading(&self.path, cause));
         }
+        Ok(has_row)
     }
 
-    /// Less the apostrophe that kept it from being a formula.
+    /// The cell's text, less any apostrophe that kept it from being a formula.
     fn cell(&self, column: usize) -> Cell<'_> {
         let text = &self.row[column];
         Cell::Text(text.strip_prefix('\'').filter(|_| looks_like_formula(text)).unwrap_or(text))

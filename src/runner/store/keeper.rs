@@ -25,7 +25,7 @@ pub(crate) struct Keeper {
     /// Edited files that stayed in their places.
     left: BTreeSet<String>,
     removed: BTreeSet<String>,
-    /// Hears the warnings that nobody has taken, when a command fails or is interrupted.
+    /// Gets the warnings that nobody has taken, when a command fails or is interrupted.
     listener: Option<WarningListener>,
 }
 
@@ -37,15 +37,8 @@ fn must_be_as_written(name: &str) -> bool {
 impl Keeper {
     pub fn new(directory: &Directory, listener: Option<WarningListener>) -> Result<Keeper> {
         let [edited, unknown, left, removed] = Default::default();
-        Ok(Keeper {
-            ledger: Ledger::read(directory)?,
-            subfolder: None,
-            edited,
-            unknown,
-            left,
-            removed,
-            listener,
-        })
+        let ledger = Ledger::read(directory)?;
+        Ok(Keeper { ledger, subfolder: None, edited, unknown, left, removed, listener })
     }
 
     fn directory(&self) -> &Directory {
@@ -54,12 +47,11 @@ impl Keeper {
 
     /// Whether a file has bytes that rockbluff may not have written. A checkpoint grows, so it has no hash.
     pub fn is_edited(&self, name: &str) -> bool {
-        self.directory().has(name)
-            && !if name == CHECKPOINT {
-                starts_as_a_checkpoint(self.directory())
-            } else {
-                self.ledger.is_unchanged(name)
-            }
+        let is_ours = || match name {
+            CHECKPOINT => starts_as_a_checkpoint(self.directory()),
+            _ => self.ledger.is_unchanged(name),
+        };
+        self.directory().has(name) && !is_ours()
     }
 
     /// Notes that the bytes under `name` are to be kept, and returns the path for them.
@@ -71,10 +63,8 @@ impl Keeper {
         let subfolder = self.subfolder.get_or_insert_with(|| {
             names.find(|name| !directory.has(name)).expect("there is no end of names")
         });
-        let mut places = (1..).map(|turn| match turn {
-            1 => format!("{subfolder}/{name}"),
-            _ => format!("{subfolder}/{turn}/{name}"),
-        });
+        let later = (2..).map(|turn| format!("{subfolder}/{turn}/{name}"));
+        let mut places = [format!("{subfolder}/{name}")].into_iter().chain(later);
         places.find(|place| !directory.has(place)).expect("there is no end of names")
     }
 
@@ -136,24 +126,20 @@ impl Keeper {
         let removed = self.take_removed().into_iter().filter(|name| !will_return(name)).into_tree();
         let [edited, unknown, left] =
             [&mut self.edited, &mut self.unknown, &mut self.left].map(std::mem::take);
-        let (folder, kept) =
-            (self.directory().path(), self.directory().path_of(self.subfolder.as_deref().unwrap_or("")));
-        let (folder, kept) = (folder.display(), kept.display());
-        let all = |names: BTreeSet<String>| (!names.is_empty()).then(|| listed(names, "and"));
+        let kept = self.directory().path_of(self.subfolder.as_deref().unwrap_or(""));
+        let (folder, kept) = (self.directory().path().display(), kept.display());
         let warnings = [
-            all(edited)
-                .map(|names| format!("moved to {kept} what was changed after rockbluff wrote it: {names}")),
-            all(unknown).map(|names| {
-                format!(
-                    "moved to {kept} what may have been edited, since the folder has no hash of it: {names}"
-                )
-            }),
-            all(left).map(|names| {
-                format!("left in {folder} what was edited: {names}; delete a file to have it written again")
-            }),
-            all(removed).map(|names| format!("removed from {folder} what was out of date: {names}")),
+            (format!("moved to {kept} what was changed after rockbluff wrote it"), edited, ""),
+            (
+                format!("moved to {kept} what may have been edited, since the folder has no hash of it"),
+                unknown,
+                "",
+            ),
+            (format!("left in {folder} what was edited"), left, "; delete a file to have it written again"),
+            (format!("removed from {folder} what was out of date"), removed, ""),
         ];
-        warnings.into_iter().flatten().collect()
+        let warnings = warnings.into_iter().filter(|(_, names, _)| !names.is_empty());
+        warnings.map(|(what, names, advice)| format!("{what}: {}{advice}", listed(names, "and"))).collect()
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use super::directory::Directory;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const LEDGER: &str = ".rockbluff-files";
 const LARGEST: u64 = 256 << 20;
 
-/// Each line of its file is a JSON pair of a name and a BLAKE3 hash.
+/// The ledger of one directory. Each line of its file is a JSON pair of a name and a BLAKE3 hash.
 ///
 /// A line is appended before its file appears, and earlier lines stay. So after a kill both the old and the new
 /// bytes are known. A line that is lost only makes a file count as a user's.
@@ -58,7 +58,7 @@ impl Ledger {
         if self.latest(name) != Some(hash) {
             let file = self.directory.open_to_append(LEDGER);
             let written = file.and_then(|mut file| file.write_all(line(name, hash).as_bytes()));
-            written.map_err(|cause| Error::writing(&self.directory.path_of(LEDGER), cause))?;
+            written.map_err(|cause| self.directory.write_error(LEDGER, cause))?;
             self.hashes.entry(name.into()).or_default().push(hash.into());
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::bots::outline::{SourceOutline, starts_python};
 use crate::order::IntoTree;
 use crate::scenario::inputs::Paths;
 
-/// A larger file is taken for no script.
+/// A larger file is not read as a script.
 const LARGEST_SCRIPT: u64 = 1 << 20;
 
 fn script(path: &Path) -> Option<String> {
@@ -35,7 +35,7 @@ fn modules(name: &str, script: &str) -> Vec<String> {
     packages.flat_map(|package| [format!("{package}.py"), format!("{package}/__init__.py")]).collect()
 }
 
-/// Logs are an agent's output, and hidden files may be private.
+/// Whether a file may be copied as an input. Logs are an agent's output, and hidden files may be private.
 fn is_input(name: &str) -> bool {
     let is_hidden = name.split('/').any(|part| part.starts_with('.') && part != "..");
     !is_hidden && !name.ends_with(".log")
@@ -43,7 +43,7 @@ fn is_input(name: &str) -> bool {
 
 /// The files that the `scripts` name, beside themselves or from the scenario's folder, and those that these name.
 pub(super) fn mentioned(scripts: Vec<String>, paths: &Paths) -> BTreeSet<String> {
-    let (mut found, mut waiting) = (BTreeSet::from_iter(scripts.clone()), scripts);
+    let (mut found, mut waiting) = (scripts.iter().cloned().into_tree::<BTreeSet<_>>(), scripts);
     while let Some(name) = waiting.pop() {
         let Some(text) = script(&paths.locate(&name)) else { continue };
         let beside = name.rfind('/').map_or("", |slash| &name[..=slash]).trim_start_matches("./");

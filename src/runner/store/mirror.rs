@@ -1,4 +1,4 @@
-//! Where the copies of agents' files go: into a tree that keeps the ways between them.
+//! Where the copies of agents' files go: into a tree that keeps the relative paths between them.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -10,11 +10,11 @@ pub(super) struct Mirror {
     /// The deepest folder that has all the others.
     pub root: PathBuf,
     pub folder: PathBuf,
-    /// By name, each with whether that name leads to it from the scenario's folder.
+    /// Each file's place by its name, and whether that name leads to it from the scenario's folder.
     pub files: BTreeMap<String, (PathBuf, bool)>,
 }
 
-/// With the links in its folder followed, and not the file's own, since a program may go by its name.
+/// The path with the links in its folder followed, but not the file's own, since a program may go by its name.
 fn resolved(path: &Path) -> PathBuf {
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
     folder.zip(path.file_name()).map_or_else(|| plain(path), |(folder, name)| folder.join(name))
@@ -22,13 +22,14 @@ fn resolved(path: &Path) -> PathBuf {
 
 /// The path without `..`, as if no part of it were a link.
 pub(super) fn plain(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut whole, part| {
+    let mut whole = PathBuf::new();
+    for part in path.components() {
         match part {
             Component::ParentDir => drop(whole.pop()),
             part => whole.push(part),
         }
-        whole
-    })
+    }
+    whole
 }
 
 impl Mirror {
@@ -56,10 +57,8 @@ impl Mirror {
     /// A place's path in the result folder, where the root is called `tree`.
     pub fn in_tree(&self, tree: &str, place: &Path) -> String {
         let below = place.strip_prefix(&self.root).unwrap_or(place).components();
-        let parts = below
-            .filter(|part| matches!(part, Component::Normal(_)))
-            .map(|part| part.as_os_str().to_string_lossy());
-        parts.fold(tree.into(), |path, part| format!("{path}/{part}"))
+        let parts = below.filter(|part| matches!(part, Component::Normal(_)));
+        parts.fold(tree.into(), |path, part| format!("{path}/{}", part.as_os_str().to_string_lossy()))
     }
 }
 
@@ -74,7 +73,7 @@ pub(super) fn is_installed(name: &str, paths: &Paths) -> bool {
     })
 }
 
-/// Whether it is of an installed Python package.
+/// Whether the file belongs to an installed Python package.
 pub(super) fn is_in_a_package(name: &str) -> bool {
     Path::new(name).iter().any(|part| part == "site-packages" || part == "dist-packages")
 }

@@ -1,4 +1,4 @@
-//! A point made ready to play, under the life cycle or a standard process.
+//! A sweep point made ready to play, under the life cycle or a standard process.
 
 use super::life_cycle::{LifeCycle, Observers, WorldDriver};
 use super::payoffs::PayoffCache;
@@ -18,13 +18,12 @@ enum Engine {
     Standard(StandardProcess),
 }
 
-struct InWorld<'a, D>(&'a mut D);
-
-impl<D: Driver> WorldDriver for InWorld<'_, D> {
+/// A world is a tournament, so whatever drives tournaments drives worlds.
+impl<D: Driver> WorldDriver for D {
     type Output = D::Output;
 
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<D::Output, Halt> {
-        self.0.drive(world)
+        Driver::drive(self, world)
     }
 }
 
@@ -34,7 +33,7 @@ impl PreparedPoint {
         PreparedPoint::seeded(setup, scenario_seed, seed, cache)
     }
 
-    /// The same where the replicates get their seeds from `seed`, and not from the point's settings.
+    /// A sweep point whose replicates get their seeds from `seed`, and not from its settings.
     pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
         PreparedPoint(match setup.process {
             Some(_) => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),
@@ -66,9 +65,7 @@ impl PreparedPoint {
         driver: &mut D,
     ) -> Result<Played<D::Output>> {
         match &self.0 {
-            Engine::LifeCycle(life_cycle) => {
-                life_cycle.play(replicate, worker, observers, &mut InWorld(driver))
-            }
+            Engine::LifeCycle(life_cycle) => life_cycle.play(replicate, worker, observers, driver),
             Engine::Standard(process) => process.play(replicate, worker, driver),
         }
     }

@@ -6,6 +6,7 @@ use crate::model::engine::{Cause, Event};
 use crate::model::game::{Item, Outcome, Payoffs};
 use crate::model::strategy::custom::Name;
 use crate::model::strategy::mixed::FightTrace;
+use crate::runner::tournament::rounds::RoundState;
 use crate::scenario::setup::Setup;
 
 /// One side of a [`Fight`]. Strategies go by their place in [`Replay::strategies`](crate::Replay::strategies).
@@ -14,25 +15,25 @@ use crate::scenario::setup::Setup;
 pub struct Fighter {
     /// The agent.
     pub name: Name,
-    /// Its strategy.
+    /// The agent's strategy.
     pub strategy: usize,
-    /// What it played, after noise, unless a fault made the fight void.
+    /// The item that the agent played, after noise, unless a fault made the fight void.
     pub item: Option<Item>,
-    /// Its points from the fight.
+    /// The agent's points from the fight.
     pub change: f64,
-    /// Its points once it was settled.
+    /// The agent's points once the fight was settled.
     pub points: f64,
-    /// The strategy of its child, if it had one.
+    /// The strategy of the agent's child, if it had one.
     pub child: Option<usize>,
     /// The strategy of the agent that the child displaced.
     pub displaces: Option<usize>,
-    /// Whether its birth was blocked.
+    /// Whether the birth of the agent's child was blocked.
     pub blocked: bool,
     death: Option<u8>,
 }
 
 impl Fighter {
-    /// Why it died, if it did: `points`, `age`, `displaced` or `fault`.
+    /// Why the agent died, if it did: `points`, `age`, `displaced` or `fault`.
     pub fn death(&self) -> Option<&'static str> {
         Cause::NAMES.get(usize::from(self.death?)).copied()
     }
@@ -42,22 +43,22 @@ impl Fighter {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fight {
-    /// The round that it was in.
+    /// The fight's round.
     pub round: u32,
-    /// It counts from 1, and a void fight has none.
+    /// The fight's number, counted from 1. A void fight has none.
     pub number: Option<u64>,
     /// The attacker's promise, unless the fight was void.
     pub promise: Option<Item>,
     /// The side that promised.
     pub attacker: Fighter,
-    /// The other.
+    /// The side that heard the promise.
     pub defender: Fighter,
     /// Each strategy's agents afterwards.
     pub counts: Vec<u32>,
 }
 
 impl Fight {
-    /// How it went for the attacker, unless it was void.
+    /// The outcome for the attacker, unless the fight was void.
     pub fn outcome(&self) -> Option<Outcome> {
         Some(Outcome::of(self.attacker.item? as u8, self.defender.item? as u8))
     }
@@ -69,9 +70,9 @@ impl Fight {
 pub struct Line {
     /// The agent.
     pub agent: Name,
-    /// Whether it went to the agent, and did not come from it.
+    /// Whether the line went to the agent, and did not come from it.
     pub is_request: bool,
-    /// With control characters escaped, and without its ending.
+    /// The line, with control characters escaped and without its ending.
     pub text: String,
 }
 
@@ -121,5 +122,27 @@ impl Trace {
         let ([attacker, defender], counts) = (sides, self.counts.clone());
         let (number, promise) = fight.moves.map(|_| (self.fights, promise)).unzip();
         Fight { round: fight.round, number, promise, attacker, defender, counts }
+    }
+}
+
+/// How a replay stands after a round. Strategies go by their place in
+/// [`Replay::strategies`](crate::Replay::strategies).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Round {
+    /// Round 0 has the founders.
+    pub round: u32,
+    /// Each strategy's agents.
+    pub counts: Vec<u32>,
+    /// Each strategy's births since round 0. In a standard process, those are the changes to it.
+    pub births: Vec<u64>,
+    /// Each strategy's deaths since round 0. In a standard process, those are the changes from it.
+    pub deaths: Vec<u64>,
+}
+
+impl Round {
+    pub(super) fn of(round: u32, state: &impl RoundState) -> Round {
+        let (births, deaths) = state.turnover().map(<(u64, u64)>::from).unzip();
+        Round { round, counts: state.counts().collect(), births, deaths }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::fight::{Fight, Line};
+use super::fight::{Fight, Line, Round};
 use super::player::Replay;
-use super::round::Round;
 use crate::error::{Cancel, Message, Result};
 use crate::model::game::{Item, MOVES, Outcome};
 use crate::results::cell::Cell;
@@ -41,15 +40,14 @@ pub(super) trait ReplayRows {
     fn end_row(&mut self) -> ControlFlow<()>;
 }
 
-/// Whole numbers are quicker to print.
+/// A cell for points. Whole numbers are quicker to print.
 fn points(points: f64) -> Cell<'static> {
     if points.fract() == 0.0 { Cell::Whole(points as i64) } else { Cell::Real(points) }
 }
 
 fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
-    let (sides, name) = ([&fight.attacker, &fight.defender], |strategy: Option<usize>| {
-        Cell::Text(strategy.map_or("", |at| names[at]))
-    });
+    let sides = [&fight.attacker, &fight.defender];
+    let name = |strategy: Option<usize>| Cell::Text(strategy.map_or("", |at| names[at]));
     row.put(Cell::Whole(fight.round.into()));
     row.put(fight.number.map_or(Cell::Empty, |number| Cell::Whole(number as i64)));
     for side in sides {
@@ -58,25 +56,18 @@ fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
     }
     let items = [fight.promise, sides[0].item, sides[1].item].map(|item| item.map_or("", Item::name));
     let moves = [0, 1].map(|role| {
-        sides[role]
-            .item
-            .zip(fight.promise)
-            .map_or("", |(item, promise)| MOVES[role][usize::from(item.relative_to(promise))])
+        let played = sides[role].item.zip(fight.promise).map(|(item, promise)| item.relative_to(promise));
+        played.map_or("", |played| MOVES[role][usize::from(played)])
     });
     let outcome = fight.outcome().map_or("void", Outcome::name);
     items.into_iter().chain(moves).chain([outcome]).for_each(|word| row.put(Cell::Text(word)));
     for side in sides {
-        let (blocked, death) =
-            (Cell::Whole(side.blocked.into()), Cell::Text(side.death().unwrap_or_default()));
-        let cells = [
-            points(side.change),
-            points(side.points),
-            name(side.child),
-            name(side.displaces),
-            blocked,
-            death,
-        ];
-        cells.into_iter().for_each(|cell| row.put(cell));
+        row.put(points(side.change));
+        row.put(points(side.points));
+        row.put(name(side.child));
+        row.put(name(side.displaces));
+        row.put(Cell::Whole(side.blocked.into()));
+        row.put(Cell::Text(side.death().unwrap_or_default()));
     }
     fight.counts.iter().for_each(|&count| row.put(Cell::Whole(count.into())));
 }
@@ -84,9 +75,8 @@ fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
 impl Replay {
     pub(super) fn put_fights(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
-        let sides = ["attacker", "defender"]
-            .into_iter()
-            .flat_map(|side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind)));
+        let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
+        let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
         let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
         let first = FIGHT.into_iter().map(|(title, kind)| (title.into(), kind));
         rows.set_header(first.chain(sides).chain(counts).collect());
@@ -98,9 +88,8 @@ impl Replay {
 
     pub(super) fn put_rounds(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
-        let titles = ["count", "births", "deaths"]
-            .into_iter()
-            .flat_map(|column| names.iter().map(move |name| format!("{column}_{name}")));
+        let by_strategy = |column| names.iter().map(move |name| format!("{column}_{name}"));
+        let titles = ["count", "births", "deaths"].into_iter().flat_map(by_strategy);
         rows.set_header(["round".into()].into_iter().chain(titles).map(|title| (title, Whole)).collect());
         self.rounds(cancel, |Round { round, counts, births, deaths }| {
             let first = [round].into_iter().chain(counts).map(|&number| i64::from(number));

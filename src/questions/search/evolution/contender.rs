@@ -17,19 +17,15 @@ const PRICE_OF_A_STATE: f64 = 1e-4;
 pub(crate) struct Contender {
     pub candidate: Arc<Candidate>,
     pub goal: Moments,
-    /// The same if all its unfinished invasions had taken over.
+    /// The goal if all the candidate's unfinished invasions had taken over.
     pub at_best: Moments,
     pub(super) fitness: Moments,
 }
 
 impl Contender {
     pub(super) fn new(candidate: Arc<Candidate>) -> Contender {
-        Contender {
-            candidate,
-            goal: Moments::default(),
-            at_best: Moments::default(),
-            fitness: Moments::default(),
-        }
+        let empty = Moments::default();
+        Contender { candidate, goal: empty, at_best: empty, fitness: empty }
     }
 
     pub(super) fn of(machine: Machine) -> Contender {
@@ -50,23 +46,17 @@ impl Contender {
     }
 }
 
-/// The best come first, and of equals the earlier.
-pub(super) fn rank(contenders: &mut [Contender], by: impl Fn(&Contender) -> f64) {
-    contenders.order_by(|a, b| by(b).total_cmp(&by(a)));
-}
-
 impl Requests {
-    /// Gives each so many more `trials`, on the same seeds.
+    /// Scores each contender in this many more `trials`, on the same seeds.
     pub(super) async fn score(&self, contenders: &mut [Contender], seed: Seed, trials: u32) {
         let mut wanted = Vec::new();
         for own in contenders.iter() {
-            wanted.extend(
-                (0..trials)
-                    .map(|trial| Trial { candidate: own.candidate.clone(), seed: seed.number(trial.into()) }),
-            );
+            for trial in 0..trials {
+                wanted.push(Trial { candidate: own.candidate.clone(), seed: seed.number(trial.into()) });
+            }
         }
-        for (own, trials) in contenders.iter_mut().zip(self.play(wanted).await.chunks(trials.max(1) as usize))
-        {
+        let scores = self.play(wanted).await;
+        for (own, trials) in contenders.iter_mut().zip(scores.chunks(trials.max(1) as usize)) {
             for score in trials.iter().flatten() {
                 own.goal.add(score.goal);
                 own.at_best.add(score.goal + score.open);
@@ -75,7 +65,7 @@ impl Requests {
         }
     }
 
-    /// The best of some that have no scores yet. Its scores are those of the selection, whose seeds never change.
+    /// The best of some contenders without scores. Its scores are those of the selection, whose seeds never change.
     pub(super) async fn choose(
         &self,
         mut among: Vec<Contender>,
@@ -84,13 +74,13 @@ impl Requests {
     ) -> Option<Contender> {
         if among.len() > Effort::FINALISTS {
             self.score(&mut among, seed.label("screening"), effort.screening).await;
-            rank(&mut among, Contender::merit);
+            among.order_by_descending(Contender::merit);
             among = among[..Effort::FINALISTS].iter().map(Contender::afresh).collect();
         }
         self.select(among, effort, seed).await
     }
 
-    /// The same without screening.
+    /// Like [`Requests::choose`], without screening.
     pub(super) async fn select(
         &self,
         mut among: Vec<Contender>,
@@ -98,7 +88,7 @@ impl Requests {
         seed: Seed,
     ) -> Option<Contender> {
         self.score(&mut among, seed.label("selection"), effort.selection).await;
-        rank(&mut among, Contender::merit);
+        among.order_by_descending(Contender::merit);
         among.into_iter().next()
     }
 }

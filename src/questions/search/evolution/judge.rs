@@ -27,12 +27,12 @@ const NEARNESS: f64 = 0.25;
 /// A strategy in the place that is being filled.
 pub(crate) struct Candidate {
     pub definition: Arc<Definition>,
-    /// Its points a fight from all the field's machines together.
+    /// The candidate's points a fight from all the field's machines together.
     from_machines: OnceLock<f64>,
 }
 
 impl Candidate {
-    /// It gets a name that no scenario can have.
+    /// The candidate gets a folded name that no scenario can have.
     pub fn new(name: &str, play: Play) -> Arc<Candidate> {
         let definition = Definition {
             name: name.into(),
@@ -60,7 +60,7 @@ pub(crate) struct Trial {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct GameScore {
     pub goal: f64,
-    /// What invasions that ran out of rounds could add to that.
+    /// What invasions that ran out of rounds could add to the goal.
     pub open: f64,
     /// What the search climbs. It spans about 1.
     pub fitness: f64,
@@ -90,12 +90,8 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub fn new(field: Setup, aim: Aim, scenario_seed: u64) -> Judge {
-        Judge {
-            field: Setup { record: Record::NOTHING, ..field },
-            aim,
-            scenario_seed,
-            payoffs: PayoffCache::default(),
-        }
+        let field = Setup { record: Record::NOTHING, ..field };
+        Judge { field, aim, scenario_seed, payoffs: PayoffCache::default() }
     }
 
     /// The field with the candidate as its last member.
@@ -142,7 +138,7 @@ impl Judge {
         Ok(judged)
     }
 
-    /// Adds to each score one of its so many `parts`.
+    /// Plays a tournament for each score, and adds it as one of that score's `parts`.
     fn tournaments(
         &self,
         setup: Setup,
@@ -157,11 +153,8 @@ impl Judge {
             .try_for_each(|game| record(&point, game, worker, &mut chunk).map(drop))?;
         for (game, record) in chunk.tournaments.into_iter().enumerate() {
             let (own, lead) = (record.standings[record.standings.len() - 1], record.lead());
-            let lasted = if own.count > 0 {
-                1.0
-            } else {
-                f64::from(own.extinct_round) / f64::from(point.setup().stop.rounds)
-            };
+            let extinct_at = f64::from(own.extinct_round) / f64::from(point.setup().stop.rounds);
+            let lasted = if own.count > 0 { 1.0 } else { extinct_at };
             let (goal, nearness) = match self.aim {
                 Aim::Dominance { .. } => (own.dominance, lasted / 10.0),
                 Aim::Invade => (f64::from(own.count > 0 && own.count == lead.total), own.dominance),
@@ -222,7 +215,7 @@ pub(crate) fn exact_points(
     })
 }
 
-/// The points a fight of the first of the `pair`, in each of so many `games`.
+/// The points a fight of the first of the `pair`, in each of the `games`.
 pub(crate) fn sampled_points(
     setup: &Setup,
     pair: [usize; 2],
