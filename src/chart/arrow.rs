@@ -1,4 +1,4 @@
-//! Arrowheads and ringed dots, and the geometry of placing them.
+//! Arrowheads, and the geometry of placing them.
 
 use plotters::prelude::*;
 
@@ -19,9 +19,4 @@ pub(crate) fn toward(from: Spot, to: Spot, ahead: f64, aside: f64) -> Spot {
 pub(crate) fn head(canvas: &Canvas, from: Spot, tip: Spot, length: f64, colour: RGBColor) {
     let barb = |side: f64| toward(tip, from, length, side * 0.38 * length);
     canvas.polygon([tip, barb(1.0), barb(-1.0)], colour);
-}
-
-/// Discs on top of one another, each with its radius.
-pub(crate) fn discs(canvas: &Canvas, centre: Spot, layers: &[(f64, RGBColor)]) {
-    layers.iter().for_each(|&(radius, colour)| canvas.dot(centre, radius, colour));
 }

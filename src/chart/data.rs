@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::naming::{self, GroupColumn};
 use super::options::PlotOptions;
-use super::theme::palette::{COLOURS, Palette};
-use super::theme::roster::Roster;
+use super::theme::{COLOURS, Palette, Roster};
 use crate::error::{Cancel, Result};
 use crate::results::Results;
 use crate::results::cursor::{Column, Cursor};

@@ -1,24 +1,50 @@
-//! Drawing the charts of some results.
+//! What a question declares about its charts, and drawing them for some results.
 
-use super::data::Data;
+use super::data::{Data, Hints};
 use super::gallery::{Gallery, Purpose};
 use super::options::PlotOptions;
 use super::pictures::Drawing;
-use super::set::Drawable;
+use crate::results::Results;
+
 use crate::error::{Cancel, Error, Result, option};
 use crate::option_set::values_of;
 use crate::results::cell::Cell;
+
+/// The charts of one question.
+pub(crate) struct ChartSet {
+    /// Adds the charts that fit the results.
+    pub draw: fn(&Data, &mut Gallery) -> Result<()>,
+    /// The fields of [`PlotOptions`](crate::PlotOptions) that apply to these charts and not to those of every question.
+    pub options: &'static [&'static str],
+    pub hints: Hints,
+}
+
+impl ChartSet {
+    pub const fn new(
+        draw: fn(&Data, &mut Gallery) -> Result<()>,
+        options: &'static [&'static str],
+    ) -> ChartSet {
+        ChartSet { draw, options, hints: Hints::NONE }
+    }
+}
+
+/// Results that are ready to be drawn.
+pub(crate) struct Drawable {
+    pub results: Results,
+    pub charts: &'static ChartSet,
+    /// How much was played, as a caption says it.
+    pub extent: String,
+    /// Lists the questions that take an option, for the error if this one does not.
+    pub takers: fn(&str) -> Vec<&'static str>,
+}
 
 /// Refuses an option that only other questions' charts have.
 fn check_options(Drawable { results, charts, takers, .. }: &Drawable, options: &PlotOptions) -> Result<()> {
     for name in values_of(options).keys().filter(|name| !charts.options.contains(&name.as_str())) {
         let commands: Vec<String> = takers(name).iter().map(|own| format!("`{own}`")).collect();
         if !commands.is_empty() {
-            let cause = format!(
-                "it applies to the results of {}, not of `{}`",
-                commands.join(", "),
-                results.metadata.command
-            );
+            let (commands, own) = (commands.join(", "), &results.metadata.command);
+            let cause = format!("it applies to the results of {commands}, not of `{own}`");
             return Err(Error::in_option(name, cause));
         }
     }

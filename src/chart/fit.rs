@@ -1,8 +1,7 @@
 //! Fitting a figure to the size that was asked for.
 
 use super::canvas::sheet::{Sheet, SheetFormat};
-use super::theme::figure::{Figure, WIDTH};
-use super::theme::height::Need;
+use super::theme::{Figure, Need, WIDTH};
 use crate::error::option;
 
 /// The data keeps this share of the height that it could do without, before a caption gets any.

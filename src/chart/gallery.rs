@@ -9,8 +9,7 @@ use super::fit::{Fitted, fit};
 use super::options::{LIMITS, PlotOptions};
 use super::pictures::{Drawing, POINT_PREFIX, stem};
 use super::size;
-use super::theme::figure::Figure;
-use super::theme::notes::Note;
+use super::theme::{Curves, Figure, Fill, Forest, Note, Panels};
 use crate::error::{Cancel, Error, Result, option};
 use crate::text::{excerpt, fold, grouped};
 
@@ -69,7 +68,7 @@ impl<'a> Gallery<'a> {
 
     /// Frames a figure, has `draw` fill the room for its data, and keeps it as `stem` with each ending.
     /// No text of the user's may go into `stem`.
-    pub fn add(&mut self, stem: &str, figure: Figure, draw: impl FnOnce(&Canvas, Rect)) -> Result<()> {
+    pub fn add(&mut self, stem: &str, figure: Figure, draw: &dyn Fn(&Canvas, Rect)) -> Result<()> {
         self.cancel.check()?;
         self.offered.push(stem.into());
         if !self.wants(stem) {
@@ -104,6 +103,19 @@ impl<'a> Gallery<'a> {
             _ => self.drawing.add(stem, &title, &canvas, self.options)?,
         }
         Ok(())
+    }
+
+    /// Adds a figure of panels, whose data `fill` draws one panel at a time.
+    pub fn add_panels(&mut self, stem: &str, figure: Figure, panels: &Panels, fill: Fill) -> Result<()> {
+        self.add(stem, figure, &|canvas, body| drop(panels.draw(canvas, body, fill)))
+    }
+
+    pub fn add_curves(&mut self, stem: &str, figure: Figure, curves: &Curves) -> Result<()> {
+        self.add(stem, figure, &|canvas, body| curves.draw(canvas, body))
+    }
+
+    pub fn add_forest(&mut self, stem: &str, title: &str, caption: &str, forest: Forest) -> Result<()> {
+        self.add(stem, forest.figure(title, caption), &|canvas, body| forest.draw(canvas, body))
     }
 
     /// Has `add` add charts that show only `drawn` of the `selected` points, which the source begins by counting.

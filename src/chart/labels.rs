@@ -1,15 +1,14 @@
 //! How these charts name strategies and options.
 
 use super::data::Data;
-use super::theme::legend::LegendKey;
-use super::theme::palette::COLOURS;
+use super::theme::{COLOURS, LegendKey, SOFT_INK};
 use crate::results::cell::Cell;
-use crate::text::{counted, excerpt, grouped};
+use crate::text::{counted, grouped};
 
 /// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
 pub(crate) fn key(data: &Data, strategy: usize) -> LegendKey {
     match data.shape().strategies.len() > COLOURS.len() && !data.palette.is_fixed(strategy) {
-        true => LegendKey::new(data.palette.name(strategy), crate::chart::theme::SOFT_INK),
+        true => LegendKey::new(data.palette.name(strategy), SOFT_INK),
         false => data.palette.key(strategy),
     }
 }
@@ -22,11 +21,6 @@ pub(crate) fn detail(data: &Data, name: &str) -> String {
     }
 }
 
-/// The measure that the command is about.
-pub(super) fn measure(data: &Data) -> String {
-    excerpt(&data.shown_measure(&detail(data, "measure")).unwrap_or_default())
-}
-
 /// One that is a number, or NaN.
 pub(crate) fn number(data: &Data, name: &str) -> f64 {
     data.results.detail(name).number().unwrap_or(f64::NAN)
@@ -35,4 +29,14 @@ pub(crate) fn number(data: &Data, name: &str) -> f64 {
 /// The duels that gave the payoffs.
 pub(crate) fn duels(data: &Data) -> String {
     format!("duels of {}", counted(data.results.count("fights"), "fight"))
+}
+
+/// A remark for a caption, or nothing if it does not apply.
+pub(crate) fn remark_if(applies: bool, remark: String) -> String {
+    if applies { remark } else { String::new() }
+}
+
+/// Joins the parts of a panel's heading that are not empty.
+pub(crate) fn heading_of(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

@@ -16,12 +16,11 @@ pub(crate) mod naming;
 pub(crate) mod options;
 pub(crate) mod pairs;
 pub(crate) mod pictures;
-mod set;
 mod size;
 pub(crate) mod theme;
 
+pub(crate) use drawing::{ChartSet, Drawable};
 pub(crate) use figures::DrawRequest;
 pub use options::PlotOptions;
 pub use pictures::Picture;
 pub(crate) use pictures::{Drawing, is_picture};
-pub(crate) use set::{ChartSet, Drawable};

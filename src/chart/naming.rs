@@ -1,7 +1,7 @@
 //! What `--group`, `--rename` and `--hide` ask for.
 
 use super::options::{PlotOptions, refusal};
-use super::theme::roster::{Role, Roster, Subject};
+use super::theme::{Role, Roster, Subject};
 use crate::error::{Cancel, Result, option};
 use crate::results::Results;
 use crate::scenario::measure::is_same_measure;
@@ -110,13 +110,8 @@ fn rename(roster: &mut Roster, typed: &str) -> Result<usize, String> {
 /// The names that have measures in these results. Those that are no strategies are the scenario's groups.
 fn measured_groups(results: &Results, groups: Option<GroupColumn>, cancel: &Cancel) -> Result<Vec<String>> {
     let Some(GroupColumn { table, column, prefix }) = groups else {
-        return Ok(results
-            .detail("measure")
-            .to_string()
-            .split_once('.')
-            .iter()
-            .map(|own| own.1.into())
-            .collect());
+        let measure = results.detail("measure").to_string();
+        return Ok(Vec::from_iter(measure.split_once('.').map(|(_, name)| name.into())));
     };
     let Some(mut table) = results.source.open(table)? else { return Ok(Vec::new()) };
     let (column, mut names) = (table.column(column)?, std::collections::BTreeSet::new());

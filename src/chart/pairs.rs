@@ -1,15 +1,8 @@
 //! Tables with a row for each strategy or each pair of them, and the heatmap of one.
 
-use super::canvas::Bitmap;
 use super::data::{Data, Numbers, StrategyRow};
 use super::gallery::Gallery;
-use super::theme::BLANK;
-use super::theme::figure::Figure;
-use super::theme::forest::cut_rows;
-use super::theme::heatmap::{HeatmapCells, draw_marked, table_panel};
-use super::theme::legend::Legend;
-use super::theme::ramp::Ramp;
-use super::theme::scale::Scale;
+use super::theme::{BLANK, HeatmapCells, Legend, Panels, Ramp, Scale, cut_rows};
 use crate::error::Result;
 use crate::results::cursor::Cursor;
 
@@ -20,8 +13,8 @@ pub(crate) fn read_rows<const N: usize>(
     names: [&str; N],
 ) -> Result<Vec<StrategyRow<N>>> {
     let mut table = data.needed_table(file)?;
-    let (strategy, numbers, mut rows) =
-        (table.column("strategy")?, Numbers::find(&table, names)?, Vec::new());
+    let (strategy, numbers) = (table.column("strategy")?, Numbers::find(&table, names)?);
+    let mut rows = Vec::new();
     while data.advance(&mut table)? {
         rows.push((data.strategy(&table, strategy)?, numbers.read(&table)?));
     }
@@ -44,8 +37,17 @@ pub(crate) fn read_square<T: Clone>(
     Ok(square)
 }
 
+/// A square of the numbers in one column. An empty cell and a missing pair are NaN.
+pub(crate) fn read_numbers(data: &Data, file: &str, keys: [&str; 2], column: &str) -> Result<Vec<Vec<f64>>> {
+    let table = data.needed_table(file)?;
+    let column = table.column(column)?;
+    read_square(data, table, keys, f64::NAN, |row| Ok(row.optional(column)?.unwrap_or(f64::NAN)))
+}
+
+/// Gives a pair's value, or NaN, and its text.
+type PairCell<'a> = &'a dyn Fn(usize, usize) -> (f64, String);
+
 pub(crate) struct PairMap<'a> {
-    pub stem: &'a str,
     pub title: &'a str,
     pub caption: String,
     /// Of the rows and of the columns.
@@ -56,38 +58,31 @@ pub(crate) struct PairMap<'a> {
 }
 
 impl PairMap<'_> {
-    /// `cell` gives a pair's value, or NaN, and its text.
-    pub fn draw(
-        self,
-        data: &Data,
-        gallery: &mut Gallery,
-        cell: impl Fn(usize, usize) -> (f64, String),
-    ) -> Result<()> {
-        let PairMap { stem, title, mut caption, labels, ramp, mut order } = self;
-        order.retain(|own| data.roster().shows(*own));
-        caption += &cut_rows(&mut order);
+    /// Draws the strategies that are not hidden, or the first of them if they are too many.
+    pub fn draw(mut self, stem: &str, data: &Data, gallery: &mut Gallery, cell: PairCell) -> Result<()> {
+        self.order.retain(|own| data.roster().shows(*own));
+        self.caption += &cut_rows(&mut self.order);
+        self.draw_all(stem, data, gallery, cell)
+    }
+
+    pub fn draw_all(self, stem: &str, data: &Data, gallery: &mut Gallery, cell: PairCell) -> Result<()> {
+        let PairMap { title, caption, labels, ramp, order } = self;
         if order.is_empty() {
             return Ok(());
         }
         let [rows, columns] =
             labels.map(|label| Scale::names(label, order.iter().map(|one| data.palette.name(*one))));
-        let (panel, cell) = (table_panel(columns, rows), &cell);
-        let cells: Vec<_> =
-            order.iter().flat_map(|row| order.iter().map(move |column| cell(*row, *column))).collect();
-        let figure = Figure {
-            title: title.into(),
-            caption,
-            legend: Legend::Ramp(ramp.clone()),
-            height: panel.height(),
-        };
-        gallery.add(stem, figure, |canvas, body| {
-            panel.draw(canvas, body, |_, plot| {
-                let colours =
-                    cells.iter().map(|(value, _)| if value.is_nan() { BLANK } else { ramp.colour(*value) });
-                let texts = cells.iter().map(|(value, text)| if value.is_nan() { "" } else { text }.into());
-                let colours = Bitmap { columns: order.len(), cells: colours.collect() };
-                draw_marked(plot, HeatmapCells { colours, texts: texts.collect(), widest: 0.0 }, &[]);
+        let count = order.len() as f64;
+        let panel =
+            Panels::single(columns, rows.reversed()).panel_height(count * (420.0 / count).clamp(21.0, 90.0));
+        let figure = panel.figure(title, &caption, Legend::Ramp(ramp.clone()));
+        gallery.add_panels(stem, figure, &panel, &|_, plot| {
+            let pairs = order.iter().flat_map(|row| order.iter().map(move |column| cell(*row, *column)));
+            let cells = pairs.map(|(value, text)| match value.is_nan() {
+                true => (BLANK, String::new()),
+                false => (ramp.colour(value), text),
             });
+            HeatmapCells::new(order.len(), cells).draw(plot, 0.0, &[]);
         })
     }
 }

@@ -27,6 +27,11 @@ impl Rect {
         Rect { left: a.0.min(b.0), top: a.1.min(b.1), width: (a.0 - b.0).abs(), height: (a.1 - b.1).abs() }
     }
 
+    /// The rectangle that reaches `across` and `down` to either side of a centre.
+    pub fn around((x, y): Spot, across: f64, down: f64) -> Rect {
+        Rect::between((x - across, y - down), (x + across, y + down))
+    }
+
     pub fn right(self) -> f64 {
         self.left + self.width
     }

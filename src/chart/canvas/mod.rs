@@ -86,8 +86,7 @@ impl Canvas {
     }
 
     pub fn block(&self, rect: Rect, colour: impl Color) {
-        let corners = [(rect.left, rect.top), (rect.right(), rect.bottom())].map(grid_spot);
-        recorded(self.root.draw(&Rectangle::new(corners, colour.filled())));
+        recorded(self.root.draw(&Rectangle::new(rect.corners().map(grid_spot), colour.filled())));
     }
 
     pub fn polygon(&self, corners: impl IntoIterator<Item = Spot>, colour: impl Color) {
@@ -97,6 +96,11 @@ impl Canvas {
 
     pub fn dot(&self, centre: Spot, radius: f64, colour: impl Color) {
         recorded(self.root.draw(&Circle::new(grid_spot(centre), steps(radius), colour.filled())));
+    }
+
+    /// Draws discs on top of one another, each with its radius.
+    pub fn discs(&self, centre: Spot, layers: &[(f64, RGBColor)]) {
+        layers.iter().for_each(|&(radius, colour)| self.dot(centre, radius, colour));
     }
 
     /// Writes one line of text, with the middle of its height at `at`.
@@ -122,7 +126,7 @@ impl Canvas {
     }
 
     /// Keeps of what `draw` draws only the parts within `frame`.
-    pub fn clipped(&self, frame: Rect, draw: impl FnOnce()) {
+    pub fn clipped(&self, frame: Rect, draw: &dyn Fn()) {
         let before = self.shapes.borrow().len();
         draw();
         let mut shapes = self.shapes.borrow_mut();
@@ -132,8 +136,8 @@ impl Canvas {
 
     /// Moves all that is on another canvas onto this one.
     pub fn paste(&self, other: Canvas, corner: Spot) {
-        let (Rect { left, top, .. }, mut shapes) =
-            (self.snapped(Rect::between(corner, corner)), other.shapes.take());
+        let Rect { left, top, .. } = self.snapped(Rect::between(corner, corner));
+        let mut shapes = other.shapes.take();
         shapes.iter_mut().for_each(|shape| shape.shift((left, top)));
         self.shapes.borrow_mut().extend(shapes);
     }

@@ -6,13 +6,15 @@ use std::rc::Rc;
 
 use plotters::style::{RGBAColor, RGBColor};
 use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
-    FontTransform,
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle, FontTransform,
 };
 
 use super::font::Type;
 use super::geometry::{Rect, STEPS_PER_UNIT, Spot, units};
 use super::shape::DrawnShape;
+
+/// A position in the whole steps that plotters works in.
+type Steps = plotters_backend::BackendCoord;
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
@@ -31,12 +33,12 @@ impl ShapeRecorder {
     }
 }
 
-fn spot((x, y): BackendCoord) -> Spot {
+fn spot((x, y): Steps) -> Spot {
     (units(x), units(y))
 }
 
 /// Drops the corners inside level runs, which are most of a long time series.
-fn simplified(corners: impl IntoIterator<Item = BackendCoord>) -> Vec<Spot> {
+fn simplified(corners: impl IntoIterator<Item = Steps>) -> Vec<Spot> {
     let mut path: Vec<Spot> = Vec::new();
     for next in corners.into_iter().map(spot) {
         if let [.., a, b] = path[..]
@@ -65,60 +67,37 @@ impl DrawingBackend for ShapeRecorder {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
+    fn draw_pixel(&mut self, (x, y): Steps, colour: BackendColor) -> Drawn {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
+    fn draw_line<S: BackendStyle>(&mut self, from: Steps, to: Steps, style: &S) -> Drawn {
         self.draw_path([from, to], style)
     }
 
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        a: BackendCoord,
-        b: BackendCoord,
-        style: &S,
-        fill: bool,
-    ) -> Drawn {
+    fn draw_rect<S: BackendStyle>(&mut self, a: Steps, b: Steps, style: &S, fill: bool) -> Drawn {
         if !fill {
             return self.draw_path([a, (b.0, a.1), b, (a.0, b.1), a], style);
         }
         self.add(style.color(), |colour| DrawnShape::Block { rect: Rect::between(spot(a), spot(b)), colour })
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        path: I,
-        style: &S,
-    ) -> Drawn {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = Steps>>(&mut self, path: I, style: &S) -> Drawn {
         let width = units(style.stroke_width() as i32);
         self.add(style.color(), |colour| DrawnShape::Line { path: simplified(path), width, colour })
     }
 
     /// Every circle in these charts is filled.
-    fn draw_circle<S: BackendStyle>(
-        &mut self,
-        centre: BackendCoord,
-        radius: u32,
-        style: &S,
-        _: bool,
-    ) -> Drawn {
-        self.add(style.color(), |colour| DrawnShape::Dot {
-            centre: spot(centre),
-            radius: units(radius as i32),
-            colour,
-        })
+    fn draw_circle<S: BackendStyle>(&mut self, centre: Steps, radius: u32, style: &S, _: bool) -> Drawn {
+        let radius = units(radius as i32);
+        self.add(style.color(), |colour| DrawnShape::Dot { centre: spot(centre), radius, colour })
     }
 
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        path: I,
-        style: &S,
-    ) -> Drawn {
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = Steps>>(&mut self, path: I, style: &S) -> Drawn {
         self.add(style.color(), |colour| DrawnShape::Polygon { path: simplified(path), colour })
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: Steps) -> Drawn {
         self.add(style.color(), |RGBAColor(red, green, blue, _)| DrawnShape::Text {
             text: super::font::one_line(text),
             at: spot(at),

@@ -112,10 +112,8 @@ impl SvgWriter {
     }
 
     fn points(&self, path: &[Spot]) -> String {
-        path.iter()
-            .map(|(x, y)| format!("{},{}", self.length(*x), self.length(*y)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let pairs = path.iter().map(|(x, y)| format!("{},{}", self.length(*x), self.length(*y)));
+        pairs.collect::<Vec<_>>().join(" ")
     }
 }
 

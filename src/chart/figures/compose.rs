@@ -1,12 +1,10 @@
 //! Setting panels in rows on one sheet, each under its letter.
 
 use crate::chart::canvas::font::Type;
-use crate::chart::canvas::sheet::{Sheet, SheetFormat};
+use crate::chart::canvas::sheet::SheetFormat;
 use crate::chart::canvas::{Canvas, Rect};
 use crate::chart::fit::{least_width, too_low, too_narrow};
-use crate::chart::theme::HEADING;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::height::Need;
+use crate::chart::theme::{Figure, HEADING, Need};
 
 const GAP: f64 = 14.0;
 const MARGIN: f64 = 4.0;
@@ -81,12 +79,8 @@ pub(super) fn compose(
             rows.push(PanelRow { places: Vec::new(), heading: 0.0, need: Need { least: 0.0, wanted: 0.0 } });
             column = 0;
         }
-        let place = Rect {
-            left: column as f64 * pitch,
-            top: 0.0,
-            width: cell.span as f64 * pitch - GAP,
-            height: 0.0,
-        };
+        let (left, width) = (column as f64 * pitch, cell.span as f64 * pitch - GAP);
+        let place = Rect { left, top: 0.0, width, height: 0.0 };
         let need = cell.figure.need(place.width, true);
         if need.least.is_infinite() {
             let pitch = (least_width(&cell.figure, place.width) + GAP) / cell.span as f64;
@@ -122,9 +116,4 @@ pub(super) fn compose(
         top += heading + share(need) + GAP;
     }
     Ok((canvas, charts))
-}
-
-/// The part of a sheet that one chart gets.
-pub(super) fn part_of(sheet: Sheet, place: Rect) -> Sheet {
-    Sheet { size: (place.width, place.height), ..sheet }
 }

@@ -113,9 +113,8 @@ impl FigureFile {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let figures = match (figures, panels) {
             (Some(_), Some(panels)) => {
-                return Err(
-                    panels.error("in a file with [[figure]], each panel begins with [[figure.panel]]")
-                );
+                let cause = "in a file with [[figure]], each panel begins with [[figure.panel]]";
+                return Err(panels.error(cause));
             }
             (Some(figures), None) => {
                 name.map_or(Ok(()), |name| Err(name.error("it belongs under a [[figure]]")))?;
@@ -148,9 +147,8 @@ fn read_figures(node: &Node, stem: &str, shared: Inherited) -> Result<Vec<Figure
         let unnamed = if tables.len() == 1 { stem.into() } else { format!("{stem}-{}", place + 1) };
         let own = name.map_or(Ok(unnamed), read_name)?;
         if figures.iter().any(|other| fold(&other.name) == fold(&own)) {
-            return Err(name
-                .unwrap_or(table)
-                .error(format!("another figure is called `{}` too", excerpt(&own))));
+            let cause = format!("another figure is called `{}` too", excerpt(&own));
+            return Err(name.unwrap_or(table).error(cause));
         }
         let (folder, columns, letters) =
             (folder.or(shared.folder), columns.or(shared.columns), letters.or(shared.letters));
@@ -204,9 +202,8 @@ fn layout(
         let letter = match (own_letter, shared.letters) {
             (Some(own), _) => text(own)?,
             (None, Some(first)) => letter(first, place)?,
-            (None, None) => {
-                (tables.len() > 1).then_some(char::from(b'a' + place as u8)).into_iter().collect()
-            }
+            (None, None) if tables.len() > 1 => char::from(b'a' + place as u8).into(),
+            (None, None) => String::new(),
         };
         Ok(PanelLayout {
             node: table.clone(),
@@ -218,11 +215,6 @@ fn layout(
         })
     };
     let panels = tables.iter().enumerate().map(part).collect::<Result<_>>()?;
-    Ok(FigureLayout {
-        node: node.items()[0].clone(),
-        name,
-        settings,
-        columns: columns.map(usize::from),
-        panels,
-    })
+    let node = node.items()[0].clone();
+    Ok(FigureLayout { node, name, settings, columns: columns.map(usize::from), panels })
 }

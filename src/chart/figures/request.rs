@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::compose::{PanelSlot, compose, part_of};
+use super::compose::{PanelSlot, compose};
 use super::file::{FigureFile, FigureLayout, PanelLayout};
 use super::settings::PlotSettings;
 use super::style::Uses;
-use crate::chart::drawing::{draw, fill};
+use crate::chart::canvas::sheet::Sheet;
+use crate::chart::drawing::{Drawable, draw, fill};
 use crate::chart::gallery::Purpose;
 use crate::chart::options::PlotOptions;
 use crate::chart::pictures::{Drawing, stem};
-use crate::chart::set::Drawable;
 use crate::chart::size::{self, DEFAULT_FONT_SIZE};
-use crate::chart::theme::figure::Figure;
+use crate::chart::theme::Figure;
 use crate::error::{Cancel, Error, Result, option};
 use crate::text::{advice, excerpt, fold};
 
@@ -53,15 +53,13 @@ impl<'a> DrawRequest<'a> {
 
     /// The figures that `charts` names, or else all.
     fn chosen<'f>(&self, file: &'f FigureFile) -> Result<Vec<&'f FigureLayout>> {
-        let (names, is_called) =
-            (&self.options.charts, |own: &FigureLayout, typed: &str| fold(&own.name) == stem(&fold(typed)));
-        if let Some(typed) = names.iter().find(|typed| !file.figures.iter().any(|own| is_called(own, typed)))
-        {
+        let names = &self.options.charts;
+        let is_called = |own: &FigureLayout, typed: &str| fold(&own.name) == stem(&fold(typed));
+        let is_known = |typed: &str| file.figures.iter().any(|own| is_called(own, typed));
+        if let Some(typed) = names.iter().find(|typed| !is_known(typed)) {
             let advice = advice(typed, file.figures.iter().map(|own| &own.name));
-            return Err(Error::in_option(
-                "charts",
-                format!("the file has no figure `{}`; {advice}", excerpt(typed)),
-            ));
+            let cause = format!("the file has no figure `{}`; {advice}", excerpt(typed));
+            return Err(Error::in_option("charts", cause));
         }
         let is_chosen =
             |own: &&FigureLayout| names.is_empty() || names.iter().any(|typed| is_called(own, typed));
@@ -88,17 +86,15 @@ impl<'a> DrawRequest<'a> {
             let whole = shared.under(&given);
             let (options, format) = (whole.options(), size::format(&whole.options())?);
             if options.gif {
-                return Err(
-                    whole.locate(Error::in_option("gif", "a figure of panels cannot be animated"), None)
-                );
+                let error = Error::in_option("gif", "a figure of panels cannot be animated");
+                return Err(whole.locate(error, None));
             }
             let (mut cells, mut charts) = (Vec::new(), Vec::new());
             for part in &layout.panels {
-                let (settings, results) = (shared.under(&part.settings).under(&given), sources.of(part));
+                let settings = shared.under(&part.settings).under(&given);
+                let find_chart = |options: &PlotOptions| survey(sources.of(part), options, cancel);
                 let (settings, (name, figure)) =
-                    uses.apply(settings, &part.settings, Some(&part.node), |own| {
-                        survey(results, own, cancel)
-                    })?;
+                    uses.apply(settings, &part.settings, Some(&part.node), find_chart)?;
                 cells.push(PanelSlot { letter: &part.letter, title: &part.title, span: part.span, figure });
                 charts.push((settings, name));
             }
@@ -109,7 +105,8 @@ impl<'a> DrawRequest<'a> {
             })?;
             for ((part, (settings, name)), place) in layout.panels.iter().zip(charts).zip(places) {
                 let own = PlotOptions { charts: vec![name], ..settings.options() };
-                let purpose = Purpose::Panel(part_of(canvas.sheet, place), None);
+                let purpose =
+                    Purpose::Panel(Sheet { size: (place.width, place.height), ..canvas.sheet }, None);
                 let gallery = fill(sources.of(part), &own, purpose, cancel);
                 let gallery = gallery.map_err(|error| settings.locate(error, Some(&part.node)))?;
                 let Purpose::Panel(_, Some(chart)) = gallery.purpose else {
@@ -132,9 +129,8 @@ struct Sources<'a> {
 impl<'a> Sources<'a> {
     fn open(given: &'a Drawable, figures: &[&FigureLayout], open: Open) -> Result<Sources<'a>> {
         let mut others = BTreeMap::new();
-        for (folder, node) in
-            figures.iter().flat_map(|own| &own.panels).filter_map(|part| part.folder.as_ref())
-        {
+        let panels = figures.iter().flat_map(|figure| &figure.panels);
+        for (folder, node) in panels.filter_map(|panel| panel.folder.as_ref()) {
             if !others.contains_key(folder) {
                 others.insert(folder.clone(), open(folder).map_err(|error| node.blame(error))?);
             }
@@ -156,12 +152,12 @@ fn survey(results: &Drawable, options: &PlotOptions, cancel: &Cancel) -> Result<
         found.retain(|(name, _)| name.starts_with("measure"));
     }
     let names = found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+    let charts = option("charts");
     match found.pop() {
         Some(only) if found.is_empty() => Ok(only),
-        Some(_) => Err(Error::input(format!(
-            "a panel holds one chart; choose it with {} from {names}",
-            option("charts")
-        ))),
+        Some(_) => {
+            Err(Error::input(format!("a panel holds one chart; choose it with {charts} from {names}")))
+        }
         None => Err(Error::input("these results have no chart")),
     }
 }

@@ -107,11 +107,9 @@ impl PlotSettings {
             (OptionKind::Switch, _) => values.extend(entry.flag()?.then(|| (String::new(), entry.clone()))),
             (OptionKind::Pairs, Value::Table(_)) => pairs(flag, entry, "", &mut values)?,
             _ if flag.is_list() => {
-                values = entry
-                    .items()
-                    .iter()
-                    .map(|item| Ok((scalar(item)?, item.clone())))
-                    .collect::<Result<_>>()?
+                for item in entry.items() {
+                    values.push((scalar(item)?, item.clone()));
+                }
             }
             _ => values.push((scalar(entry)?, entry.clone())),
         }
@@ -129,9 +127,8 @@ impl PlotSettings {
     /// The options that differ from the default. The file and the folder to draw in are no settings.
     pub fn of(options: &PlotOptions) -> PlotSettings {
         let (values, mut settings) = (values_of(options), Vec::new());
-        for (flag, value) in
-            PlotOptions::FIELDS.iter().filter_map(|flag| Some((flag, values.get(flag.name)?)))
-        {
+        for flag in PlotOptions::FIELDS {
+            let Some(value) = values.get(flag.name) else { continue };
             for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
                 let text = item.as_str().map_or_else(|| item.to_string(), String::from);
                 settings.push(PlotSetting { flag, value: Some(text), node: None });

@@ -41,9 +41,8 @@ impl Uses {
                 return Err(settings.locate(error, whole));
             };
             let refused = settings.0.remove(place);
-            self.0
-                .entry(key(&refused))
-                .or_insert_with(|| Some(PlotSettings(vec![refused]).locate(error, None)));
+            let first_refusal = self.0.entry(key(&refused));
+            first_refusal.or_insert_with(|| Some(PlotSettings(vec![refused]).locate(error, None)));
         }
     }
 
@@ -52,10 +51,7 @@ impl Uses {
         let first_line = |error: Error| {
             error.message().spelling_options(crate::error::option).lines().next().map(String::from)
         };
-        self.0
-            .into_values()
-            .flatten()
-            .filter_map(first_line)
-            .map(|cause| format!("a setting is not used: {cause}"))
+        let causes = self.0.into_values().flatten().filter_map(first_line);
+        causes.map(|cause| format!("a setting is not used: {cause}"))
     }
 }

@@ -25,6 +25,13 @@ pub(crate) struct Panel {
     pub y: Scale,
 }
 
+impl Panel {
+    pub fn new(title: impl Into<String>, x: &Scale, y: &Scale) -> Panel {
+        Panel { title: title.into(), x: x.clone(), y: y.clone() }
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Arrangement<'a> {
     panels: &'a [Panel],
     pub columns: usize,
@@ -52,21 +59,9 @@ impl<'a> Arrangement<'a> {
         let most = |is_shared: bool, size: &dyn Fn(&Panel) -> f64| {
             panels.iter().take(if is_shared { 1 } else { panels.len() }).map(size).fold(0.0, f64::max)
         };
-        let mut own = Arrangement {
-            panels,
-            columns,
-            gutter,
-            width: 0.0,
-            body_width,
-            height,
-            shares_x,
-            shares_y,
-            left: 0.0,
-            left_label: 0.0,
-            between_columns: 0.0,
-            above: 0.0,
-            below: 0.0,
-        };
+        let blank = Arrangement::default();
+        let mut own =
+            Arrangement { panels, columns, gutter, body_width, height, shares_x, shares_y, ..blank };
         own.left_label = most(shares_y, &|panel| own.y_label(panel).thickness());
         let left = own.left_label + most(shares_y, &|panel| own.y_axis(panel).width());
         // The ticks depend on the width, and the width on how far the last tick's text reaches.
@@ -190,12 +185,8 @@ impl<'a> Arrangement<'a> {
             canvas.lines(&title, (rect.left, title_middle), HEADING);
             self.y_axis(panel).draw(canvas, rect, !self.shares_y || index % self.columns == 0);
             let is_lowest = index + self.columns >= self.panels.len();
-            XAxis::new(&panel.x, self.width).draw(
-                canvas,
-                rect,
-                !self.shares_x || is_lowest,
-                !panel.y.is_numeric(),
-            );
+            let with_text = !self.shares_x || is_lowest;
+            XAxis::new(&panel.x, self.width).draw(canvas, rect, with_text, !panel.y.is_numeric());
             if !self.shares_x {
                 let own = [rect.left - COLUMN_GAP / 2.0, rect.right() + self.gutter];
                 let ends = if self.columns == 1 { across } else { own };

@@ -159,13 +159,8 @@ impl<'a> YAxis<'a> {
 
     /// The height at which every name is there in full.
     pub fn ample_height(scale: &Scale, room: f64) -> f64 {
-        let lines = scale
-            .slots()
-            .unwrap_or_default()
-            .iter()
-            .map(|name| TICK.wrap(name, room, 3).len())
-            .max()
-            .unwrap_or(0);
+        let names = scale.slots().unwrap_or_default();
+        let lines = names.iter().map(|name| TICK.wrap(name, room, 3).len()).max().unwrap_or(0);
         scale.words() as f64 * (lines as f64 * TICK.line_height() + 2.0)
     }
 

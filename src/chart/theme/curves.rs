@@ -1,12 +1,12 @@
 //! A line for each strategy, with its interval.
 
+use super::arrangement::Panel;
 use super::figure::Figure;
 use super::legend::Legend;
-pub(crate) use super::marks::{Curve, Marks, ring};
-use super::marks::{Intervals, MOST_BANDS};
+use super::marks::{Curve, Intervals, MOST_BANDS, Marks};
 use super::notes::{Note, Symbol};
 use super::palette::Palette;
-use super::panels::{Panel, Panels};
+use super::panels::Panels;
 use super::scale::Scale;
 use crate::chart::canvas::{Canvas, Rect};
 
@@ -35,11 +35,7 @@ impl<'a> Curves<'a> {
         }
         let split = palette.groups(curves.iter().map(|curve| curve.strategy)).into_iter().map(|group| {
             let members = curves.iter().filter(|curve| group.members.contains(&curve.strategy));
-            (
-                Panel { title: group.key.name.clone(), x: x.clone(), y: y.clone() },
-                members.cloned().collect(),
-                *marks,
-            )
+            (Panel::new(&group.key.name, x, y), members.cloned().collect(), *marks)
         });
         Curves { has_panel_for_each_strategy: true, ..Curves::unsplit(palette, split.collect()) }
     }
@@ -58,8 +54,7 @@ impl<'a> Curves<'a> {
                     1 => ([x, y.with_headroom()], Marks::Dots),
                     _ => ([x, y.with_headroom()], marks),
                 };
-                let [x, y] = axes.clone();
-                (Panel { title, x, y }, (axes, curves, marks))
+                (Panel::new(title, &axes[0], &axes[1]), (axes, curves, marks))
             })
             .unzip();
         let is_wide = contents.iter().any(|([x, _], _, marks)| *marks == Marks::Dots && slots(x) > 6);
@@ -83,21 +78,16 @@ impl<'a> Curves<'a> {
         y: &Scale,
         marks: Marks,
     ) -> Curves<'a> {
-        let panel = |title: String| Panel { title, x: x.clone(), y: y.clone() };
-        Curves::new(
-            palette,
-            parts.into_iter().map(|(title, curves)| (panel(title.into()), curves, marks)).collect(),
-        )
+        let parts = parts.into_iter().map(|(title, curves)| (Panel::new(title, x, y), curves, marks));
+        Curves::new(palette, parts.collect())
     }
 
     /// The caption goes on to say what the `intervals` are, if any are drawn.
     pub fn figure(&self, title: &str, caption: &str, intervals: &str) -> Figure {
         let is_drawn = |kind: Option<Intervals>| {
             let panels = self.contents.iter().filter(|(_, curves, marks)| marks.intervals(curves) == kind);
-            panels
-                .flat_map(|(_, curves, _)| curves)
-                .flat_map(|curve| &curve.path)
-                .any(|(_, y)| y.low < y.high)
+            let curves = panels.flat_map(|(_, curves, _)| curves);
+            curves.flat_map(|curve| &curve.path).any(|(_, y)| y.low < y.high)
         };
         let mut caption = match (is_drawn(Some(Intervals::Bands)), is_drawn(Some(Intervals::Bars))) {
             (false, false) => caption.into(),
@@ -110,12 +100,7 @@ impl<'a> Curves<'a> {
         }
         let curves = self.contents.iter().flat_map(|(_, curves, _)| curves);
         let named = curves.map(|curve| curve.strategy).filter(|_| !self.has_panel_for_each_strategy);
-        Figure {
-            title: title.into(),
-            caption,
-            legend: Legend::Keys(self.palette.keys(named)).noting(self.notes()),
-            height: self.panels.height(),
-        }
+        self.panels.figure(title, &caption, Legend::Keys(self.palette.keys(named)).noting(self.notes()))
     }
 
     /// Explains the marks of any mixtures.
@@ -126,10 +111,8 @@ impl<'a> Curves<'a> {
             })
         };
         let symbols = [(Symbol::Ring, true), (Symbol::Dashes, false)].into_iter();
-        symbols
-            .filter(|(_, as_dots)| is_used(*as_dots))
-            .map(|(symbol, _)| Note::on_mixtures(symbol))
-            .collect()
+        let used = symbols.filter(|(_, as_dots)| is_used(*as_dots));
+        used.map(|(symbol, _)| Note::on_mixtures(symbol)).collect()
     }
 
     /// Keeps panels that belong together in one row, if they are few and make up whole rows.
@@ -142,7 +125,7 @@ impl<'a> Curves<'a> {
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
-        self.panels.draw(canvas, body, |panel, plot| {
+        self.panels.draw(canvas, body, &|panel, plot| {
             let (axes, curves, marks) = &self.contents[panel];
             marks.draw(plot, axes, self.palette, curves);
         });

@@ -1,6 +1,5 @@
 //! The frame around every chart: title, legend, room for the data, and caption.
 
-use super::height::{Height, Need};
 use super::legend::Legend;
 use super::{NOTE, TITLE};
 use crate::chart::canvas::font::Type;
@@ -32,6 +31,28 @@ const ON_PAPER: Style = Style {
 
 const MOST_CAPTION_LINES: usize = 30;
 
+/// The height that a chart's data needs, axes included.
+#[derive(Clone, Copy)]
+pub(crate) struct Need {
+    /// With less it cannot be read. This is infinite if no height makes up for the width.
+    pub least: f64,
+    pub wanted: f64,
+}
+
+/// The height that a chart's data needs at each width.
+pub(crate) struct Height(Box<dyn Fn(f64) -> Need>);
+
+impl Height {
+    pub fn by_width(need: impl Fn(f64) -> Need + 'static) -> Height {
+        Height(Box::new(need))
+    }
+
+    pub fn at(&self, width: f64) -> Need {
+        let Need { least, wanted } = self.0(width);
+        Need { least, wanted: if least.is_finite() { wanted.max(least) } else { wanted } }
+    }
+}
+
 pub(crate) struct Figure {
     pub title: String,
     /// How to read the marks. The gallery adds where the data came from, on a line of its own.
@@ -52,6 +73,10 @@ struct Frame {
 }
 
 impl Figure {
+    pub fn new(title: &str, caption: &str, legend: Legend, height: Height) -> Figure {
+        Figure { title: title.into(), caption: caption.into(), legend, height }
+    }
+
     fn set(&self, sheet_width: f64, has_font_size: bool) -> Frame {
         let style = if has_font_size { ON_PAPER } else { ON_SCREEN };
         let width = sheet_width - 2.0 * style.margin.0;

@@ -2,10 +2,12 @@
 
 use plotters::style::RGBColor;
 
-use super::height::Height;
-use super::legend::LegendKey;
-use super::number::percent;
-use super::panels::{Panel, Panels};
+use super::arrangement::Panel;
+use super::figure::Figure;
+use super::legend::{Legend, LegendKey};
+use super::notes::Note;
+use super::number::{percent, signed};
+use super::panels::Panels;
 use super::scale::{Scale, extent};
 use super::{Estimate, GRID, NOTE, SOFT_INK, TICK};
 use crate::chart::canvas::{Canvas, Rect};
@@ -21,25 +23,38 @@ const WIDEST_NUMBER: f64 = 90.0;
 
 /// One panel of a forest plot.
 pub(crate) struct ForestPanel {
-    pub title: String,
-    pub scale: Scale,
+    title: String,
+    scale: Scale,
     /// One for each row.
-    pub estimates: Vec<Estimate>,
+    estimates: Vec<Estimate>,
     /// A value to mark with a line, such as zero for differences.
-    pub reference: Option<f64>,
-    pub write: fn(f64) -> String,
+    reference: Option<f64>,
+    write: fn(f64) -> String,
 }
 
 impl ForestPanel {
+    pub fn new(scale: Scale, estimates: Vec<Estimate>, write: fn(f64) -> String) -> ForestPanel {
+        ForestPanel { title: String::new(), scale, estimates, reference: None, write }
+    }
+
     /// Shares, on an axis from 0 to 100%.
     pub fn percent(label: &str, estimates: Vec<Estimate>) -> ForestPanel {
-        ForestPanel {
-            title: String::new(),
-            scale: Scale::percent(label),
-            estimates,
-            reference: None,
-            write: percent,
-        }
+        ForestPanel::new(Scale::percent(label), estimates, percent)
+    }
+
+    /// Points a fight, on an axis that covers them and has a line at zero.
+    pub fn points(estimates: Vec<Estimate>) -> ForestPanel {
+        let ends = estimates.iter().flat_map(|own| [own.value, own.low, own.high]).chain([0.0]);
+        let scale = Scale::linear("Points a fight", ends);
+        ForestPanel::new(scale, estimates, |points| signed(points, 2)).with_reference(Some(0.0))
+    }
+
+    pub fn titled(self, title: &str) -> ForestPanel {
+        ForestPanel { title: title.into(), ..self }
+    }
+
+    pub fn with_reference(self, reference: Option<f64>) -> ForestPanel {
+        ForestPanel { reference, ..self }
     }
 
     fn texts(&self, estimate: Estimate) -> (String, String) {
@@ -60,6 +75,7 @@ pub(crate) struct Forest {
     colours: Vec<RGBColor>,
     measures: Vec<ForestPanel>,
     panels: Panels,
+    notes: Vec<Note>,
 }
 
 impl Forest {
@@ -68,11 +84,7 @@ impl Forest {
         let (names, colours): (Vec<String>, Vec<RGBColor>) =
             rows.into_iter().map(|row| (row.name, row.colour)).unzip();
         let y = Scale::names("", names).reversed();
-        let panel = |measure: &ForestPanel| Panel {
-            title: measure.title.clone(),
-            x: measure.scale.clone().padded(0.02, 0.02),
-            y: y.clone(),
-        };
+        let panel = |own: &ForestPanel| Panel::new(&own.title, &own.scale.clone().padded(0.02, 0.02), &y);
         let (values, intervals): (Vec<f64>, Vec<f64>) = measures.iter().map(ForestPanel::text_widths).unzip();
         let widths = [values, intervals].map(|widths| extent(widths).1);
         // Where room is short the intervals are not written out, and then not the values either.
@@ -82,43 +94,43 @@ impl Forest {
         }
         let panels =
             Panels::new(measures.iter().map(panel).collect()).columns(measures.len()).gutters(gutters);
-        Forest { panels: panels.panel_height(height_of_rows(colours.len())), colours, measures }
+        Forest {
+            panels: panels.panel_height(height_of_rows(colours.len())),
+            colours,
+            measures,
+            notes: Vec::new(),
+        }
     }
 
-    pub fn height(&self) -> Height {
-        self.panels.height()
+    pub fn noting(self, notes: impl IntoIterator<Item = Note>) -> Forest {
+        Forest { notes: notes.into_iter().collect(), ..self }
+    }
+
+    pub fn figure(&self, title: &str, caption: &str) -> Figure {
+        self.panels.figure(title, caption, Legend::NONE.noting(self.notes.clone()))
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
-        let (places, gutter) = self.panels.draw_with_gutter(canvas, body, &mut |panel, plot| {
+        let (places, gutter) = self.panels.draw(canvas, body, &|panel, plot| {
             let (measure, rect) = (&self.measures[panel], plot.rect);
             if let Some(reference) = measure.reference {
                 let x = plot.spot((reference, 0.0)).0;
                 canvas.line([(x, rect.top), (x, rect.bottom())], SOFT_INK, 1.0);
             }
+            let largest = if rect.width > 160.0 { 6.0 } else { 4.5 };
+            let radius = (0.36 * rect.height / self.colours.len() as f64).min(largest);
             for (row, (estimate, colour)) in measure.estimates.iter().zip(&self.colours).enumerate() {
                 let row = row as f64;
                 let y = plot.spot((0.0, row)).1;
                 canvas.line([(rect.left, y), (rect.right(), y)], GRID, 0.5);
-                plot.dot_on_bar(
-                    (estimate.value, row),
-                    [(estimate.low, row), (estimate.high, row)],
-                    (0.36 * rect.height / self.colours.len() as f64).min(if rect.width > 160.0 {
-                        6.0
-                    } else {
-                        4.5
-                    }),
-                    *colour,
-                );
+                let ends = [(estimate.low, row), (estimate.high, row)];
+                plot.dot_on_bar((estimate.value, row), ends, radius, *colour);
             }
         });
+        let mut widths = self.measures.iter().map(ForestPanel::text_widths);
+        let has_intervals = widths.all(|(values, intervals)| 2.5 * GAP + values + intervals < gutter);
         for (measure, rect) in self.measures.iter().zip(places).filter(|_| gutter > 0.0) {
             let values_end = rect.right() + 2.0 * GAP + measure.text_widths().0;
-            let has_intervals = self
-                .measures
-                .iter()
-                .map(ForestPanel::text_widths)
-                .all(|(values, intervals)| 2.5 * GAP + values + intervals < gutter);
             for (row, estimate) in measure.estimates.iter().enumerate() {
                 let y = rect.top + rect.height * (row as f64 + 0.5) / self.colours.len() as f64;
                 let (value, interval) = measure.texts(*estimate);

@@ -12,7 +12,7 @@ pub(crate) const SPACING: f64 = 10.0;
 const STEP: f64 = 0.5;
 
 /// Hatches those spots of `rect` for which `under` gives the colour beneath.
-pub(crate) fn hatch(canvas: &Canvas, rect: Rect, spacing: f64, under: impl Fn(Spot) -> Option<RGBColor>) {
+pub(crate) fn hatch(canvas: &Canvas, rect: Rect, spacing: f64, under: &dyn Fn(Spot) -> Option<RGBColor>) {
     for line in 0..((rect.width + rect.height) / spacing).ceil() as usize {
         let reach = (line as f64 + 0.5) * spacing;
         let (first, last) = ((reach - rect.height).max(0.0), reach.min(rect.width));
@@ -39,8 +39,7 @@ pub(crate) fn write_on(
     is_hatched: bool,
 ) {
     if is_hatched {
-        let ((x, y), reach) = (at, (style.width(text) / 2.0 + 2.0, 0.55 * style.size));
-        canvas.block(Rect::between((x - reach.0, y - reach.1), (x + reach.0, y + reach.1)), under);
+        canvas.block(Rect::around(at, style.width(text) / 2.0 + 2.0, 0.55 * style.size), under);
     }
     canvas.text(text, at, style.coloured(ink_on(under)).centred());
 }

@@ -1,10 +1,12 @@
 //! The marks that stand for curves in one panel: lines in bands, or dots on bars.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 
 use plotters::style::{Color, RGBColor, WHITE};
 
-use super::palette::{Palette, blend};
+use super::colours::blend;
+use super::palette::Palette;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::{Estimate, SOFT_INK};
@@ -31,6 +33,13 @@ pub(crate) struct Curve {
 impl Curve {
     pub fn new(strategy: usize, path: Vec<(f64, Estimate)>) -> Curve {
         Curve { strategy, path, mixtures: Vec::new() }
+    }
+
+    /// One curve for each strategy, in order of their numbers, from rows of a strategy, an x and an estimate.
+    pub fn by_strategy(rows: impl Iterator<Item = (usize, f64, Estimate)>) -> Vec<Curve> {
+        let mut paths = BTreeMap::<usize, Vec<_>>::new();
+        rows.for_each(|(strategy, x, y)| paths.entry(strategy).or_default().push((x, y)));
+        paths.into_iter().map(|(strategy, path)| Curve::new(strategy, path)).collect()
     }
 
     fn values(&self) -> Vec<(f64, f64)> {
@@ -106,8 +115,7 @@ impl Marks {
             draw_thin_bars(plot, palette, curves);
         }
         for curve in curves.iter().filter(|_| intervals == Some(Intervals::Bands)) {
-            let spans: Vec<_> = curve.path.iter().map(|(x, y)| (*x, y.low, y.high)).collect();
-            plot.band(&spans, palette.colour(curve.strategy));
+            plot.band(&curve.path, palette.colour(curve.strategy));
         }
         for (place, curve) in curves.iter().enumerate() {
             let (path, colour) = (curve.values(), palette.colour(curve.strategy));

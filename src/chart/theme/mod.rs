@@ -3,27 +3,43 @@
 mod arrangement;
 mod axis;
 mod colours;
-pub(crate) mod curves;
-pub(crate) mod figure;
-pub(crate) mod forest;
-pub(crate) mod hatching;
-pub(crate) mod heatmap;
-pub(crate) mod height;
-pub(crate) mod legend;
+mod curves;
+mod figure;
+mod forest;
+mod hatching;
+mod heatmap;
+mod legend;
 mod marks;
-pub(crate) mod notes;
-pub(crate) mod number;
-pub(crate) mod palette;
-pub(crate) mod panels;
-pub(crate) mod plot;
-pub(crate) mod ramp;
-pub(crate) mod roster;
-pub(crate) mod scale;
+mod notes;
+mod number;
+mod palette;
+mod panels;
+mod plot;
+mod ramp;
+mod roster;
+mod scale;
 
 use plotters::style::RGBColor;
 
 use super::canvas::font::Type;
 pub(crate) use crate::results::stats::interval::Estimate;
+pub(crate) use arrangement::Panel;
+pub(crate) use colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
+pub(crate) use curves::{CurvePanel, Curves};
+pub(crate) use figure::{BODY_WIDTH, Figure, Height, Need, WIDTH};
+pub(crate) use forest::{Forest, ForestPanel, cut_rows, height_of_rows};
+pub(crate) use hatching::{SPACING, hatch, write_on};
+pub(crate) use heatmap::HeatmapCells;
+pub(crate) use legend::{Legend, LegendKey};
+pub(crate) use marks::{Curve, Marks, ring};
+pub(crate) use notes::{Note, Symbol};
+pub(crate) use number::{percent, rounded, signed, whole_percent};
+pub(crate) use palette::{ColourGroup, Palette};
+pub(crate) use panels::{Fill, Panels};
+pub(crate) use plot::Plot;
+pub(crate) use ramp::Ramp;
+pub(crate) use roster::{Role, Roster, Subject, sums};
+pub(crate) use scale::{Scale, extent};
 
 pub(crate) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub(crate) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
@@ -43,6 +59,13 @@ pub(crate) const NOTE: Type = Type::new(TEXT_SIZE, SOFT_INK);
 impl Estimate {
     fn has_interval(self) -> bool {
         self.low.is_finite() && self.high.is_finite()
+    }
+}
+
+/// A missing number becomes NaN.
+impl From<[Option<f64>; 3]> for Estimate {
+    fn from(numbers: [Option<f64>; 3]) -> Estimate {
+        numbers.map(|number| number.unwrap_or(f64::NAN)).into()
     }
 }
 

@@ -86,22 +86,17 @@ pub(super) fn draw(notes: &[Note], canvas: &Canvas, (left, top): Spot, width: f6
 fn draw_symbol(canvas: &Canvas, symbol: Symbol, square: Rect) {
     let (x, y) = square.centre();
     match symbol {
-        Symbol::Ring => {
-            canvas.dot((x, y), 5.0, SOFT_INK);
-            canvas.dot((x, y), 3.2, WHITE);
-        }
+        Symbol::Ring => canvas.discs((x, y), &[(5.0, SOFT_INK), (3.2, WHITE)]),
         Symbol::Dashes => {
             for start in [square.left, x + 3.0] {
                 canvas.line([(start, y), (start + 4.0, y)], SOFT_INK, 2.0);
             }
         }
-        Symbol::Discs(layers) => {
-            layers.iter().for_each(|&(radius, colour)| canvas.dot((x, y), radius, colour))
-        }
+        Symbol::Discs(layers) => canvas.discs((x, y), layers),
         Symbol::Bar => canvas.line([(square.left + 2.0, y), (square.right() - 2.0, y)], INK, 4.0),
         Symbol::Hatching => {
             canvas.block(square, OTHERS);
-            hatch(canvas, square, SYMBOL / 2.0, |_| Some(OTHERS));
+            hatch(canvas, square, SYMBOL / 2.0, &|_| Some(OTHERS));
         }
     }
 }

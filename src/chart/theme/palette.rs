@@ -1,8 +1,10 @@
 //! One colour for each strategy, which goes by its name and so is the same in every folder.
 
+use std::collections::BTreeSet;
+
 use plotters::style::RGBColor;
 
-pub(crate) use super::colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
+use super::colours::{COLOURS, OTHERS};
 use super::legend::LegendKey;
 use super::roster::{Role, Roster};
 use crate::order::{IntoTree, Order};
@@ -145,9 +147,11 @@ impl Palette {
 
     /// The same for the parts of a whole, where the hidden must take up their room. They are among the rest.
     pub fn parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<ColourGroup> {
-        let drawn_as = |subject: usize| self.roster.drawn_as(subject);
-        let subjects: std::collections::BTreeSet<_> =
-            subjects.into_iter().map(|own| (drawn_as(own), own)).into_tree();
+        self.parts_of(&mut subjects.into_iter())
+    }
+
+    fn parts_of(&self, subjects: &mut dyn Iterator<Item = usize>) -> Vec<ColourGroup> {
+        let subjects: BTreeSet<_> = subjects.map(|own| (self.roster.drawn_as(own), own)).into_tree();
         let (leaders, rest): (Vec<_>, Vec<_>) =
             subjects.into_iter().partition(|(own, _)| self.is_leader(*own));
         let group = |pairs: &[(usize, usize)]| {
@@ -157,10 +161,8 @@ impl Palette {
                 1 => "other".into(),
                 many => format!("{many} others"),
             };
-            ColourGroup {
-                key: LegendKey::new(name, self.colour(first)),
-                members: pairs.iter().map(|own| own.1).collect(),
-            }
+            let members = pairs.iter().map(|(_, member)| *member).collect();
+            ColourGroup { key: LegendKey::new(name, self.colour(first)), members }
         };
         let each = leaders.chunk_by(|a, b| a.0 == b.0).chain([&rest[..]]);
         each.filter(|pairs| !pairs.is_empty()).map(group).collect()

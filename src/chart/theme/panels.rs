@@ -1,9 +1,9 @@
 //! A grid of panels with their axes, in as many columns as there is room for.
 
-use super::arrangement::Arrangement;
-pub(crate) use super::arrangement::Panel;
-use super::figure::BODY_WIDTH;
-use super::height::{Height, Need};
+use super::TICK;
+use super::arrangement::{Arrangement, Panel};
+use super::figure::{BODY_WIDTH, Figure, Height, Need};
+use super::legend::Legend;
 use super::plot::Plot;
 use super::scale::Scale;
 use crate::chart::canvas::limits::Limits;
@@ -11,7 +11,10 @@ use crate::chart::canvas::{Canvas, Rect};
 
 const MOST_COLUMNS: usize = 6;
 
-#[derive(Clone)]
+/// Draws the data of the panel with this number.
+pub(crate) type Fill<'a> = &'a dyn Fn(usize, &mut Plot);
+
+#[derive(Clone, Default)]
 pub(crate) struct Panels {
     panels: Vec<Panel>,
     /// Where there is room for them.
@@ -36,23 +39,24 @@ impl Panels {
             3 | 5..=9 => 3,
             _ => 4,
         };
-        let gutters = vec![0.0];
-        let own = Panels {
-            panels,
-            columns,
-            keeps_rows: false,
-            panel_height: 0.0,
-            aspect: None,
-            gutters,
-            has_cells: false,
-        };
+        let own = Panels { panels, gutters: vec![0.0], ..Panels::default() };
         Panels { keeps_rows: false, ..own.columns(columns) }
     }
 
     /// Panels that differ only in their titles.
     pub fn alike(titles: impl IntoIterator<Item = impl Into<String>>, x: &Scale, y: &Scale) -> Panels {
-        let panel = |title: String| Panel { title, x: x.clone(), y: y.clone() };
-        Panels::new(titles.into_iter().map(Into::into).map(panel).collect())
+        Panels::new(titles.into_iter().map(|title| Panel::new(title, x, y)).collect())
+    }
+
+    /// Panels of cells that have the same axes, with room for every name along them. They are taller than curves.
+    pub fn of_maps(titles: Vec<String>, x: &Scale, y: &Scale) -> Panels {
+        let panels = Panels::alike(titles, x, y);
+        let panels = if x.words() > 12 { panels.columns(1 + usize::from(x.words() <= 18)) } else { panels };
+        let panel_height = match y.words() {
+            rows @ 9.. => rows as f64 * (TICK.line_height() + 2.0),
+            _ => panels.panel_height * 1.25,
+        };
+        Panels { panel_height, has_cells: true, ..panels }
     }
 
     pub fn single(x: Scale, y: Scale) -> Panels {
@@ -68,21 +72,12 @@ impl Panels {
             3 => 160.0,
             _ => 125.0,
         };
-        Panels {
-            columns: columns.max(1),
-            keeps_rows: self.panels.len().is_multiple_of(columns),
-            panel_height,
-            ..self
-        }
+        let keeps_rows = self.panels.len().is_multiple_of(columns);
+        Panels { columns: columns.max(1), keeps_rows, panel_height, ..self }
     }
 
     pub fn panel_height(self, panel_height: f64) -> Panels {
         Panels { panel_height, ..self }
-    }
-
-    /// For maps, which are taller than curves.
-    pub fn of_cells(self) -> Panels {
-        Panels { panel_height: self.panel_height * 1.25, has_cells: true, ..self }
     }
 
     pub fn aspect(self, height_over_width: f64) -> Panels {
@@ -93,8 +88,12 @@ impl Panels {
         Panels { gutters, ..self }
     }
 
-    /// The height to ask of the figure.
-    pub fn height(&self) -> Height {
+    /// A figure that is as tall as these panels need.
+    pub fn figure(&self, title: &str, caption: &str, legend: Legend) -> Figure {
+        Figure::new(title, caption, legend, self.height())
+    }
+
+    fn height(&self) -> Height {
         let panels = self.clone();
         Height::by_width(move |width| {
             let legible = panels.arrangements(width).filter(Arrangement::is_legible);
@@ -173,17 +172,8 @@ impl Panels {
     }
 
     /// Draws the axes, and has `fill` draw the data of each panel in turn.
-    pub fn draw(&self, canvas: &Canvas, body: Rect, mut fill: impl FnMut(usize, &mut Plot)) {
-        self.draw_with_gutter(canvas, body, &mut fill);
-    }
-
-    /// Also returns the panels' places, and the gutter that there was room for.
-    pub fn draw_with_gutter(
-        &self,
-        canvas: &Canvas,
-        body: Rect,
-        fill: &mut dyn FnMut(usize, &mut Plot),
-    ) -> (Vec<Rect>, f64) {
+    /// Returns the panels' places, and the gutter that there was room for.
+    pub fn draw(&self, canvas: &Canvas, body: Rect, fill: Fill) -> (Vec<Rect>, f64) {
         if self.panels.is_empty() {
             return (Vec::new(), 0.0);
         }
@@ -198,9 +188,8 @@ impl Panels {
         let places =
             arrangement.draw(canvas, body, (width, self.aspect.map_or(height, |aspect| width * aspect)));
         for (index, ((all, shown), &rect)) in self.panels.iter().zip(&shown.panels).zip(&places).enumerate() {
-            let mut draw =
-                || fill(index, &mut Plot::new(canvas, rect, [&all.x, &all.y], [&shown.x, &shown.y]));
-            if canvas.limits.iter().any(Option::is_some) { canvas.clipped(rect, draw) } else { draw() }
+            let draw = || fill(index, &mut Plot::new(canvas, rect, [&all.x, &all.y], [&shown.x, &shown.y]));
+            if canvas.limits.iter().any(Option::is_some) { canvas.clipped(rect, &draw) } else { draw() }
         }
         (places, arrangement.gutter)
     }

@@ -3,6 +3,7 @@
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
 
+use super::Estimate;
 use super::scale::Scale;
 use crate::chart::canvas::{Canvas, Rect, ShapeRecorder, Spot, pen, recorded, units};
 
@@ -70,11 +71,11 @@ impl<'a> Plot<'a> {
     }
 
     /// Shades between the low and the high value at each x, and breaks where they are missing.
-    pub fn band(&mut self, spans: &[(f64, f64, f64)], colour: RGBColor) {
-        let runs = spans.split(|(_, low, high)| !(low + high).is_finite()).filter(|run| run.len() > 1);
+    pub fn band(&mut self, path: &[(f64, Estimate)], colour: RGBColor) {
+        let runs = path.split(|(_, y)| !(y.low + y.high).is_finite()).filter(|run| run.len() > 1);
         let outlines = runs.map(|run| {
             let (upper, lower) =
-                (run.iter().map(|span| (span.0, span.2)), run.iter().map(|span| (span.0, span.1)));
+                (run.iter().map(|(x, y)| (*x, y.high)), run.iter().map(|(x, y)| (*x, y.low)));
             Polygon::new(upper.chain(lower.rev()).collect::<Vec<_>>(), colour.mix(0.18))
         });
         recorded(self.chart.draw_series(outlines));

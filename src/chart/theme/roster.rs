@@ -84,10 +84,7 @@ impl Roster {
             let rest = labels.split_off(MOST_LISTED - 1);
             labels.push(format!("{} more", rest.len()));
         }
-        match labels.split_last() {
-            Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-            _ => labels.concat(),
-        }
+        crate::text::listed(labels, "and")
     }
 
     /// What a caption must say about groups and the hidden.

@@ -32,14 +32,21 @@ pub(crate) struct Scale {
 
 /// The least and the greatest of the finite values; with none, 0 and 0.
 pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
+    fn of(values: &mut dyn Iterator<Item = f64>) -> (f64, f64) {
+        let finite = values.filter(|value| value.is_finite());
+        finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
+    }
+    of(&mut values.into_iter())
 }
 
 impl Scale {
     fn new(label: &str, kind: ScaleKind, values: impl IntoIterator<Item = f64>) -> Scale {
+        Scale::covering(label, kind, &mut values.into_iter())
+    }
+
+    fn covering(label: &str, kind: ScaleKind, values: &mut dyn Iterator<Item = f64>) -> Scale {
         const LARGEST: f64 = 1e100;
-        let (start, end) = extent(values.into_iter().map(|value| value.clamp(-LARGEST, LARGEST)));
+        let (start, end) = extent(values.map(|value| value.clamp(-LARGEST, LARGEST)));
         let has_width = end - start > (end.abs() * 1e-9).max(1.0 / LARGEST);
         let end = if has_width { end } else { start + start.abs().max(1.0) };
         Scale { label: label.into(), start, end, kind }
@@ -139,11 +146,8 @@ impl Scale {
         if start >= end {
             return Err("the low end is not below the high end");
         }
-        let kind = if self.kind == ScaleKind::Whole && end - start < 2.0 {
-            ScaleKind::Plain
-        } else {
-            self.kind.clone()
-        };
+        let has_few_wholes = self.kind == ScaleKind::Whole && end - start < 2.0;
+        let kind = if has_few_wholes { ScaleKind::Plain } else { self.kind.clone() };
         let limited = Scale { label: self.label.clone(), start, end, kind };
         let (whole, [from, to]) = self.around(&limited);
         if to - from < LEAST_PART || whole.fraction(self.end) - whole.fraction(self.start) < LEAST_PART {
@@ -257,12 +261,9 @@ impl Scale {
         let slack = 1e-6;
         let range = RangedCoordf64::from(low / unit - slack..high / unit + slack);
         let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 2);
-        let tidy = |value: f64| {
-            if value.abs() < slack {
-                0.0
-            } else {
-                format!("{:.11e}", value * unit).parse().unwrap_or(f64::NAN)
-            }
+        let tidy = |value: f64| match value.abs() < slack {
+            true => 0.0,
+            false => format!("{:.11e}", value * unit).parse().unwrap_or(f64::NAN),
         };
         values.unwrap_or_default().into_iter().map(tidy).collect()
     }

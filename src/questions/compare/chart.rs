@@ -6,18 +6,16 @@ use std::collections::BTreeMap;
 use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{detail, key};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::number::signed;
-use crate::chart::theme::scale::{Scale, extent};
-use crate::chart::theme::{Estimate, SOFT_INK};
+use crate::chart::theme::{
+    Estimate, Forest, ForestPanel, LegendKey, SOFT_INK, Scale, cut_rows, extent, signed,
+};
 use crate::error::Result;
 use crate::order::Order;
 use crate::text::{excerpt, grouped};
 
 const MOST_CHARTS: usize = 12;
 const MOST_SETTINGS: usize = 5;
+const DIFFERENCE: [&str; 4] = ["difference", "low", "high", "differs"];
 
 #[derive(Default)]
 struct Comparison {
@@ -59,13 +57,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
 }
 
 fn differences(title: &str, scale: &Scale, estimates: Vec<Estimate>) -> ForestPanel {
-    ForestPanel {
-        title: title.into(),
-        scale: scale.clone(),
-        estimates,
-        reference: Some(0.0),
-        write: |points| signed(points, 1),
-    }
+    ForestPanel::new(scale.clone(), estimates, |points| signed(points, 1))
+        .titled(title)
+        .with_reference(Some(0.0))
 }
 
 fn draw_others(
@@ -87,8 +81,7 @@ fn draw_others(
     let names = rows.iter().map(|(name, _)| LegendKey::new(name, SOFT_INK)).collect();
     let forest =
         Forest::new(names, vec![differences("", scale, rows.iter().map(|(_, own)| **own).collect())]);
-    let figure = Figure { title: one.title.clone(), caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add(stem, figure, |canvas, body| forest.draw(canvas, body))
+    gallery.add_forest(stem, &one.title, &caption, forest)
 }
 
 fn draw_one(data: &Data, one: Comparison, scale: &Scale, stem: &str, gallery: &mut Gallery) -> Result<()> {
@@ -134,9 +127,7 @@ fn draw_one(data: &Data, one: Comparison, scale: &Scale, stem: &str, gallery: &m
         .into_iter()
         .map(|(title, place)| differences(title, scale, rows.iter().map(|(_, own)| own[place]).collect()));
     let names: Vec<LegendKey> = rows.iter().map(|(strategy, _)| key(data, *strategy)).collect();
-    let forest = Forest::new(names, measures.collect());
-    let figure = Figure { title: one.title, caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add(stem, figure, |canvas, body| forest.draw(canvas, body))
+    gallery.add_forest(stem, &one.title, &caption, Forest::new(names, measures.collect()))
 }
 
 fn read(data: &Data) -> Result<BTreeMap<u64, Comparison>> {
@@ -144,34 +135,30 @@ fn read(data: &Data) -> Result<BTreeMap<u64, Comparison>> {
     let mut table = data.needed_table("comparison")?;
     let [number, first, second, strategy, measure] =
         table.columns(["comparison", "first", "second", "strategy", "measure"])?;
-    let numbers = Numbers::find(&table, ["difference", "low", "high", "differs"])?;
+    let numbers = Numbers::find(&table, DIFFERENCE)?;
     let keys = data.shape().axes.iter().map(|axis| Ok((&axis.key, table.column(&axis.key)?)));
     let keys = keys.collect::<Result<Vec<_>>>()?;
     while data.advance(&mut table)? {
         let one = comparisons.entry(table.count(number)?).or_insert_with(|| {
             let place: String =
                 keys.iter().map(|(key, column)| format!(", {key} = {}", table.text(*column))).collect();
-            Comparison {
-                title: format!("From {} to {}{place}", table.text(first), table.text(second)),
-                ..Comparison::default()
-            }
+            let title = format!("From {} to {}{place}", table.text(first), table.text(second));
+            Comparison { title, ..Comparison::default() }
         });
         let [value, low, high, differs] = numbers.read(&table)?;
         let found = [value, low, high].map(|fraction| 100.0 * fraction).into();
         match ["win_rate", "share"].iter().position(|usual| *usual == table.text(measure)) {
             Some(place) => {
-                one.rows.entry(data.strategy(&table, strategy)?).or_insert([[f64::NAN; 3].into(); 3])[place] =
-                    found
+                let row = one.rows.entry(data.strategy(&table, strategy)?);
+                row.or_insert([[f64::NAN; 3].into(); 3])[place] = found;
             }
             None => drop(one.others.insert(table.text(measure).into(), found)),
         }
         one.clear[1] += usize::from(differs == 1.0);
     }
     if let Some(mut table) = data.table("dominance")? {
-        let ([number, name], numbers) = (
-            table.columns(["comparison", "strategy"])?,
-            Numbers::find(&table, ["difference", "low", "high", "differs"])?,
-        );
+        let [number, name] = table.columns(["comparison", "strategy"])?;
+        let numbers = Numbers::find(&table, DIFFERENCE)?;
         while data.advance(&mut table)? {
             let [value, low, high, differs] = numbers.read(&table)?;
             let found = [value, low, high].map(|fraction| 100.0 * fraction).into();

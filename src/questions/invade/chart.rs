@@ -6,8 +6,7 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::detail;
 use crate::chart::pairs::{PairMap, read_square};
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{Ramp, Scale};
 use crate::error::Result;
 use crate::order::Order;
 
@@ -32,20 +31,14 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let multiples = invasions.iter().flatten().map(|found| found.multiple).chain([0.0, 2.0]);
     let ramp = Ramp::rising(Scale::linear("Multiple of drift", multiples));
     let is_narrow = order.len() > 14;
-    let map = PairMap {
-        stem: "invasion-matrix",
-        title: "Chances of invasion",
-        caption,
-        labels: ["Resident", "Invader"],
-        ramp,
-        order,
-    };
-    map.draw(data, gallery, |resident, invader| match &invasions[resident][invader] {
-        found if is_narrow && found.is_open() => (found.multiple, "?".into()),
-        found if is_narrow => (
-            found.multiple,
-            format!("{:.*}", usize::from((0.05..9.95).contains(&found.multiple)), found.multiple),
-        ),
-        found => (found.multiple, found.text()),
+    let map = PairMap { title: "Chances of invasion", caption, labels: ["Resident", "Invader"], ramp, order };
+    map.draw("invasion-matrix", data, gallery, &|resident, invader| {
+        let found @ Invasion { multiple, .. } = &invasions[resident][invader];
+        let text = match is_narrow {
+            true if found.is_open() => "?".into(),
+            true => format!("{multiple:.*}", usize::from((0.05..9.95).contains(multiple))),
+            false => found.text(),
+        };
+        (*multiple, text)
     })
 }

@@ -5,18 +5,15 @@ use std::f64::consts::{PI, TAU};
 use plotters::style::WHITE;
 
 use super::verdict::{Invasion, OPEN_NOTE};
-use crate::chart::arrow::{discs, distance, head, toward};
+use crate::chart::arrow::{distance, head, toward};
 use crate::chart::canvas::{Canvas, Rect, Spot};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::key;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{cut_rows, height_of_rows};
-use crate::chart::theme::height::{Height, Need};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::palette::OTHERS;
-use crate::chart::theme::scale::extent;
-use crate::chart::theme::{HEADING, INK, LABEL, NOTE, SOFT_INK, TICK};
+use crate::chart::theme::{
+    Figure, HEADING, Height, INK, LABEL, Legend, NOTE, Need, OTHERS, SOFT_INK, TICK, cut_rows, extent,
+    height_of_rows,
+};
 use crate::error::Result;
 use crate::order::Order;
 
@@ -54,17 +51,13 @@ pub(super) fn draw(
     let mut caption = format!(
         "An arrow leads from a resident to {whom}, with the chance of taking over {unit} if there is room."
     );
+    let has_hidden = graph.nodes.iter().any(|node| graph.has_hidden_invader(*node));
+    let has_safe = graph.nodes.iter().any(|node| graph.is_safe(*node));
     let notes = [
         (edges.iter().any(|edge| !edge.invasion.succeeds()), " Pale arrows cannot be told from drift."),
         (edges.iter().any(|edge| edge.invasion.is_open()), OPEN_NOTE),
-        (
-            graph.nodes.iter().any(|node| graph.has_hidden_invader(*node)),
-            " Invasions by hidden strategies have no arrows.",
-        ),
-        (
-            graph.nodes.iter().any(|node| graph.is_safe(*node)),
-            " Nothing was shown to invade a ringed strategy.",
-        ),
+        (has_hidden, " Invasions by hidden strategies have no arrows."),
+        (has_safe, " Nothing was shown to invade a ringed strategy."),
     ];
     caption.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
     let (nodes, widest) = (graph.nodes.len(), graph.widest_name());
@@ -79,9 +72,8 @@ pub(super) fn draw(
         };
         Need { least: if width < narrowest { f64::INFINITY } else { least }, wanted }
     });
-    let figure =
-        Figure { title: "Who invades whom".into(), caption: caption + &cut, legend: Legend::NONE, height };
-    gallery.add("invasion-graph", figure, |canvas, body| match is_crowded {
+    let figure = Figure::new("Who invades whom", &(caption + &cut), Legend::NONE, height);
+    gallery.add("invasion-graph", figure, &|canvas, body| match is_crowded {
         true => graph.draw_in_columns(canvas, body),
         false => graph.draw_in_a_ring(canvas, body, &edges),
     })
@@ -131,7 +123,7 @@ impl InvasionGraph<'_> {
     fn draw_node(&self, canvas: &Canvas, strategy: usize, spot: Spot, radius: f64) {
         let colour = key(self.data, strategy).colour;
         let layers = [(1.3 * radius + 1.0, INK), (1.2 * radius + 0.3, WHITE), (radius, colour)];
-        discs(canvas, spot, &layers[if self.is_safe(strategy) { 0 } else { 2 }..]);
+        canvas.discs(spot, &layers[if self.is_safe(strategy) { 0 } else { 2 }..]);
     }
 
     fn draw_in_a_ring(&self, canvas: &Canvas, body: Rect, edges: &[Edge]) {
@@ -170,11 +162,8 @@ impl InvasionGraph<'_> {
                 self.draw_node(canvas, resident, (left, y), 6.5);
                 canvas.text(&name(resident), (left - 16.0, y), TICK.right());
                 let Some(invader) = invader else { continue };
-                canvas.text(
-                    &format!("×{}", self.invasions[resident][invader].text()),
-                    (left + 14.0, y),
-                    TICK,
-                );
+                let multiple = format!("×{}", self.invasions[resident][invader].text());
+                canvas.text(&multiple, (left + 14.0, y), TICK);
                 let path = [
                     (left + 68.0, y),
                     (left + 68.0 + bend, y),
@@ -235,10 +224,8 @@ fn draw_edges(canvas: &Canvas, edges: &[Edge], spots: &[Spot]) {
         let room = |spot: Spot| {
             let others = lines.iter().enumerate().filter(|(other, _)| *other != index);
             let from_lines = others.map(|(_, line)| distance_from_line(spot, *line).min(18.0));
-            let from_labels = labels
-                .iter()
-                .map(|label| label.centre())
-                .map(|other| ((spot.0 - other.0).abs() - 55.0).max((spot.1 - other.1).abs() - 22.0) * 3.0);
+            let apart = |(x, y): Spot| ((spot.0 - x).abs() - 55.0).max((spot.1 - y).abs() - 22.0) * 3.0;
+            let from_labels = labels.iter().map(|label| apart(label.centre()));
             from_lines.chain(from_labels).fold(18.0, f64::min).round() as i64
         };
         let choices = [0.72, 0.12, 0.64, 0.2, 0.56, 0.28, 0.36, 0.45]
@@ -246,7 +233,7 @@ fn draw_edges(canvas: &Canvas, edges: &[Edge], spots: &[Spot]) {
         let (text, style) =
             (format!("×{}", edge.invasion.text()), if edge.invasion.succeeds() { TICK } else { NOTE });
         let half = style.width(&text) / 2.0 + 3.0;
-        let places = choices.map(|(x, y)| Rect::between((x - half, y - 9.0), (x + half, y + 9.0)));
+        let places = choices.map(|spot| Rect::around(spot, half, 9.0));
         let free = places.into_iter().filter(|own| labels.iter().all(|other| own.overlap(*other).is_none()));
         let Some(label) = free.max_by_key(|own| room(own.centre())) else { continue };
         canvas.block(label, WHITE);

@@ -1,6 +1,6 @@
 //! One invasion's verdict, as both of its charts show it.
 
-use crate::chart::theme::number::rounded;
+use crate::chart::theme::rounded;
 
 pub(super) const OPEN_NOTE: &str = " A question mark says that runs without a winner leave the verdict open.";
 

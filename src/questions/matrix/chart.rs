@@ -3,24 +3,14 @@
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{duels, key};
-use crate::chart::pairs::{PairMap, read_rows, read_square};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::number::{rounded, signed};
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::roster::sums;
-use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::pairs::{PairMap, read_numbers, read_rows};
+use crate::chart::theme::{Forest, ForestPanel, Ramp, cut_rows, extent, rounded, signed, sums};
 use crate::error::Result;
 use crate::order::Order;
 
 /// By strategy and foe. NaN stands for a pair that finished no fight.
 pub(crate) fn read_points(data: &Data, column: &str) -> Result<Vec<Vec<f64>>> {
-    let table = data.needed_table("matrix")?;
-    let column = table.column(column)?;
-    read_square(data, table, ["strategy", "foe"], f64::NAN, |table| {
-        Ok(table.optional(column)?.unwrap_or(f64::NAN))
-    })
+    read_numbers(data, "matrix", ["strategy", "foe"], column)
 }
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
@@ -30,7 +20,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         .shown_rows(&ranking, |members| [sums(members)[0] / members.len() as f64, f64::NAN, f64::NAN]);
     let mut duels = format!("{} with alternating roles", duels(data));
     if data.roster().has_groups() {
-        ranking.order_by(|(_, a), (_, b)| b[0].max(f64::MIN).total_cmp(&a[0].max(f64::MIN)));
+        ranking.order_by_descending(|(_, [mean, ..])| mean.max(f64::MIN));
         duels += ". A group has the mean of its members, and no interval";
     }
     draw_heatmap(data, ranking.iter().map(|(strategy, _)| *strategy).collect(), &duels, gallery)?;
@@ -39,19 +29,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         if ranking.iter().any(|(_, [_, low, high])| low < high) { " Bars are 95% intervals." } else { "" };
     let caption =
         format!("The mean over all foes, itself included, in {duels}.{bars}{}", cut_rows(&mut ranking));
-    let ends = ranking.iter().flat_map(|(_, points)| *points).chain([0.0]);
-    let measure = ForestPanel {
-        title: String::new(),
-        scale: Scale::linear("Points a fight", ends),
-        estimates: ranking.iter().map(|(_, points)| (*points).into()).collect(),
-        reference: Some(0.0),
-        write: |points| signed(points, 2),
-    };
-    let forest =
-        Forest::new(ranking.iter().map(|(strategy, _)| key(data, *strategy)).collect(), vec![measure]);
-    let figure =
-        Figure { title: "Ranking in duels".into(), caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add("ranking", figure, |canvas, body| forest.draw(canvas, body))
+    let measure = ForestPanel::points(ranking.iter().map(|(_, points)| (*points).into()).collect());
+    let names = ranking.iter().map(|(strategy, _)| key(data, *strategy)).collect();
+    gallery.add_forest("ranking", "Ranking in duels", &caption, Forest::new(names, vec![measure]))
 }
 
 fn draw_heatmap(data: &Data, order: Vec<usize>, duels: &str, gallery: &mut Gallery) -> Result<()> {
@@ -76,20 +56,10 @@ fn draw_heatmap(data: &Data, order: Vec<usize>, duels: &str, gallery: &mut Galle
     }
     let (ramp, strategies) = (Ramp::signed("Points a fight", shown), order.len());
     // Narrow cells have room for one decimal, no plus sign and only a short minus.
-    let write = |value| {
-        if strategies <= 14 {
-            signed(value, 2)
-        } else {
-            signed(value, 1).replace('+', "").replace('−', "-")
-        }
+    let write = |value| match strategies {
+        ..=14 => signed(value, 2),
+        _ => signed(value, 1).replace('+', "").replace('−', "-"),
     };
-    let map = PairMap {
-        stem: "matrix",
-        title: "Points in duels",
-        caption,
-        labels: ["Strategy", "Foe"],
-        ramp,
-        order,
-    };
-    map.draw(data, gallery, |own, foe| (mean(own, foe), write(mean(own, foe))))
+    let map = PairMap { title: "Points in duels", caption, labels: ["Strategy", "Foe"], ramp, order };
+    map.draw("matrix", data, gallery, &|own, foe| (mean(own, foe), write(mean(own, foe))))
 }

@@ -9,12 +9,11 @@ use crate::chart::arrow::head;
 use crate::chart::canvas::{Canvas, Rect};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::{BODY_WIDTH, Figure};
-use crate::chart::theme::height::{Height, Need};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::number::whole_percent;
-use crate::chart::theme::palette::{ACCENTS, blend};
-use crate::chart::theme::{HEADING, INK, NOTE, SOFT_INK, TICK};
+use crate::chart::labels::remark_if;
+use crate::chart::theme::{
+    ACCENTS, BODY_WIDTH, Figure, HEADING, Height, INK, Legend, NOTE, Need, SOFT_INK, TICK, blend,
+    whole_percent,
+};
 use crate::error::Result;
 use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, State};
@@ -46,27 +45,22 @@ fn arcs(machine: &Machine, order: &[usize], exceptions: &mut String) -> Vec<Arc>
         let own = rules(&machine.states[state]);
         let stays: Vec<&str> =
             own.iter().filter(|(_, targets)| targets.is_empty()).map(|(cue, _)| cue.as_str()).collect();
-        exceptions.extend(
-            (!stays.is_empty())
-                .then(|| format!(" {} stays after {}.", machine.states[state].name, stays.join(", "))),
-        );
+        if !stays.is_empty() {
+            *exceptions += &format!(" {} stays after {}.", machine.states[state].name, stays.join(", "));
+        }
         for (cue, &(target, odds)) in
             own.iter().flat_map(|(cue, targets)| targets.iter().map(move |target| (cue, target)))
         {
             let cue = if cue == "else" && own.len() == 1 { "always" } else { cue };
-            let chance = if odds < CERTAIN {
-                format!(" ({})", whole_percent(f64::from(odds) / f64::from(CERTAIN)))
-            } else {
-                "".into()
-            };
+            let chance = whole_percent(f64::from(odds) / f64::from(CERTAIN));
+            let chance = remark_if(odds < CERTAIN, format!(" ({chance})"));
             let Some(to) = order.iter().position(|&own| own == usize::from(target)) else { continue };
             cues.entry([from, to]).or_default().push(format!("{cue}{chance}"));
         }
     }
-    let mut arcs: Vec<Arc> = cues
-        .into_iter()
-        .map(|([from, to], cues)| Arc { from, to, label: cues.join(", "), level: 0 })
-        .collect();
+    let arc =
+        |([from, to], cues): ([usize; 2], Vec<String>)| Arc { from, to, label: cues.join(", "), level: 0 };
+    let mut arcs: Vec<Arc> = cues.into_iter().map(arc).collect();
     arcs.order_by_key(|arc| arc.from.abs_diff(arc.to));
     arcs
 }
@@ -117,11 +111,11 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     // This makes a transition to the state itself one that stays.
     let machine = machine.reduced(&(0..machine.states.len() as u16).collect::<Vec<_>>(), |state| state);
     let mut order: Vec<usize> = machine.reachable(true).into_iter().map(usize::from).collect();
-    let cut = if order.len() > MOST_STATES {
-        format!(" The first {MOST_STATES} of {} states are shown.", order.len())
-    } else {
-        "".into()
-    };
+    let reachable = order.len();
+    let cut = remark_if(
+        reachable > MOST_STATES,
+        format!(" The first {MOST_STATES} of {reachable} states are shown."),
+    );
     order.truncate(MOST_STATES);
     order[1..].order_by_key(|&state| (machine.states[state].name.len(), state));
     let mut exceptions = String::new();
@@ -138,30 +132,21 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
          {memory}.{exceptions}{cut}"
     );
     let figure = Figure { title: "The champion".into(), caption, legend: Legend::NONE, height };
-    gallery.add("champion", figure, |canvas, body| {
+    gallery.add("champion", figure, &|canvas, body| {
         let (slot, (arcs, [above, _])) = (slot(states, body.width), levelled(&arcs, states, body.width));
         let (left, width) = (body.left + START_WIDTH, (0.8 * slot).clamp(NARROWEST_SLOT - 4.0, 120.0));
-        let boxes: Vec<Rect> = (0..order.len())
-            .map(|place| Rect {
-                left: left + slot * place as f64,
-                top: body.top + above,
-                width,
-                height: BOX_HEIGHT,
-            })
-            .collect();
+        let first = Rect { left, top: body.top + above, width, height: BOX_HEIGHT };
+        let boxes: Vec<Rect> =
+            (0..states).map(|place| Rect { left: left + slot * place as f64, ..first }).collect();
         draw_arcs(canvas, body, &arcs, &boxes);
         for (rect, state) in boxes.iter().zip(order.iter().map(|&state| &machine.states[state])) {
             let centre = rect.left + rect.width / 2.0;
             canvas.block(*rect, colour_of(state));
-            canvas.text(
-                &HEADING.shorten(&state.name, rect.width),
-                (centre, rect.top + 15.0),
-                HEADING.centred(),
-            );
+            let name = HEADING.shorten(&state.name, rect.width);
+            canvas.text(&name, (centre, rect.top + 15.0), HEADING.centred());
             canvas.lines(&lines_of(state), (centre, rect.top + 46.0), TICK.centred());
         }
-        let (tail, tip) =
-            ((body.left, boxes[0].top + BOX_HEIGHT / 2.0), (left, boxes[0].top + BOX_HEIGHT / 2.0));
+        let [tail, tip] = [body.left, left].map(|x| (x, first.centre().1));
         canvas.line([tail, (tip.0 - 6.0, tip.1)], INK, 1.4);
         head(canvas, tail, tip, 10.0, INK);
         canvas.text("start", (tail.0, tail.1 - 13.0), NOTE);

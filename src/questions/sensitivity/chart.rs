@@ -5,12 +5,7 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::keys::Labels;
 use crate::chart::labels::{detail, number};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::number::whole_percent;
-use crate::chart::theme::palette::ACCENTS;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{ACCENTS, Forest, ForestPanel, LegendKey, Scale, cut_rows, whole_percent};
 use crate::error::Result;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
@@ -23,23 +18,17 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         whole_percent(number(data, "noise_share")),
         cut_rows(&mut rows)
     );
-    let measure = |title: &str, pick: fn(&SensitivityRow) -> [f64; 3]| ForestPanel {
-        title: title.into(),
-        scale: Scale::linear("Sobol index", [0.0, 1.0]),
-        estimates: rows.iter().map(|row| pick(row).into()).collect(),
-        reference: None,
-        write: |index| format!("{index:.2}"),
+    let measure = |title: &str, pick: fn(&SensitivityRow) -> [f64; 3]| {
+        let estimates = rows.iter().map(|row| pick(row).into()).collect();
+        let scale = Scale::linear("Sobol index", [0.0, 1.0]);
+        ForestPanel::new(scale, estimates, |index| format!("{index:.2}")).titled(title)
     };
     let measures = vec![
         measure("Alone (first order)", |row| [row.first, row.first_low, row.first_high]),
         measure("With others (total)", |row| [row.total, row.total_low, row.total_high]),
     ];
-    let forest = Forest::new(
-        rows.iter().map(|row| LegendKey::new(labels.of(&row.key), ACCENTS[0])).collect(),
-        measures,
-    );
+    let names = rows.iter().map(|row| LegendKey::new(labels.of(&row.key), ACCENTS[0])).collect();
     gallery.source = format!("{} base points, each of {}", detail(data, "rows"), gallery.source);
     let title = format!("What moves {}", labels.measure);
-    let figure = Figure { title, caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add("sensitivity", figure, |canvas, body| forest.draw(canvas, body))
+    gallery.add_forest("sensitivity", &title, &caption, Forest::new(names, measures))
 }

@@ -1,19 +1,13 @@
 //! What the theory expects: shares over time, and in the long run.
 
-use std::collections::BTreeMap;
-
 use super::simplex::{self, APPROXIMATION};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::labels::{detail, duels, key};
+use crate::chart::labels::{detail, duels, key, remark_if};
 use crate::chart::pairs::read_rows;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::{Curve, Curves, Marks};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::roster::sums;
-use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::theme::{
+    Curve, Curves, Estimate, Forest, ForestPanel, Marks, Scale, cut_rows, extent, percent, sums,
+};
 use crate::error::Result;
 use crate::order::Order;
 use crate::questions::matrix::chart;
@@ -33,19 +27,12 @@ fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let rows: Vec<_> = moments
         .flat_map(|rows| data.roster().shown_rows(rows, |members| [members[0][0], sums(members)[1]]))
         .collect();
-    let mut paths: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-    for &(strategy, [time, share]) in rows.iter().filter(|(_, [time, _])| time.is_finite()) {
-        paths.entry(strategy).or_default().push((time, Estimate::without_interval(share)));
-    }
-    let mut curves: Vec<Curve> =
-        paths.into_iter().map(|(strategy, path)| Curve::new(strategy, path)).collect();
-    let peak = |curve: &Curve| extent(curve.path.iter().map(|(_, share)| share.value)).1;
-    let cut = if curves.len() > MOST_CURVES {
-        format!(" The {MOST_CURVES} that rise highest are shown.")
-    } else {
-        String::new()
-    };
-    curves.order_by(|a, b| peak(b).total_cmp(&peak(a)));
+    let timed = rows.iter().filter(|(_, [time, _])| time.is_finite());
+    let mut curves =
+        Curve::by_strategy(timed.map(|&(own, [time, share])| (own, time, Estimate::without_interval(share))));
+    let cut =
+        remark_if(curves.len() > MOST_CURVES, format!(" The {MOST_CURVES} that rise highest are shown."));
+    curves.order_by_descending(|curve| extent(curve.path.iter().map(|(_, share)| share.value)).1);
     curves.truncate(MOST_CURVES);
     let time = Scale::linear(
         "Time (a lead of one point a fight multiplies a share by e in one unit)",
@@ -57,9 +44,7 @@ fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
         "An endless, well-mixed population that starts as the scenario's does, with the points of {}. {APPROXIMATION}{cut}",
         duels(data)
     );
-    gallery.add("replicator", curves.figure("Replicator dynamics", &caption, ""), |canvas, body| {
-        curves.draw(canvas, body)
-    })
+    gallery.add_curves("replicator", curves.figure("Replicator dynamics", &caption, ""), &curves)
 }
 
 fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
@@ -71,7 +56,7 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let neutral = (!data.roster().has_groups()).then(|| 1.0 / rows.len().max(1) as f64);
     let line = if neutral.is_some() { " The line is the share without selection." } else { "" };
     let mut rows = data.roster().shown_rows(&rows, sums);
-    rows.order_by(|(_, [a, ..]), (_, [b, ..])| b.total_cmp(a));
+    rows.order_by_descending(|(_, [share, ..])| *share);
     let is_sampled = rows.iter().any(|(_, [_, low, high])| low < high);
     let bars = if is_sampled { " Bars are 95% intervals, for the error of sampled payoffs." } else { "" };
     let caption = format!(
@@ -87,13 +72,7 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     };
     let (names, shares): (_, Vec<Estimate>) =
         rows.into_iter().map(|(strategy, share)| (key(data, strategy), estimate(share))).unzip();
-    let measure = ForestPanel {
-        scale: Scale::percent_covering("Stationary share", shares.iter().map(|own| own.value.max(own.high))),
-        reference: neutral,
-        ..ForestPanel::percent("", shares)
-    };
-    let forest = Forest::new(names, vec![measure]);
-    let figure =
-        Figure { title: "Long-run shares".into(), caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add("stationary", figure, |canvas, body| forest.draw(canvas, body))
+    let scale = Scale::percent_covering("Stationary share", shares.iter().map(|own| own.value.max(own.high)));
+    let measure = ForestPanel::new(scale, shares, percent).with_reference(neutral);
+    gallery.add_forest("stationary", "Long-run shares", &caption, Forest::new(names, vec![measure]))
 }

@@ -5,17 +5,14 @@ use std::ops::RangeInclusive;
 
 use plotters::style::{Color, RGBColor, WHITE};
 
-use crate::chart::arrow::{discs, distance, head, toward};
+use crate::chart::arrow::{distance, head, toward};
 use crate::chart::canvas::{Canvas, Rect, Spot};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::pairs::read_rows;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::height::{Height, Need};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::palette::{ACCENTS, OTHERS};
-use crate::chart::theme::{HEADING, INK, SOFT_INK};
+use crate::chart::theme::{
+    ACCENTS, Figure, HEADING, Height, INK, Legend, LegendKey, Need, Note, OTHERS, SOFT_INK, Symbol,
+};
 use crate::error::Result;
 use crate::model::theory::replicator::PayoffMatrix;
 use crate::order::Order;
@@ -73,10 +70,8 @@ impl Triangle {
     }
 
     fn spot(&self, shares: &Shares) -> Spot {
-        self.0
-            .iter()
-            .zip(shares)
-            .fold((0.0, 0.0), |(x, y), (corner, share)| (x + corner.0 * share, y + corner.1 * share))
+        let corners = self.0.iter().zip(shares);
+        corners.fold((0.0, 0.0), |(x, y), (corner, share)| (x + corner.0 * share, y + corner.1 * share))
     }
 
     fn path(&self, path: &[Shares]) -> Vec<Spot> {
@@ -96,13 +91,8 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     );
     let at_rest = lines_of_rest(&payoffs, &rest_points);
     let legend = Legend::Keys(keys.collect()).noting(notes(&rest_points, !at_rest.is_empty()));
-    let figure = Figure {
-        title: "Replicator flow and tournaments".into(),
-        caption,
-        legend,
-        height: Triangle::height(),
-    };
-    gallery.add("simplex", figure, |canvas, body| {
+    let figure = Figure::new("Replicator flow and tournaments", &caption, legend, Triangle::height());
+    gallery.add("simplex", figure, &|canvas, body| {
         let triangle = Triangle::within(body);
         let spacing = (LEAST_SPACING[1] / triangle.side()).clamp(LEAST_SPACING[0], 0.1);
         for line in flow_lines(&payoffs, spacing).iter().map(|line| triangle.path(line)) {
@@ -115,11 +105,8 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         let paths: Vec<Vec<Spot>> = tournaments.iter().map(|path| triangle.path(path)).collect();
         for (path, colour) in paths.iter().zip(ACCENTS) {
             let length: f64 = path.windows(2).map(|step| distance(step[0], step[1])).sum();
-            canvas.line(
-                path.iter().copied(),
-                colour.mix(0.85),
-                if length > 5.0 * body.width { 1.4 } else { 2.0 },
-            );
+            let width = if length > 5.0 * body.width { 1.4 } else { 2.0 };
+            canvas.line(path.iter().copied(), colour.mix(0.85), width);
         }
 
         for (path, colour) in paths.iter().zip(ACCENTS) {
@@ -129,9 +116,8 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
             }
         }
         for (path, colour) in paths.iter().zip(ACCENTS) {
-            let ((x, y), end) = (path[0], path[path.len() - 1]);
-            canvas.block(Rect::between((x - 4.5, y - 4.5), (x + 4.5, y + 4.5)), INK);
-            discs(canvas, end, &[(5.0, WHITE), (4.0, colour)]);
+            canvas.block(Rect::around(path[0], 4.5, 4.5), INK);
+            canvas.discs(path[path.len() - 1], &[(5.0, WHITE), (4.0, colour)]);
         }
         for (shares, stability) in &rest_points {
             mark(canvas, triangle.spot(shares), stability);
@@ -145,10 +131,8 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
             let [from, to] =
                 [[left, right], [middle + MARK_ROOM / 2.0, right], [left, middle - MARK_ROOM / 2.0]]
                     [strategy];
-            let at = (
-                x.max(from + reach).min(to - reach),
-                y + down * (NAME_ROOM - 2.0 - HEADING.line_height() / 2.0),
-            );
+            let y = y + down * (NAME_ROOM - 2.0 - HEADING.line_height() / 2.0);
+            let at = (x.max(from + reach).min(to - reach), y);
             canvas.text(&name, at, HEADING.centred().coloured(data.palette.colour(strategy)));
         }
     })
@@ -161,9 +145,8 @@ fn arrows(path: &[Spot], side: f64) -> Vec<[Spot; 2]> {
     let mut strides = vec![path[0]];
     for step in path.windows(2) {
         let length = distance(step[0], step[1]);
-        for spot in (1..=length.ceil() as usize)
-            .map(|ahead| toward(step[0], step[1], (ahead as f64).min(length), 0.0))
-        {
+        for ahead in 1..=length.ceil() as usize {
+            let spot = toward(step[0], step[1], (ahead as f64).min(length), 0.0);
             strides.extend((distance(strides[strides.len() - 1], spot) >= ARROW).then_some(spot));
         }
     }
@@ -176,7 +159,7 @@ fn arrows(path: &[Spot], side: f64) -> Vec<[Spot; 2]> {
 
 fn mark(canvas: &Canvas, spot: Spot, stability: &str) {
     canvas.dot(spot, 8.2, WHITE);
-    discs(canvas, spot, MARKS.iter().find(|(kind, _)| *kind == stability).unwrap_or(&MARKS[0]).1);
+    canvas.discs(spot, MARKS.iter().find(|(kind, _)| *kind == stability).unwrap_or(&MARKS[0]).1);
 }
 
 fn notes(rest_points: &[(Shares, String)], has_lines: bool) -> impl Iterator<Item = Note> {
@@ -214,7 +197,7 @@ fn flow_lines(payoffs: &PayoffMatrix, spacing: f64) -> Vec<Vec<Shares>> {
     let starts = (0..sides)
         .flat_map(|a| (0..sides - a - 1).map(move |b| [a, b].map(|i| (f64::from(i) + 0.5) * spacing)));
     let mut starts: Vec<Shares> = starts.map(|[a, b]| [a, b, 1.0 - a - b]).collect();
-    starts.order_by(|a, b| b.iter().product::<f64>().total_cmp(&a.iter().product()));
+    starts.order_by_descending(|shares| shares.iter().product());
     let (mut taken, mut lines) = (BTreeSet::new(), Vec::new());
     for start in starts {
         if taken.contains(&cell(&start)) {

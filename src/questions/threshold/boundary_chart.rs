@@ -5,16 +5,10 @@ use plotters::style::{RGBColor, WHITE};
 use super::chart_data::{DrawnSearch, Searches};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::Note;
-use crate::chart::theme::number::rounded;
-use crate::chart::theme::palette::{ACCENTS, COLOURS};
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::plot::Plot;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{
+    ACCENTS, COLOURS, Estimate, Forest, ForestPanel, Legend, LegendKey, Note, Panels, Plot, Scale, cut_rows,
+    rounded,
+};
 use crate::error::{Error, Result, option};
 use crate::order::Order;
 use crate::scenario::shape::Axis;
@@ -44,6 +38,10 @@ fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<BoundaryLi
 }
 
 impl BoundaryLine<'_> {
+    fn path(&self) -> Vec<(f64, Estimate)> {
+        self.points.iter().map(|(x, search)| (*x, search.crossing())).collect()
+    }
+
     /// Whether its dots would cover most of another line's.
     fn covers(&self, under: &BoundaryLine, y: &Scale) -> bool {
         let height = |search: &DrawnSearch| y.fraction(search.crossing().value);
@@ -94,16 +92,15 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
             );
             return Err(Error::in_option(if x.is_some() { "x" } else { "lines" }, cause));
         }
-        return if searches.points.len() > 1 { draw_rows(searches, title, gallery) } else { Ok(()) };
+        return if searches.points.len() > 1 { draw_rows(searches, &title, gallery) } else { Ok(()) };
     };
     let numbers = lines.iter().flat_map(|line| &line.points).map(|(x, _)| *x);
     let in_percent =
         searches.points[0].row.keys.iter().any(|(key, value)| key == axis.key && value.ends_with('%'));
     let name = searches.labels.of(&axis.key) + if in_percent { " (%)" } else { "" };
-    let x = if axis.log {
-        Scale::log(&format!("{name} (log scale)"), numbers)
-    } else {
-        Scale::of_values(&name, numbers)
+    let x = match axis.log {
+        true => Scale::log(&format!("{name} (log scale)"), numbers),
+        false => Scale::of_values(&name, numbers),
     };
     let y = Scale::linear(&searches.key, searches.range).padded(0.04, 0.04);
     let padding = 0.05 + 0.012 * (lines.len() - 1).min(5) as f64;
@@ -124,9 +121,8 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         caption = format!("{caption} {sentence}");
     }
     let keys = |name: &dyn Fn(&BoundaryLine) -> String| {
-        Legend::Keys(
-            lines.iter().zip(COLOURS).map(|(line, colour)| LegendKey::new(name(line), colour)).collect(),
-        )
+        let keys = lines.iter().zip(COLOURS).map(|(line, colour)| LegendKey::new(name(line), colour));
+        Legend::Keys(keys.collect())
     };
     let legend = match lines[0].values[..] {
         [] => Legend::NONE,
@@ -134,25 +130,21 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         _ => keys(&|line| searches.named(line.values.iter().copied())),
     };
     let legend = if gallery.options.bare { legend.noting(notes(searches, top_is_above)) } else { legend };
-    let figure = Figure { title, caption, legend, height: panels.height() };
-    gallery.add("boundary", figure, |canvas, body| {
-        panels.draw(canvas, body, |_, plot| {
-            for (place, line) in lines.iter().enumerate() {
-                let spans =
-                    line.points.iter().map(|(x, search)| (*x, search.crossing().low, search.crossing().high));
-                plot.band(&spans.collect::<Vec<_>>(), colour(place));
-            }
-            let gaps = lines.iter().flat_map(|line| line.points.windows(2));
-            let gap = gaps.map(|pair| x.fraction(pair[1].0) - x.fraction(pair[0].0)).fold(1.0, f64::min);
-            let step = (11.0 / plot.rect.width).min(gap.min(2.5 * padding) * 0.7 / lines.len() as f64);
-            for (place, line) in lines.iter().enumerate() {
-                // Marks at the range's ends would cover each other.
-                let shift = (place as f64 - (lines.len() - 1) as f64 / 2.0) * step;
-                let aside = |at: f64| x.value_at(x.fraction(at) + shift);
-                let covers = lines[place + 1..].iter().filter(|over| over.covers(line, &y)).take(3).count();
-                draw_line(plot, line, aside, covers as f64, searches.range, top_is_above, colour(place));
-            }
-        });
+    let figure = panels.figure(&title, &caption, legend);
+    gallery.add_panels("boundary", figure, &panels, &|_, plot| {
+        for (place, line) in lines.iter().enumerate() {
+            plot.band(&line.path(), colour(place));
+        }
+        let gaps = lines.iter().flat_map(|line| line.points.windows(2));
+        let gap = gaps.map(|pair| x.fraction(pair[1].0) - x.fraction(pair[0].0)).fold(1.0, f64::min);
+        let step = (11.0 / plot.rect.width).min(gap.min(2.5 * padding) * 0.7 / lines.len() as f64);
+        for (place, line) in lines.iter().enumerate() {
+            // Marks at the range's ends would cover each other.
+            let shift = (place as f64 - (lines.len() - 1) as f64 / 2.0) * step;
+            let aside = |at: f64| x.value_at(x.fraction(at) + shift);
+            let covers = lines[place + 1..].iter().filter(|over| over.covers(line, &y)).take(3).count();
+            draw_line(plot, line, aside, covers as f64, searches.range, top_is_above, colour(place));
+        }
     })
 }
 
@@ -196,7 +188,7 @@ fn draw_line(
     top_is_above: bool,
     colour: RGBColor,
 ) {
-    let path: Vec<(f64, Estimate)> = line.points.iter().map(|(x, search)| (*x, search.crossing())).collect();
+    let path = line.path();
     let width = plot.curve_width() + 2.2 * covers;
     plot.line(&path.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>(), colour, width);
     for ((x, y), (_, search)) in path.into_iter().zip(&line.points) {
@@ -226,7 +218,7 @@ fn draw_line(
 }
 
 /// A row for each point, or for each of its crossings if it has several.
-fn draw_rows(searches: &Searches, title: String, gallery: &mut Gallery) -> Result<()> {
+fn draw_rows(searches: &Searches, title: &str, gallery: &mut Gallery) -> Result<()> {
     let mut rows: Vec<(LegendKey, Estimate)> = Vec::new();
     for search in &searches.points {
         let point = searches.named(searches.varying(search));
@@ -243,14 +235,7 @@ fn draw_rows(searches: &Searches, title: String, gallery: &mut Gallery) -> Resul
     }
     let caption = format!("{}{}{}", intervals(searches), sides(searches), cut_rows(&mut rows));
     let (keys, estimates) = rows.into_iter().unzip();
-    let crossings = ForestPanel {
-        title: String::new(),
-        scale: Scale::linear(&searches.key, searches.range),
-        estimates,
-        reference: None,
-        write: |value| rounded(value, 4),
-    };
-    let forest = Forest::new(keys, vec![crossings]);
-    let figure = Figure { title, caption, legend: Legend::NONE, height: forest.height() };
-    gallery.add("boundary", figure, |canvas, body| forest.draw(canvas, body))
+    let scale = Scale::linear(&searches.key, searches.range);
+    let crossings = ForestPanel::new(scale, estimates, |value| rounded(value, 4));
+    gallery.add_forest("boundary", title, &caption, Forest::new(keys, vec![crossings]))
 }

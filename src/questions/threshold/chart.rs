@@ -6,14 +6,8 @@ use super::boundary_chart;
 use super::chart_data::Searches;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::SOFT_INK;
-use crate::chart::theme::curves::ring;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::palette::{ACCENTS, blend};
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::scale::Scale;
+use crate::chart::labels::remark_if;
+use crate::chart::theme::{ACCENTS, Legend, LegendKey, Note, Panels, SOFT_INK, Scale, Symbol, blend, ring};
 use crate::error::Result;
 use crate::text::{counted, excerpt};
 
@@ -29,46 +23,33 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     boundary_chart::draw(data, &searches, gallery)?;
     let shown: Vec<_> = points.iter().step_by(points.len().div_ceil(MOST_PANELS).max(1)).collect();
     let titles = shown.iter().map(|search| {
-        let values = searches.varying(search).map(|(key, value)| match key {
-            "case" => excerpt(value),
-            key => format!(
-                "{} = {}",
-                excerpt(labels.given(key).or(key.rsplit('.').next()).unwrap_or(key)),
-                excerpt(value)
-            ),
+        let values = searches.varying(search).map(|(key, value)| {
+            let name = excerpt(labels.given(key).or(key.rsplit('.').next()).unwrap_or(key));
+            if key == "case" { excerpt(value) } else { format!("{name} = {}", excerpt(value)) }
         });
         let values = values.collect::<Vec<_>>().join(", ");
-        [values.as_str()]
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .chain(search.remark())
-            .collect::<Vec<_>>()
-            .join(": ")
+        match search.remark() {
+            Some(remark) if values.is_empty() => remark.into(),
+            Some(remark) => format!("{values}: {remark}"),
+            None => values,
+        }
     });
     let highest = shown
         .iter()
         .flat_map(|search| search.scan.iter().map(|(_, mean)| mean.high).chain([search.row.level]));
     let y = Scale::percent_covering(measure, highest).with_headroom();
     let panels = Panels::alike(titles, &Scale::linear(key, *range).with_headroom(), &y);
-    let some = if shown.len() < points.len() {
-        format!(" {} of the points are shown.", shown.len())
-    } else {
-        "".into()
-    };
+    let some = remark_if(shown.len() < points.len(), format!(" {} of the points are shown.", shown.len()));
     let has_one = shown.iter().any(|search| search.instead().is_none());
     let has_several = shown.iter().any(|search| !search.brackets.is_empty());
+    let has_none = !has_one && !has_several && shown.iter().all(|search| search.row.verdict != "several");
+    let is_at_an_end = shown.iter().any(|search| search.is_at_an_end);
     let sentences = [
         (true, "Dots are the means at the scanned values, in a band of 95% intervals."),
         (has_one, " An upright line marks a single crossing, and its 95% interval is shaded."),
         (has_several, " Where there are several crossings, each lies in a shaded interval."),
-        (
-            !has_one && !has_several && shown.iter().all(|search| search.row.verdict != "several"),
-            " No crossing was seen.",
-        ),
-        (
-            shown.iter().any(|search| search.is_at_an_end),
-            " Where the interval reaches an end of the range, widen the range.",
-        ),
+        (has_none, " No crossing was seen."),
+        (is_at_an_end, " Where the interval reaches an end of the range, widen the range."),
     ];
     let caption: String = sentences.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
     let keys = [
@@ -76,40 +57,31 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         (has_one || has_several).then(|| LegendKey::new("crossing", ACCENTS[1])),
         Some(LegendKey::new("level", SOFT_INK)),
     ];
-    let figure = Figure {
-        title: format!("Where {measure} crosses {level}"),
-        caption: caption + &some,
-        legend: Legend::Keys(keys.into_iter().flatten().collect()).noting(
-            shown.iter().any(|search| !search.mixtures.is_empty()).then(|| Note::on_mixtures(Symbol::Ring)),
-        ),
-        height: panels.height(),
-    };
-    gallery.add("threshold", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let (search, [bottom, top]) = (shown[panel], [0.0, 1.0].map(|fraction| y.value_at(fraction)));
-            let crossing = search.crossing();
-            let shade = blend(ACCENTS[1], WHITE, 0.7);
-            for &[low, high] in &search.brackets {
-                plot.block([(low, top), (high, bottom)], shade);
-                // Two intervals may share an end.
-                for end in [low, high] {
-                    plot.line(&[(end, bottom), (end, top)], WHITE, 1.5);
-                }
+    let note =
+        shown.iter().any(|search| !search.mixtures.is_empty()).then(|| Note::on_mixtures(Symbol::Ring));
+    let legend = Legend::Keys(keys.into_iter().flatten().collect()).noting(note);
+    let figure = panels.figure(&format!("Where {measure} crosses {level}"), &(caption + &some), legend);
+    gallery.add_panels("threshold", figure, &panels, &|panel, plot| {
+        let (search, [bottom, top]) = (shown[panel], [0.0, 1.0].map(|fraction| y.value_at(fraction)));
+        let crossing = search.crossing();
+        let shade = blend(ACCENTS[1], WHITE, 0.7);
+        for &[low, high] in &search.brackets {
+            plot.block([(low, top), (high, bottom)], shade);
+            // Two intervals may share an end.
+            for end in [low, high] {
+                plot.line(&[(end, bottom), (end, top)], WHITE, 1.5);
             }
-            if crossing.value.is_finite() {
-                plot.block([(crossing.low, top), (crossing.high, bottom)], shade);
-                plot.line(&[(crossing.value, bottom), (crossing.value, top)], ACCENTS[1], 1.2);
-            }
-            plot.line(&range.map(|end| (end, search.row.level)), SOFT_INK, 1.0);
-            plot.band(
-                &search.scan.iter().map(|(x, mean)| (*x, mean.low, mean.high)).collect::<Vec<_>>(),
-                ACCENTS[0],
-            );
-            let path: Vec<_> = search.scan.iter().map(|(x, mean)| (*x, mean.value)).collect();
-            plot.curve(&path, ACCENTS[0]);
-            let radius = 1.7 * plot.curve_width();
-            path.iter().filter(|(_, mean)| mean.is_finite()).for_each(|at| plot.dot(*at, radius, ACCENTS[0]));
-            search.mixtures.iter().for_each(|at| ring(plot, *at, radius, ACCENTS[0]));
-        });
+        }
+        if crossing.value.is_finite() {
+            plot.block([(crossing.low, top), (crossing.high, bottom)], shade);
+            plot.line(&[(crossing.value, bottom), (crossing.value, top)], ACCENTS[1], 1.2);
+        }
+        plot.line(&range.map(|end| (end, search.row.level)), SOFT_INK, 1.0);
+        plot.band(&search.scan, ACCENTS[0]);
+        let path: Vec<_> = search.scan.iter().map(|(x, mean)| (*x, mean.value)).collect();
+        plot.curve(&path, ACCENTS[0]);
+        let radius = 1.7 * plot.curve_width();
+        path.iter().filter(|(_, mean)| mean.is_finite()).for_each(|at| plot.dot(*at, radius, ACCENTS[0]));
+        search.mixtures.iter().for_each(|at| ring(plot, *at, radius, ACCENTS[0]));
     })
 }

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use super::rows::{ProbeRow, ThresholdRow};
 use super::searches::{PointSearch, searches};
 use crate::chart::data::Data;
-use crate::chart::keys::{Labels, find, is_same_value};
+use crate::chart::keys::{Labels, Slice, chosen_axes, is_in_slices};
 use crate::chart::labels::{detail, number};
 use crate::chart::mixture::is_as_wide_as_a_mixture;
 use crate::chart::options::{PlotOptions, refusal};
-use crate::chart::theme::Estimate;
-use crate::chart::theme::number::rounded;
-use crate::error::{Error, Result, option};
+use crate::chart::theme::{Estimate, rounded};
+use crate::error::{Error, Result};
 use crate::order::IntoTree;
 use crate::text::{advice, assignments};
 
@@ -29,10 +28,6 @@ pub(super) struct DrawnSearch {
     pub mixtures: Vec<(f64, f64)>,
 }
 
-fn estimate(numbers: [Option<f64>; 3]) -> Estimate {
-    numbers.map(|number| number.unwrap_or(f64::NAN)).into()
-}
-
 impl DrawnSearch {
     fn new(search: PointSearch) -> DrawnSearch {
         let is_at_an_end = search.row.estimate.is_some() && search.touches_an_end();
@@ -40,7 +35,7 @@ impl DrawnSearch {
         let is_share = ["share.", "dominance."].iter().any(|own| row.measure.starts_with(own));
         let (mut scan, mut mixtures) = (Vec::new(), Vec::new());
         for ProbeRow { value, tournaments, mean, low, high, .. } in probes {
-            let mean = estimate([mean, low, high]);
+            let mean = Estimate::from([mean, low, high]);
             scan.push((value, mean));
             if is_share && is_as_wide_as_a_mixture(mean, tournaments.into()) {
                 mixtures.push((value, mean.value));
@@ -56,7 +51,7 @@ impl DrawnSearch {
     /// It is all NaN unless one crossing was seen.
     pub fn crossing(&self) -> Estimate {
         let ThresholdRow { estimate: value, low, high, .. } = self.row;
-        estimate([value, value.and(low), value.and(high)])
+        [value, value.and(low), value.and(high)].into()
     }
 
     /// What there is in place of a crossing.
@@ -100,13 +95,7 @@ impl Searches {
         let keys: Vec<String> =
             points.iter().take(1).flat_map(|own| own.row.keys.iter()).map(|(key, _)| key.into()).collect();
         let labels = Labels::new(data, options, keys.iter().cloned().chain([detail(data, "key")]))?;
-        let chosen = |name, typed: &Option<String>| {
-            typed.as_ref().map(|typed| find(&keys, typed, name, typed).cloned()).transpose()
-        };
-        let (x, lines) = (chosen("x", &options.x)?, chosen("lines", &options.lines)?);
-        if x.is_some() && x == lines {
-            return Err(Error::input(format!("{} and {} name the same key", option("x"), option("lines"))));
-        }
+        let [x, _, lines] = chosen_axes(&keys, options)?.map(|key| key.map(|key| keys[key].clone()));
         keep_slices(&mut points, &keys, &options.slices)?;
         let is_fixed = |(key, value): &(&str, &str)| points.iter().all(|own| own.value(key) == *value);
         let fixed = points.iter().take(1).flat_map(|own| own.row.keys.iter()).filter(is_fixed);
@@ -136,23 +125,17 @@ impl Searches {
 
 /// Keeps the points that are in every slice. Slices of one key are alternatives.
 fn keep_slices(points: &mut Vec<DrawnSearch>, keys: &[String], typed: &[String]) -> Result<()> {
-    let read = |typed: &'_ String| {
-        let (key, value) =
-            typed.split_once('=').ok_or_else(|| refusal("slices", typed, "expected KEY=VALUE"))?;
-        let key = find(keys, key, "slices", typed)?;
-        if !points.iter().any(|own| is_same_value(value.trim(), own.value(key))) {
-            let values: BTreeSet<&str> = points.iter().map(|own| own.value(key)).into_tree();
-            let advice = advice(if value.trim().parse::<f64>().is_ok() { "" } else { value }, values);
+    let read = |typed: &String| {
+        let slice = Slice::read(keys, typed)?;
+        let values: BTreeSet<&str> = points.iter().map(|own| own.value(&keys[slice.key])).into_tree();
+        if !values.iter().any(|value| slice.fits(value)) {
+            let advice = advice(if slice.value.parse::<f64>().is_ok() { "" } else { &slice.value }, values);
             return Err(refusal("slices", typed, format!("no point has this value; {advice}")));
         }
-        Ok((key, value.trim().to_owned()))
+        Ok(slice)
     };
     let slices = typed.iter().map(read).collect::<Result<Vec<_>>>()?;
-    points.retain(|own| {
-        let is_met =
-            |key| slices.iter().any(|slice| slice.0 == key && is_same_value(&slice.1, own.value(key)));
-        slices.iter().all(|(key, _)| is_met(*key))
-    });
+    points.retain(|own| is_in_slices(&slices, |key| own.value(&keys[key])));
     if points.is_empty() && !slices.is_empty() {
         return Err(Error::in_option("slices", "no point has all of these values"));
     }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::tables::Entrant;
-use crate::chart::theme::number::percent;
+use crate::chart::theme::percent;
 use crate::error::Result;
 use crate::results::Results;
 use crate::text::printable;

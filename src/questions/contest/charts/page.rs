@@ -8,7 +8,7 @@ use super::tables::Entrant;
 use crate::chart::data::Data;
 use crate::chart::document::document;
 use crate::chart::pictures::Picture;
-use crate::chart::theme::number::{percent, signed, whole_percent};
+use crate::chart::theme::{percent, signed, whole_percent};
 use crate::error::{Error, Result};
 use crate::questions::contest::pages::PRINTED;
 use crate::questions::contest::rows::{EntryRow, MeetingRow};
@@ -96,18 +96,11 @@ impl EntryPage<'_> {
     fn summary(&self) -> Markup {
         let (Entrant { standing, details, .. }, count) = (self.own, |name| self.results.count(name));
         let [low, high] = [details.dominance_low, details.dominance_high].map(|end| or_dash(end, percent));
+        let (rank, tournaments) = (standing.rank, counted(count("tournaments"), "tournament"));
         let mut facts = vec![
-            (
-                "rank",
-                format!("{} of {}", standing.rank, self.field.len()),
-                format!("95%: {}", self.own.ranks()),
-            ),
+            ("rank", format!("{rank} of {}", self.field.len()), format!("95%: {}", self.own.ranks())),
             ("dominance", or_dash(standing.dominance, percent), format!("95%: {low} to {high}")),
-            (
-                "wins",
-                or_dash(standing.win_rate, percent),
-                format!("of {}", counted(count("tournaments"), "tournament")),
-            ),
+            ("wins", or_dash(standing.win_rate, percent), format!("of {tournaments}")),
         ];
         for (title, rate, among) in
             [("lies", details.lie_rate, "of its attacks"), ("trusts", details.trust_rate, "of its defences")]
@@ -129,11 +122,8 @@ impl EntryPage<'_> {
         let name = self.own.standing.entry.as_str();
         let rows = self.field.iter().filter_map(|foe| {
             let foe = &foe.standing;
-            Some((
-                foe,
-                *self.meetings.get(&(name, &foe.entry))?,
-                self.meetings.get(&(&foe.entry, name))?.points,
-            ))
+            let row = *self.meetings.get(&(name, &foe.entry))?;
+            Some((foe, row, self.meetings.get(&(&foe.entry, name))?.points))
         });
         let reach = rows.clone().filter_map(|(_, row, _)| row.points).map(f64::abs).fold(0.0, f64::max);
         let points = |points| or_dash(points, |points| signed(points, 2));

@@ -5,22 +5,17 @@ use super::tables::Entrant;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::mixture::is_as_wide_as_a_mixture;
-use crate::chart::pairs::{PairMap, read_square};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::Note;
-use crate::chart::theme::number::{percent, signed};
-use crate::chart::theme::palette::ACCENTS;
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::scale::Scale;
+use crate::chart::pairs::{PairMap, read_numbers};
+use crate::chart::theme::{
+    ACCENTS, Estimate, Forest, ForestPanel, LegendKey, Note, Ramp, Scale, cut_rows, percent, signed,
+};
 use crate::error::Result;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let entrants = Entrant::all(data.results)?;
     let played: Vec<&Entrant> = entrants.iter().filter(|own| own.has_played()).collect();
     if !played.is_empty() {
-        draw_ranks(data, played.clone(), entrants.len() - played.len(), gallery)?;
+        draw_ranks(data, &played, entrants.len() - played.len(), gallery)?;
         draw_meetings(data, played.iter().map(|own| own.number).collect(), gallery)?;
     }
     if !gallery.drawing.is_selection {
@@ -29,15 +24,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     Ok(())
 }
 
-fn draw_ranks(
-    data: &Data,
-    mut rows: Vec<&Entrant>,
-    disqualified: usize,
-    gallery: &mut Gallery,
-) -> Result<()> {
-    let (last, [from, to]) =
-        (rows.len() as f64, ["from_round", "rounds"].map(|name| data.results.count(name)));
-    rows.retain(|own| data.roster().shows(own.number));
+fn draw_ranks(data: &Data, played: &[&Entrant], disqualified: usize, gallery: &mut Gallery) -> Result<()> {
+    let [from, to] = ["from_round", "rounds"].map(|name| data.results.count(name));
+    let mut rows: Vec<_> = played.iter().filter(|own| data.roster().shows(own.number)).collect();
     let left_out = match disqualified {
         0 => String::new(),
         1 => " One more entry is disqualified.".into(),
@@ -47,58 +36,34 @@ fn draw_ranks(
         "Ranked by dominance: the mean share of the living in rounds {from} to {to}. Bars are 95% intervals.{left_out}{}",
         cut_rows(&mut rows)
     );
-    let shares = rows.iter().map(|own| {
-        [own.standing.dominance, own.details.dominance_low, own.details.dominance_high]
-            .map(|x| x.unwrap_or(f64::NAN))
-    });
     let tournaments = data.results.count("tournaments") as f64;
-    let mixed = rows
-        .iter()
-        .zip(shares.clone())
-        .filter(|(_, own)| is_as_wide_as_a_mixture((*own).into(), tournaments));
-    let mixed = data.roster().listed(mixed.map(|(own, _)| own.number));
-    let ranks = rows
-        .iter()
-        .map(|Entrant { standing: own, .. }| [own.rank, own.rank_low, own.rank_high].map(f64::from).into());
+    let mixed = rows.iter().filter(|own| is_as_wide_as_a_mixture(own.dominance(), tournaments));
+    let note = Note::on_mixed("Dominance", &data.roster().listed(mixed.map(|own| own.number)));
+    let ranks = rows.iter().map(|own| own.rank()).collect();
+    let shares: Vec<Estimate> = rows.iter().map(|own| own.dominance()).collect();
+    let ends = shares.iter().flat_map(|own| [own.value, own.low, own.high]);
     let measures = vec![
-        ForestPanel {
-            title: String::new(),
-            scale: Scale::places("Rank", last),
-            estimates: ranks.collect(),
-            reference: None,
-            write: |rank| format!("{rank:.0}"),
-        },
-        ForestPanel {
-            title: String::new(),
-            scale: Scale::percent_covering("Dominance", shares.clone().flatten()),
-            estimates: shares.map(Into::into).collect(),
-            reference: None,
-            write: percent,
-        },
+        ForestPanel::new(Scale::places("Rank", played.len() as f64), ranks, |rank| format!("{rank:.0}")),
+        ForestPanel::new(Scale::percent_covering("Dominance", ends), shares, percent),
     ];
-    let forest = Forest::new(
-        rows.iter().map(|own| LegendKey::new(data.palette.name(own.number), ACCENTS[0])).collect(),
-        measures,
-    );
-    let legend = Legend::NONE.noting(Note::on_mixed("Dominance", &mixed));
-    let figure = Figure { title: "Standings".into(), caption, legend, height: forest.height() };
-    gallery.add("standings", figure, |canvas, body| forest.draw(canvas, body))
+    let names = rows.iter().map(|own| LegendKey::new(data.palette.name(own.number), ACCENTS[0]));
+    gallery.add_forest(
+        "standings",
+        "Standings",
+        &caption,
+        Forest::new(names.collect(), measures).noting(note),
+    )
 }
 
 fn draw_meetings(data: &Data, order: Vec<usize>, gallery: &mut Gallery) -> Result<()> {
-    let table = data.needed_table("meetings")?;
-    let column = table.column("points")?;
-    let points = read_square(data, table, ["entry", "foe"], f64::NAN, |row| {
-        Ok(row.optional(column)?.unwrap_or(f64::NAN))
-    })?;
+    let points = read_numbers(data, "meetings", ["entry", "foe"], "points")?;
     let decimals = if order.len() <= 14 { 2 } else { 1 };
     let map = PairMap {
-        stem: "meetings",
         title: "Points against each entry",
         caption: "What the row's agents made a fight against the column's. Both are in order of rank.".into(),
         labels: ["Entry", "Foe"],
         ramp: Ramp::signed("Points a fight", points.concat()),
         order,
     };
-    map.draw(data, gallery, |own, foe| (points[own][foe], signed(points[own][foe], decimals)))
+    map.draw("meetings", data, gallery, &|own, foe| (points[own][foe], signed(points[own][foe], decimals)))
 }

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::questions::contest::pages::page_names;
 use crate::questions::contest::rows::{EntryRow, StandingRow};
 use crate::results::Results;
+use crate::results::stats::interval::Estimate;
 use crate::text::excerpt;
 
 pub(super) struct Entrant {
@@ -35,6 +36,14 @@ impl Entrant {
 
     pub fn has_played(&self) -> bool {
         self.standing.dominance.is_some()
+    }
+
+    pub fn dominance(&self) -> Estimate {
+        [self.standing.dominance, self.details.dominance_low, self.details.dominance_high].into()
+    }
+
+    pub fn rank(&self) -> Estimate {
+        [self.standing.rank, self.standing.rank_low, self.standing.rank_high].map(f64::from).into()
     }
 
     /// The interval of its rank, as in "2 to 5".

@@ -1,12 +1,7 @@
 //! Time series, thinned as they are read so that a long one costs no more than a short one.
 
-use std::collections::BTreeMap;
-
 use crate::chart::data::{Data, Numbers};
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::Curve;
-use crate::chart::theme::roster::{Roster, sums};
-use crate::chart::theme::scale::extent;
+use crate::chart::theme::{Curve, Estimate, Roster, extent, sums};
 use crate::error::Result;
 use crate::results::cursor::{Column, Cursor};
 
@@ -121,13 +116,9 @@ impl<const N: usize> Series<N> {
     }
 
     pub fn curves(&self, estimate: impl Fn([f64; N]) -> Estimate) -> Vec<Curve> {
-        let mut paths = BTreeMap::<usize, Vec<_>>::new();
-        for (round, rows) in &self.kept {
-            for (strategy, numbers) in rows {
-                paths.entry(*strategy).or_default().push((*round as f64, estimate(*numbers)));
-            }
-        }
-        paths.into_iter().map(|(strategy, path)| Curve::new(strategy, path)).collect()
+        Curve::by_strategy(self.kept.iter().flat_map(|(round, rows)| {
+            rows.iter().map(|(strategy, numbers)| (*strategy, *round as f64, estimate(*numbers)))
+        }))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Single tournaments from `runs.csv`, for what cannot be added up from a group's members.
 
 use crate::chart::data::Data;
-use crate::chart::theme::roster::Roster;
+use crate::chart::theme::Roster;
 use crate::error::{Error, Result, option};
 use crate::model::engine::End;
 use crate::results::cursor::{Column, Cursor};
@@ -81,17 +81,12 @@ impl Gatherer {
             (replicate, TournamentEnd { subjects: Vec::new(), record })
         });
         let own: u32 = table.whole(count)?;
-        if tournament
-            .record
-            .standings
-            .iter()
-            .try_fold(own, |sum, other| sum.checked_add(other.count))
-            .is_none()
-        {
+        let standings = &mut tournament.record.standings;
+        if standings.iter().try_fold(own, |sum, other| sum.checked_add(other.count)).is_none() {
             return Err(table.error(count, "a number of agents"));
         }
         tournament.subjects.push((data.strategy(table, strategy)?, table.count(initial)? > 0));
-        tournament.record.standings.push(Standing {
+        standings.push(Standing {
             count: own,
             extinct_round: table.optional(extinct_round)?.unwrap_or(0.0) as u32,
             dominance: dominance.unwrap_or(0.0),

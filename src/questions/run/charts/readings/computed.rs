@@ -2,7 +2,7 @@
 
 use super::reading::{Reader, Reading};
 use crate::chart::data::Data;
-use crate::chart::theme::roster::{Role, Roster};
+use crate::chart::theme::{Role, Roster};
 use crate::error::Result;
 use crate::questions::run::charts::tournaments::{Gatherer, TournamentEnd};
 use crate::results::cursor::Cursor;
@@ -47,18 +47,14 @@ impl Computed {
         let tournament = if self.method == Method::Summary { tournament.grouped(roster) } else { tournament };
         let players: Vec<usize> = tournament.subjects.iter().map(|(subject, _)| *subject).collect();
         if self.tournaments == 0 {
-            let (subjects, measures) = self.measures(roster, &tournament).into_iter().unzip();
+            let (subjects, measures) = self.measures(roster, &tournament.subjects).into_iter().unzip();
             (self.subjects, self.means, self.players) = (subjects, Means::new(measures), players.clone());
         }
         self.tournaments += 1;
         (players == self.players).then(|| self.means.add(&tournament.record)).is_some()
     }
 
-    fn measures(
-        &self,
-        roster: &Roster,
-        TournamentEnd { subjects, .. }: &TournamentEnd,
-    ) -> Vec<(usize, Measure)> {
+    fn measures(&self, roster: &Roster, subjects: &[(usize, bool)]) -> Vec<(usize, Measure)> {
         let places = |is_in: &dyn Fn((usize, bool)) -> bool| -> Vec<usize> {
             (0..subjects.len()).filter(|place| is_in(subjects[*place])).collect()
         };
@@ -89,12 +85,12 @@ impl Reader for Computed {
     type Found = Vec<Reading>;
 
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()> {
-        match self.gatherer.add(data, table)?.is_none_or(|finished| self.count(data.roster(), finished)) {
-            true => Ok(()),
-            false => {
-                Err(table.unreadable("the tournaments of a point do not have the same strategies".into()))
-            }
+        if let Some(finished) = self.gatherer.add(data, table)?
+            && !self.count(data.roster(), finished)
+        {
+            return Err(table.unreadable("the tournaments of a point do not have the same strategies".into()));
         }
+        Ok(())
     }
 
     fn finish(&mut self, data: &Data) -> Vec<Reading> {

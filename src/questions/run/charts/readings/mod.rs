@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::tournaments;
 use crate::chart::data::Data;
-use crate::chart::theme::roster::Role;
+use crate::chart::theme::Role;
 use crate::error::Result;
 use crate::questions::run::headcount::Headcount;
 use crate::results::cursor::Cursor;
@@ -25,8 +25,14 @@ pub(super) struct WantedPoints<'a> {
     pub includes: &'a dyn Fn(&[String]) -> bool,
 }
 
+impl WantedPoints<'_> {
+    pub fn only(point: u32) -> Self {
+        WantedPoints { numbers: point..=point, includes: &|_| true }
+    }
+}
+
 /// Takes a point's number, its values for the keys, and some of its readings. It may come to a point more than once.
-pub(super) type Take<'a> = &'a mut dyn FnMut(u32, &[String], Vec<Reading>);
+pub(super) type Take<'a, T = Vec<Reading>> = &'a mut dyn FnMut(u32, &[String], T);
 
 /// Either of the two functions below.
 pub(super) type ReadPoints = fn(&Data, &WantedPoints, &[Quantity], Take) -> Result<()>;
@@ -38,15 +44,15 @@ pub(super) fn outcomes(data: &Data, points: &WantedPoints, wanted: &[Quantity], 
     let measures = if wanted.contains(&Quantity::Dominance) { data.table("measures")? } else { None };
     if roster.has_groups() {
         let table = tournaments::open(data)?;
-        each_point(data, Computed::new(&table, Method::Summary, wanted)?, table, points, take)?;
+        each_point(data, &mut Computed::new(&table, Method::Summary, wanted)?, table, points, take)?;
     } else {
         let (table, mut wanted) = (data.needed_table("summary")?, wanted.to_vec());
         wanted.retain(|quantity| *quantity != Quantity::Dominance || measures.is_none());
-        each_point(data, SummaryTable::new(&table, &wanted)?, table, points, take)?;
+        each_point(data, &mut SummaryTable::new(&table, &wanted)?, table, points, take)?;
     }
     let Some(table) = measures else { return Ok(()) };
-    let reader = MeasureTable::new(&table, &[Quantity::Coexistence, Quantity::Dominance])?;
-    each_point(data, reader, table, points, &mut |point, values, readings| {
+    let mut reader = MeasureTable::new(&table, &[Quantity::Coexistence, Quantity::Dominance])?;
+    each_point(data, &mut reader, table, points, &mut |point, values, readings| {
         // As in the summary, a dominance must be of all replicates. Those of format 1 have none.
         let all = readings.iter().map(|reading| reading.replicates).fold(0.0, f64::max);
         let is_wanted = |own: &Reading| {
@@ -62,19 +68,14 @@ pub(super) fn measures(data: &Data, points: &WantedPoints, wanted: &[Quantity], 
     let stored = data.table("measures")?;
     let is_of_groups_only = stored.is_some();
     if let Some(table) = stored {
-        each_point(data, MeasureTable::new(&table, wanted)?, table, points, take)?;
+        each_point(data, &mut MeasureTable::new(&table, wanted)?, table, points, take)?;
     }
     if is_of_groups_only && !data.roster().has_groups() {
         return Ok(());
     }
     let table = tournaments::open(data)?;
-    each_point(
-        data,
-        Computed::new(&table, Method::Measures { is_of_groups_only }, wanted)?,
-        table,
-        points,
-        take,
-    )
+    let mut reader = Computed::new(&table, Method::Measures { is_of_groups_only }, wanted)?;
+    each_point(data, &mut reader, table, points, take)
 }
 
 /// All that `read` finds at one point.
@@ -84,30 +85,23 @@ pub(super) fn at_point(
     point: u32,
     wanted: &[Quantity],
 ) -> Result<Vec<Reading>> {
-    let (points, mut found) = (WantedPoints { numbers: point..=point, includes: &|_| true }, Vec::new());
-    read(data, &points, wanted, &mut |_, _, readings| found.extend(readings))?;
+    let mut found = Vec::new();
+    read(data, &WantedPoints::only(point), wanted, &mut |_, _, readings| found.extend(readings))?;
     Ok(found)
 }
 
 /// How many agents each point's tournaments end with.
-pub(super) fn headcounts(
-    data: &Data,
-    points: &WantedPoints,
-    take: &mut dyn FnMut(u32, &[String], Headcount),
-) -> Result<()> {
+pub(super) fn headcounts(data: &Data, points: &WantedPoints, take: Take<Headcount>) -> Result<()> {
     let table = data.needed_table("summary")?;
-    each_point(data, Headcounts::new(&table)?, table, points, take)
+    each_point(data, &mut Headcounts::new(&table)?, table, points, take)
 }
 
-/// Gets a point's number, its swept values and what was found there.
-type TakeFound<'a, T> = &'a mut dyn FnMut(u32, &[String], T);
-
-fn each_point<R: Reader>(
+fn each_point<T>(
     data: &Data,
-    mut reader: R,
+    reader: &mut dyn Reader<Found = T>,
     mut table: Cursor,
     points: &WantedPoints,
-    take: TakeFound<R::Found>,
+    take: Take<T>,
 ) -> Result<()> {
     let point = table.column("point")?;
     let keys = data.results.keys().iter().map(|key| table.column(key)).collect::<Result<Vec<_>>>()?;

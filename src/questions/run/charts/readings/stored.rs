@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::reading::{Reader, Reading};
 use crate::chart::data::{Data, Numbers};
-use crate::chart::theme::roster::Role;
+use crate::chart::theme::Role;
 use crate::error::Result;
 use crate::questions::run::headcount::{Headcount, HeadcountColumns};
 use crate::results::cursor::{Column, Cursor};
@@ -28,11 +28,8 @@ impl SummaryTable {
         let dominance = Numbers::find(table, ["dominance_mean", "dominance_low", "dominance_high"]);
         quantities.extend(dominance.map(|columns| (Quantity::Dominance, columns, None)));
         quantities.retain(|(quantity, ..)| wanted.contains(quantity));
-        Ok(SummaryTable {
-            columns: table.columns(["strategy", "replicates"])?,
-            quantities,
-            readings: Vec::new(),
-        })
+        let columns = table.columns(["strategy", "replicates"])?;
+        Ok(SummaryTable { columns, quantities, readings: Vec::new() })
     }
 }
 

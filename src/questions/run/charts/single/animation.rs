@@ -12,8 +12,7 @@ use crate::chart::canvas::sheet::SheetFormat;
 use crate::chart::data::Data;
 use crate::chart::fit::{Fitted, fit};
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::palette::{OTHERS, Palette, blend};
-use crate::chart::theme::{BLANK, INK};
+use crate::chart::theme::{BLANK, INK, OTHERS, Palette, blend};
 use crate::error::{Error, Result};
 use crate::order::IntoTree;
 
@@ -37,12 +36,9 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let Some(last) = rounds.last() else { return Ok(()) };
     let board_at =
         |round| Board::new(&data.palette, lattices.iter().map(|lattice| lattice.at(round)).collect(), None);
-    let format = match gallery.options.size {
-        None if gallery.format.pixels_per_unit.is_none() => {
-            SheetFormat { width: PIXELS_WIDE, ..gallery.format }
-        }
-        _ => gallery.format,
-    };
+    let has_default_size = gallery.options.size.is_none() && gallery.format.pixels_per_unit.is_none();
+    let width = if has_default_size { PIXELS_WIDE } else { gallery.format.width };
+    let format = SheetFormat { width, ..gallery.format };
     let Fitted { figure, sheet, .. } = fit(gallery.dressed(board_at(*last).figure()), &format)
         .map_err(|need| Error::in_option("gif", format!("the animation {need}")))?;
     let (Ok(width), Ok(height)) = (sheet.pixels().0.try_into(), sheet.pixels().1.try_into()) else {
@@ -85,10 +81,8 @@ impl Inks {
         // Mixtures come last, since they are what a crowded GIF can best do without.
         let mixtures = mixtures.map(|(a, b)| blend(cells[a], b, 0.5));
         let colours = greys.chain(cells.iter().copied()).chain(mixtures).take(MOST_INKS);
-        Inks {
-            colours: colours.map(|RGBColor(red, green, blue)| [red, green, blue]).collect(),
-            found: FxHashMap::default(),
-        }
+        let colours = colours.map(|RGBColor(red, green, blue)| [red, green, blue]).collect();
+        Inks { colours, found: FxHashMap::default() }
     }
 
     fn nearest(&mut self, colour: [u8; 3]) -> u8 {

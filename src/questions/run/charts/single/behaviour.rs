@@ -2,10 +2,7 @@
 
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::roster::sums;
+use crate::chart::theme::{Forest, ForestPanel, cut_rows, sums};
 use crate::error::Result;
 use crate::order::Order;
 
@@ -36,23 +33,14 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let note = groups.to_owned() + &cut_rows(&mut rows);
     let measure = |title: &str, label: &str, first: usize| {
         let estimates = rows.iter().map(|(_, row)| [row[first], row[first + 1], row[first + 2]].into());
-        ForestPanel { title: title.into(), ..ForestPanel::percent(label, estimates.collect()) }
+        ForestPanel::percent(label, estimates.collect()).titled(title)
     };
-    let forest = Forest::new(
-        rows.iter().map(|(strategy, _)| data.palette.key(*strategy)).collect(),
-        vec![
-            measure("Lie rate", "Share of its attacks", 0),
-            measure("Trust rate", "Share of its defences", 3),
-        ],
-    );
-    let figure = Figure {
-        title: "Lies and trust".into(),
-        caption: format!(
-            "An attacker lies if it plays any item but the promised one, and a defender trusts if it plays that item. \
+    let names = rows.iter().map(|(strategy, _)| data.palette.key(*strategy)).collect();
+    let lies = measure("Lie rate", "Share of its attacks", 0);
+    let trust = measure("Trust rate", "Share of its defences", 3);
+    let caption = format!(
+        "An attacker lies if it plays any item but the promised one, and a defender trusts if it plays that item. \
              All fights of all rounds are pooled. Bars are 95% intervals.{note}"
-        ),
-        legend: Legend::NONE,
-        height: forest.height(),
-    };
-    gallery.add("behaviour", figure, |canvas, body| forest.draw(canvas, body))
+    );
+    gallery.add_forest("behaviour", "Lies and trust", &caption, Forest::new(names, vec![lies, trust]))
 }

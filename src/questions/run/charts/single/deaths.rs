@@ -6,15 +6,10 @@ use plotters::style::RGBColor;
 
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{cut_rows, height_of_rows};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::number::rounded;
-use crate::chart::theme::palette::{ACCENTS, OTHERS};
-use crate::chart::theme::panels::{Panel, Panels};
-use crate::chart::theme::roster::sums;
-use crate::chart::theme::scale::Scale;
-use crate::chart::theme::{NOTE, SOFT_INK};
+use crate::chart::theme::{
+    ACCENTS, Legend, LegendKey, NOTE, OTHERS, Panel, Panels, SOFT_INK, Scale, cut_rows, height_of_rows,
+    rounded, sums,
+};
 use crate::error::Result;
 use crate::order::Order;
 
@@ -34,16 +29,14 @@ fn written(total: f64) -> String {
 }
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
-    let replicates = data
-        .by_strategy("summary", point, ["replicates"])?
-        .first()
-        .map_or(1.0, |(_, [count])| count.max(1.0));
+    let summary = data.by_strategy("summary", point, ["replicates"])?;
+    let replicates = summary.first().map_or(1.0, |(_, [count])| count.max(1.0));
     let rows = data.by_strategy("behaviour", point, PARTS.map(|(column, ..)| column))?;
     let mut rows = data.roster().shown_rows(&rows, sums);
     for (_, counts) in &mut rows {
         *counts = counts.map(|count| count.max(0.0) / replicates);
     }
-    rows.order_by(|(_, a), (_, b)| b.iter().sum::<f64>().total_cmp(&a.iter().sum()));
+    rows.order_by_descending(|(_, means)| means.iter().sum());
     let note = cut_rows(&mut rows);
     let occurs = |part: &usize| rows.iter().any(|(_, means)| means[*part] > 0.0);
     let keys: Vec<LegendKey> =
@@ -52,39 +45,31 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         return Ok(());
     }
     let names = Scale::names("", rows.iter().map(|(strategy, _)| data.palette.name(*strategy))).reversed();
-    let panels = BARS.map(|(title, parts)| {
-        let totals = rows.iter().map(|(_, means)| means[parts.clone()].iter().sum());
-        Panel {
-            title: title.into(),
-            x: Scale::counts("Mean number in a tournament", totals).padded(0.0, 0.28),
-            y: names.clone(),
-        }
+    let totals = BARS.map(|(_, parts)| -> Vec<f64> {
+        rows.iter().map(|(_, means)| means[parts.clone()].iter().sum()).collect()
     });
-    let panels = Panels::new(panels.into()).panel_height(height_of_rows(rows.len()));
-    let totals =
-        BARS.iter().flat_map(|(_, parts)| rows.iter().map(|(_, means)| means[parts.clone()].iter().sum()));
+    let panels = BARS.iter().zip(&totals).map(|((title, _), totals)| {
+        let x = Scale::counts("Mean number in a tournament", totals.clone()).padded(0.0, 0.28);
+        Panel::new(*title, &x, &names)
+    });
+    let panels = Panels::new(panels.collect()).panel_height(height_of_rows(rows.len()));
     // The axis has room past the longest bar, but a narrow panel too little for its number.
-    let panels = panels.gutters(vec![(NOTE.widest(totals.map(written)) - 8.0).max(0.0)]);
-    let figure = Figure {
-        title: "Deaths and births".into(),
-        caption: format!(
-            "A displaced agent made room for a newborn. A birth is blocked each time an agent could spawn but finds \
+    let widest = NOTE.widest(totals.concat().into_iter().map(written));
+    let panels = panels.gutters(vec![(widest - 8.0).max(0.0)]);
+    let caption = format!(
+        "A displaced agent made room for a newborn. A birth is blocked each time an agent could spawn but finds \
              no room.{note}"
-        ),
-        legend: Legend::Keys(keys),
-        height: panels.height(),
-    };
-    gallery.add("deaths", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            for (row, (_, means)) in rows.iter().enumerate() {
-                let (row, mut total) = (row as f64, 0.0);
-                for part in BARS[panel].1.clone().filter(|part| means[*part] > 0.0) {
-                    plot.block([(total, row - 0.32), (total + means[part], row + 0.32)], PARTS[part].2);
-                    total += means[part];
-                }
-                let (x, y) = plot.spot((total, row));
-                canvas.text(&written(total), (x + 6.0, y), NOTE);
+    );
+    let figure = panels.figure("Deaths and births", &caption, Legend::Keys(keys));
+    gallery.add_panels("deaths", figure, &panels, &|panel, plot| {
+        for (row, (_, means)) in rows.iter().enumerate() {
+            let (row, mut total) = (row as f64, 0.0);
+            for part in BARS[panel].1.clone().filter(|part| means[*part] > 0.0) {
+                plot.block([(total, row - 0.32), (total + means[part], row + 0.32)], PARTS[part].2);
+                total += means[part];
             }
-        });
+            let (x, y) = plot.spot((total, row));
+            plot.canvas.text(&written(total), (x + 6.0, y), NOTE);
+        }
     })
 }

@@ -7,15 +7,10 @@ use super::mixture::Mixture;
 use crate::chart::canvas::Spot;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::hatching::{SPACING, hatch, write_on};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::palette::ColourGroup;
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::plot::Plot;
-use crate::chart::theme::scale::{Scale, extent};
-use crate::chart::theme::{BLANK, HEADING, INK};
+use crate::chart::theme::{
+    BLANK, ColourGroup, HEADING, INK, Legend, LegendKey, Note, Panels, Plot, SPACING, Scale, Symbol, extent,
+    hatch, write_on,
+};
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
 
@@ -30,33 +25,25 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let mixtures = Mixture::of_panels(data, points, &titles)?;
     let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
     let panels = Panels::alike(titles, &rounds_for(&shares), &Scale::percent("Mean share of the population"));
-    let figure = Figure {
-        title: "Dominance over time".into(),
-        caption:
-            "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
-                  ended keeps its last shares."
-                .into(),
-        legend: Legend::Keys(keys).noting(note),
-        height: panels.height(),
-    };
-    gallery.add("dominance", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let names = stack(plot, &groups, &shares[panel], last);
-            // The shortest stretch still gets a few lines.
-            let ends = |rounds: &RangeInclusive<f64>| {
-                let [left, right] =
-                    [rounds.start(), rounds.end()].map(|round| plot.spot((round.min(last), 0.0)).0);
-                left.min(right - SPACING)..=right
-            };
-            let hatched: Vec<_> = mixtures[panel].0.iter().map(|(_, rounds)| ends(rounds)).collect();
-            if !hatched.is_empty() {
-                let is_hatched = |x: f64| hatched.iter().any(|stretch| stretch.contains(&x));
-                hatch(canvas, plot.rect, 1.5 * SPACING, |(x, _)| is_hatched(x).then_some(INK));
-            }
-            for (key, at) in names {
-                write_on(canvas, &key.name, at, HEADING, key.colour, !hatched.is_empty());
-            }
-        });
+    let caption = "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
+                   ended keeps its last shares.";
+    let figure = panels.figure("Dominance over time", caption, Legend::Keys(keys).noting(note));
+    gallery.add_panels("dominance", figure, &panels, &|panel, plot| {
+        let names = stack(plot, &groups, &shares[panel], last);
+        // The shortest stretch still gets a few lines.
+        let ends = |rounds: &RangeInclusive<f64>| {
+            let [left, right] =
+                [rounds.start(), rounds.end()].map(|round| plot.spot((round.min(last), 0.0)).0);
+            left.min(right - SPACING)..=right
+        };
+        let hatched: Vec<_> = mixtures[panel].0.iter().map(|(_, rounds)| ends(rounds)).collect();
+        if !hatched.is_empty() {
+            let is_hatched = |x: f64| hatched.iter().any(|stretch| stretch.contains(&x));
+            hatch(plot.canvas, plot.rect, 1.5 * SPACING, &|(x, _)| is_hatched(x).then_some(INK));
+        }
+        for (key, at) in names {
+            write_on(plot.canvas, &key.name, at, HEADING, key.colour, !hatched.is_empty());
+        }
     })
 }
 

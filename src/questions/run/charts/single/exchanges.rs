@@ -4,12 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::{draw_values, table_panel};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::number::signed;
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::scale::Scale;
+use crate::chart::pairs::PairMap;
+use crate::chart::theme::{Ramp, signed};
 use crate::error::Result;
 use crate::order::IntoTree;
 
@@ -21,36 +17,23 @@ const MOST_WITH_TWO_DECIMALS: usize = 14;
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let points = read(data, point)?;
     let mut strategies: BTreeSet<usize> = points.keys().map(|(strategy, _)| *strategy).into_tree();
-    let mut caption =
-        "Net points that the row's agent gains in a fight with the column's, as attacker or defender."
-            .to_owned();
+    let mut caption = String::from(
+        "Net points that the row's agent gains in a fight with the column's, as attacker or defender.",
+    );
     if strategies.len() > MOST_STRATEGIES {
         strategies.retain(|strategy| data.palette.is_leader(*strategy));
         caption += " Only the leading strategies are shown.";
     }
-    if strategies.is_empty() {
-        return Ok(());
-    }
-    let pairs = strategies.iter().flat_map(|strategy| strategies.iter().map(|foe| (*strategy, *foe)));
-    let values: Vec<f64> = pairs.map(|pair| points.get(&pair).copied().unwrap_or(f64::NAN)).collect();
+    let value = |own, foe| points.get(&(own, foe)).copied().unwrap_or(f64::NAN);
+    let order = Vec::from_iter(strategies);
+    let values: Vec<f64> = order.iter().flat_map(|own| order.iter().map(|foe| value(*own, *foe))).collect();
     if values.iter().any(|value| value.is_nan()) {
         caption += " Pairs in empty cells never met.";
     }
-    let names = |label| Scale::names(label, strategies.iter().map(|strategy| data.palette.name(*strategy)));
-    let panel = table_panel(names("Foe"), names("Strategy"));
-    let ramp = Ramp::signed("Points a fight", values.iter().copied());
-    let decimals = 1 + usize::from(strategies.len() <= MOST_WITH_TWO_DECIMALS);
-    let figure = Figure {
-        title: "Points exchanged".into(),
-        caption,
-        legend: Legend::Ramp(ramp.clone()),
-        height: panel.height(),
-    };
-    gallery.add("exchanges", figure, |canvas, body| {
-        panel.draw(canvas, body, |_, plot| {
-            draw_values(plot, strategies.len(), &values, &ramp, |value| signed(value, decimals));
-        });
-    })
+    let ramp = Ramp::signed("Points a fight", values);
+    let decimals = 1 + usize::from(order.len() <= MOST_WITH_TWO_DECIMALS);
+    let map = PairMap { title: "Points exchanged", caption, labels: ["Strategy", "Foe"], ramp, order };
+    map.draw_all("exchanges", data, gallery, &|own, foe| (value(own, foe), signed(value(own, foe), decimals)))
 }
 
 /// Points a fight, for each strategy and foe that met.

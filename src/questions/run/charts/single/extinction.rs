@@ -1,14 +1,15 @@
-//! How long each strategy lasts.
+//! How long each strategy lasts. A group dies out with its last member.
+
+use std::collections::BTreeMap;
 
 use super::layout::rounds_for;
-use super::lifetimes::regroup;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::{Curves, Marks};
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{Curves, Estimate, Marks, Role, Scale};
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
+use crate::questions::run::charts::tournaments::{TournamentEnd, each_grouped};
+use crate::results::stats::survival::Lifetimes;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let columns = ["survival", "survival_low", "survival_high"];
@@ -27,5 +28,27 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
          alive is censored unless it took over.",
         "95% intervals",
     );
-    gallery.add("extinction", figure, |canvas, body| chart.draw(canvas, body))
+    gallery.add_curves("extinction", figure, &chart)
+}
+
+/// Drops the curves of members and of the hidden, and adds those of groups.
+fn regroup(data: &Data, point: u32, survival: &mut Series<3>) -> Result<()> {
+    let (roster, mut groups) = (data.roster(), BTreeMap::<usize, Lifetimes>::new());
+    if roster.has_groups() {
+        each_grouped(data, point, |TournamentEnd { subjects, record }| {
+            for ((subject, has_founders), standing) in subjects.into_iter().zip(&record.standings) {
+                if has_founders && roster.0[subject].role == Role::Group {
+                    groups.entry(subject).or_default().add(record.watch(standing));
+                }
+            }
+        })?;
+    }
+    let rounds: Vec<u32> = survival.kept.iter().map(|(round, _)| *round as u32).collect();
+    for (group, lifetimes) in &groups {
+        for ((_, rows), step) in survival.kept.iter_mut().zip(lifetimes.curve(rounds.iter().copied())) {
+            rows.push((*group, [step.estimate.value, step.estimate.low, step.estimate.high]));
+        }
+    }
+    survival.kept.iter_mut().for_each(|(_, rows)| rows.retain(|(subject, _)| roster.shows_alone(*subject)));
+    Ok(())
 }

@@ -4,9 +4,7 @@ use super::layout::{Titled, rounds_for};
 use super::mixture::Mixture;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::{Curves, Marks};
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{Curves, Estimate, Marks, Scale};
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
 
@@ -35,5 +33,5 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         &format!("Means over tournaments; one that has ended keeps its last counts until all have.{groups}"),
         "the 10th to the 90th percentile",
     );
-    gallery.add("population", figure, |canvas, body| chart.draw(canvas, body))
+    gallery.add_curves("population", figure, &chart)
 }

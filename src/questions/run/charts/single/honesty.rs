@@ -5,11 +5,7 @@ use std::collections::BTreeSet;
 use super::layout::rounds_up_to;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::palette::ACCENTS;
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Scale};
 use crate::error::Result;
 use crate::order::IntoTree;
 use crate::questions::run::charts::series::Series;
@@ -33,29 +29,19 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     ];
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
     let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);
-    let figure = Figure {
-        title: "Honesty over time".into(),
-        caption:
-            "The fights of all tournaments still running are pooled. A line stops where no agent fought."
-                .into(),
-        legend: Legend::Keys(keys.to_vec()),
-        height: panels.height(),
-    };
-    gallery.add("honesty", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            // The lower line is thicker, so that it shows where the two rates are equal.
-            for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {
-                let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
-                    let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
-                    let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
-                    (*round as f64, total(part) / total(whole))
-                };
-                plot.line(
-                    &counts.kept.iter().map(rate).collect::<Vec<_>>(),
-                    key.colour,
-                    weight * plot.curve_width(),
-                );
-            }
-        });
+    let caption =
+        "The fights of all tournaments still running are pooled. A line stops where no agent fought.";
+    let figure = panels.figure("Honesty over time", caption, Legend::Keys(keys.to_vec()));
+    gallery.add_panels("honesty", figure, &panels, &|panel, plot| {
+        // The lower line is thicker, so that it shows where the two rates are equal.
+        for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {
+            let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
+                let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
+                let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
+                (*round as f64, total(part) / total(whole))
+            };
+            let path: Vec<_> = counts.kept.iter().map(rate).collect();
+            plot.line(&path, key.colour, weight * plot.curve_width());
+        }
     })
 }

@@ -7,12 +7,7 @@ use plotters::style::RGBColor;
 use super::layout::Titled;
 use crate::chart::canvas::{Bitmap, Canvas, Rect};
 use crate::chart::data::Data;
-use crate::chart::theme::BLANK;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::palette::Palette;
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{BLANK, Figure, Legend, LegendKey, Palette, Panels, Scale};
 use crate::error::Result;
 use crate::order::IntoTree;
 use crate::questions::run::charts::series::Rounds;
@@ -99,10 +94,8 @@ pub(super) struct Snapshot<'a> {
 impl Snapshot<'_> {
     fn bitmap(&self) -> Bitmap {
         let colour = |cell| self.lattice.colour(cell).unwrap_or(BLANK);
-        Bitmap {
-            columns: self.lattice.width,
-            cells: self.rows.iter().flat_map(|row| row.chars()).map(colour).collect(),
-        }
+        let cells = self.rows.iter().flat_map(|row| row.chars()).map(colour).collect();
+        Bitmap { columns: self.lattice.width, cells }
     }
 }
 
@@ -130,25 +123,20 @@ impl<'a> Board<'a> {
         let lattices = || self.snapshots.iter().map(|snapshot| snapshot.lattice);
         let mut keys =
             self.palette.keys_of_parts(lattices().flat_map(|lattice| lattice.strategies.iter().copied()));
-        keys.extend(
-            lattices().any(|lattice| lattice.has_empty_cells).then(|| LegendKey::new("empty", BLANK)),
-        );
+        if lattices().any(|lattice| lattice.has_empty_cells) {
+            keys.push(LegendKey::new("empty", BLANK));
+        }
         let size = |one: &Snapshot| format!("{} × {}", one.lattice.width, one.rows.len());
         let listed = |texts: BTreeSet<String>| Vec::from_iter(texts).join(", ");
-        Figure {
-            title: "The lattice".into(),
-            caption: format!(
-                "One tournament, replicate {}, on {} cells. The edges wrap around.",
-                listed(lattices().map(|lattice| lattice.replicate.to_string()).into_tree()),
-                listed(self.snapshots.iter().map(size).into_tree()),
-            ),
-            legend: Legend::Keys(keys),
-            height: self.panels.height(),
-        }
+        let replicates = listed(lattices().map(|lattice| lattice.replicate.to_string()).into_tree());
+        let sizes = listed(self.snapshots.iter().map(size).into_tree());
+        let caption =
+            format!("One tournament, replicate {replicates}, on {sizes} cells. The edges wrap around.");
+        self.panels.figure("The lattice", &caption, Legend::Keys(keys))
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
-        self.panels.draw(canvas, body, |panel, plot| {
+        self.panels.draw(canvas, body, &|panel, plot| {
             let bitmap = self.snapshots[panel].bitmap();
             let (columns, rows) = (bitmap.columns as f64, bitmap.rows() as f64);
             let cell = (plot.rect.width / columns).min(plot.rect.height / rows);

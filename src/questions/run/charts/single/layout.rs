@@ -1,6 +1,6 @@
 //! What the charts of single points share: their panels, and the axis of rounds.
 
-use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::theme::{Scale, extent};
 use crate::questions::run::charts::series::Series;
 
 /// A point, and the title of its panel.

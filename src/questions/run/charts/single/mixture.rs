@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::chart::data::Data;
 use crate::chart::mixture::LEAST_MIXED_SHARE;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::notes::Note;
-use crate::chart::theme::roster::Roster;
+use crate::chart::theme::{Estimate, Note, Roster};
 use crate::error::Result;
 use crate::questions::run::charts::readings::{self, Reading};
 use crate::questions::run::charts::series::Series;
@@ -35,10 +33,8 @@ pub(crate) fn note_on_means(
             mixed(readings, quantity).into_iter().filter(|own| is_drawn(quantity, *own)).collect();
         Note::on_mixed(name, &roster.listed(subjects))
     };
-    [(Quantity::Dominance, "Dominance"), (Quantity::Share, "Final share")]
-        .into_iter()
-        .filter_map(note)
-        .collect()
+    let quantities = [(Quantity::Dominance, "Dominance"), (Quantity::Share, "Final share")];
+    quantities.into_iter().filter_map(note).collect()
 }
 
 /// The stretches of rounds in which a subject's mean share is one.
@@ -46,8 +42,8 @@ pub(super) struct Mixture(pub Vec<(usize, RangeInclusive<f64>)>);
 
 impl Mixture {
     fn at(data: &Data, point: u32) -> Result<Mixture> {
-        let Some(shares) = Series::read(data, "timeline", point, ["share_mean", "share_p10", "share_p90"])?
-        else {
+        let columns = ["share_mean", "share_p10", "share_p90"];
+        let Some(shares) = Series::read(data, "timeline", point, columns)? else {
             return Ok(Mixture(Vec::new()));
         };
         // Final shares that are mixtures have been so for as long as the tournaments have stayed apart.

@@ -10,7 +10,6 @@ mod growth;
 mod honesty;
 mod lattice;
 mod layout;
-mod lifetimes;
 pub(super) mod mixture;
 mod snapshots;
 mod tournaments;

@@ -18,7 +18,7 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let snapshots = lattices.iter().flat_map(|lattice| spread(lattice, each)).collect();
     let board = Board::new(&data.palette, snapshots, (lattices.len() > 1 && each > 1).then_some(each));
     gallery.of_points(lattices.len() as u64, points.len() as u64, |gallery| {
-        gallery.add("snapshots", board.figure(), |canvas, body| board.draw(canvas, body))
+        gallery.add("snapshots", board.figure(), &|canvas, body| board.draw(canvas, body))
     })
 }
 

@@ -3,9 +3,7 @@
 use super::layout::rounds_for;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::{Curves, Marks};
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{Curves, Estimate, Marks, Scale};
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
 
@@ -22,9 +20,7 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
     let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line);
     let caption = "The first recorded tournaments, not a selection. Lines stop where a tournament ended.";
-    gallery.add("tournaments", chart.figure("Single tournaments", caption, ""), |canvas, body| {
-        chart.draw(canvas, body)
-    })
+    gallery.add_curves("tournaments", chart.figure("Single tournaments", caption, ""), &chart)
 }
 
 fn read(data: &Data, point: u32) -> Result<(Vec<u64>, Vec<Series<1>>)> {

@@ -3,14 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::layout::{Titled, rounds_up_to};
-use crate::chart::canvas::Canvas;
 use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::palette::ACCENTS;
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::labels::heading_of;
+use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Plot, Scale, extent};
 use crate::error::Result;
 use crate::questions::run::charts::series::Rounds;
 
@@ -35,55 +31,47 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         for ((strategy, state), odds) in found {
             let has_several = known.iter().filter(|other| **other == strategy).count() > 1;
             let state = if has_several { &state } else { "" };
-            states.push((title_of(&[title, data.palette.name(strategy), state]), odds));
+            states.push((heading_of(&[title, data.palette.name(strategy), state]), odds));
         }
     }
     if states.is_empty() {
         return Ok(());
     }
     let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
-    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| title_of(&[title, role])));
+    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| heading_of(&[title, role])));
     let y = Scale::percent("Odds of the move").with_headroom();
     let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
     let key =
         |place: usize| LegendKey::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
     let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
-    let figure = Figure {
-        title: "Evolving odds".into(),
-        caption: format!(
-            "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines lie one standard \
+    let caption = format!(
+        "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines lie one standard \
              deviation among agents from the mean. The legend names the attacker's move first.{note}"
-        ),
-        legend: Legend::Keys((0..3).map(key).collect()),
-        height: panels.height(),
-    };
-    let draw = |canvas: &Canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let moves = || states[panel / 2].1[panel % 2].iter().zip(ACCENTS);
-            let rounds = |odds: &Rounds<[f64; 4]>| -> Vec<(f64, [f64; 4])> {
-                odds.kept.iter().map(|(round, rows)| (*round as f64, rows[0])).collect()
-            };
-            for (odds, colour) in moves() {
-                let rounds = rounds(odds);
-                let interval: Vec<_> =
-                    rounds.iter().map(|(round, [_, low, high, _])| (*round, *low, *high)).collect();
-                plot.band(&interval, colour);
-                for side in [-1.0, 1.0] {
-                    let edge = rounds
-                        .iter()
-                        .map(|(round, [mean, .., sd])| (*round, (mean + side * sd).clamp(0.0, 1.0)));
-                    plot.line(&edge.collect::<Vec<_>>(), colour, 0.3 * plot.curve_width());
-                }
-            }
-            for (odds, colour) in moves() {
-                plot.curve(
-                    &rounds(odds).iter().map(|(round, [mean, ..])| (*round, *mean)).collect::<Vec<_>>(),
-                    colour,
-                );
-            }
-        });
-    };
-    gallery.of_points(drawn, points.len() as u64, |gallery| gallery.add("traits", figure, draw))
+    );
+    let figure = panels.figure("Evolving odds", &caption, Legend::Keys((0..3).map(key).collect()));
+    gallery.of_points(drawn, points.len() as u64, |gallery| {
+        gallery.add_panels("traits", figure, &panels, &|panel, plot| {
+            draw_role(plot, &states[panel / 2].1[panel % 2])
+        })
+    })
+}
+
+/// Draws the odds of one role's moves, with the means on top of all bands.
+fn draw_role(plot: &mut Plot, moves: &[Rounds<[f64; 4]>; 3]) {
+    for (odds, colour) in moves.iter().zip(ACCENTS) {
+        plot.band(&path(odds, |[mean, low, high, _]| [mean, low, high].into()), colour);
+        for side in [-1.0, 1.0] {
+            let edge = path(odds, |[mean, .., deviation]| (mean + side * deviation).clamp(0.0, 1.0));
+            plot.line(&edge, colour, 0.3 * plot.curve_width());
+        }
+    }
+    for (odds, colour) in moves.iter().zip(ACCENTS) {
+        plot.curve(&path(odds, |[mean, ..]| mean), colour);
+    }
+}
+
+fn path<T>(odds: &Rounds<[f64; 4]>, y: impl Fn([f64; 4]) -> T) -> Vec<(f64, T)> {
+    odds.kept.iter().map(|(round, rows)| (*round as f64, y(rows[0]))).collect()
 }
 
 /// At most `most` states, and whether there are more.
@@ -106,9 +94,4 @@ fn read(data: &Data, point: u32, most: usize) -> Result<(States, bool)> {
         states.entry(key).or_default().as_flattened_mut()[place].add(&table, round, columns.read(&table)?)?;
     }
     Ok((states, has_more))
-}
-
-/// Joins the parts of a panel's title that are there.
-fn title_of(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

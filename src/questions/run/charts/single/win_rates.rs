@@ -3,10 +3,7 @@
 use super::mixture::note_on_means;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel, cut_rows};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::number::percent;
+use crate::chart::theme::{Forest, ForestPanel, cut_rows, percent};
 use crate::error::Result;
 use crate::order::Order;
 use crate::questions::run::charts::readings;
@@ -46,7 +43,5 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let forest = Forest::new(rows.iter().map(|own| data.palette.key(*own)).collect(), measures);
     let notes =
         note_on_means(data.roster(), &readings, |quantity, own| quantity == Dominance && rows.contains(&own));
-    let figure =
-        Figure { title: title.into(), caption, legend: Legend::NONE.noting(notes), height: forest.height() };
-    gallery.add("win-rates", figure, |canvas, body| forest.draw(canvas, body))
+    gallery.add_forest("win-rates", title, &caption, forest.noting(notes))
 }

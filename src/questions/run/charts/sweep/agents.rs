@@ -1,19 +1,13 @@
 //! How many agents are alive at the end, which a chart of shares does not show.
 
+use super::curves::curve_panels;
 use super::grid::Grid;
 use super::view::{Sweep, View};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::curves::{Curve, Curves};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::draw_values;
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::Note;
-use crate::chart::theme::palette::Palette;
-use crate::chart::theme::panels::Panel;
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::scale::Scale;
-use crate::chart::theme::{Estimate, SOFT_INK};
+use crate::chart::theme::{
+    Curve, Curves, Estimate, HeatmapCells, Legend, LegendKey, Note, Palette, Ramp, SOFT_INK, Scale,
+};
 use crate::error::Result;
 use crate::questions::run::charts::readings::{self, WantedPoints};
 use crate::questions::run::headcount::{COLLAPSE, Headcount, range_of_means};
@@ -26,9 +20,8 @@ const TITLE: &str = "Agents alive at the end";
 
 /// Has every chart of one point say how many agents live, and whether the population collapsed.
 pub(super) fn note_point(data: &Data, point: u32, gallery: &mut Gallery) -> Result<Headcount> {
-    let (points, mut found) =
-        (WantedPoints { numbers: point..=point, includes: &|_| true }, Headcount::default());
-    readings::headcounts(data, &points, &mut |_, _, headcount| found = headcount)?;
+    let mut found = Headcount::default();
+    readings::headcounts(data, &WantedPoints::only(point), &mut |_, _, headcount| found = headcount)?;
     if let Some([founders, agents]) = found.means().map(|means| means.map(mean_count)) {
         gallery.source += &format!(" Agents: {founders} at the start, and on average {agents} at the end.");
     }
@@ -84,14 +77,18 @@ pub(super) fn draw(view: &View, grids: &[Grid], gallery: &mut Gallery) -> Result
     }
     let scale = Scale::counts("Agents", means);
     let caption = format!("Means over tournaments. A population has collapsed if it {COLLAPSE}.");
-    match view {
-        View::Map { .. } => draw_map(first, scale, caption + &first.note(), gallery),
-        View::Along { .. } => draw_curves(grids, &scale, "sweep-agents", &(caption + &first.note()), gallery),
-        View::Effects { .. } => {
-            let caption = caption + " Each panel averages over the other parameters.";
-            draw_curves(grids, &scale, "effects-agents", &caption, gallery)
-        }
-    }
+    let (stem, note) = match view {
+        View::Map { .. } => return draw_map(first, scale, &(caption + &first.note()), gallery),
+        View::Along { .. } => ("sweep-agents", first.note()),
+        View::Effects { .. } => ("effects-agents", " Each panel averages over the other parameters.".into()),
+    };
+    let lines = first.y.as_ref();
+    let keys = lines.map_or(vec![LegendKey::new("all strategies", SOFT_INK)], |own| own.keys_of_lines());
+    let palette = Palette::of_keys(&keys);
+    let chart = Curves::unsplit(&palette, curve_panels(grids, &scale, &curves));
+    let mut figure = chart.figure(TITLE, &(caption + &note), "");
+    figure.legend = lines.map_or(Legend::NONE, |lines| figure.legend.headed(&lines.name));
+    gallery.add_curves(stem, figure, &chart)
 }
 
 /// NaN for a cell without points.
@@ -99,44 +96,20 @@ fn agents(grid: &Grid, cell: usize) -> f64 {
     grid.headcount(cell).means().map_or(f64::NAN, |[_, agents]| agents)
 }
 
-fn draw_map(grid: &Grid, scale: Scale, caption: String, gallery: &mut Gallery) -> Result<()> {
+fn draw_map(grid: &Grid, scale: Scale, caption: &str, gallery: &mut Gallery) -> Result<()> {
     let (panels, ramp) = (grid.map_panels(grid.panel_titles()), Ramp::rising(scale));
-    let figure =
-        Figure { title: TITLE.into(), caption, legend: Legend::Ramp(ramp.clone()), height: panels.height() };
-    gallery.add("agents-map", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let values: Vec<f64> = grid.cells(panel).map(|cell| agents(grid, cell)).collect();
-            draw_values(plot, grid.x.len(), &values, &ramp, mean_count);
-        });
+    let figure = panels.figure(TITLE, caption, Legend::Ramp(ramp.clone()));
+    gallery.add_panels("agents-map", figure, &panels, &|panel, plot| {
+        let values: Vec<f64> = grid.cells(panel).map(|cell| agents(grid, cell)).collect();
+        HeatmapCells::of_values(grid.x.len(), &values, &ramp, mean_count).draw(plot, 0.0, &[]);
     })
 }
 
-fn draw_curves(
-    grids: &[Grid],
-    scale: &Scale,
-    stem: &str,
-    caption: &str,
-    gallery: &mut Gallery,
-) -> Result<()> {
-    let lines = grids[0].y.as_ref();
-    let palette = Palette::of_keys(
-        &lines.map_or(vec![LegendKey::new("all strategies", SOFT_INK)], |own| own.keys_of_lines()),
-    );
-    let mut parts = Vec::new();
-    for (panel, title) in grids[0].panel_titles().into_iter().enumerate() {
-        for grid in grids.iter().filter(|grid| grid.has_points(panel)) {
-            let curve = |row: usize| {
-                let path =
-                    grid.row(panel, row).map(|(x, cell)| (x, Estimate::without_interval(agents(grid, cell))));
-                Some(Curve::new(row, path.collect())).filter(|curve| !curve.path.is_empty())
-            };
-            let (x, _, marks) = grid.axis();
-            let curves = (0..grid.rows()).filter_map(curve).collect();
-            parts.push((Panel { title: title.clone(), x, y: scale.clone() }, curves, marks));
-        }
-    }
-    let chart = Curves::unsplit(&palette, parts);
-    let mut figure = chart.figure(TITLE, caption, "");
-    figure.legend = lines.map_or(Legend::NONE, |lines| figure.legend.headed(&lines.name));
-    gallery.add(stem, figure, |canvas, body| chart.draw(canvas, body))
+/// A curve for each row of a panel that has sweep points.
+fn curves(grid: &Grid, panel: usize) -> Vec<Curve> {
+    let curve = |row: usize| {
+        let path = grid.row(panel, row).map(|(x, cell)| (x, Estimate::without_interval(agents(grid, cell))));
+        Curve::new(row, path.collect())
+    };
+    (0..grid.rows()).map(curve).filter(|curve| !curve.path.is_empty()).collect()
 }

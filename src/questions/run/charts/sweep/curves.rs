@@ -1,14 +1,11 @@
 //! A topic along one key, case by case or row by row, or along each key in turn.
 
 use super::grid::Grid;
-use super::topic::{Topic, heading_of};
+use super::topic::Topic;
 use super::view::View;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::curves::{Curve, CurvePanel, Curves};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::palette::Palette;
-use crate::chart::theme::panels::Panel;
-use crate::chart::theme::scale::Scale;
+use crate::chart::labels::heading_of;
+use crate::chart::theme::{Curve, CurvePanel, Curves, Legend, Palette, Panel, Scale};
 use crate::error::Result;
 use crate::text::excerpt;
 
@@ -28,17 +25,15 @@ pub(super) fn draw(view: &View, grids: &[Grid], topic: &Topic, gallery: &mut Gal
     let lines = first.y.as_ref().map(|lines| Palette::of_keys(&lines.keys_of_lines()));
     let chart = match &lines {
         None if grids.len() == 1 || first.panel_titles().len() == 1 => {
-            Curves::new(topic.palette, scaled(topic, by_series(grids, topic)))
+            Curves::new(topic.palette, by_series(grids, topic))
         }
-        None => {
-            Curves::unsplit(topic.palette, scaled(topic, by_series(grids, topic))).in_rows_of(grids.len())
-        }
+        None => Curves::unsplit(topic.palette, by_series(grids, topic)).in_rows_of(grids.len()),
         Some(lines) => {
             let leaders = topic.series.iter().filter(|(number, _)| topic.palette.is_leader(*number)).count();
             if leaders < topic.series.len() {
                 caption += &format!(" The leading {leaders} of {} are shown.", topic.series.len());
             }
-            let chart = Curves::unsplit(lines, scaled(topic, by_lines(first, topic)));
+            let chart = Curves::unsplit(lines, by_lines(first, topic));
             if first.panel_titles().len() > 1 && leaders > 1 { chart.in_rows_of(leaders) } else { chart }
         }
     };
@@ -49,25 +44,34 @@ pub(super) fn draw(view: &View, grids: &[Grid], topic: &Topic, gallery: &mut Gal
         None => figure.legend,
     };
     let stem = topic.stem.map_or("measure".into(), |stem| format!("{prefix}-{stem}"));
-    gallery.add(&stem, figure, |canvas, body| chart.draw(canvas, body))
+    gallery.add_curves(&stem, figure, &chart)
 }
 
-fn part(grid: &Grid, title: String, curves: Vec<Curve>) -> CurvePanel {
+fn part(grid: &Grid, title: &str, y: &Scale, curves: Vec<Curve>) -> CurvePanel {
     let (x, _, marks) = grid.axis();
-    (Panel { title, x, y: Scale::hidden() }, curves, marks)
+    (Panel::new(title, &x, y), curves, marks)
 }
 
-/// A panel for each grid and each of its panels, with a curve for each series.
-fn by_series(grids: &[Grid], topic: &Topic) -> Vec<CurvePanel> {
+/// A panel for each grid and each of its panels that has sweep points, with the `curves` of that one.
+pub(super) fn curve_panels(
+    grids: &[Grid],
+    y: &Scale,
+    curves: &dyn Fn(&Grid, usize) -> Vec<Curve>,
+) -> Vec<CurvePanel> {
     let mut parts = Vec::new();
-    for (panel, title) in grids[0].panel_titles().into_iter().enumerate() {
-        for grid in grids.iter().filter(|grid| grid.has_points(panel)) {
-            let curves =
-                topic.series.iter().filter_map(|(number, series)| grid.curve(panel, 0, *series, *number));
-            parts.push(part(grid, title.clone(), curves.collect()));
-        }
+    for (panel, title) in grids[0].panel_titles().iter().enumerate() {
+        let filled = grids.iter().filter(|grid| grid.has_points(panel));
+        parts.extend(filled.map(|grid| part(grid, title, y, curves(grid, panel))));
     }
     parts
+}
+
+/// Panels with a curve for each series.
+fn by_series(grids: &[Grid], topic: &Topic) -> Vec<CurvePanel> {
+    let curves = |grid: &Grid, panel| {
+        topic.series.iter().filter_map(|(number, series)| grid.curve(panel, 0, *series, *number)).collect()
+    };
+    scaled(topic, curve_panels(grids, &Scale::hidden(), &curves))
 }
 
 /// A panel for each of the grid's and each series, with a curve for each value of the second key.
@@ -77,10 +81,11 @@ fn by_lines(grid: &Grid, topic: &Topic) -> Vec<CurvePanel> {
     {
         for (number, series) in topic.series.iter().filter(|(number, _)| topic.palette.is_leader(*number)) {
             let curves = (0..grid.rows()).filter_map(|line| grid.curve(panel, line, *series, line));
-            parts.push(part(grid, heading_of([title, topic.heading(*number)]), curves.collect()));
+            let title = heading_of(&[title, topic.heading(*number)]);
+            parts.push(part(grid, &title, &Scale::hidden(), curves.collect()));
         }
     }
-    parts
+    scaled(topic, parts)
 }
 
 /// Gives all panels one axis, which covers their curves and intervals.

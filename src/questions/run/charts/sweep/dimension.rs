@@ -5,11 +5,8 @@ use std::collections::HashMap;
 
 use super::survey::{MOST_DISTINCT, MOST_NAMES, Values};
 use super::view::Sweep;
-use crate::chart::theme::curves::Marks;
-use crate::chart::theme::legend::LegendKey;
-use crate::chart::theme::number::rounded;
-use crate::chart::theme::palette::line_colours;
-use crate::chart::theme::scale::Scale;
+use crate::chart::labels::remark_if;
+use crate::chart::theme::{LegendKey, Marks, Scale, line_colours, rounded};
 use crate::text::{excerpt, swept_number};
 
 /// Up to this many numbers can each be written along an axis.
@@ -44,21 +41,17 @@ impl Dimension {
         };
         let name = if values.in_percent() { format!("{name} (%)") } else { name };
         let is_log = swept.is_log && ends[0] > 0.0;
-        let scale = if is_log {
-            Scale::log(&format!("{name} (log scale)"), ends)
-        } else {
-            Scale::linear(&name, ends)
+        let scale = match is_log {
+            true => Scale::log(&format!("{name} (log scale)"), ends),
+            false => Scale::linear(&name, ends),
         };
 
         let (numbers, slots, note): (Vec<f64>, _, _) = if values.distinct.len() > most {
             (centres(values, &scale, most), None, format!(" Pooled in {most} equal ranges of {name}."))
         } else {
             let cells = values.sorted();
-            (
-                cells.iter().flat_map(|cell| swept_number(cell)).collect(),
-                Some(cells.into_iter().zip(0..).collect()),
-                String::new(),
-            )
+            let numbers = cells.iter().flat_map(|cell| swept_number(cell)).collect();
+            (numbers, Some(cells.into_iter().zip(0..).collect()), String::new())
         };
         let digits = if is_log || slots.is_none() { 3 } else { 6 };
         let written = |digits| numbers.iter().map(|number| rounded(*number, digits)).collect::<Vec<_>>();
@@ -66,24 +59,14 @@ impl Dimension {
         let labels =
             ever_longer.find(|own| own.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(written(digits));
         let is_scattered = slots.is_some() && sweep.is_scattered(key);
-        Dimension {
-            keys: vec![key],
-            name,
-            labels,
-            numbers: Some((numbers, scale)),
-            slots,
-            is_scattered,
-            note,
-        }
+        let numbers = Some((numbers, scale));
+        Dimension { keys: vec![key], name, labels, numbers, slots, is_scattered, note }
     }
 
     /// A slot for each value, named as the heading of its panel.
     pub fn of_panels(sweep: &Sweep, key: usize) -> Dimension {
-        let values = if sweep.selection.keys[key].is_case() {
-            sweep.survey.values[key].distinct.clone()
-        } else {
-            sweep.survey.values[key].sorted()
-        };
+        let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
+        let values = if swept.is_case() { values.distinct.clone() } else { values.sorted() };
         let title = |value: &String| sweep.panel_title(&[key], &vec![value.clone(); key + 1]);
         let words = Dimension::of_words(vec![key], String::new(), &values, MOST_DISTINCT);
         Dimension { labels: values.iter().map(title).collect(), ..words }
@@ -98,23 +81,12 @@ impl Dimension {
     }
 
     fn of_words(keys: Vec<usize>, name: String, words: &[String], most: usize) -> Dimension {
-        let note = if words.len() > most {
-            format!(" The first {most} values of {name} are shown.")
-        } else {
-            String::new()
-        };
+        let note = remark_if(words.len() > most, format!(" The first {most} values of {name} are shown."));
         let words = || words.iter().take(most);
         let labels =
             words().map(|word| if word.is_empty() { "not set".into() } else { excerpt(word) }).collect();
-        Dimension {
-            keys,
-            name,
-            labels,
-            numbers: None,
-            slots: Some(words().cloned().zip(0..).collect()),
-            is_scattered: false,
-            note,
-        }
+        let slots = Some(words().cloned().zip(0..).collect());
+        Dimension { keys, name, labels, numbers: None, slots, is_scattered: false, note }
     }
 
     /// For the side of a map, where numbers rise and words are read from the top.

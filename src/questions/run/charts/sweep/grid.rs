@@ -4,11 +4,7 @@ use super::dimension::Dimension;
 use super::pooling::{MOST_APART, slots_of_a_line, slots_of_a_map, slots_of_lines};
 use super::topic::SweepSeries;
 use super::view::{Sweep, View};
-use crate::chart::theme::Estimate;
-use crate::chart::theme::curves::{Curve, Marks};
-use crate::chart::theme::heatmap::map_panels;
-use crate::chart::theme::panels::Panels;
-use crate::chart::theme::scale::Scale;
+use crate::chart::theme::{Curve, Estimate, Marks, Panels, Scale};
 use crate::error::{Error, Result, option};
 use crate::questions::run::charts::readings::{self, ReadPoints, Reading};
 use crate::questions::run::charts::tally::Tally;
@@ -70,7 +66,7 @@ impl Grid {
             }
             View::Map { x, y, .. } => {
                 let side = |key| {
-                    Ok::<_, Error>(Dimension::new(sweep, key, slots_of_a_map(sweep, key, room.isqrt())?))
+                    slots_of_a_map(sweep, key, room.isqrt()).map(|most| Dimension::new(sweep, key, most))
                 };
                 vec![(side(*x)?, Some(side(*y)?.upward()))]
             }
@@ -160,11 +156,8 @@ impl Grid {
 
     /// Panels with the grid's two axes.
     pub fn map_panels(&self, titles: Vec<String>) -> Panels {
-        map_panels(
-            titles,
-            &self.x.for_cells(),
-            &self.y.as_ref().map_or_else(Scale::hidden, Dimension::for_cells),
-        )
+        let y = self.y.as_ref().map_or_else(Scale::hidden, Dimension::for_cells);
+        Panels::of_maps(titles, &self.x.for_cells(), &y)
     }
 
     /// That of its curves, each slot's place on it, and the marks that suit it.
@@ -288,11 +281,9 @@ impl Grid {
 
     /// One row of a panel as the curve with this `number`, unless it has no values.
     pub fn curve(&self, panel: usize, row: usize, series: SweepSeries, number: usize) -> Option<Curve> {
-        let (path, mixtures): (Vec<_>, _) = (self.row(panel, row))
-            .map(|(x, cell)| {
-                ((x, self.tally(cell, series).estimate(self.is_sample)), self.is_mixture(cell, series))
-            })
-            .unzip();
+        let estimate = |cell| self.tally(cell, series).estimate(self.is_sample);
+        let path: Vec<_> = self.row(panel, row).map(|(x, cell)| (x, estimate(cell))).collect();
+        let mixtures = self.row(panel, row).map(|(_, cell)| self.is_mixture(cell, series)).collect();
         path.iter().any(|(_, y)| y.value.is_finite()).then_some(Curve { strategy: number, path, mixtures })
     }
 }

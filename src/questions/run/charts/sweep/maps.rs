@@ -1,15 +1,10 @@
 //! A heatmap of each of a topic's series over two keys.
 
 use super::grid::Grid;
-use super::topic::{SweepSeries, Topic, heading_of};
+use super::topic::{SweepSeries, Topic};
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::TICK;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::{HeatmapCells, draw_marked};
-use crate::chart::theme::legend::Legend;
-use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::ramp::Ramp;
-use crate::chart::theme::scale::{Scale, extent};
+use crate::chart::labels::{heading_of, remark_if};
+use crate::chart::theme::{HeatmapCells, Legend, Note, Ramp, Scale, Symbol, TICK, extent};
 use crate::error::Result;
 
 struct Map {
@@ -29,7 +24,7 @@ pub(super) fn draw_each(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Re
         };
         let maps = maps(grid, topic, panel, "");
         gallery.of_points(grid.points_in(panel), grid.points(), |gallery| {
-            draw(grid, topic, maps, (&stem, title), gallery)
+            draw(grid, topic, &maps, &stem, &title, gallery)
         })?;
     }
     Ok(())
@@ -39,7 +34,7 @@ pub(super) fn draw_each(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Re
 pub(super) fn draw_together(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Result<()> {
     let cases = grid.panel_titles();
     let maps = cases.iter().enumerate().flat_map(|(panel, case)| maps(grid, topic, panel, case));
-    draw(grid, topic, maps.collect(), ("measure", topic.title.clone()), gallery)
+    draw(grid, topic, &maps.collect::<Vec<_>>(), "measure", &topic.title, gallery)
 }
 
 /// The strategies without a colour have one map, of their shares' sum.
@@ -54,13 +49,11 @@ fn maps(grid: &Grid, topic: &Topic, panel: usize, case: &str) -> Vec<Map> {
             shares.filter(|share| share.is_finite()).reduce(|a, b| a + b).unwrap_or(f64::NAN)
         };
         let name = if let [only] = group.members[..] { topic.heading(only) } else { &group.key.name };
+        let is_mixture = |cell| members.iter().any(|own| grid.is_mixture(cell, *own));
         Map {
-            title: heading_of([case, name]),
+            title: heading_of(&[case, name]),
             values: grid.cells(panel).map(total).collect(),
-            mixtures: grid
-                .cells(panel)
-                .map(|cell| members.iter().any(|own| grid.is_mixture(cell, *own)))
-                .collect(),
+            mixtures: grid.cells(panel).map(is_mixture).collect(),
         }
     });
     maps.collect()
@@ -69,32 +62,25 @@ fn maps(grid: &Grid, topic: &Topic, panel: usize, case: &str) -> Vec<Map> {
 fn draw(
     grid: &Grid,
     topic: &Topic,
-    maps: Vec<Map>,
-    (stem, title): (&str, String),
+    maps: &[Map],
+    stem: &str,
+    title: &str,
     gallery: &mut Gallery,
 ) -> Result<()> {
     if maps.is_empty() {
         return Ok(());
     }
     let ramp = Ramp::rising(Scale::percent(&topic.label));
-    let gaps = match maps.iter().flat_map(|map| &map.values).any(|value| value.is_nan()) {
-        true => format!(" Grey cells have no value for that {}.", topic.subject),
-        false => String::new(),
-    };
+    let has_gaps = maps.iter().flat_map(|map| &map.values).any(|value| value.is_nan());
+    let gaps = remark_if(has_gaps, format!(" Grey cells have no value for that {}.", topic.subject));
     let has_mixtures = maps.iter().any(|map| map.mixtures.contains(&true));
     let legend = Legend::Ramp(ramp.clone()).noting(has_mixtures.then(|| Note::on_mixtures(Symbol::Hatching)));
     let panels = grid.map_panels(maps.iter().map(|map| map.title.clone()).collect());
     let write = |share: f64| format!("{:.0}", share * 100.0);
     let widest = TICK.width(&write(extent(maps.iter().flat_map(|map| map.values.iter().copied())).1));
     let caption = format!("{}{gaps}{}", topic.meaning, grid.note());
-    gallery.add(stem, Figure { title, caption, legend, height: panels.height() }, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let Map { values, mixtures, .. } = &maps[panel];
-            draw_marked(
-                plot,
-                HeatmapCells { widest, ..HeatmapCells::of_values(grid.x.len(), values, &ramp, write) },
-                mixtures,
-            );
-        });
+    gallery.add_panels(stem, panels.figure(title, &caption, legend), &panels, &|panel, plot| {
+        let Map { values, mixtures, .. } = &maps[panel];
+        HeatmapCells::of_values(grid.x.len(), values, &ramp, write).draw(plot, widest, mixtures);
     })
 }

@@ -7,10 +7,7 @@ use super::topic::{SweepSeries, Topic};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::options::{PlotOptions, refusal};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::palette::{ACCENTS, COLOURS, Palette};
+use crate::chart::theme::{ACCENTS, COLOURS, Forest, ForestPanel, LegendKey, Palette};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::questions::run::charts::readings;
@@ -77,10 +74,8 @@ impl Measures {
             }
         }
         if named.len() > MOST_MEASURES {
-            return Err(Error::in_option(
-                "measures",
-                format!("one chart has room for {MOST_MEASURES} measures"),
-            ));
+            let cause = format!("one chart has room for {MOST_MEASURES} measures");
+            return Err(Error::in_option("measures", cause));
         }
         let mut measures = Measures { named, palette: Palette::of_keys(&[]) };
         measures.palette = Palette::of_keys(&measures.keys(&data.palette));
@@ -101,10 +96,8 @@ impl Measures {
         for own in &self.named {
             let colour = own_colour(own).filter(|colour| keys.iter().all(|key| key.colour != *colour));
             let short = own.subject.clone().filter(|_| own.label.is_none() && self.quantities().len() == 1);
-            keys.push(LegendKey::new(
-                short.unwrap_or(own.title()),
-                colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]),
-            ));
+            let colour = colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]);
+            keys.push(LegendKey::new(short.unwrap_or(own.title()), colour));
         }
         keys
     }
@@ -179,31 +172,24 @@ impl Measures {
             Forest::new(rows.collect(), vec![ForestPanel::percent("Mean over tournaments", estimates)]);
         let is_drawn =
             |quantity, subject| self.named.iter().any(|own| own.series == SweepSeries { quantity, subject });
-        let figure = Figure {
-            title: topic.title,
-            caption: format!("{}{gaps} Bars are 95% intervals.", topic.meaning),
-            legend: Legend::NONE.noting(note_on_means(data.roster(), &readings, is_drawn)),
-            height: forest.height(),
-        };
-        gallery.add("measure", figure, |canvas, body| forest.draw(canvas, body))
+        let forest = forest.noting(note_on_means(data.roster(), &readings, is_drawn));
+        let caption = format!("{}{gaps} Bars are 95% intervals.", topic.meaning);
+        gallery.add_forest("measure", &topic.title, &caption, forest)
     }
 }
 
 fn find(data: &Data, typed: &str) -> Result<Named, String> {
     let mut all = Vec::new();
     for (quantity, word, has_subject) in QUANTITIES {
-        let named = |name, subject, label| Named {
-            name,
-            series: SweepSeries { quantity, subject },
-            subject: label,
-            label: None,
-        };
-        let subjects = data.roster().0.iter().enumerate().filter(|_| has_subject);
-        all.extend(
-            subjects
-                .map(|(place, own)| named(format!("{word}.{}", own.name), place, Some(own.label.clone()))),
-        );
-        all.extend((!has_subject).then(|| named(word.into(), 0, None)));
+        let series = |subject| SweepSeries { quantity, subject };
+        if !has_subject {
+            all.push(Named { name: word.into(), series: series(0), subject: None, label: None });
+            continue;
+        }
+        for (place, own) in data.roster().0.iter().enumerate() {
+            let (name, subject) = (format!("{word}.{}", own.name), Some(own.label.clone()));
+            all.push(Named { name, series: series(place), subject, label: None });
+        }
     }
     let exact = all.iter().position(|own| fold(&own.name) == fold(typed));
     if let Some(place) = exact.or_else(|| all.iter().position(|own| is_same_measure(typed, &own.name))) {

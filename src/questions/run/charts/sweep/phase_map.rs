@@ -5,16 +5,11 @@ use std::collections::BTreeSet;
 use plotters::style::{RGBColor, WHITE};
 
 use super::grid::Grid;
-use crate::chart::canvas::Bitmap;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::heatmap::{HeatmapCells, draw_marked};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::notes::{Note, Symbol};
-use crate::chart::theme::number::whole_percent;
-use crate::chart::theme::palette::Palette;
-use crate::chart::theme::roster::Role;
-use crate::chart::theme::{Estimate, GRID, SOFT_INK, TICK};
+use crate::chart::theme::{
+    Estimate, GRID, HeatmapCells, Legend, LegendKey, Note, Palette, Role, SOFT_INK, Symbol, TICK,
+    whole_percent,
+};
 use crate::error::Result;
 use crate::order::IntoTree;
 use crate::scenario::measure::Quantity;
@@ -83,12 +78,10 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
         let is_rival = |(own, estimate): &(usize, Estimate)| {
             estimate.value.is_finite() && palette.roster.0[*own].role != Role::Measured
         };
-        match grid.headcount(cell).has_collapsed() {
-            true => Some(CellLead::COLLAPSE),
-            false => CellLead::among(
-                &grid.estimates(cell, quantity).enumerate().filter(is_rival).collect::<Vec<_>>(),
-            ),
+        if grid.headcount(cell).has_collapsed() {
+            return Some(CellLead::COLLAPSE);
         }
+        CellLead::among(&grid.estimates(cell, quantity).enumerate().filter(is_rival).collect::<Vec<_>>())
     };
     let (titles, leads): (Vec<String>, Vec<Vec<Option<CellLead>>>) =
         (grid.panel_titles().into_iter().enumerate())
@@ -106,40 +99,28 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
     };
     let between =
         ties.first().filter(is_named).map(|tied| format!(" of {}", palette.roster.listed(tied.to_vec())));
-    keys.extend(others.map(|(end, name, colour)| {
-        LegendKey::new(
-            format!("{name}{}", between.as_deref().filter(|_| *end == Leader::Tie).unwrap_or("")),
-            *colour,
-        )
+    keys.extend(others.map(|(end, name, colour)| match &between {
+        Some(between) if *end == Leader::Tie => LegendKey::new(format!("{name}{between}"), *colour),
+        _ => LegendKey::new(*name, *colour),
     }));
     let doubt = all().any(|lead| lead.is_in_doubt).then(|| Note::on(Symbol::Hatching, "lead is not clear"));
     let gaps = if leads.iter().flatten().any(Option::is_none) { " White cells have no point." } else { "" };
     let widest = TICK.width(&whole_percent(all().filter_map(|lead| lead.mean).fold(0.0, f64::max)));
     let panels = grid.map_panels(titles);
-    let figure = Figure {
-        title: "The dominant strategy".into(),
-        caption: format!(
-            "Each cell shows the strategy with the highest {name}, and that figure if there is room. A strategy's \
+    let caption = format!(
+        "Each cell shows the strategy with the highest {name}, and that figure if there is room. A strategy's \
              {name} is {meaning}. A cell is hatched unless the leader's 95% interval lies above all the others'.{gaps}{}",
-            grid.note()
-        ),
-        legend: Legend::Keys(keys).noting(doubt),
-        height: panels.height(),
-    };
-    gallery.add("phase-map", figure, |canvas, body| {
-        panels.draw(canvas, body, |panel, plot| {
-            let leads = || leads[panel].iter().map(Option::as_ref);
-            let cells = leads().map(|lead| lead.map_or(WHITE, |lead| lead.colour(palette))).collect();
-            let texts = leads()
-                .map(|lead| lead.and_then(|lead| lead.mean).map(whole_percent).unwrap_or_default())
-                .collect();
-            let doubts: Vec<bool> = leads().map(|lead| lead.is_some_and(|lead| lead.is_in_doubt)).collect();
-            draw_marked(
-                plot,
-                HeatmapCells { colours: Bitmap { columns: grid.x.len(), cells }, texts, widest },
-                &doubts,
-            );
+        grid.note()
+    );
+    let figure = panels.figure("The dominant strategy", &caption, Legend::Keys(keys).noting(doubt));
+    gallery.add_panels("phase-map", figure, &panels, &|panel, plot| {
+        let leads = || leads[panel].iter().map(Option::as_ref);
+        let cells = leads().map(|lead| match lead {
+            Some(lead) => (lead.colour(palette), lead.mean.map(whole_percent).unwrap_or_default()),
+            None => (WHITE, String::new()),
         });
+        let doubts: Vec<bool> = leads().map(|lead| lead.is_some_and(|lead| lead.is_in_doubt)).collect();
+        HeatmapCells::new(grid.x.len(), cells).draw(plot, widest, &doubts);
     })
 }
 

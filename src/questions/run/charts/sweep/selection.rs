@@ -1,13 +1,12 @@
 //! A sweep's keys, and what `--x`, `--y`, `--lines`, `--where` and `--point` choose among them.
 
 use crate::chart::PlotOptions;
-use crate::chart::keys::is_same_value;
-use crate::chart::options::refusal;
+use crate::chart::keys::{Slice, chosen_axes, find, split_label};
 use crate::error::{Error, Result, option};
 use crate::results::cursor::{Column, Cursor};
 use crate::scenario::measure::is_same_measure;
 use crate::scenario::shape::{AxisSource, Shape};
-use crate::text::{advice, excerpt, fold};
+use crate::text::excerpt;
 
 const CASE: &str = "case";
 
@@ -36,17 +35,6 @@ impl SweptKey {
     }
 }
 
-pub(super) struct Slice {
-    pub key: usize,
-    pub value: String,
-}
-
-impl Slice {
-    pub fn fits(&self, cell: &str) -> bool {
-        is_same_value(&self.value, cell)
-    }
-}
-
 pub(super) struct Selection {
     /// `case` comes first, if there are cases.
     pub keys: Vec<SweptKey>,
@@ -60,49 +48,24 @@ pub(super) struct Selection {
 
 impl Selection {
     pub fn new(shape: &Shape, options: &PlotOptions) -> Result<Selection> {
-        let case = (!shape.cases.is_empty()).then(|| SweptKey {
-            name: CASE.into(),
-            label: None,
-            is_log: false,
-            source: AxisSource::Sweep,
-        });
-        let axes = shape.axes.iter().map(|axis| SweptKey {
-            name: axis.key.clone(),
-            label: None,
-            is_log: axis.log,
-            source: axis.source,
-        });
+        let key = |name: &str, is_log, source| SweptKey { name: name.into(), label: None, is_log, source };
+        let case = (!shape.cases.is_empty()).then(|| key(CASE, false, AxisSource::Sweep));
+        let axes = shape.axes.iter().map(|axis| key(&axis.key, axis.log, axis.source));
         let mut keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
+        let names: Vec<String> = keys.iter().map(|key| key.name.clone()).collect();
         for typed in &options.labels {
-            let malformed = || refusal("labels", typed, "expected KEY=TEXT");
-            let (key, text) =
-                typed.split_once('=').filter(|(_, text)| !text.trim().is_empty()).ok_or_else(malformed)?;
+            let (key, text) = split_label(typed)?;
             if !options.measures.iter().any(|measure| is_same_measure(key, measure)) {
-                let key = find(&keys, "labels", key)?;
-                keys[key].label = Some(text.trim().into());
+                keys[find(&names, key, "labels", key)?].label = Some(text.into());
             }
         }
 
-        let axis =
-            |name, typed: &Option<String>| typed.as_ref().map(|typed| find(&keys, name, typed)).transpose();
-        let (x, y) = (axis("x", &options.x)?, axis("y", &options.y)?);
-        let lines = axis("lines", &options.lines)?;
-        if let Some((name, _)) = [("y", y), ("lines", lines)].iter().find(|(_, key)| x.is_some() && x == *key)
-        {
-            return Err(Error::input(format!("{} and {} name the same key", option("x"), option(name))));
-        }
+        let [x, y, lines] = chosen_axes(&names, options)?;
         if y.is_some() && lines.is_some() {
-            return Err(Error::in_option(
-                "lines",
-                format!("{} draws a map, which has no lines", option("y")),
-            ));
+            let cause = format!("{} draws a map, which has no lines", option("y"));
+            return Err(Error::in_option("lines", cause));
         }
-        let slice = |typed: &String| {
-            let malformed = || refusal("slices", typed, "expected KEY=VALUE");
-            let (key, value) = typed.split_once('=').ok_or_else(malformed)?;
-            Ok(Slice { key: find(&keys, "slices", key)?, value: value.trim().into() })
-        };
-        let slices = options.slices.iter().map(slice).collect::<Result<_>>()?;
+        let slices = options.slices.iter().map(|typed| Slice::read(&names, typed)).collect::<Result<_>>()?;
         match options.point {
             Some(point) if point >= shape.points => Err(Error::input(format!(
                 "{} {point}: the points of this folder are numbered from 0 to {}",
@@ -123,13 +86,6 @@ impl Selection {
         self.keys.iter().map(|key| table.column(&key.name)).collect()
     }
 
-    /// Whether a point is in every slice. Slices of one key are alternatives.
-    pub fn includes<'a>(&self, value_of: impl Fn(usize) -> &'a str) -> bool {
-        let is_met =
-            |key: usize| self.slices.iter().any(|slice| slice.key == key && slice.fits(value_of(key)));
-        self.slices.iter().all(|slice| is_met(slice.key))
-    }
-
     pub fn is_sliced(&self, key: usize) -> bool {
         self.slices.iter().any(|slice| slice.key == key)
     }
@@ -139,17 +95,4 @@ impl Selection {
 pub(super) fn label_of_measure(options: &PlotOptions, measure: &str) -> Option<String> {
     let mut labels = options.labels.iter().rev().filter_map(|typed| typed.split_once('='));
     labels.find(|(name, _)| is_same_measure(name, measure)).map(|(_, text)| excerpt(text.trim()))
-}
-
-fn find(keys: &[SweptKey], name: &str, typed: &str) -> Result<usize> {
-    let wanted = fold(typed);
-    keys.iter().position(|key| fold(&key.name) == wanted).ok_or_else(|| {
-        let by_last_part = keys.iter().find(|key| fold(&key.name).ends_with(&format!(".{wanted}")));
-        let cause = match by_last_part {
-            _ if keys.is_empty() => "this folder has no sweep and no cases".into(),
-            Some(key) => format!("no such key is swept; did you mean `{}`?", excerpt(&key.name)),
-            None => format!("no such key is swept; {}", advice(typed, keys.iter().map(|key| &key.name))),
-        };
-        refusal(name, typed, cause)
-    })
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::selection::Selection;
 use crate::chart::data::Data;
-use crate::chart::theme::scale::extent;
+use crate::chart::keys::is_in_slices;
+use crate::chart::theme::extent;
 use crate::error::{Error, Result, option};
 use crate::order::Order;
 use crate::text::{advice, counted, excerpt, swept_number};
@@ -115,7 +116,7 @@ impl SweepSurvey {
             }
             unmet.retain(|(slice, _)| !slice.fits(table.text(columns[slice.key])));
             unmet.iter_mut().for_each(|(slice, others)| others.add(table.text(columns[slice.key])));
-            if selection.includes(|key| table.text(columns[key])) {
+            if is_in_slices(&selection.slices, |key| table.text(columns[key])) {
                 let cells = columns.iter().map(|column| table.text(*column));
                 survey.add_row(selection, cells.clone());
                 survey.add(number, cells);

@@ -1,7 +1,6 @@
 //! What one chart of a sweep is about, and how it speaks of that.
 
-use crate::chart::theme::palette::Palette;
-use crate::chart::theme::roster::Role;
+use crate::chart::theme::{Palette, Role};
 use crate::scenario::measure::Quantity;
 
 /// What every run's charts show.
@@ -41,36 +40,14 @@ impl<'a> Topic<'a> {
             };
             let series =
                 (0..roster.0.len()).filter(is_drawn).map(|own| (own, SweepSeries { quantity, subject: own }));
-            let (title, label, meaning) = match quantity {
-                Quantity::Share => (
-                    "Final share",
-                    "Mean final share",
-                    "Each strategy's share of the agents alive at the end, averaged over tournaments.".into(),
-                ),
-                Quantity::Win => (
-                    "Win rate",
-                    "Tournaments won",
-                    "The strategy with most agents at the end wins, and a tie is shared.".into(),
-                ),
-                _ => (
-                    "Dominance",
-                    "Dominance",
-                    format!(
-                        "Each {subject}'s mean share over the window of rounds (by default their second half), averaged over tournaments."
-                    ),
-                ),
+            let (title, label) = match quantity {
+                Quantity::Share => ("Final share", "Mean final share"),
+                Quantity::Win => ("Win rate", "Tournaments won"),
+                _ => ("Dominance", "Dominance"),
             };
+            let (title, label, meaning) = (title.into(), label.into(), meaning(quantity, subject));
             let series = series.filter(|(_, series)| has(*series)).collect();
-            Topic {
-                series,
-                palette,
-                title: title.into(),
-                label: label.into(),
-                meaning,
-                subject,
-                stem: Some(stem),
-                maps,
-            }
+            Topic { series, palette, title, label, meaning, subject, stem: Some(stem), maps }
         };
         let topics = [
             topic(Quantity::Dominance, "strategy", "dominance", Some("dominance-maps")),
@@ -87,7 +64,16 @@ impl<'a> Topic<'a> {
     }
 }
 
-/// Joins the parts of a heading that are there.
-pub(super) fn heading_of(parts: [&str; 2]) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+/// The sentence with which a caption explains one of the [`OUTCOMES`].
+fn meaning(quantity: Quantity, subject: &str) -> String {
+    match quantity {
+        Quantity::Share => {
+            "Each strategy's share of the agents alive at the end, averaged over tournaments.".into()
+        }
+        Quantity::Win => "The strategy with most agents at the end wins, and a tie is shared.".into(),
+        _ => format!(
+            "Each {subject}'s mean share over the window of rounds (by default their second half), averaged over \
+             tournaments."
+        ),
+    }
 }

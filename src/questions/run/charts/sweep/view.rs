@@ -3,6 +3,7 @@
 use super::selection::Selection;
 use super::survey::{FEW_POINTS, MOST_NAMES, SweepSurvey};
 use crate::chart::data::Data;
+use crate::chart::keys::is_in_slices;
 use crate::chart::options::refusal;
 use crate::error::Result;
 use crate::questions::run::charts::readings::WantedPoints;
@@ -34,7 +35,7 @@ impl View {
 impl Sweep<'_> {
     /// Hands the selected points to what reads them.
     pub fn with_points(&self, read: impl FnOnce(&WantedPoints) -> Result<()>) -> Result<()> {
-        let includes = |values: &[String]| self.selection.includes(|key| &values[key]);
+        let includes = |values: &[String]| is_in_slices(&self.selection.slices, |key| &values[key]);
         read(&WantedPoints { numbers: 0..=u32::MAX, includes: &includes })
     }
 
@@ -62,11 +63,8 @@ impl Sweep<'_> {
         Ok(vec![match (along, *y, *lines, &free[..]) {
             (None, Some(y), ..) => return Err(refusal("y", &keys[y].name, "a map needs two keys that vary")),
             (None, _, Some(lines), _) => {
-                return Err(refusal(
-                    "lines",
-                    &keys[lines].name,
-                    "no other key varies, to draw the lines along",
-                ));
+                let cause = "no other key varies, to draw the lines along";
+                return Err(refusal("lines", &keys[lines].name, cause));
             }
             (Some(x), Some(y), ..) => View::Map { x, y, panels: panels(&apart) },
             _ if x.is_none() && has_named_rows && (has_few_rows || lines.is_some()) => rows,
