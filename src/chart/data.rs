@@ -10,7 +10,7 @@ use crate::results::Results;
 use crate::results::cursor::{Column, Cursor};
 use crate::scenario::shape::Shape;
 
-/// Among few points most strategies end at 0, and only their past can rank them.
+/// With few sweep points most strategies end at 0, and only their timelines can rank them.
 const MOST_POINTS_WEIGHED_OVER_TIME: u32 = 100;
 
 /// Where a question's tables say more about the names in its charts.
@@ -70,7 +70,7 @@ impl<'a> Data<'a> {
         &self.palette.roster
     }
 
-    /// What charts call the strategy or group that a table names, unless it is hidden.
+    /// The label of the strategy or group that a table names, or `None` if it is hidden.
     pub fn shown_name<'b>(&'b self, name: &'b str) -> Option<&'b str> {
         match self.roster().0.iter().find(|subject| subject.name == name) {
             Some(subject) => (!subject.is_hidden).then_some(&subject.label),
@@ -78,7 +78,7 @@ impl<'a> Data<'a> {
         }
     }
 
-    /// The same for a measure, which may end in such a name.
+    /// A measure's name with the label of its strategy or group, or `None` if that is hidden.
     pub fn shown_measure(&self, measure: &str) -> Option<String> {
         let Some((quantity, name)) = measure.split_once('.') else { return Some(measure.into()) };
         Some(format!("{quantity}.{}", self.shown_name(name)?))
@@ -114,7 +114,7 @@ impl<'a> Data<'a> {
         table.advance()
     }
 
-    /// Moves to the next row of one point.
+    /// Moves to the next row of one sweep point.
     pub fn advance_within(&self, table: &mut Cursor, point: u32) -> Result<bool> {
         let column = table.column("point")?;
         while self.advance(table)? {
@@ -132,7 +132,7 @@ impl<'a> Data<'a> {
         number.ok_or_else(|| table.error(column, "one of the strategies in manifest.json"))
     }
 
-    /// One point's rows of a table that has a row for each strategy.
+    /// One sweep point's rows of a table that has a row for each strategy.
     pub fn by_strategy<const N: usize>(
         &self,
         file: &str,

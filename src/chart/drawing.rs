@@ -34,7 +34,7 @@ pub(crate) struct Drawable {
     pub charts: &'static ChartSet,
     /// How much was played, as a caption says it.
     pub extent: String,
-    /// Lists the questions that take an option, for the error if this one does not.
+    /// Lists the questions that take an option, for the error if this question does not.
     pub takers: fn(&str) -> Vec<&'static str>,
 }
 

@@ -10,7 +10,7 @@ const KEPT_FOR_DATA: f64 = 0.2;
 pub(crate) struct Fitted {
     pub figure: Figure,
     pub sheet: Sheet,
-    /// What there was no room for.
+    /// The parts that were left out for lack of room.
     pub dropped: Option<&'static str>,
 }
 
@@ -22,7 +22,7 @@ pub(super) fn least_width(figure: &Figure, too_narrow: f64) -> f64 {
     widths.get(place).map_or(WIDEST, |width| width + 1) as f64
 }
 
-/// What a size lacks, and the remedy.
+/// The message for a size that is too narrow, with the remedy.
 pub(super) fn too_narrow(format: &SheetFormat, pixels: f64) -> String {
     let (width, [size, font_size]) = (format.at_least(pixels), ["size", "font_size"].map(option));
     format!("needs a width of at least {width}; widen {size} or lower {font_size}")
@@ -35,8 +35,8 @@ pub(super) fn too_low(format: &SheetFormat, pixels: f64) -> String {
     )
 }
 
-/// Without a font size, a figure is scaled until it fits, and the data takes up the spare room. With one, it gives
-/// up its caption and then its title, and fails if that is not enough.
+/// Without a font size, a figure is scaled until it fits, and the data takes up the spare room. With one, the figure
+/// drops its caption and then its title, and fails if that is not enough.
 pub(crate) fn fit(mut figure: Figure, format: &SheetFormat) -> Result<Fitted, String> {
     let Some(scale) = format.pixels_per_unit else {
         let (scale, wanted) = (format.width / WIDTH, figure.need(WIDTH, false).wanted);

@@ -1,4 +1,4 @@
-//! Where every chart goes to get its size, its frame and its files.
+//! The gallery, which gives every chart its size, its frame and its files.
 
 use std::collections::BTreeMap;
 
@@ -13,12 +13,12 @@ use super::theme::{Curves, Figure, Fill, Forest, Note, Panels};
 use crate::error::{Cancel, Error, Result, option};
 use crate::text::{excerpt, fold, grouped};
 
-/// What becomes of the charts.
+/// What a gallery does with its charts.
 pub(crate) enum Purpose {
     Files,
-    /// They are only listed, with their frames, so that a figure can make room for one.
+    /// The charts are only listed, with their frames, so that a figure can make room for one.
     Survey(Vec<(String, Figure)>),
-    /// The one that is named is drawn on this part of a figure.
+    /// The named chart is drawn on this part of a figure.
     Panel(Sheet, Option<Canvas>),
 }
 
@@ -26,19 +26,19 @@ pub(crate) struct Gallery<'a> {
     pub options: &'a PlotOptions,
     pub purpose: Purpose,
     pub format: SheetFormat,
-    /// Ends every caption: the replicates, the seed, and which points are shown.
+    /// The end of every caption: the replicates, the seed, and which sweep points are shown.
     pub source: String,
-    /// Goes under every legend, and so stays on a bare chart.
+    /// A note that goes under every legend, and so stays on a bare chart.
     pub note: Option<Note>,
     pub drawing: Drawing,
-    /// How many points the next chart shows, if that is fewer than the source counts.
+    /// How many sweep points the next chart shows, if that is fewer than the source counts.
     drawn_points: Option<u64>,
     limits: [Option<Limits>; 2],
     /// The stems of all charts that these results have, drawn or not.
     offered: Vec<String>,
     /// The charts that the size cannot hold, with what each needs.
     left_out: Vec<(String, String)>,
-    /// The charts that it holds only in part, by what they lost.
+    /// The charts that the size holds only in part, by the parts that they lost.
     trimmed: BTreeMap<&'static str, Vec<String>>,
     cancel: &'a Cancel,
 }
@@ -118,7 +118,7 @@ impl<'a> Gallery<'a> {
         self.add(stem, forest.figure(title, caption), &|canvas, body| forest.draw(canvas, body))
     }
 
-    /// Has `add` add charts that show only `drawn` of the `selected` points, which the source begins by counting.
+    /// Calls `add` for charts that show only `drawn` of the `selected` sweep points, so that their captions say so.
     pub fn of_points(
         &mut self,
         drawn: u64,
@@ -134,13 +134,13 @@ impl<'a> Gallery<'a> {
         self.options.charts.is_empty() || self.options.charts.iter().any(|typed| self.is_called(chart, typed))
     }
 
-    /// A chart also goes by its file's name.
+    /// Whether `typed` names a chart, by its stem or by its file's name.
     fn is_called(&self, chart: &str, typed: &str) -> bool {
         let typed = fold(typed).replace('_', "-");
         stem(typed.strip_prefix(&self.drawing.prefix).unwrap_or(&typed)) == chart
     }
 
-    /// Refuses a chart that was asked for and never came.
+    /// Refuses a chart name that these results do not have.
     pub fn check_names(&self) -> Result<()> {
         let is_known = |typed: &&String| self.offered.iter().any(|chart| self.is_called(chart, typed));
         if let Some(typed) = self.options.charts.iter().find(|typed| !is_known(typed)) {
@@ -152,7 +152,7 @@ impl<'a> Gallery<'a> {
         Ok(())
     }
 
-    /// Says what the size could not hold.
+    /// Returns the drawing, with a warning or an error for each chart that the size could not hold.
     pub fn finish(mut self) -> Result<Drawing> {
         self.check_names()?;
         for (stem, need) in &self.left_out {

@@ -1,11 +1,11 @@
-//! How these charts name strategies and options.
+//! Texts that several charts share: strategies' keys, the command's details, and parts of captions.
 
 use super::data::Data;
 use super::theme::{COLOURS, LegendKey, SOFT_INK};
 use crate::results::cell::Cell;
 use crate::text::{counted, grouped};
 
-/// For a mark that has its name beside it. Where colours run out, grey would single out some for no reason.
+/// The key of a mark that has its name beside it. If colours run out it is in ink, as grey would single some out.
 pub(crate) fn key(data: &Data, strategy: usize) -> LegendKey {
     match data.shape().strategies.len() > COLOURS.len() && !data.palette.is_fixed(strategy) {
         true => LegendKey::new(data.palette.name(strategy), SOFT_INK),
@@ -21,12 +21,12 @@ pub(crate) fn detail(data: &Data, name: &str) -> String {
     }
 }
 
-/// One that is a number, or NaN.
+/// A numeric option or finding of the command, or NaN.
 pub(crate) fn number(data: &Data, name: &str) -> f64 {
     data.results.detail(name).number().unwrap_or(f64::NAN)
 }
 
-/// The duels that gave the payoffs.
+/// Describes the duels that gave the payoffs.
 pub(crate) fn duels(data: &Data) -> String {
     format!("duels of {}", counted(data.results.count("fights"), "fight"))
 }

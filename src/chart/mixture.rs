@@ -7,11 +7,11 @@ use crate::results::stats::interval::Estimate;
 /// That part is Wright's fixation index.
 pub(crate) const LEAST_FIXATION: f64 = 2.0 / 3.0;
 
-/// A mean share that is nearer than this to 0 or 1 speaks for nearly every tournament.
+/// A mean share that is nearer than this to 0 or 1 is typical of nearly every tournament.
 pub(crate) const LEAST_MIXED_SHARE: f64 = 0.025;
 
 /// Whether a mean share is a mixture of takeovers, where a table has only its cautious interval.
-/// That is the wider the more the tournaments vary.
+/// The more the tournaments vary, the wider that interval is.
 pub(crate) fn is_as_wide_as_a_mixture(
     Estimate { value: mean, low, high }: Estimate,
     tournaments: f64,

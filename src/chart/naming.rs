@@ -1,4 +1,4 @@
-//! What `--group`, `--rename` and `--hide` ask for.
+//! Applying `--group`, `--rename` and `--hide` to the roster.
 
 use super::options::{PlotOptions, refusal};
 use super::theme::{Role, Roster, Subject};
@@ -94,7 +94,7 @@ fn hide(roster: &mut Roster, typed: &str) -> Result<(), String> {
     }
 }
 
-/// Returns the subject's number.
+/// Applies one `--rename`, and returns the subject's number.
 fn rename(roster: &mut Roster, typed: &str) -> Result<usize, String> {
     // Both the name and the text may have `=` in them.
     let names = roster.names();

@@ -104,7 +104,7 @@ pub(crate) fn refusal(name: &str, typed: &str, cause: impl std::fmt::Display) ->
 }
 
 impl PlotOptions {
-    /// Those of the axis across and of the axis up.
+    /// The limits of the horizontal axis and of the vertical axis.
     pub(super) fn limits(&self) -> Result<[Option<Limits>; 2]> {
         let read = |name: &str, typed: &[String]| {
             let refused = |cause: &str| refusal(name, &typed.join(","), cause);

@@ -50,7 +50,7 @@ type PairCell<'a> = &'a dyn Fn(usize, usize) -> (f64, String);
 pub(crate) struct PairMap<'a> {
     pub title: &'a str,
     pub caption: String,
-    /// Of the rows and of the columns.
+    /// The labels of the rows and of the columns.
     pub labels: [&'a str; 2],
     pub ramp: Ramp,
     /// The strategies, from the top and from the left.

@@ -7,7 +7,7 @@ use super::options::PlotOptions;
 use crate::error::{Result, option};
 use crate::text::excerpt;
 
-/// Begins the names of the charts of one point of a sweep.
+/// The prefix of the chart names of one sweep point.
 pub(super) const POINT_PREFIX: &str = "point-";
 
 /// A chart, an animation, a report or a page about one bot.
@@ -20,7 +20,7 @@ pub struct Picture {
     pub bytes: Vec<u8>,
 }
 
-/// The names of the pages that are drawn for single bots.
+/// The start and the end of the file names of single bots' pages.
 pub(crate) const PAGE_PREFIX: &str = "entry-";
 pub(crate) const PAGE_ENDING: &str = ".html";
 
@@ -42,7 +42,7 @@ pub(super) fn stem(name: &str) -> &str {
 pub(crate) struct Drawing {
     pub pictures: Vec<Picture>,
     pub warnings: Vec<String>,
-    /// Whether these were asked for by name, and so are not all that the subject has.
+    /// Whether the pictures were asked for by name, and so are not all that the subject has.
     pub is_selection: bool,
     pub(super) prefix: String,
     undrawable: BTreeSet<String>,
@@ -53,7 +53,7 @@ impl Drawing {
         Drawing { is_selection, ..Drawing::default() }
     }
 
-    /// Whether a file is a picture of the same subject as these, and so gives way to them.
+    /// Whether a file is a picture of the same subject as this drawing, which then replaces it.
     pub fn replaces(&self, name: &str) -> bool {
         is_picture(name)
             && if self.is_selection {

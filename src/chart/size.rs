@@ -19,7 +19,7 @@ const DEFAULT_DPI: u32 = 300;
 /// The smallest type that journals commonly take.
 pub(super) const DEFAULT_FONT_SIZE: f64 = 7.0;
 
-/// A number that may have a decimal comma. `1,800` is none, since it could be either.
+/// Parses a number that may have a decimal comma. `1,800` is refused, since its comma is ambiguous.
 fn number(text: &str) -> Option<f64> {
     let is_ambiguous = text.split_once(',').is_some_and(|(_, decimals)| decimals.trim().len() > 2);
     text.trim().replacen(',', ".", 1).parse().ok().filter(|_| !is_ambiguous)

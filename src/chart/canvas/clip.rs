@@ -17,7 +17,7 @@ fn edges(rect: Rect) -> [impl Fn(Spot) -> f64; 4] {
     lines.map(|(across, down, at)| move |(x, y): Spot| across * x + down * y - at + SLACK)
 }
 
-/// Where the way between two spots crosses an edge, if it does.
+/// The spot where the segment between two spots crosses an edge, if it does.
 fn crossing(from: Spot, to: Spot, depth: &impl Fn(Spot) -> f64) -> Option<Spot> {
     let part = depth(from) / (depth(from) - depth(to));
     ((depth(from) < 0.0) != (depth(to) < 0.0))
@@ -38,7 +38,7 @@ fn stretches(path: &[Spot], depth: &impl Fn(Spot) -> f64) -> Vec<Vec<Spot>> {
 }
 
 impl DrawnShape {
-    /// Its parts within `frame`. Dots and texts stay whole or go.
+    /// The parts of the shape that lie within `frame`. Dots and texts are kept whole or dropped.
     pub(super) fn within(self, frame: Rect) -> Vec<DrawnShape> {
         let edges = edges(frame);
         let holds = |spot: Spot| edges.iter().all(|depth| depth(spot) >= 0.0);

@@ -13,14 +13,14 @@ use crate::text::printable;
 /// How far the baseline lies under the middle of a line, in ems.
 pub(super) const BASELINE: f64 = 0.35;
 
-/// How a text is set.
+/// The style of a text: its size, weight, colour, alignment and direction.
 #[derive(Clone, Copy)]
 pub(crate) struct Type {
     pub size: f64,
     pub bold: bool,
     pub colour: RGBColor,
     pub align: HPos,
-    /// Whether it reads from the bottom up.
+    /// Whether the text reads from the bottom up.
     pub upward: bool,
 }
 
@@ -89,7 +89,7 @@ impl Type {
         keeping(lengths.partition_point(|kept| self.width(&keeping(*kept)) <= room))
     }
 
-    /// Parts after which a line may end: at blanks, hyphens, underscores, the dots of a key, and codes.
+    /// Splits a text where a line may end: after blanks, hyphens, underscores, the dots of a key, and codes.
     fn words(self, text: &str) -> impl Iterator<Item = &str> {
         let mut rest = text;
         std::iter::from_fn(move || {

@@ -48,7 +48,7 @@ impl Rect {
         [(self.left, self.top), (self.right(), self.bottom())]
     }
 
-    /// The area that two have in common.
+    /// The area that two rectangles have in common.
     pub fn overlap(self, other: Rect) -> Option<Rect> {
         let near = (self.left.max(other.left), self.top.max(other.top));
         let far = (self.right().min(other.right()), self.bottom().min(other.bottom()));

@@ -10,9 +10,9 @@ pub(crate) struct AxisLimit {
 
 #[derive(Clone)]
 pub(crate) struct Limits {
-    /// The low one and the high one. The chart keeps its own where there is none.
+    /// The low end and the high end. The chart keeps its own end where one is `None`.
     pub ends: [Option<AxisLimit>; 2],
-    /// Why they do not hold, until a chart has drawn an axis within them.
+    /// The reason that the limits cannot be applied. Drawing an axis within them clears it.
     pub refusal: Cell<Option<&'static str>>,
 }
 

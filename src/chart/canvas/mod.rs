@@ -53,7 +53,7 @@ pub(crate) struct Canvas {
     root: DrawingArea<ShapeRecorder, Shift>,
     shapes: Rc<RefCell<Vec<DrawnShape>>>,
     pub sheet: Sheet,
-    /// For the axis across and the axis up.
+    /// The user's limits for the horizontal axis and the vertical axis.
     pub limits: [Option<Limits>; 2],
 }
 
@@ -125,7 +125,7 @@ impl Canvas {
         self.shapes.borrow_mut().push(DrawnShape::Image { rect, bitmap });
     }
 
-    /// Keeps of what `draw` draws only the parts within `frame`.
+    /// Runs `draw`, and keeps only the parts of its shapes that lie within `frame`.
     pub fn clipped(&self, frame: Rect, draw: &dyn Fn()) {
         let before = self.shapes.borrow().len();
         draw();

@@ -15,7 +15,7 @@ use crate::error::Result;
 const MOST_VECTOR_CELLS: usize = 10_000;
 
 impl Canvas {
-    /// It has no date, so the same chart gives the same bytes.
+    /// The canvas as a PDF file. The file has no date, so the same chart gives the same bytes.
     pub fn pdf(&self, title: &str) -> Result<Vec<u8>> {
         let (shapes, scale) = (self.shapes.borrow(), self.sheet.points_per_unit());
         let mut page = PdfPage {
@@ -84,18 +84,18 @@ struct PdfPage<'a> {
     height: f64,
     fonts: [Subset; 2],
     opacities: Vec<f64>,
-    /// The one in force.
+    /// The current opacity.
     opacity: f64,
     images: Vec<&'a Bitmap>,
 }
 
 impl<'a> PdfPage<'a> {
-    /// In points from the bottom left.
+    /// Converts a spot to points from the bottom left of the page.
     fn at(&self, (x, y): Spot) -> (f32, f32) {
         (short(x * self.scale), short((self.height - y) * self.scale))
     }
 
-    /// The bottom left corner, the width and the height.
+    /// A rectangle's bottom left corner, width and height, in points.
     fn frame(&self, rect: Rect) -> [f32; 4] {
         let (x, y) = self.at((rect.left, rect.bottom()));
         [x, y, short(rect.width * self.scale), short(rect.height * self.scale)]
@@ -139,7 +139,7 @@ impl<'a> PdfPage<'a> {
         }
     }
 
-    /// Sets a colour's opacity, and returns the rest of it.
+    /// Sets a colour's opacity, and returns its red, green and blue.
     fn ink(&mut self, RGBAColor(red, green, blue, opacity): RGBAColor) -> [f32; 3] {
         self.set_opacity(opacity);
         [red, green, blue].map(|channel| short(f64::from(channel) / 255.0))
@@ -184,7 +184,7 @@ impl<'a> PdfPage<'a> {
         self.content.fill_nonzero();
     }
 
-    /// Each run of a colour reaches under the cells that come after it, which leaves no seams.
+    /// Draws a bitmap as rectangles. Each run of a colour reaches under the later cells, which leaves no seams.
     fn cells(&mut self, rect: Rect, bitmap: &Bitmap) {
         let (width, height) = (rect.width / bitmap.columns as f64, rect.height / bitmap.rows() as f64);
         for (row, cells) in bitmap.cells.chunks(bitmap.columns).enumerate() {

@@ -37,7 +37,7 @@ impl Subset {
         *self.0.entry((glyph.0, text)).or_insert(next)
     }
 
-    /// Writes the font, with object numbers from `next`, and returns its own.
+    /// Writes the font with object numbers from `next`, and returns the font's reference.
     pub fn embed(&self, face: &Face, pdf: &mut Pdf, next: &mut Ref) -> Result<Ref> {
         let [font, descendant, descriptor, file, glyph_map, text_map] = [(); 6].map(|()| next.bump());
         let mut used: Vec<_> = self.0.iter().map(|((glyph, text), code)| (*code, *glyph, text)).collect();

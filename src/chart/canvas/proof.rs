@@ -1,4 +1,4 @@
-//! Reading a finished canvas for text that a reader could not make out.
+//! Checking a finished canvas for text that is not legible.
 
 use super::shape::DrawnShape;
 use super::{Canvas, Rect};
@@ -12,7 +12,7 @@ impl Canvas {
         self.shapes.borrow().iter().filter_map(placed).filter(|(text, _)| !text.trim().is_empty()).collect()
     }
 
-    /// The first text that leaves the sheet, lies on another or has lost its middle, as a warning puts it.
+    /// Describes the first text that leaves the sheet, overlaps another or is shortened, for a warning.
     pub fn flaw(&self) -> Option<String> {
         let (texts, (width, height)) = (self.texts(), self.size());
         let misplaced = texts.iter().enumerate().find_map(|(place, (text, own))| {

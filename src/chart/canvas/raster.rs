@@ -97,7 +97,7 @@ impl Raster {
         self.fill(self.path(spots).and_then(|path| path.stroke(&stroke, 1.0)), colour);
     }
 
-    /// Left, top, right and bottom in whole pixels, so that neighbouring blocks leave no seam.
+    /// A rectangle's left, top, right and bottom in whole pixels, so that neighbouring blocks leave no seam.
     fn edges(&self, rect: Rect) -> [f64; 4] {
         [rect.left, rect.top, rect.right(), rect.bottom()].map(|edge| (edge * self.scale).round())
     }
@@ -112,7 +112,7 @@ impl Raster {
         }
     }
 
-    /// A level or upright line, on whole pixels so that all such lines look equally sharp.
+    /// Draws a horizontal or vertical line on whole pixels, so that all such lines look equally sharp.
     fn rule(&mut self, from: Spot, to: Spot, width: f64, colour: RGBAColor) {
         let thickness = (width * self.scale).round().max(1.0);
         let [left, top, right, bottom] = self.edges(Rect::between(from, to));

@@ -15,7 +15,7 @@ pub(super) struct Face {
     pub outlines: FontRef<'static>,
 }
 
-/// The regular one, and then the bold one.
+/// The regular face, and then the bold face.
 pub(super) static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
     use dejavu::sans_condensed::{bold, regular};
     [("DejaVuSansCondensed", regular()), ("DejaVuSansCondensed-Bold", bold())].map(|(name, bytes)| Face {
@@ -25,14 +25,14 @@ pub(super) static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
     })
 });
 
-/// Its place is in the font's units.
+/// A placed glyph. Its position is in font units.
 pub(super) struct Glyph {
     pub id: GlyphId,
     pub along: f64,
     pub rise: f64,
-    /// The bytes of the text that it stands for, maybe together with its neighbours.
+    /// The bytes of the text that the glyph stands for, maybe together with its neighbours.
     pub source: Range<usize>,
-    /// Its own character, if it is part of a code.
+    /// The character that the glyph shows, if it is part of a code.
     pub in_code: Option<char>,
 }
 
@@ -42,12 +42,12 @@ pub(super) struct ShapedLine {
     pub width: f64,
 }
 
-/// What is drawn for a character that the font lacks. Boxes would all look alike.
+/// The code that is drawn for a character that the font lacks. Boxes would all look alike.
 pub(crate) fn code(character: char) -> String {
     format!("‹{:X}›", u32::from(character))
 }
 
-/// A text is laid out from the right only if none of its words runs from the left, as the chart's own do.
+/// Whether a text is laid out from the right: only if no word in it runs from the left, as the chart's own words do.
 pub(super) fn is_right_to_left(text: &str) -> bool {
     let classes = || text.chars().map(bidi_class);
     classes().any(|class| matches!(class, BidiClass::R | BidiClass::AL))

@@ -2,7 +2,7 @@
 
 pub(crate) const POINTS_PER_INCH: f64 = 72.0;
 
-/// What a size was given in.
+/// The unit in which a size was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unit {
     Pixel,
@@ -28,9 +28,9 @@ impl Unit {
 #[derive(Clone, Copy)]
 pub(crate) struct SheetFormat {
     pub width: f64,
-    /// Without it, a picture is as tall as it needs.
+    /// Without a height, a picture is as tall as it needs.
     pub height: Option<f64>,
-    /// Set by a font size, to which the layout must then yield. Without it, the layout is scaled to fit.
+    /// The scale that a font size sets, to which the layout must adapt. Without one, the layout is scaled to fit.
     pub pixels_per_unit: Option<f64>,
     pub dpi: f64,
     pub unit: Unit,
@@ -47,7 +47,7 @@ impl SheetFormat {
         }
     }
 
-    /// At least this many pixels, in the unit of the size.
+    /// Writes a length of so many pixels in the unit of the size, rounded up.
     pub fn at_least(&self, pixels: f64) -> String {
         let steps = if matches!(self.unit, Unit::Inch | Unit::Centimetre) { 10.0 } else { 1.0 };
         format!("{}{}", (pixels / self.unit.pixels(self.dpi) * steps).ceil() / steps, self.unit.symbol())
@@ -56,7 +56,7 @@ impl SheetFormat {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sheet {
-    /// In layout units.
+    /// The width and height in layout units.
     pub size: (f64, f64),
     pub pixels_per_unit: f64,
     pub dpi: f64,

@@ -39,7 +39,7 @@ impl Canvas {
     }
 }
 
-/// A PNG file as a link that holds it.
+/// A PNG file as a data URL.
 pub(crate) fn png_link(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }

@@ -10,7 +10,7 @@ const GAP: f64 = 14.0;
 const MARGIN: f64 = 4.0;
 const LETTER: Type = Type { size: HEADING.size * 9.0 / 7.0, ..HEADING };
 
-/// Unless the file says otherwise, there are as many columns of this width as fit: two at a page's width.
+/// The default column width. Unless the file says otherwise, as many columns as fit are used: two on a page.
 const COLUMN: f64 = 400.0;
 
 pub(super) struct PanelSlot<'a> {
@@ -50,10 +50,10 @@ impl PanelSlot<'_> {
 }
 
 struct PanelRow {
-    /// Its cells by number, with their places across.
+    /// The row's cells by number, with their horizontal places.
     places: Vec<(usize, Rect)>,
     heading: f64,
-    /// Under the headings.
+    /// The height that the row needs under its headings.
     need: Need,
 }
 

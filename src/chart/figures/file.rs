@@ -23,7 +23,7 @@ pub(super) struct FigureFile {
     pub figures: Vec<FigureLayout>,
 }
 
-/// One figure.
+/// One figure of a figure file.
 pub(super) struct FigureLayout {
     pub node: Node,
     pub name: String,
@@ -32,18 +32,18 @@ pub(super) struct FigureLayout {
     pub panels: Vec<PanelLayout>,
 }
 
-/// One panel.
+/// One panel of a figure.
 pub(super) struct PanelLayout {
     pub node: Node,
     pub settings: PlotSettings,
-    /// With the place that names it.
+    /// The panel's result folder, with the entry that names it.
     pub folder: Option<(PathBuf, Node)>,
     pub letter: String,
     pub title: String,
     pub span: usize,
 }
 
-/// A table's flags, and its entries with these other `keys`.
+/// Splits a table into its chart options and its entries with these other `keys`.
 fn split<'a, const N: usize>(
     table: &'a Node,
     keys: [&str; N],
@@ -92,10 +92,10 @@ fn tables<'a>(node: &'a Node, most: usize, what: &str) -> Result<&'a [Node]> {
     }
 }
 
-/// What the top of the file, a figure or a panel hands down.
+/// The entries that a panel inherits from the top of the file or from its figure.
 #[derive(Clone, Copy)]
 struct Inherited<'a> {
-    /// Where the file is.
+    /// The folder of the figure file.
     home: &'a Path,
     folder: Option<&'a Node>,
     columns: Option<&'a Node>,
@@ -157,7 +157,7 @@ fn read_figures(node: &Node, stem: &str, shared: Inherited) -> Result<Vec<Figure
     Ok(figures)
 }
 
-/// A figure's name is that of its files, on any system.
+/// Reads a figure's name, which must be a valid file name on any system.
 fn read_name(node: &Node) -> Result<String> {
     let typed = if node.number().is_some() { node.show() } else { node.text()?.trim().into() };
     let name = crate::chart::pictures::stem(&typed);
@@ -169,7 +169,7 @@ fn read_name(node: &Node) -> Result<String> {
     Ok(name.into())
 }
 
-/// The letter of the panel at `place`, if the first has this one.
+/// The letter of the panel at `place`, given the first panel's letter.
 fn letter(first: &Node, place: usize) -> Result<String> {
     const FORMS: [&str; 9] = ["a", "A", "(a)", "(A)", "a)", "A)", "a.", "A.", ""];
     if matches!(*first.value, Value::Bool(false)) || first.is_word("none") {
@@ -181,7 +181,7 @@ fn letter(first: &Node, place: usize) -> Result<String> {
     Ok(form.chars().map(|c| if c.is_alphabetic() { char::from(c as u8 + place as u8) } else { c }).collect())
 }
 
-/// A figure without `panels` is one panel itself.
+/// Reads one figure. A figure without `panels` is one panel itself.
 fn layout(
     node: &Node,
     name: String,

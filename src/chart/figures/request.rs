@@ -33,7 +33,7 @@ impl<'a> DrawRequest<'a> {
         Ok(DrawRequest { options, file: options.figure.as_deref().map(FigureFile::read).transpose()? })
     }
 
-    /// The folder to draw in, unless it is that of the results.
+    /// The folder to draw in, or `None` for the result folder.
     pub fn out(&self) -> Option<&Path> {
         self.options.out.as_deref().or(self.file.as_ref().and_then(|file| file.out.as_deref()))
     }
@@ -143,7 +143,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// The one chart that a panel's options give, by its name and without its data.
+/// Finds the name and the frame of the one chart that a panel's options select, without drawing its data.
 fn survey(results: &Drawable, options: &PlotOptions, cancel: &Cancel) -> Result<(String, Figure)> {
     let gallery = fill(results, options, Purpose::Survey(Vec::new()), cancel)?;
     gallery.check_names()?;

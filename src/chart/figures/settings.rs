@@ -14,12 +14,12 @@ pub(super) struct PlotSetting {
     flag: &'static OptionField,
     /// `None` turns the flag off, or empties its list.
     value: Option<String>,
-    /// Where it is in the file, unless it is one of the options.
+    /// The setting's entry in the figure file, or `None` if it comes from the options.
     pub node: Option<Node>,
 }
 
 impl PlotSetting {
-    /// The name of its field in the options.
+    /// The name of the setting's field in the options.
     pub fn id(&self) -> &'static str {
         self.flag.name
     }
@@ -28,7 +28,7 @@ impl PlotSetting {
         self.value.as_deref().unwrap_or_default()
     }
 
-    /// What comes before the `=`, for a flag that takes pairs.
+    /// The text before the `=`, for a flag that takes pairs.
     fn subject(&self) -> Option<String> {
         Some(fold(self.value.as_ref().filter(|_| self.flag.kind == OptionKind::Pairs)?.split_once('=')?.0))
     }
@@ -39,7 +39,7 @@ impl PlotSetting {
         quotations.any(|quoted| error.culprit() == Some((self.id(), Some(quoted))))
     }
 
-    /// Whether an error is about its flag as a whole.
+    /// Whether an error is about the setting's flag as a whole.
     pub fn is_flag_of(&self, error: &Error) -> bool {
         error.culprit() == Some((self.id(), None))
     }
@@ -50,7 +50,7 @@ pub(super) fn key_of(node: &Node) -> String {
     node.label.folded.replace('_', "-")
 }
 
-/// An option goes by its flag, its alias, their plurals and its field's name.
+/// Finds an option by its flag, its alias, their plurals or its field's name.
 fn flag_called(key: &str) -> Option<&'static OptionField> {
     PlotOptions::FIELDS.iter().find(|field| {
         let mut names = field.flag.into_iter().chain(field.alias);
@@ -137,11 +137,11 @@ impl PlotSettings {
         PlotSettings(settings)
     }
 
-    /// These with `over` in place of the same flags. Of flags that take pairs, only the same names give way.
+    /// Merges two layers: `over` replaces the same flags here. For flags that take pairs, it replaces only equal names.
     pub fn under(&self, over: &PlotSettings) -> PlotSettings {
         let replaces = |new: &PlotSetting, old: &PlotSetting| {
             match (new.id(), old.id()) {
-                // Either of these chooses what is drawn.
+                // Both options choose what is drawn.
                 ("measures", "charts") => true,
                 ("charts", "measures") => !fold(new.value()).starts_with("measure"),
                 (a, b) => a == b && (new.subject().is_none() || new.subject() == old.subject()),
@@ -176,7 +176,7 @@ impl PlotSettings {
     }
 }
 
-/// Refuses what is wrong whatever the results are.
+/// Refuses a setting that is invalid for any results.
 fn check(setting: &PlotSetting, node: &Node) -> Result<()> {
     let options = PlotSettings(vec![setting.clone()]).parse().map_err(|error| node.blame(error))?;
     size::format(&options).map_err(|error| node.blame(error))?;

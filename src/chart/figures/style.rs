@@ -1,4 +1,4 @@
-//! A style is shared by results that differ, so each takes only the names that it has.
+//! Applying a style. Different results share one, so each ignores the names that it lacks.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,13 @@ use crate::scenario::tree::Node;
 
 const STYLE: [&str; 5] = ["colours", "renames", "labels", "hidden", "groups"];
 
-/// For each setting of the style: why it was passed over, unless some results took it.
+/// For each setting of the style: why it was ignored, or `None` if some results used it.
 #[derive(Default)]
 pub(super) struct Uses(BTreeMap<(&'static str, String), Option<Error>>);
 
 impl Uses {
-    /// Has `draw` try the settings until it refuses none of the style. It must take all that are `required`.
-    /// Returns the settings that it took.
+    /// Calls `draw` until it succeeds, dropping each style setting that it refuses and that is not `required`.
+    /// Returns the settings that were used.
     pub fn apply<T>(
         &mut self,
         mut settings: PlotSettings,
@@ -46,7 +46,7 @@ impl Uses {
         }
     }
 
-    /// Names what nothing took, which may be misspelt.
+    /// Warns of the settings that no results used, which may be misspelt.
     pub fn warnings(self) -> impl Iterator<Item = String> {
         let first_line = |error: Error| {
             error.message().spelling_options(crate::error::option).lines().next().map(String::from)

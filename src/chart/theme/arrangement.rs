@@ -10,7 +10,7 @@ const ROW_GAP: f64 = 14.0;
 const TITLE_GAP: f64 = 8.0;
 const WIDEST_ROW_NAME: f64 = 230.0;
 
-/// A panel's data is never narrower, and if there is a choice not narrower than the second.
+/// The least width of a panel's data, and the least width where there is a choice.
 const NARROWEST: f64 = 60.0;
 const NARROWEST_BY_CHOICE: f64 = 120.0;
 
@@ -37,7 +37,7 @@ pub(super) struct Arrangement<'a> {
     pub columns: usize,
     /// Room kept free to the right of each panel.
     pub gutter: f64,
-    /// Of one panel's data.
+    /// The width of one panel's data.
     pub width: f64,
     body_width: f64,
     /// The height for which the ticks and labels up the side were chosen.
@@ -85,7 +85,7 @@ impl<'a> Arrangement<'a> {
         own
     }
 
-    /// The same for panels of another height.
+    /// The same arrangement for panels of another height.
     pub fn at_height(&self, height: f64) -> Arrangement<'a> {
         Arrangement::new(self.panels, self.columns, self.gutter, self.body_width, height)
     }
@@ -98,17 +98,17 @@ impl<'a> Arrangement<'a> {
         self.above + if self.shares_x { ROW_GAP / 2.0 } else { self.below + ROW_GAP / 2.0 } + self.row_slack()
     }
 
-    /// Narrow figures are short of height too.
+    /// Extra room between rows. Narrow figures get less, since they are short of height too.
     fn row_slack(&self) -> f64 {
         if self.body_width > 600.0 { ROW_GAP / 2.0 } else { 1.0 }
     }
 
-    /// The height of all rows and margins, if a panel's data has this one.
+    /// The height of all rows and margins, if a panel's data has this height.
     pub fn total_height(&self, height: f64) -> f64 {
         self.above + (self.rows() - 1.0) * self.between_rows() + self.below + self.rows() * height
     }
 
-    /// What a body of this height leaves for a panel's data.
+    /// The height that a body of this height leaves for a panel's data.
     pub fn height_within(&self, body_height: f64) -> f64 {
         ((body_height - self.total_height(0.0)) / self.rows()).max(1.0)
     }
@@ -127,7 +127,7 @@ impl<'a> Arrangement<'a> {
         self.is_legible() && self.width >= narrowest && !self.panels.iter().any(is_cut)
     }
 
-    /// Of a panel's data.
+    /// The least height of a panel's data.
     pub fn least_height(&self) -> f64 {
         match self.most(|panel| panel.y.words() as f64) {
             0.0 => LOWEST.max(LOWEST_IN_ALL / self.rows()),
@@ -157,7 +157,7 @@ impl<'a> Arrangement<'a> {
         AxisLabel::new(&panel.x, if is_alone { self.body_width - self.left_label } else { own })
     }
 
-    /// It may reach as far into the margins as any arrangement has them.
+    /// The label of the vertical axis. It may reach as far into the margins as any arrangement has them.
     fn y_label(&self, panel: &Panel) -> AxisLabel {
         let rows = if self.shares_y { self.rows() } else { 1.0 };
         let below = if self.shares_y && !panel.x.label.is_empty() { 35.0 } else { 0.0 };

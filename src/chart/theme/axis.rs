@@ -53,7 +53,7 @@ fn has_marks(scale: &Scale, ticks: &Ticks) -> bool {
     scale.is_numeric() || scale.slots().is_some_and(|names| names.len() > ticks.len())
 }
 
-/// What an axis is called, in lines that fit along it.
+/// An axis's label, in lines that fit along the axis.
 pub(super) struct AxisLabel(Vec<String>);
 
 impl AxisLabel {
@@ -65,7 +65,7 @@ impl AxisLabel {
         if self.0.is_empty() { 0.0 } else { 7.875 + self.0.len() as f64 * LABEL.line_height() }
     }
 
-    /// As near to `middle` as the label can be and stay between two ends.
+    /// The label's centre: as near to `middle` as it can be while the label stays between two ends.
     fn centre(&self, middle: f64, [start, end]: [f64; 2]) -> f64 {
         let half = LABEL.widest(&self.0) / 2.0;
         middle.min(end - half).max(start + half)

@@ -24,19 +24,19 @@ pub(crate) const COLOURS: [RGBColor; 12] = [
 /// The colour of every strategy that has none of its own.
 pub(crate) const OTHERS: RGBColor = RGBColor(0xb8, 0xbb, 0xc0);
 
-/// For what is not a strategy, such as a move or a cause of death.
+/// Colours for things other than strategies, such as moves or causes of death.
 pub(crate) const ACCENTS: [RGBColor; 3] =
     [RGBColor(0x35, 0x97, 0x8f), RGBColor(0x62, 0x1a, 0x70), RGBColor(0xd4, 0xa7, 0x4f)];
 
-/// For lines that stand for a key's values: from dark to light if those are in order, or too many to differ in hue.
+/// Colours for the lines of a key's values: from dark to light if those are in order, or too many to differ in hue.
 pub(crate) fn line_colours(count: usize, is_ordered: bool) -> Vec<RGBColor> {
-    // None of these is among the contest's, which the same figure may show.
+    // These avoid the four reserved colours, which the same figure may show.
     const HUES: [RGBColor; 7] =
         [ACCENTS[1], ACCENTS[0], ACCENTS[2], COLOURS[8], COLOURS[10], COLOURS[9], COLOURS[5]];
     if !is_ordered && count <= HUES.len() {
         return HUES[..count].into();
     }
-    // The last part is too pale for a line.
+    // The end of the gradient is too pale for a line.
     let shade =
         |line: usize| colorous::VIRIDIS.eval_continuous(0.85 * line as f64 / (count - 1).max(1) as f64);
     (0..count).map(shade).map(|colour| RGBColor(colour.r, colour.g, colour.b)).collect()

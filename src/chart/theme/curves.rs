@@ -40,7 +40,7 @@ impl<'a> Curves<'a> {
         Curves { has_panel_for_each_strategy: true, ..Curves::unsplit(palette, split.collect()) }
     }
 
-    /// Curves in just these panels.
+    /// Curves in exactly these panels, which are never split.
     pub fn unsplit(palette: &'a Palette, parts: Vec<CurvePanel>) -> Curves<'a> {
         let names = parts.iter().map(|(panel, ..)| slots(&panel.x)).max().unwrap_or(0);
         let lanes = parts.iter().map(|(_, curves, _)| curves.len()).max().unwrap_or(0);
@@ -82,7 +82,7 @@ impl<'a> Curves<'a> {
         Curves::new(palette, parts.collect())
     }
 
-    /// The caption goes on to say what the `intervals` are, if any are drawn.
+    /// The figure for these curves. Its caption goes on to say what the `intervals` are, if any are drawn.
     pub fn figure(&self, title: &str, caption: &str, intervals: &str) -> Figure {
         let is_drawn = |kind: Option<Intervals>| {
             let panels = self.contents.iter().filter(|(_, curves, marks)| marks.intervals(curves) == kind);
@@ -136,7 +136,7 @@ fn slots(scale: &Scale) -> usize {
     scale.slots().map_or(0, <[String]>::len)
 }
 
-/// Whether there are too many curves or names, or bands that would be mud, or a line wholly under another.
+/// Whether there are too many curves or names, bands that would blur together, or a line wholly under another.
 fn is_crowded(Panel { x, y, .. }: &Panel, curves: &[Curve], marks: Marks) -> bool {
     let mean_band = |curve: &Curve| {
         let bands = curve.path.iter().filter(|(_, estimate)| estimate.has_interval());

@@ -6,7 +6,7 @@ use crate::chart::canvas::font::Type;
 use crate::chart::canvas::sheet::Sheet;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 
-/// In layout units, unless there is a font size.
+/// The width of a figure in layout units, unless there is a font size.
 pub(crate) const WIDTH: f64 = 900.0;
 
 /// The width that the data has, unless `--size` gives it another.
@@ -21,7 +21,7 @@ struct Style {
 
 const ON_SCREEN: Style = Style { margin: (24.0, 18.0), gap: 12.0, title: TITLE, most_title_lines: 2 };
 
-/// A page has margins of its own, and little room.
+/// The style for print, where the page has margins of its own and little room.
 const ON_PAPER: Style = Style {
     margin: (4.0, 4.0),
     gap: 6.0,
@@ -34,7 +34,7 @@ const MOST_CAPTION_LINES: usize = 30;
 /// The height that a chart's data needs, axes included.
 #[derive(Clone, Copy)]
 pub(crate) struct Need {
-    /// With less it cannot be read. This is infinite if no height makes up for the width.
+    /// The least legible height. It is infinite if no height makes up for the width.
     pub least: f64,
     pub wanted: f64,
 }
@@ -67,7 +67,7 @@ struct Frame {
     width: f64,
     title: Vec<String>,
     caption: Vec<String>,
-    /// From the top of the sheet to the legend, and from its bottom to the data.
+    /// The distances from the top of the sheet to the legend, and from its bottom to the data.
     head: f64,
     foot: f64,
 }

@@ -25,7 +25,7 @@ const WIDEST_NUMBER: f64 = 90.0;
 pub(crate) struct ForestPanel {
     title: String,
     scale: Scale,
-    /// One for each row.
+    /// One estimate for each row.
     estimates: Vec<Estimate>,
     /// A value to mark with a line, such as zero for differences.
     reference: Option<f64>,
@@ -94,12 +94,8 @@ impl Forest {
         }
         let panels =
             Panels::new(measures.iter().map(panel).collect()).columns(measures.len()).gutters(gutters);
-        Forest {
-            panels: panels.panel_height(height_of_rows(colours.len())),
-            colours,
-            measures,
-            notes: Vec::new(),
-        }
+        let panels = panels.panel_height(height_of_rows(colours.len()));
+        Forest { colours, measures, panels, notes: Vec::new() }
     }
 
     pub fn noting(self, notes: impl IntoIterator<Item = Note>) -> Forest {

@@ -6,7 +6,7 @@ use super::colours::ink_on;
 use crate::chart::canvas::font::Type;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 
-/// Between two lines, measured along an edge.
+/// The distance between two lines, measured along an edge.
 pub(crate) const SPACING: f64 = 10.0;
 
 const STEP: f64 = 0.5;

@@ -34,7 +34,7 @@ impl LegendKey {
 pub(crate) enum Legend {
     Keys(Vec<LegendKey>),
     Ramp(Ramp),
-    /// After the name of what its keys are values of.
+    /// A legend after a heading, which names what its keys are values of.
     Headed(String, Box<Legend>),
     Noted(Box<Legend>, Vec<Note>),
 }
@@ -54,7 +54,7 @@ impl Legend {
         if notes.is_empty() { self } else { Legend::Noted(Box::new(self), notes) }
     }
 
-    /// Only its notes, which no other legend can stand in for.
+    /// Keeps only the notes, which no other panel's legend can stand in for.
     pub fn without_keys(self) -> Legend {
         match self {
             Legend::Noted(legend, notes) => Legend::Noted(Box::new(legend.without_keys()), notes),
@@ -63,7 +63,7 @@ impl Legend {
         }
     }
 
-    /// Where it starts after a heading: beside it, unless that would make it taller.
+    /// Where the legend starts after a heading: beside the heading, unless that would make the legend taller.
     fn after(&self, heading: &str, width: f64) -> Spot {
         let indent = TICK.width(heading) + 2.0 * SWATCH_GAP;
         let fits = indent < 0.6 * width && self.height(width - indent) <= self.height(width);
@@ -107,7 +107,7 @@ impl Legend {
     }
 }
 
-/// Keys go in one row if they fit, and otherwise in as many aligned columns as do.
+/// The keys' places: in one row if they fit, and otherwise in as many aligned columns as fit.
 fn places(keys: &[LegendKey], width: f64) -> Vec<Spot> {
     let column_widths = |rows: usize| -> Vec<f64> {
         keys.chunks(rows).map(|column| column.iter().map(LegendKey::width).fold(0.0, f64::max)).collect()

@@ -15,7 +15,7 @@ use crate::chart::canvas::{Rect, Spot};
 /// More bands than this in one panel hide each other.
 pub(super) const MOST_BANDS: usize = 6;
 
-/// And so do the error bars of more lines than this.
+/// The error bars of more lines than this hide each other.
 const MOST_BARS: usize = 12;
 
 /// A line with more values than this has no dots.
@@ -23,7 +23,7 @@ const MOST_DOTS: usize = 40;
 
 #[derive(Clone)]
 pub(crate) struct Curve {
-    /// Its number in the palette.
+    /// The curve's number in the palette.
     pub strategy: usize,
     pub path: Vec<(f64, Estimate)>,
     /// Whether each value is a mixture of takeovers. It may be empty.
@@ -50,7 +50,7 @@ impl Curve {
         self.mixtures.get(place) == Some(&true)
     }
 
-    /// Whether this one would lie on the other all the way.
+    /// Whether this curve would cover the other along its whole length.
     pub(super) fn hides(&self, under: &Curve, y: &Scale) -> bool {
         let gap = |a: &Estimate, b: &Estimate| (y.fraction(a.value) - y.fraction(b.value)).abs();
         self.path.len() == under.path.len()
@@ -62,13 +62,13 @@ impl Curve {
 pub(crate) enum Marks {
     /// A line in a band.
     Line,
-    /// The same, with a dot at each value.
+    /// A line in a band, with a dot at each value.
     DottedLine,
-    /// Dots with error bars and no line, for points that differ in other keys too.
+    /// Dots with error bars and no line, for sweep points that differ in other keys too.
     Scatter,
     /// Columns topped by dots with error bars, side by side in each slot of an axis of names.
     Dots,
-    /// The same on their side, with the names down the left.
+    /// `Dots` on their side, with the names down the left.
     Rows,
 }
 
@@ -91,12 +91,12 @@ impl Marks {
         }
     }
 
-    /// A curve's mixtures are rings if it has dots, and otherwise dashed.
+    /// Whether a curve has dots. Its mixtures are then rings, and otherwise dashed.
     pub(super) fn has_dots(self, curve: &Curve) -> bool {
         self != Marks::Line && (self != Marks::DottedLine || curve.path.len() <= MOST_DOTS)
     }
 
-    /// `axes` are the panel's, across and up.
+    /// Draws the curves of one panel, whose horizontal and vertical scales are `axes`.
     pub(super) fn draw(self, plot: &mut Plot, axes: &[Scale; 2], palette: &Palette, curves: &[Curve]) {
         // The grey of the strategies without a colour goes underneath.
         let (leaders, rest): (Vec<&Curve>, _) =
@@ -147,7 +147,7 @@ pub(crate) fn ring(plot: &mut Plot, centre: (f64, f64), radius: f64, colour: RGB
     plot.dot(centre, 0.62 * (radius + 0.8), WHITE);
 }
 
-/// A step is dashed if either of its ends is a mixture.
+/// Draws a curve, and dashes each step that has a mixture at either end.
 fn draw_dashed_at_mixtures(plot: &mut Plot, curve: &Curve, colour: RGBColor, width: f64) {
     let path = curve.values();
     if path.len() < 2 {
@@ -211,7 +211,7 @@ fn draw_scatter(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
     }
 }
 
-/// Each curve has its own lane in every slot of `names`.
+/// Draws columns with dots. Each curve has its own lane in every slot of `names`.
 fn draw_slots(plot: &mut Plot, names: &Scale, is_sideways: bool, palette: &Palette, curves: &[&Curve]) {
     let slots = names.slots().map_or(1, <[String]>::len);
     let slot = if is_sideways { plot.rect.height } else { plot.rect.width } / slots as f64;

@@ -44,7 +44,7 @@ pub(crate) use scale::{Scale, extent};
 pub(crate) const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub(crate) const SOFT_INK: RGBColor = RGBColor(0x55, 0x5c, 0x66);
 pub(crate) const GRID: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
-/// Where there is nothing: no agent, no value.
+/// The colour for no agent or no value.
 pub(crate) const BLANK: RGBColor = RGBColor(0xea, 0xec, 0xef);
 
 /// All text but titles has this size, so that on paper it is the size that was asked for.

@@ -18,7 +18,7 @@ pub(crate) enum Symbol {
     Ring,
     Dashes,
     Hatching,
-    /// On top of one another, each with its radius.
+    /// Discs on top of one another, each with its radius.
     Discs(&'static [(f64, RGBColor)]),
     Bar,
 }

@@ -1,4 +1,4 @@
-//! One colour for each strategy, which goes by its name and so is the same in every folder.
+//! One colour for each strategy, which depends on its name and so is the same in every folder.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use super::roster::{Role, Roster};
 use crate::order::{IntoTree, Order};
 use crate::text::fold;
 
-/// Whose each of the colours is. The first few are the contest's, and never give way to others.
+/// The strategy that owns each colour. The first few are the original four bots, which always keep theirs.
 const OWNERS: [&str; COLOURS.len()] = [
     "angel",
     "lucifer",
@@ -25,7 +25,7 @@ const OWNERS: [&str; COLOURS.len()] = [
     "prober",
     "sneak",
 ];
-const CONTESTANTS: usize = 4;
+const RESERVED: usize = 4;
 
 pub(crate) struct Palette {
     pub roster: Roster,
@@ -45,9 +45,9 @@ fn owned_colour(name: &str) -> Option<usize> {
 }
 
 /// The colours that a name would have, best first: its own or one picked by its hash.
-/// The palest comes late, and the contest's last.
+/// The palest colour comes late, and the reserved colours last.
 fn preferences(name: &str) -> impl Iterator<Item = RGBColor> + Clone + use<> {
-    let (reserved, rest) = COLOURS.split_at(CONTESTANTS);
+    let (reserved, rest) = COLOURS.split_at(RESERVED);
     let (free, palest) = rest.split_at(rest.len() - 1);
     let start = usize::from(blake3::hash(fold(name).as_bytes()).as_bytes()[0]);
     let others = free.iter().cycle().skip(start).take(free.len()).chain(palest).chain(reserved).copied();
@@ -55,7 +55,7 @@ fn preferences(name: &str) -> impl Iterator<Item = RGBColor> + Clone + use<> {
 }
 
 impl Palette {
-    /// Gives colours to the contest's strategies, to groups, and then to the strategies of most `weight`.
+    /// Gives colours to the original four bots, to groups, and then to the strategies of most `weight`.
     pub fn new(roster: Roster, weight: impl Fn(usize) -> f64) -> Palette {
         let (subjects, chosen) = (roster.0.len(), Vec::new());
         let mut palette = Palette { roster, colours: vec![None; subjects], chosen };
@@ -63,7 +63,7 @@ impl Palette {
         let mut leaders: Vec<usize> =
             (0..subjects).filter(|own| roster.0[*own].role != Role::Measured).collect();
         let rank = |own: usize| {
-            (roster.shows_alone(own), roster.0[own].role == Role::Group || palette.is_contestant(own))
+            (roster.shows_alone(own), roster.0[own].role == Role::Group || palette.has_reserved_colour(own))
         };
         leaders.order_by(|a, b| rank(*b).cmp(&rank(*a)).then(weight(*b).total_cmp(&weight(*a))));
         leaders.truncate(COLOURS.len());
@@ -82,7 +82,7 @@ impl Palette {
         palette
     }
 
-    /// For lines that stand for something else than strategies.
+    /// A palette for lines that stand for something other than strategies.
     pub fn of_keys(keys: &[LegendKey]) -> Palette {
         let roster = Roster::of_strategies(keys.iter().map(|key| &key.name));
         Palette { roster, colours: keys.iter().map(|key| Some(key.colour)).collect(), chosen: Vec::new() }
@@ -108,13 +108,13 @@ impl Palette {
         }
     }
 
-    fn is_contestant(&self, subject: usize) -> bool {
-        owned_colour(&self.roster.0[subject].name).is_some_and(|place| place < CONTESTANTS)
+    fn has_reserved_colour(&self, subject: usize) -> bool {
+        owned_colour(&self.roster.0[subject].name).is_some_and(|place| place < RESERVED)
     }
 
-    /// Whether it has its colour however many others there are.
+    /// Whether a subject keeps its colour however many others there are.
     pub fn is_fixed(&self, subject: usize) -> bool {
-        self.chosen.contains(&subject) || self.is_contestant(subject)
+        self.chosen.contains(&subject) || self.has_reserved_colour(subject)
     }
 
     /// The leaders' colours.
@@ -145,7 +145,7 @@ impl Palette {
         self.parts(subjects.into_iter().filter(|subject| self.roster.shows(*subject)))
     }
 
-    /// The same for the parts of a whole, where the hidden must take up their room. They are among the rest.
+    /// Like `groups`, but for the parts of a whole, where hidden subjects take up room. They are among the rest.
     pub fn parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<ColourGroup> {
         self.parts_of(&mut subjects.into_iter())
     }
@@ -196,8 +196,8 @@ mod tests {
     }
 
     #[test]
-    fn a_contestant_keeps_its_colour_among_any_number_of_weightier_others() {
-        for (place, name) in OWNERS.iter().enumerate().take(CONTESTANTS) {
+    fn an_original_bot_keeps_its_colour_among_any_number_of_weightier_others() {
+        for (place, name) in OWNERS.iter().enumerate().take(RESERVED) {
             for others in 0..30 {
                 let others = (0..others).map(|number| format!("s{number}"));
                 let names: Vec<String> = [name.to_uppercase()].into_iter().chain(others).collect();
@@ -214,7 +214,7 @@ mod tests {
             |names: &[&str]| Palette::new(Roster::of_strategies(names), |_| 0.0).colour(names.len() - 1);
         for name in ["grim", "mine", "yours", "élan"] {
             assert_eq!(colour(&[name]), colour(&["angel", "wash", name]));
-            assert!(!COLOURS[..CONTESTANTS].contains(&colour(&[name])));
+            assert!(!COLOURS[..RESERVED].contains(&colour(&[name])));
         }
         for rival in (0..40).map(|number| format!("s{number}")) {
             assert_eq!(colour(&[&rival, "grim"]), colour(&["grim"]));

@@ -17,7 +17,7 @@ pub(crate) type Fill<'a> = &'a dyn Fn(usize, &mut Plot);
 #[derive(Clone, Default)]
 pub(crate) struct Panels {
     panels: Vec<Panel>,
-    /// Where there is room for them.
+    /// The preferred number of columns.
     columns: usize,
     /// Whether the panels of a row belong together, so that it may be broken up but not mixed with the next.
     keeps_rows: bool,
@@ -107,7 +107,7 @@ impl Panels {
         })
     }
 
-    /// Of one panel's data. A narrower panel is lower too, though not in proportion.
+    /// The preferred height of one panel's data. A narrower panel is lower too, though not in proportion.
     fn wanted_height(&self, arrangement: &Arrangement, body_width: f64) -> f64 {
         const TALLEST_SHAPED_PANEL: f64 = 560.0;
         if let Some(aspect) = self.aspect {
@@ -119,7 +119,7 @@ impl Panels {
         (self.panel_height * narrowing.powf(0.7)).max(arrangement.ample_height())
     }
 
-    /// In order of preference.
+    /// The possible arrangements, in order of preference.
     fn arrangements(&self, body_width: f64) -> impl Iterator<Item = Arrangement<'_>> {
         let more = self.columns + 1..=self.panels.len().min(MOST_COLUMNS);
         let keeps_rows =
@@ -133,7 +133,7 @@ impl Panels {
         })
     }
 
-    /// The first with ample room, or else the one with the largest panels. A gutter is the last thing to go.
+    /// The first arrangement with ample room, or else the one with the largest panels. A gutter is dropped last.
     fn arrange(&self, width: f64, height: f64) -> Arrangement<'_> {
         let has_gutter = |own: &Arrangement| own.gutter > 0.0 || self.gutters.len() == 1;
         let room =

@@ -85,7 +85,7 @@ impl<'a> Plot<'a> {
         recorded(self.chart.draw_series([Rectangle::new(corners, colour.filled())]));
     }
 
-    /// A small one that points up or down, to what lies beyond. It stays in the panel whatever its limits.
+    /// Draws a small triangle that points up or down, to what lies beyond. It stays in the panel whatever the limits.
     pub fn triangle(&mut self, centre: (f64, f64), is_up: bool, colour: RGBColor) {
         let ((x, y), rise) = (self.spot(centre), if is_up { 6.0 } else { -6.0 });
         let y = y.min(self.rect.bottom() - 6.0).max(self.rect.top + 6.0);

@@ -11,7 +11,7 @@ pub(crate) struct Ramp {
 }
 
 impl Ramp {
-    /// From pale at the scale's start to dark at its end.
+    /// A ramp from pale at the scale's start to dark at its end.
     pub fn rising(scale: Scale) -> Ramp {
         Ramp { scale, gradient: colorous::YELLOW_GREEN_BLUE }
     }

@@ -2,9 +2,9 @@
 
 /// A strategy or a group.
 pub(crate) struct Subject {
-    /// As tables and options spell it.
+    /// The name as tables and options spell it.
     pub name: String,
-    /// As charts do.
+    /// The name that charts show.
     pub label: String,
     pub is_hidden: bool,
     pub role: Role,
@@ -27,7 +27,7 @@ impl Subject {
     }
 }
 
-/// Subjects go by their place here. The strategies come first, in the manifest's order.
+/// The subjects, numbered by their place here. The strategies come first, in the manifest's order.
 pub(crate) struct Roster(pub Vec<Subject>);
 
 impl Roster {
@@ -52,17 +52,17 @@ impl Roster {
         if let Role::Member(group) = self.0[subject].role { group } else { subject }
     }
 
-    /// Whether it is drawn, alone or in its group.
+    /// Whether a subject is drawn, alone or in its group.
     pub fn shows(&self, subject: usize) -> bool {
         !self.0[self.drawn_as(subject)].is_hidden
     }
 
-    /// Whether it is drawn, and alone.
+    /// Whether a subject is drawn by itself, and not in a group.
     pub fn shows_alone(&self, subject: usize) -> bool {
         self.shows(subject) && self.drawn_as(subject) == subject
     }
 
-    /// Drops the rows of the hidden, and has `combine` make one of the rows of each group that has several.
+    /// Drops the rows of hidden subjects, and merges the rows of each group that has several with `combine`.
     pub fn shown_rows<T: Copy>(&self, rows: &[(usize, T)], combine: impl Fn(&[T]) -> T) -> Vec<(usize, T)> {
         let mut shown: Vec<(usize, Vec<T>)> = Vec::new();
         for (strategy, row) in rows.iter().filter(|(strategy, _)| self.shows(*strategy)) {
@@ -87,7 +87,7 @@ impl Roster {
         crate::text::listed(labels, "and")
     }
 
-    /// What a caption must say about groups and the hidden.
+    /// What a caption must say about groups and hidden strategies.
     pub fn note(&self) -> String {
         let group = |group: usize| {
             format!(" {} stands for {}.", self.0[group].label, self.listed(self.having(Role::Member(group))))

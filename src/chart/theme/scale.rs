@@ -52,23 +52,23 @@ impl Scale {
         Scale { label: label.into(), start, end, kind }
     }
 
-    /// Just covers the values.
+    /// A linear scale that just covers the values.
     pub fn linear(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         Scale::new(label, ScaleKind::Plain, values)
     }
 
-    /// The same, with ticks only on whole numbers if all the values are whole.
+    /// A linear scale with ticks only on whole numbers if all the values are whole.
     pub fn of_values(label: &str, values: impl Iterator<Item = f64> + Clone) -> Scale {
         let is_whole = values.clone().all(|value| value.fract() == 0.0);
         Scale::new(label, if is_whole { ScaleKind::Whole } else { ScaleKind::Plain }, values)
     }
 
-    /// Covers 0 and the values, with ticks on whole numbers.
+    /// A scale that covers 0 and the values, with ticks on whole numbers.
     pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         Scale::new(label, ScaleKind::Whole, values.into_iter().chain([0.0, 1.0]))
     }
 
-    /// From the first place to the `last`, with ticks on whole numbers.
+    /// A scale of ranks from the first to the `last`, with ticks on whole numbers.
     pub fn places(label: &str, last: f64) -> Scale {
         Scale::new(label, ScaleKind::Whole, [1.0, last.max(2.0)])
     }
@@ -85,13 +85,13 @@ impl Scale {
         Scale::new(label, ScaleKind::Percent, [0.0, end.unwrap_or(1.0)])
     }
 
-    /// Just covers the positive values.
+    /// A logarithmic scale that just covers the positive values.
     pub fn log(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         let scale = Scale::new(label, ScaleKind::Log, values.into_iter().filter(|value| *value > 0.0));
         if scale.start > 0.0 { scale } else { Scale { kind: ScaleKind::Plain, ..scale } }
     }
 
-    /// From 0 to `end`, with more room for the small counts.
+    /// A scale from 0 to `end`, with more room for the small counts.
     pub fn log_counts(label: &str, end: f64) -> Scale {
         Scale { kind: ScaleKind::LogFromZero, ..Scale::counts(label, [end]) }
     }
@@ -103,12 +103,12 @@ impl Scale {
         Scale::new(label, ScaleKind::Names(names), ends)
     }
 
-    /// From 0 to 1, with no line and no ticks.
+    /// A scale from 0 to 1, with no line and no ticks.
     pub fn hidden() -> Scale {
         Scale::new("", ScaleKind::Hidden, [0.0, 1.0])
     }
 
-    /// Runs the other way, as names down the side of a table do.
+    /// Reverses the scale, as for names down the side of a table.
     pub fn reversed(self) -> Scale {
         Scale { start: self.end, end: self.start, ..self }
     }
@@ -123,7 +123,7 @@ impl Scale {
         self.padded(0.025, 0.03)
     }
 
-    /// The same between the user's limits.
+    /// This scale cut to the user's limits.
     pub fn within(&self, limits: &Limits) -> Result<Scale, &'static str> {
         const LEAST_PART: f64 = 1e-3;
         if !self.is_numeric() {
@@ -166,7 +166,7 @@ impl Scale {
         (whole, ends)
     }
 
-    /// Whether the same limits make sense for both.
+    /// Whether the same limits make sense for both scales.
     pub fn has_the_unit_of(&self, other: &Scale) -> bool {
         self.label == other.label || self.kind == ScaleKind::Percent && other.kind == ScaleKind::Percent
     }
@@ -199,7 +199,7 @@ impl Scale {
         if let ScaleKind::Names(names) = &self.kind { Some(names) } else { None }
     }
 
-    /// How many names it has, unless they are numbers in order. Only those can be read from their neighbours.
+    /// How many names must all be written: none if they are numbers in order, which can be read from their neighbours.
     pub fn words(&self) -> usize {
         let is_number = |name: &String| name.chars().all(|c| c.is_numeric() || ".,−×⁻".contains(c));
         let is_in_order = |names: &[String]| {
@@ -255,7 +255,7 @@ impl Scale {
 
     fn round_values(&self, most: usize) -> Vec<f64> {
         let (low, high) = extent([self.start, self.end]);
-        // plotters loses its way in very small ranges, so it gets this one in units of its own size.
+        // plotters fails on very small ranges, so it gets this one in units of its own size.
         let unit = 10_f64.powf((high - low).log10().floor());
         // The slack keeps a tick at the very end from being lost to rounding.
         let slack = 1e-6;

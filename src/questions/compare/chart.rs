@@ -22,7 +22,7 @@ struct Comparison {
     title: String,
     /// By strategy: the differences in win rate, in share and in dominance, in percentage points.
     rows: BTreeMap<usize, [Estimate; 3]>,
-    /// The same by name, for groups' dominance and the measures that were asked for.
+    /// By name: the differences in groups' dominance and in the measures that were asked for.
     others: BTreeMap<String, Estimate>,
     /// The clear differences in dominance, and the other clear ones.
     clear: [usize; 2],

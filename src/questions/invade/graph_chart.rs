@@ -30,7 +30,7 @@ struct InvasionGraph<'a> {
     nodes: Vec<usize>,
 }
 
-/// Its ends are places in the list of nodes.
+/// An arrow, whose ends are places in the list of nodes.
 struct Edge<'a> {
     ends: [usize; 2],
     invasion: &'a Invasion,
@@ -104,7 +104,7 @@ impl InvasionGraph<'_> {
         !self.invasions[resident].iter().any(Invasion::succeeds)
     }
 
-    /// Those that beat drift come last, to lie on top.
+    /// The arrows to draw. Those that beat drift come last, to lie on top.
     fn edges(&self) -> Vec<Edge<'_>> {
         let places = || self.nodes.iter().enumerate();
         let all = places().flat_map(|(from, resident)| {
@@ -142,7 +142,7 @@ impl InvasionGraph<'_> {
         }
     }
 
-    /// Residents on the left, grouped by their strongest invader on the right, so that no arrows cross.
+    /// Draws residents on the left, grouped by their strongest invader on the right, so that no arrows cross.
     fn draw_in_columns(&self, canvas: &Canvas, body: Rect) {
         let room = ((body.width - NARROWEST_ARROWS) / 2.0).min(250.0);
         let mut rows: Vec<_> =

@@ -6,7 +6,7 @@ pub(super) const OPEN_NOTE: &str = " A question mark says that runs without a wi
 
 #[derive(Clone)]
 pub(super) struct Invasion {
-    /// NaN for a strategy and itself.
+    /// The chance of taking over as a multiple of neutral drift, or NaN for a strategy and itself.
     pub multiple: f64,
     pub verdict: String,
 }

@@ -8,7 +8,7 @@ use crate::chart::theme::{Forest, ForestPanel, Ramp, cut_rows, extent, rounded, 
 use crate::error::Result;
 use crate::order::Order;
 
-/// By strategy and foe. NaN stands for a pair that finished no fight.
+/// The points by strategy and foe. NaN stands for a pair that finished no fight.
 pub(crate) fn read_points(data: &Data, column: &str) -> Result<Vec<Vec<f64>>> {
     read_numbers(data, "matrix", ["strategy", "foe"], column)
 }

@@ -29,10 +29,8 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let colours = [ACCENTS[1], ACCENTS[2]];
     let mut keys = vec![LegendKey::new("leader", ACCENTS[0]), LegendKey::new("mean of new machines", OTHERS)];
     for ((row, remark), colour) in reported.iter().zip(["", " (best built-in)"]).zip(colours) {
-        keys.push(LegendKey::new(
-            excerpt(data.shown_name(&row.strategy).unwrap_or_default()) + remark,
-            colour,
-        ));
+        let name = excerpt(data.shown_name(&row.strategy).unwrap_or_default());
+        keys.push(LegendKey::new(name + remark, colour));
     }
     let caption = "The leader's score is from the games that chose it, so luck may flatter it. It drops where a new \
                    line of descent begins. The level lines are scores on fresh seeds, with 95% intervals.";

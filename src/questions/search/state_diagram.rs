@@ -20,7 +20,7 @@ use crate::model::strategy::machine::{CERTAIN, Machine, State};
 use crate::order::Order;
 use crate::scenario::readable::{read_declaration, rules};
 
-/// More would leave no room for a state's moves.
+/// The most states that are drawn. More would leave no room for a state's moves.
 const MOST_STATES: usize = 12;
 const BOX_HEIGHT: f64 = 72.0;
 const LEVEL_HEIGHT: f64 = 26.0;
@@ -34,11 +34,11 @@ struct Arc {
     from: usize,
     to: usize,
     label: String,
-    /// How far it lies from the row. No two arcs that overlap on one side share a level.
+    /// How far the arc lies from the row. No two arcs that overlap on one side share a level.
     level: usize,
 }
 
-/// Rules that keep a state where a broader one would lead on have no arc, and are added to `exceptions`.
+/// The transitions as arcs. A rule that stays where a broader one would lead on has none, and goes in `exceptions`.
 fn arcs(machine: &Machine, order: &[usize], exceptions: &mut String) -> Vec<Arc> {
     let mut cues: BTreeMap<[usize; 2], Vec<String>> = BTreeMap::new();
     for (from, &state) in order.iter().enumerate() {
@@ -77,7 +77,7 @@ fn levelled(arcs: &[Arc], states: usize, width: f64) -> (Vec<Arc>, [f64; 2]) {
         let ends = |arc: &Arc| {
             let [first, last] =
                 [arc.from.min(arc.to), arc.from.max(arc.to)].map(|state| START_WIDTH + slot * state as f64);
-            // Its ends may be anywhere along their boxes, and its label is kept within the body.
+            // An arc's ends may be anywhere along their boxes, and its label is kept within the body.
             let (middle, label) = ((first + last + slot) / 2.0, NOTE.width(&arc.label) + 4.0);
             let reach = (label + slot) / 2.0;
             let (left, right) = ((middle - reach).min(width - label), (middle + reach).max(label));
@@ -108,7 +108,7 @@ fn colour_of(state: &State) -> RGBColor {
 pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let Some(text) = data.results.text(CHAMPION)? else { return Ok(()) };
     let machine = read_declaration(CHAMPION, &text)?;
-    // This makes a transition to the state itself one that stays.
+    // Reducing turns a transition to the state itself into one that stays.
     let machine = machine.reduced(&(0..machine.states.len() as u16).collect::<Vec<_>>(), |state| state);
     let mut order: Vec<usize> = machine.reachable(true).into_iter().map(usize::from).collect();
     let reachable = order.len();

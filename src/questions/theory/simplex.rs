@@ -22,16 +22,16 @@ pub(super) const APPROXIMATION: &str = "The theory only approximates the engine.
 
 type Shares = [f64; 3];
 
-/// Lines of flow keep about this far apart: as a share, and on the canvas.
+/// The least distance between lines of flow: as a share, and on the canvas.
 const LEAST_SPACING: [f64; 2] = [1.0 / 34.0, 13.0];
 
 /// A triangle's height over its side.
 const SLOPE: f64 = 0.866_025_403_784_438_6;
 
-/// Above and below the triangle, for a corner's mark and its name.
+/// The room above and below the triangle, for a corner's mark and its name.
 const NAME_ROOM: f64 = 14.0 + HEADING.line_height();
 
-/// Beside it, for a corner's mark.
+/// The room beside the triangle, for a corner's mark.
 const MARK_ROOM: f64 = 10.0;
 
 const SIDES: RangeInclusive<f64> = 130.0..=660.0;
@@ -58,7 +58,7 @@ impl Triangle {
         })
     }
 
-    /// As large as fits in `body` with names above and below. The first strategy is at the top.
+    /// The largest triangle that fits in `body` with names above and below. The first strategy is at the top.
     fn within(body: Rect) -> Triangle {
         let side = ((body.height - 2.0 * NAME_ROOM) / SLOPE).min(body.width - 2.0 * MARK_ROOM).max(1.0);
         let (x, top) = (body.centre().0, body.centre().1 - side * SLOPE / 2.0);

@@ -1,4 +1,4 @@
-//! The crossings of all points: a boundary against a swept key, or else a row for each point.
+//! The crossings of all sweep points: a boundary against a swept key, or else a row for each sweep point.
 
 use plotters::style::{RGBColor, WHITE};
 
@@ -14,14 +14,14 @@ use crate::order::Order;
 use crate::scenario::shape::Axis;
 use crate::text::{counted, excerpt, swept_number};
 
-/// The points that share the values of all keys but one, by that one's number.
+/// The sweep points that share the values of all keys but one, each with its number for that key.
 struct BoundaryLine<'a> {
-    /// Those of the other keys that vary.
+    /// The values of the other keys that vary.
     values: Vec<(&'a str, &'a str)>,
     points: Vec<(f64, &'a DrawnSearch)>,
 }
 
-/// There are none unless the key has numbers, and the other keys leave few enough lines to tell apart.
+/// The lines along a key, if it has numbers and the other keys leave few enough lines to tell apart.
 fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<BoundaryLine<'a>>> {
     let mut lines: Vec<BoundaryLine> = Vec::new();
     for search in &searches.points {
@@ -42,7 +42,7 @@ impl BoundaryLine<'_> {
         self.points.iter().map(|(x, search)| (*x, search.crossing())).collect()
     }
 
-    /// Whether its dots would cover most of another line's.
+    /// Whether this line's dots would cover most of another line's.
     fn covers(&self, under: &BoundaryLine, y: &Scale) -> bool {
         let height = |search: &DrawnSearch| y.fraction(search.crossing().value);
         let dots = || under.points.iter().filter(|(_, search)| search.instead().is_none());
@@ -108,7 +108,7 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     let panels = Panels::single(x.clone(), y.clone());
     let colour = |line: usize| if lines.len() == 1 { ACCENTS[1] } else { COLOURS[line] };
     let mut caption = format!("{}{}", intervals(searches), sides(searches));
-    // A point that never crosses goes to the end where the boundary leaves the range.
+    // A sweep point that never crosses goes to the end where the boundary leaves the range.
     let top_is_above = falls(searches).unwrap_or(true);
     if searches.points.iter().any(|search| search.row.verdict == "none") {
         let ([top, bottom], level) = ([top_is_above, !top_is_above].map(side), &searches.level);
@@ -148,7 +148,7 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     })
 }
 
-/// A sentence for each kind of point that has neither a plain dot nor a triangle.
+/// A sentence for each kind of sweep point that has neither a plain dot nor a triangle.
 fn other_marks(searches: &Searches) -> Vec<String> {
     let count =
         |holds: fn(&DrawnSearch) -> bool| searches.points.iter().filter(|search| holds(search)).count();
@@ -178,7 +178,7 @@ fn notes(searches @ Searches { measure, level, points, .. }: &Searches, top_is_a
     triangles.chain(other_marks(searches).into_iter().map(Note::new)).collect()
 }
 
-/// A line is wider for each that `covers` it, so that it shows on both sides of them.
+/// Draws a line, wider for each line that `covers` it, so that it shows on both sides of them.
 fn draw_line(
     plot: &mut Plot,
     line: &BoundaryLine,
@@ -217,7 +217,7 @@ fn draw_line(
     }
 }
 
-/// A row for each point, or for each of its crossings if it has several.
+/// Draws a row for each sweep point, or for each of its crossings if it has several.
 fn draw_rows(searches: &Searches, title: &str, gallery: &mut Gallery) -> Result<()> {
     let mut rows: Vec<(LegendKey, Estimate)> = Vec::new();
     for search in &searches.points {

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::order::IntoTree;
 use crate::text::{advice, assignments};
 
-/// One point's search.
+/// One sweep point's search.
 pub(super) struct DrawnSearch {
     pub row: ThresholdRow,
     /// The two values around each of several crossings.
@@ -24,7 +24,7 @@ pub(super) struct DrawnSearch {
     pub is_at_an_end: bool,
     /// The measure at the scanned values, which rise.
     pub scan: Vec<(f64, Estimate)>,
-    /// Those of them at which it is a mixture of takeovers.
+    /// The scanned values and means at which the measure is a mixture of takeovers.
     pub mixtures: Vec<(f64, f64)>,
 }
 
@@ -48,13 +48,13 @@ impl DrawnSearch {
         self.row.keys.iter().find(|(own, _)| *own == key).map_or("", |(_, value)| value)
     }
 
-    /// It is all NaN unless one crossing was seen.
+    /// The crossing with its interval. It is all NaN unless exactly one crossing was seen.
     pub fn crossing(&self) -> Estimate {
         let ThresholdRow { estimate: value, low, high, .. } = self.row;
         [value, value.and(low), value.and(high)].into()
     }
 
-    /// What there is in place of a crossing.
+    /// Describes what was found in place of a single crossing.
     pub fn instead(&self) -> Option<&'static str> {
         Some(match self.row.verdict.as_str() {
             _ if self.row.estimate.is_some() => return None,
@@ -65,7 +65,7 @@ impl DrawnSearch {
         })
     }
 
-    /// What a reader must know beside the point's name.
+    /// What a reader must know beside the sweep point's name.
     pub fn remark(&self) -> Option<&'static str> {
         self.instead().or(self.is_at_an_end.then_some("at an end of the range"))
     }
@@ -77,13 +77,13 @@ pub(super) struct Searches {
     pub key: String,
     pub range: [f64; 2],
     pub measure: String,
-    /// As a percentage.
+    /// The level as a percentage.
     pub level: String,
     pub labels: Labels,
     /// The keys that were chosen to draw the boundary against, and to have a line for each value.
     pub x: Option<String>,
     pub lines: Option<String>,
-    /// The keys that have one value at all of the points, with that value.
+    /// The keys that have one value at all of the sweep points, with that value.
     pub fixed: Vec<(String, String)>,
 }
 
@@ -112,7 +112,7 @@ impl Searches {
         })
     }
 
-    /// A point's values for the keys that differ between points.
+    /// A sweep point's values for the keys that differ between sweep points.
     pub fn varying<'a>(&'a self, search: &'a DrawnSearch) -> impl Iterator<Item = (&'a str, &'a str)> {
         search.row.keys.iter().filter(|(key, _)| self.fixed.iter().all(|(own, _)| own != key))
     }
@@ -123,7 +123,7 @@ impl Searches {
     }
 }
 
-/// Keeps the points that are in every slice. Slices of one key are alternatives.
+/// Keeps the sweep points that are in every slice.
 fn keep_slices(points: &mut Vec<DrawnSearch>, keys: &[String], typed: &[String]) -> Result<()> {
     let read = |typed: &String| {
         let slice = Slice::read(keys, typed)?;

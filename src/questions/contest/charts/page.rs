@@ -16,7 +16,7 @@ use crate::results::Results;
 use crate::results::fault_row::GameFaultRow;
 use crate::text::{counted, grouped, printable};
 
-/// A page shows so many different faults.
+/// The most different faults that a page shows.
 const MOST_FAULTS: usize = 20;
 
 /// The first of each of an entry's different faults, and how often it came.
@@ -25,7 +25,7 @@ type Faults = Vec<(GameFaultRow, u64)>;
 struct EntryPage<'a> {
     results: &'a Results,
     own: &'a Entrant,
-    /// Those who played, in order of rank.
+    /// The entries that played, in order of rank.
     field: &'a [&'a Entrant],
     meetings: &'a HashMap<(&'a str, &'a str), &'a MeetingRow>,
     faults: Faults,

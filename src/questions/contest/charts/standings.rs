@@ -47,12 +47,8 @@ fn draw_ranks(data: &Data, played: &[&Entrant], disqualified: usize, gallery: &m
         ForestPanel::new(Scale::percent_covering("Dominance", ends), shares, percent),
     ];
     let names = rows.iter().map(|own| LegendKey::new(data.palette.name(own.number), ACCENTS[0]));
-    gallery.add_forest(
-        "standings",
-        "Standings",
-        &caption,
-        Forest::new(names.collect(), measures).noting(note),
-    )
+    let forest = Forest::new(names.collect(), measures).noting(note);
+    gallery.add_forest("standings", "Standings", &caption, forest)
 }
 
 fn draw_meetings(data: &Data, order: Vec<usize>, gallery: &mut Gallery) -> Result<()> {

@@ -10,14 +10,14 @@ use crate::text::excerpt;
 pub(super) struct Entrant {
     pub standing: StandingRow,
     pub details: EntryRow,
-    /// Its place among the manifest's strategies.
+    /// The entry's place among the manifest's strategies.
     pub number: usize,
-    /// Worked out again, since a table could name any path.
+    /// The file name of the entry's page. It is computed again, since a table could name any path.
     pub page: String,
 }
 
 impl Entrant {
-    /// In order of rank.
+    /// All entrants, in order of rank.
     pub fn all(results: &Results) -> Result<Vec<Entrant>> {
         let (details, pages) = (results.rows::<EntryRow>()?, page_names(results.strategies()));
         let join = |standing: StandingRow| {
@@ -46,7 +46,7 @@ impl Entrant {
         [self.standing.rank, self.standing.rank_low, self.standing.rank_high].map(f64::from).into()
     }
 
-    /// The interval of its rank, as in "2 to 5".
+    /// The interval of the entry's rank, as in "2 to 5".
     pub fn ranks(&self) -> String {
         match (self.standing.rank_low, self.standing.rank_high) {
             (low, high) if low == high => low.to_string(),

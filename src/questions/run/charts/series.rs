@@ -5,7 +5,7 @@ use crate::chart::theme::{Curve, Estimate, Roster, extent, sums};
 use crate::error::Result;
 use crate::results::cursor::{Column, Cursor};
 
-/// More rounds than a chart has pixels for.
+/// The most rounds that are kept, which is more than a chart has pixels for.
 const MOST_ROUNDS: usize = 2048;
 
 /// Rows grouped by round. Past a limit it keeps evenly spaced rounds, the first and the last.
@@ -61,7 +61,7 @@ impl<T> Rounds<T> {
 pub(super) type Series<const N: usize> = Rounds<(usize, [f64; N])>;
 
 impl<const N: usize> Series<N> {
-    /// One point's rows of a table with a row for each round and strategy, if it has any.
+    /// One sweep point's rows of a table with a row for each round and strategy, if it has any.
     pub fn read(data: &Data, file: &str, point: u32, names: [&str; N]) -> Result<Option<Series<N>>> {
         let Some(mut table) = data.table(file)? else { return Ok(None) };
         let ([round, strategy], columns) =
@@ -73,7 +73,7 @@ impl<const N: usize> Series<N> {
         Ok(Some(series).filter(|series| !series.kept.is_empty()))
     }
 
-    /// The titles and the series of those of `points` that have rows.
+    /// The titles and the series of the sweep points that have rows.
     pub fn read_each<'a>(
         data: &Data,
         file: &str,
@@ -87,7 +87,7 @@ impl<const N: usize> Series<N> {
         Ok(found)
     }
 
-    /// Without the hidden, and with each group as one. Only its members' first numbers can be added up.
+    /// Drops hidden strategies and merges each group's members. Only their first numbers can be added up.
     pub fn shown(mut self, roster: &Roster) -> Series<N> {
         let first_sum = |rows: &[[f64; N]]| {
             std::array::from_fn(|column| if column == 0 { sums(rows)[0] } else { f64::NAN })

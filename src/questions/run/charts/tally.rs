@@ -1,4 +1,4 @@
-//! One measure's estimates, pooled over the points that fall in one cell of a chart.
+//! One measure's estimates, pooled over the sweep points that fall in one cell of a chart.
 
 use super::readings::Reading;
 use crate::chart::mixture::{LEAST_FIXATION, LEAST_MIXED_SHARE};
@@ -11,14 +11,14 @@ const LEAST_DEVIATION_BESIDE: f64 = 0.15;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub points: f64,
-    /// The tournaments behind those points' values.
+    /// The tournaments behind the sweep points' values.
     pub tournaments: f64,
     sum: f64,
     squares: f64,
     /// The squared distances to the ends of the intervals.
     below: f64,
     above: f64,
-    /// Of the tournaments within each point.
+    /// The sum of the variances among the tournaments within each sweep point.
     variances: f64,
 }
 
@@ -45,12 +45,12 @@ impl Tally {
         self.above += (high - value).powi(2);
     }
 
-    /// NaN without points.
+    /// The mean of the sweep points' values, or NaN if there are none.
     pub fn mean(self) -> f64 {
         self.sum / self.points
     }
 
-    /// Among all the tournaments of all the points.
+    /// The variance among all the tournaments of all the sweep points.
     fn variance(self) -> f64 {
         (self.variances + self.squares) / self.points - self.mean().powi(2)
     }
@@ -67,8 +67,8 @@ impl Tally {
                 && others.iter().any(|own| own.is_of_takeovers())
     }
 
-    /// The points' own intervals combine in quadrature, unless the points are a sample or have
-    /// none: then their means get the cautious interval.
+    /// The pooled estimate. The sweep points' intervals combine in quadrature, unless those are a sample or have
+    /// no intervals: then their means get the cautious interval.
     pub fn estimate(self, is_sample: bool) -> Estimate {
         let (Tally { points, sum, squares, below, above, .. }, value) = (self, self.mean());
         if points > 1.0 && (is_sample || below.is_nan()) {
@@ -91,7 +91,7 @@ mod tests {
         Reading { quantity: Quantity::Share, subject: 0, replicates, estimate, deviation }
     }
 
-    /// From each point's final shares.
+    /// Builds a tally from each sweep point's final shares.
     fn of_shares(points: &[&[f64]]) -> Tally {
         let mut tally = Tally::default();
         for shares in points {

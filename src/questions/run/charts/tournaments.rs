@@ -22,7 +22,7 @@ pub(super) struct TournamentEnd {
 }
 
 impl TournamentEnd {
-    /// The same with each group as one strategy, which dies out with its last member.
+    /// The tournament with each group as one strategy, which dies out with its last member.
     pub fn grouped(mut self, roster: &Roster) -> TournamentEnd {
         let standings = std::mem::take(&mut self.record.standings);
         for ((strategy, has_founders), own) in std::mem::take(&mut self.subjects).into_iter().zip(standings) {
@@ -42,10 +42,10 @@ impl TournamentEnd {
     }
 }
 
-/// Gathers one point's rows into tournaments.
+/// Gathers one sweep point's rows into tournaments.
 pub(super) struct Gatherer {
     columns: [Column; 7],
-    /// Format 1 has none.
+    /// Format 1 has no dominance column.
     dominance: Option<Column>,
     open: Option<(u64, TournamentEnd)>,
 }
@@ -95,13 +95,13 @@ impl Gatherer {
         Ok(finished.map(|(_, tournament)| tournament))
     }
 
-    /// The point's last tournament.
+    /// The sweep point's last tournament.
     pub fn finish(&mut self) -> Option<TournamentEnd> {
         self.open.take().map(|(_, tournament)| tournament)
     }
 }
 
-/// Hands over each tournament of one point, with its groups as strategies.
+/// Calls `take` with each tournament of one sweep point, with its groups as strategies.
 pub(super) fn each_grouped(data: &Data, point: u32, mut take: impl FnMut(TournamentEnd)) -> Result<()> {
     let mut table = open(data)?;
     let mut gatherer = Gatherer::new(&table)?;

@@ -11,9 +11,9 @@ use crate::scenario::measure::{Measure, MeasureSubject, Quantity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
-    /// As `summary.csv` would have them if each group were one strategy.
+    /// The means as `summary.csv` would have them if each group were one strategy.
     Summary,
-    /// As `measures.csv` would have them if the scenario had the groups.
+    /// The means as `measures.csv` would have them if the scenario had the groups.
     Measures { is_of_groups_only: bool },
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Computed {
     /// The subject of each of the means.
     subjects: Vec<usize>,
     means: Means,
-    /// Those of the point's first tournament, by which the means pick their standings.
+    /// The subjects of the sweep point's first tournament, by whose places the means pick their standings.
     players: Vec<usize>,
     tournaments: u64,
 }
@@ -42,7 +42,7 @@ impl Computed {
         })
     }
 
-    /// Says whether the tournament has the same strategies as the others of its point.
+    /// Adds a tournament, and returns whether it has the same strategies as the others of its sweep point.
     fn count(&mut self, roster: &Roster, tournament: TournamentEnd) -> bool {
         let tournament = if self.method == Method::Summary { tournament.grouped(roster) } else { tournament };
         let players: Vec<usize> = tournament.subjects.iter().map(|(subject, _)| *subject).collect();

@@ -1,4 +1,4 @@
-//! The means at each point of a run, from whichever table has them.
+//! The means at each sweep point of a run, from whichever table has them.
 
 mod computed;
 mod reading;
@@ -18,10 +18,10 @@ use reading::Reader;
 pub(super) use reading::Reading;
 use stored::{Headcounts, MeasureTable, SummaryTable};
 
-/// The points to read.
+/// The sweep points to read.
 pub(super) struct WantedPoints<'a> {
     pub numbers: RangeInclusive<u32>,
-    /// Is given a point's value for `case` and for each swept key.
+    /// Selects a sweep point by its values for `case` and for each swept key.
     pub includes: &'a dyn Fn(&[String]) -> bool,
 }
 
@@ -31,10 +31,10 @@ impl WantedPoints<'_> {
     }
 }
 
-/// Takes a point's number, its values for the keys, and some of its readings. It may come to a point more than once.
+/// Receives a sweep point's number, its values for the keys, and some of its readings, maybe more than once.
 pub(super) type Take<'a, T = Vec<Reading>> = &'a mut dyn FnMut(u32, &[String], T);
 
-/// Either of the two functions below.
+/// Either [`outcomes`] or [`measures`].
 pub(super) type ReadPoints = fn(&Data, &WantedPoints, &[Quantity], Take) -> Result<()>;
 
 /// The shares, win rates and dominance of the strategies as they are drawn, and the dominance of the scenario's groups.
@@ -78,7 +78,7 @@ pub(super) fn measures(data: &Data, points: &WantedPoints, wanted: &[Quantity], 
     each_point(data, &mut reader, table, points, take)
 }
 
-/// All that `read` finds at one point.
+/// All the readings that `read` finds at one sweep point.
 pub(super) fn at_point(
     data: &Data,
     read: ReadPoints,
@@ -90,7 +90,7 @@ pub(super) fn at_point(
     Ok(found)
 }
 
-/// How many agents each point's tournaments end with.
+/// How many agents each sweep point's tournaments end with.
 pub(super) fn headcounts(data: &Data, points: &WantedPoints, take: Take<Headcount>) -> Result<()> {
     let table = data.needed_table("summary")?;
     each_point(data, &mut Headcounts::new(&table)?, table, points, take)
@@ -105,7 +105,7 @@ fn each_point<T>(
 ) -> Result<()> {
     let point = table.column("point")?;
     let keys = data.results.keys().iter().map(|key| table.column(key)).collect::<Result<Vec<_>>>()?;
-    // The values are there while the current point is a wanted one.
+    // `values` is set while the current sweep point is a wanted one.
     let (mut current, mut values) = (None, None::<Vec<String>>);
     loop {
         let number = data.advance(&mut table)?.then(|| table.whole::<u32>(point)).transpose()?;

@@ -1,4 +1,4 @@
-//! A measure's mean at one point, and what reads such means from a table.
+//! A measure's mean at one sweep point, and the trait that reads such means from a table.
 
 use crate::chart::data::Data;
 use crate::error::Result;
@@ -9,7 +9,7 @@ use crate::scenario::measure::Quantity;
 #[derive(Clone, Copy)]
 pub(crate) struct Reading {
     pub quantity: Quantity,
-    /// Its number in the roster, and 0 for a measure of whole tournaments.
+    /// The subject's number in the roster, or 0 for a measure of whole tournaments.
     pub subject: usize,
     pub replicates: f64,
     pub estimate: Estimate,
@@ -18,12 +18,12 @@ pub(crate) struct Reading {
 }
 
 pub(super) trait Reader {
-    /// What it finds at one point.
+    /// What the reader finds at one sweep point.
     type Found;
 
     /// Takes the current row.
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()>;
 
-    /// Ends a point.
+    /// Ends a sweep point, and returns what was found there.
     fn finish(&mut self, data: &Data) -> Self::Found;
 }

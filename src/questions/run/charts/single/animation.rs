@@ -22,7 +22,7 @@ const MOST_INKS: usize = 256;
 /// Frames are smaller than charts, to keep the file small.
 const PIXELS_WIDE: f64 = 1125.0;
 
-/// In hundredths of a second.
+/// How long frames are shown, in hundredths of a second.
 const FRAME_TIME: u16 = 12;
 const LAST_FRAME_TIME: u16 = 200;
 

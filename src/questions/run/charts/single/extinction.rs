@@ -31,7 +31,7 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     gallery.add_curves("extinction", figure, &chart)
 }
 
-/// Drops the curves of members and of the hidden, and adds those of groups.
+/// Drops the curves of group members and hidden strategies, and adds the curves of groups.
 fn regroup(data: &Data, point: u32, survival: &mut Series<3>) -> Result<()> {
     let (roster, mut groups) = (data.roster(), BTreeMap::<usize, Lifetimes>::new());
     if roster.has_groups() {

@@ -13,22 +13,22 @@ use crate::order::IntoTree;
 use crate::questions::run::charts::series::Rounds;
 use crate::text::grouped;
 
-/// The first recorded tournament of one point.
+/// The first recorded tournament of one sweep point.
 pub(super) struct LatticeHistory<'a> {
     title: &'a str,
     replicate: u64,
     width: usize,
-    /// Under a standard process no cell ever is.
+    /// Under a standard process no cell is ever empty.
     has_empty_cells: bool,
     strategies: Vec<usize>,
     /// The colour of each character that a cell can hold, by its code.
     colours: Vec<Option<RGBColor>>,
-    /// Never empty. Each round has the lattice's rows.
+    /// The lattice's rows in each round. There is at least one round.
     pub rounds: Rounds<String>,
 }
 
 impl<'a> LatticeHistory<'a> {
-    /// The lattices of those points that have one, with at most `most` rounds each.
+    /// The lattices of the sweep points that have one, with at most `most` rounds each.
     pub fn read_each(data: &Data, points: &'a [Titled], most: usize) -> Result<Vec<LatticeHistory<'a>>> {
         points.iter().filter_map(|point| LatticeHistory::read(data, point, most).transpose()).collect()
     }

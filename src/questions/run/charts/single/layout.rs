@@ -1,9 +1,9 @@
-//! What the charts of single points share: their panels, and the axis of rounds.
+//! What the charts of single sweep points share: their panels, and the axis of rounds.
 
 use crate::chart::theme::{Scale, extent};
 use crate::questions::run::charts::series::Series;
 
-/// A point, and the title of its panel.
+/// A sweep point, and the title of its panel.
 pub(crate) type Titled = (u32, String);
 
 /// The horizontal axis of a time series.
@@ -11,7 +11,7 @@ pub(super) fn rounds_up_to(last: f64) -> Scale {
     if last > 0.0 { Scale::counts("Round", [last]) } else { Scale::names("Round", ["0"]) }
 }
 
-/// The same, but logarithmic if these series move and then settle early: a few long tournaments
+/// The axis of rounds, logarithmic if these series move and then settle early: a few long tournaments
 /// would otherwise squeeze all that happens against the start.
 pub(super) fn rounds_for<const N: usize>(series: &[Series<N>]) -> Scale {
     let [last, settled] =

@@ -1,4 +1,4 @@
-//! Which of a point's mean shares are mixtures of takeovers, and in which rounds.
+//! Which of a sweep point's mean shares are mixtures of takeovers, and in which rounds.
 
 use std::ops::RangeInclusive;
 
@@ -11,10 +11,10 @@ use crate::questions::run::charts::series::Series;
 use crate::questions::run::charts::tally::Tally;
 use crate::scenario::measure::Quantity;
 
-/// From the 10th to the 90th percentile of a share.
+/// The least spread from a share's 10th to its 90th percentile that marks a temporary mixture.
 const LEAST_PASSING_SPREAD: f64 = 0.95;
 
-/// The subjects whose mean of this quantity is one.
+/// The subjects whose mean of this quantity is a mixture of takeovers.
 fn mixed(readings: &[Reading], quantity: Quantity) -> Vec<usize> {
     let readings = || readings.iter().filter(|reading| reading.quantity == quantity);
     let tallies: Vec<Tally> = readings().map(Tally::of).collect();
@@ -37,7 +37,7 @@ pub(crate) fn note_on_means(
     quantities.into_iter().filter_map(note).collect()
 }
 
-/// The stretches of rounds in which a subject's mean share is one.
+/// The stretches of rounds in which a subject's mean share is a mixture of takeovers.
 pub(super) struct Mixture(pub Vec<(usize, RangeInclusive<f64>)>);
 
 impl Mixture {
@@ -58,7 +58,7 @@ impl Mixture {
         let mut stretches: Vec<_> =
             mixed(&ends, Quantity::Share).into_iter().map(|own| (own, ending.clone())).collect();
 
-        // One that passes shows only in the percentiles, which a group lacks.
+        // A temporary mixture shows only in the percentiles, which a group lacks.
         let curves = shares.curves(Estimate::from).into_iter();
         for curve in curves.filter(|curve| data.roster().drawn_as(curve.strategy) == curve.strategy) {
             let is_split = |(_, share): &(f64, Estimate)| share.high - share.low >= LEAST_PASSING_SPREAD;
@@ -76,7 +76,7 @@ impl Mixture {
         self.0.iter().any(|(own, rounds)| *own == subject && rounds.contains(&round))
     }
 
-    /// One for each of the panels with these titles.
+    /// The mixtures of each of the panels with these titles.
     pub fn of_panels(data: &Data, points: &[(u32, String)], titles: &[&str]) -> Result<Vec<Mixture>> {
         let drawn = points.iter().filter(|(_, title)| titles.contains(&title.as_str()));
         drawn.map(|(point, _)| Mixture::at(data, *point)).collect()

@@ -1,4 +1,4 @@
-//! The charts of one point, some of which can also show a few points side by side.
+//! The charts of one sweep point, some of which can also show a few sweep points side by side.
 
 mod animation;
 mod behaviour;

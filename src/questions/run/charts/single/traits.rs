@@ -17,7 +17,7 @@ const MOST_STATES: usize = 12;
 /// For each role and move: the mean, its interval, and the spread among agents.
 type TraitOdds = [[Rounds<[f64; 4]>; 3]; 2];
 
-/// By strategy and state.
+/// The odds by strategy and state.
 type States = BTreeMap<(usize, String), TraitOdds>;
 
 pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
@@ -74,7 +74,7 @@ fn path<T>(odds: &Rounds<[f64; 4]>, y: impl Fn([f64; 4]) -> T) -> Vec<(f64, T)> 
     odds.kept.iter().map(|(round, rows)| (*round as f64, y(rows[0]))).collect()
 }
 
-/// At most `most` states, and whether there are more.
+/// Reads at most `most` states, and returns whether there are more.
 fn read(data: &Data, point: u32, most: usize) -> Result<(States, bool)> {
     let (mut states, mut has_more) = (States::new(), false);
     let Some(mut table) = data.table("traits")? else { return Ok((states, has_more)) };

@@ -13,12 +13,12 @@ use crate::questions::run::charts::readings::{self, WantedPoints};
 use crate::questions::run::headcount::{COLLAPSE, Headcount, range_of_means};
 use crate::text::{counted, grouped, mean_count};
 
-/// With more collapsed points than this, or several keys, a note only counts them.
+/// With more collapsed sweep points than this, or several keys, a note only counts them.
 const MOST_NAMED: usize = 3;
 
 const TITLE: &str = "Agents alive at the end";
 
-/// Has every chart of one point say how many agents live, and whether the population collapsed.
+/// Makes every chart of one sweep point say how many agents live, and whether the population collapsed.
 pub(super) fn note_point(data: &Data, point: u32, gallery: &mut Gallery) -> Result<Headcount> {
     let mut found = Headcount::default();
     readings::headcounts(data, &WantedPoints::only(point), &mut |_, _, headcount| found = headcount)?;
@@ -34,8 +34,8 @@ fn collapses(headcount: Headcount) -> Option<String> {
     (collapsed > 0).then(|| format!("The population collapsed in {} of {all}", grouped(collapsed)))
 }
 
-/// Has every chart of a sweep say how many agents live, and where the population collapsed.
-/// Returns whether it did in any tournament.
+/// Makes every chart of a sweep say how many agents live, and where the population collapsed.
+/// Returns whether it collapsed in any tournament.
 pub(super) fn note_sweep(sweep: &Sweep, gallery: &mut Gallery) -> Result<bool> {
     let (mut total, mut ends) = (Headcount::default(), [f64::INFINITY, 0.0_f64]);
     let (varying, mut places, mut collapsed) = (sweep.survey.varying(), Vec::new(), 0_u64);
@@ -91,7 +91,7 @@ pub(super) fn draw(view: &View, grids: &[Grid], gallery: &mut Gallery) -> Result
     gallery.add_curves(stem, figure, &chart)
 }
 
-/// NaN for a cell without points.
+/// The mean number of agents at the end, or NaN for a cell without sweep points.
 fn agents(grid: &Grid, cell: usize) -> f64 {
     grid.headcount(cell).means().map_or(f64::NAN, |[_, agents]| agents)
 }

@@ -74,7 +74,7 @@ fn by_series(grids: &[Grid], topic: &Topic) -> Vec<CurvePanel> {
     scaled(topic, curve_panels(grids, &Scale::hidden(), &curves))
 }
 
-/// A panel for each of the grid's and each series, with a curve for each value of the second key.
+/// A panel for each of the grid's panels and each series, with a curve for each value of the second key.
 fn by_lines(grid: &Grid, topic: &Topic) -> Vec<CurvePanel> {
     let mut parts = Vec::new();
     for (panel, title) in grid.panel_titles().iter().enumerate().filter(|(panel, _)| grid.has_points(*panel))

@@ -16,10 +16,10 @@ const FEW_NUMBERS: usize = 12;
 const MOST_TICKED_CELLS: usize = 80;
 
 pub(super) struct Dimension {
-    /// Several if each slot is a row of a table.
+    /// The key, or several keys if each slot is a row of a table.
     pub keys: Vec<usize>,
     pub name: String,
-    /// One for each slot.
+    /// One label for each slot.
     pub labels: Vec<String>,
     /// The number that stands for each slot, and a scale that covers them. Words have neither.
     numbers: Option<(Vec<f64>, Scale)>,
@@ -89,7 +89,7 @@ impl Dimension {
         Dimension { keys, name, labels, numbers: None, slots, is_scattered: false, note }
     }
 
-    /// For the side of a map, where numbers rise and words are read from the top.
+    /// Orders the slots for the side of a map, where numbers rise and words are read from the top.
     pub fn upward(mut self) -> Dimension {
         if self.numbers.is_none() {
             let last = self.len() - 1;
@@ -180,7 +180,7 @@ fn bin_at(fraction: f64, bins: usize) -> usize {
     ((fraction * bins as f64) as usize).min(bins - 1)
 }
 
-/// The mean place of each bin's points. Whole numbers can lie far from the middle of theirs.
+/// The mean place of each bin's sweep points. Whole numbers can lie far from the middle of their bin.
 fn centres(values: &Values, scale: &Scale, bins: usize) -> Vec<f64> {
     let mut totals = vec![(0.0, 0.0); bins];
     for (number, count) in values.counted_numbers() {

@@ -1,4 +1,4 @@
-//! The points' means pooled into the cells of a chart, so that memory does not grow with the sweep.
+//! The sweep points' means pooled into the cells of a chart, so that memory does not grow with the sweep.
 
 use super::dimension::Dimension;
 use super::pooling::{MOST_APART, slots_of_a_line, slots_of_a_map, slots_of_lines};
@@ -26,13 +26,13 @@ pub(super) struct Grid {
     panels: Vec<Dimension>,
     subjects: usize,
     quantities: Vec<Quantity>,
-    /// For each cell: the points that fall in it, and their tournaments.
+    /// For each cell: the sweep points that fall in it, and their tournaments.
     points: Vec<u32>,
     headcounts: Vec<Headcount>,
-    /// By cell, quantity and subject.
+    /// The tallies by cell, quantity and subject.
     tallies: Vec<Tally>,
     is_sample: bool,
-    /// The names of those that vary and are not shown.
+    /// The names of the keys that vary and are not shown.
     other_keys: String,
 }
 
@@ -119,7 +119,7 @@ impl Grid {
         }
     }
 
-    /// The cell of the point with these values, unless its axis has no room for it.
+    /// The cell of the sweep point with these values, unless an axis has no room for it.
     fn cell(&self, values: &[String]) -> Option<usize> {
         let mut dimensions = self.panels.iter().chain(&self.y).chain([&self.x]);
         dimensions.try_fold(0, |cell, own| Some(cell * own.len() + own.slot(|key| &values[key])?))
@@ -160,7 +160,7 @@ impl Grid {
         Panels::of_maps(titles, &self.x.for_cells(), &y)
     }
 
-    /// That of its curves, each slot's place on it, and the marks that suit it.
+    /// The horizontal axis of the grid's curves, each slot's place on it, and the marks that suit it.
     pub fn axis(&self) -> (Scale, Vec<f64>, Marks) {
         self.x.for_lines(self.y.is_some())
     }
@@ -197,12 +197,12 @@ impl Grid {
         self.cells(panel).map(|cell| u64::from(self.points[cell])).sum()
     }
 
-    /// The points that fall in any cell.
+    /// How many sweep points fall in any cell.
     pub fn points(&self) -> u64 {
         self.points.iter().copied().map(u64::from).sum()
     }
 
-    /// The points that have a value for a series, and the tournaments behind those values.
+    /// How many sweep points have a value for a series, and how many tournaments are behind those values.
     pub fn basis(&self, series: SweepSeries) -> [u64; 2] {
         let tallies = (0..self.points.len()).map(|cell| self.tally(cell, series));
         tallies.fold([0, 0], |[points, tournaments], own| {
@@ -210,12 +210,12 @@ impl Grid {
         })
     }
 
-    /// Whether any point has a value for a series.
+    /// Whether any sweep point has a value for a series.
     pub fn has(&self, series: SweepSeries) -> bool {
         self.basis(series)[0] > 0
     }
 
-    /// The points at which a chart of these series has something to draw.
+    /// The number of sweep points at which a chart of these series has something to draw.
     pub fn points_with(
         &self,
         sweep: &Sweep,
@@ -249,13 +249,13 @@ impl Grid {
         self.headcounts.iter().map(|own| own.tournaments).sum()
     }
 
-    /// The subjects' estimates of a quantity in a cell. One that has no value there is NaN.
+    /// The subjects' estimates of a quantity in a cell. A subject that has no value there gets NaN.
     pub fn estimates(&self, cell: usize, quantity: Quantity) -> impl Iterator<Item = Estimate> {
         let tallies = &self.tallies[self.first_tally(cell, quantity)..][..self.subjects];
         tallies.iter().map(|tally| tally.estimate(self.is_sample))
     }
 
-    /// Whether every point has its strategies' dominance. Format 1 did not record it.
+    /// Whether every sweep point has its strategies' dominance. Format 1 did not record it.
     pub fn has_dominance(&self) -> bool {
         let tournaments = |quantity: Quantity, subject| self.basis(SweepSeries { quantity, subject })[1];
         (0..self.subjects).all(|own| tournaments(Quantity::Dominance, own) >= tournaments(Quantity::Win, own))
@@ -271,7 +271,7 @@ impl Grid {
             && all[series.subject].is_mixture(all)
     }
 
-    /// The cells of one row of a panel, each with its place on the axis. A slot that no point falls in is left out,
+    /// The cells of one row of a panel, each with its place on the axis. A slot without sweep points is left out,
     /// so that it makes no gap in a curve.
     pub fn row(&self, panel: usize, row: usize) -> impl Iterator<Item = (f64, usize)> {
         let (_, places, _) = self.axis();

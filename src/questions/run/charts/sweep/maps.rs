@@ -13,7 +13,7 @@ struct Map {
     mixtures: Vec<bool>,
 }
 
-/// One figure, or one for each of the grid's panels.
+/// Draws a figure for each of the grid's panels.
 pub(super) fn draw_each(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Result<()> {
     let (Some(stem), cases) = (topic.maps, grid.panel_titles()) else { return Ok(()) };
     let title = format!("{} of each {}", topic.title, topic.subject);
@@ -30,14 +30,14 @@ pub(super) fn draw_each(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Re
     Ok(())
 }
 
-/// All in one figure.
+/// Draws the maps of all panels in one figure.
 pub(super) fn draw_together(grid: &Grid, topic: &Topic, gallery: &mut Gallery) -> Result<()> {
     let cases = grid.panel_titles();
     let maps = cases.iter().enumerate().flat_map(|(panel, case)| maps(grid, topic, panel, case));
     draw(grid, topic, &maps.collect::<Vec<_>>(), "measure", &topic.title, gallery)
 }
 
-/// The strategies without a colour have one map, of their shares' sum.
+/// The maps of one panel. The strategies without a colour share one map, of the sum of their shares.
 fn maps(grid: &Grid, topic: &Topic, panel: usize, case: &str) -> Vec<Map> {
     let plays = |series: SweepSeries| grid.cells(panel).any(|cell| grid.tally(cell, series).points > 0.0);
     let numbers = topic.series.iter().filter(|(_, series)| plays(*series)).map(|(number, _)| *number);

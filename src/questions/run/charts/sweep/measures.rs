@@ -18,12 +18,12 @@ use crate::text::{advice, counted, excerpt, fold, grouped, listed};
 const MOST_MEASURES: usize = COLOURS.len();
 
 struct Named {
-    /// As in `measures.csv`.
+    /// The name as `measures.csv` spells it.
     name: String,
     series: SweepSeries,
-    /// Unless it is of whole tournaments.
+    /// The label of the strategy or group, or `None` for a measure of whole tournaments.
     subject: Option<String>,
-    /// The text of its `--label`.
+    /// The text of the measure's `--label`.
     label: Option<String>,
 }
 
@@ -59,12 +59,12 @@ fn words(quantity: Quantity) -> (&'static str, &'static str) {
 
 pub(super) struct Measures {
     named: Vec<Named>,
-    /// Has their names and colours, in the same order.
+    /// The measures' names and colours, in the same order.
     palette: Palette,
 }
 
 impl Measures {
-    /// `None` if there are none.
+    /// Reads `--measure`, and returns `None` if it names nothing.
     pub fn new(data: &Data, options: &PlotOptions) -> Result<Option<Measures>> {
         let mut named: Vec<Named> = Vec::new();
         for typed in &options.measures {
@@ -82,7 +82,7 @@ impl Measures {
         Ok(Some(measures).filter(|measures| !measures.named.is_empty()))
     }
 
-    /// A strategy's first measure has its colour. The others get colours that are nobody's, while those last.
+    /// A strategy's first measure has the strategy's colour. The others get unused colours, while those last.
     fn keys(&self, strategies: &Palette) -> Vec<LegendKey> {
         let own_colour = |own: &Named| {
             let subject = own.series.subject;
@@ -107,7 +107,7 @@ impl Measures {
         all.filter(|quantity| self.named.iter().any(|own| own.series.quantity == *quantity)).collect()
     }
 
-    /// Refuses a measure unless some point `has` it.
+    /// The topic of these measures. Refuses a measure unless some sweep point `has` it.
     pub fn topic(&self, data: &Data, has: impl Fn(SweepSeries) -> bool) -> Result<Topic<'_>> {
         if let Some(lacking) = self.named.iter().find(|own| !has(own.series)) {
             return Err(refusal("measures", &lacking.name, why_unknown(data, lacking.series.quantity)?));
@@ -134,7 +134,7 @@ impl Measures {
         })
     }
 
-    /// What a caption must say of the measures whose `basis` is less than `all` the points and tournaments.
+    /// What a caption must say of the measures whose `basis` is less than `all` the sweep points and tournaments.
     pub fn gaps(&self, all: [u64; 2], basis: impl Fn(SweepSeries) -> [u64; 2]) -> String {
         let mut by_basis: BTreeMap<[u64; 2], Vec<String>> = BTreeMap::new();
         for own in &self.named {
@@ -155,7 +155,7 @@ impl Measures {
         by_basis.into_iter().map(gap).collect()
     }
 
-    /// A row for each measure.
+    /// Draws one sweep point, with a row for each measure.
     pub fn draw_point(&self, data: &Data, point: u32, tournaments: u64, gallery: &mut Gallery) -> Result<()> {
         let readings = readings::at_point(data, readings::measures, point, &self.quantities())?;
         let reading = |SweepSeries { quantity, subject }: SweepSeries| {
@@ -195,7 +195,7 @@ fn find(data: &Data, typed: &str) -> Result<Named, String> {
     if let Some(place) = exact.or_else(|| all.iter().position(|own| is_same_measure(typed, &own.name))) {
         return Ok(all.swap_remove(place));
     }
-    // A quantity or a name alone is nearest to those that it is a part of.
+    // For a quantity or a name alone, suggest the measures that it is a part of.
     let has_part = |name: &&str| {
         name.split_once('.').is_some_and(|(a, b)| [a, b].iter().any(|own| is_same_measure(typed, own)))
     };

@@ -1,4 +1,4 @@
-//! The charts of a run, chosen from the shape of the points that the options select.
+//! The charts of a run, chosen from the shape of the sweep points that the options select.
 
 mod agents;
 mod curves;

@@ -17,7 +17,7 @@ use crate::scenario::measure::Quantity;
 /// Tables round their means to nine decimals, so equal ones may be this far apart.
 const ROUNDING: f64 = 1e-8;
 
-/// The ends that are no strategy's, with their names in the legend.
+/// The outcomes that no strategy leads, with their names in the legend.
 const OTHER_ENDS: [(Leader, &str, RGBColor); 2] =
     [(Leader::Tie, "exact tie", SOFT_INK), (Leader::Collapse, "collapse or extinction", GRID)];
 
@@ -91,7 +91,7 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
     let all = || leads.iter().flatten().flatten();
     let mut keys = palette.keys_of_parts(all().filter_map(CellLead::strategy));
     let others = OTHER_ENDS.iter().filter(|(end, ..)| all().any(|lead| lead.leader == *end));
-    // The legend has room to say between whom, if that is the same in all cells.
+    // The legend names the tied strategies, if they are the same in all cells.
     let ties: BTreeSet<&[usize]> =
         all().filter(|lead| lead.leader == Leader::Tie).map(|lead| &lead.tied[..]).into_tree();
     let is_named = |tied: &&&[usize]| {

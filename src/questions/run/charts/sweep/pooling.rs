@@ -15,7 +15,7 @@ const MOST_SLOTS_OF_A_MAP: usize = 256;
 /// The most lines in a panel, and the most panels.
 pub(super) const MOST_APART: usize = 24;
 
-/// A line needs many points in each slot, or the scatter from the other keys drowns it.
+/// The slots along a line. It needs many sweep points in each, or the scatter from the other keys drowns it.
 pub(super) fn slots_of_a_line(sweep: &Sweep, key: usize, room: usize) -> Result<usize> {
     let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
     // A lone key has no such scatter, and a handful of rows is too few to average it away.
@@ -29,7 +29,7 @@ pub(super) fn slots_of_a_line(sweep: &Sweep, key: usize, room: usize) -> Result<
     within(sweep, key, slots, room)
 }
 
-/// A map keeps repeated values apart, since ranges that fall between them would be empty stripes.
+/// The slots along a map. Repeated values stay apart, since ranges between them would be empty stripes.
 pub(super) fn slots_of_a_map(sweep: &Sweep, key: usize, room: usize) -> Result<usize> {
     let values = &sweep.survey.values[key];
     let is_level = values.distinct.len() <= MOST_SLOTS_OF_A_MAP && is_repeated(sweep, key);
@@ -39,7 +39,7 @@ pub(super) fn slots_of_a_map(sweep: &Sweep, key: usize, room: usize) -> Result<u
     }
 }
 
-/// A line for each value, or for each of a few ranges of a sample's.
+/// The number of lines: one for each value, or for each of a few ranges of a sample's values.
 pub(super) fn slots_of_lines(sweep: &Sweep, key: usize) -> Result<usize> {
     let values = &sweep.survey.values[key];
     let is_drawn_at_random = !is_chosen(sweep, key) && values.range.is_some();
@@ -56,7 +56,7 @@ pub(super) fn slots_of_lines(sweep: &Sweep, key: usize) -> Result<usize> {
     }
 }
 
-/// Whether somebody picked its values: in a sweep, a table of no great length, or slices.
+/// Whether the user picked a key's values: in a sweep, a short table, or slices.
 fn is_chosen(sweep: &Sweep, key: usize) -> bool {
     sweep.selection.keys[key].is_crossed() || sweep.is_in_a_short_table(key) || sweep.selection.is_sliced(key)
 }
@@ -79,7 +79,7 @@ fn within(sweep: &Sweep, key: usize, usual: usize, room: usize) -> Result<usize>
     Ok(if sweep.selection.no_pooling { most } else { usual.min(most) })
 }
 
-/// More points buy both more ranges and more points in each.
+/// The number of ranges to pool in. More sweep points give both more ranges and more sweep points in each.
 fn ranges(sweep: &Sweep) -> usize {
     sweep.survey.points.isqrt() as usize / 2
 }

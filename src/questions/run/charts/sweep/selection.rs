@@ -10,22 +10,22 @@ use crate::text::excerpt;
 
 const CASE: &str = "case";
 
-/// A column in which points differ.
+/// A column in which sweep points differ.
 pub(super) struct SweptKey {
     pub name: String,
-    /// The text of its `--label`.
+    /// The text of the key's `--label`.
     pub label: Option<String>,
     pub is_log: bool,
     pub source: AxisSource,
 }
 
 impl SweptKey {
-    /// Whether each of its values occurs with every combination of the other keys' values.
+    /// Whether each of the key's values occurs with every combination of the other keys' values.
     pub fn is_crossed(&self) -> bool {
         self.source == AxisSource::Sweep
     }
 
-    /// What charts call it.
+    /// The name that charts show for the key.
     pub fn shown(&self) -> &str {
         self.label.as_ref().unwrap_or(&self.name)
     }

@@ -1,4 +1,4 @@
-//! A first pass over `summary.csv`, to learn which values the selected points have.
+//! A first pass over `summary.csv`, to learn which values the selected sweep points have.
 
 use std::collections::HashMap;
 
@@ -10,10 +10,10 @@ use crate::error::{Error, Result, option};
 use crate::order::Order;
 use crate::text::{advice, counted, excerpt, swept_number};
 
-/// Up to this many points, or cases, get a panel each.
+/// Up to this many sweep points, or cases, get a panel each.
 pub(super) const FEW_POINTS: usize = 12;
 
-/// More values of one key than any chart shows one by one.
+/// The most values of one key that are kept, which is more than any chart shows one by one.
 pub(super) const MOST_DISTINCT: usize = 2000;
 
 /// The most words, or rows of a table, that an axis names.
@@ -23,11 +23,11 @@ const MOST_LISTED: usize = 20;
 
 /// The values of one key.
 pub(super) struct Values {
-    /// In order of appearance, and cut at [`MOST_DISTINCT`].
+    /// The values in order of appearance, cut at [`MOST_DISTINCT`].
     pub distinct: Vec<String>,
-    /// How many points have each of those.
+    /// How many sweep points have each value.
     counts: HashMap<String, u64>,
-    /// The least and the greatest, if all are numbers.
+    /// The least and the greatest value, if all are numbers.
     pub range: Option<[f64; 2]>,
 }
 
@@ -66,7 +66,7 @@ impl Values {
         cells
     }
 
-    /// Only a word can be misspelt: a number that looks like another is no nearer to it.
+    /// Advice for a value that no sweep point has. Only words get a guess, since numbers that look alike are not near.
     fn advice(&self, typed: &str) -> String {
         if self.range.is_none() && typed.starts_with(char::is_alphabetic) {
             return advice(typed, &self.distinct);
@@ -80,7 +80,7 @@ impl Values {
         format!("the values are {}{rest}", listed.join(", "))
     }
 
-    /// Each number with how many points have it. Empty if there were too many to keep.
+    /// Each number with how many sweep points have it. Empty if there were too many to keep.
     pub fn counted_numbers(&self) -> impl Iterator<Item = (f64, u64)> {
         let cells = self.distinct.iter().filter(|_| self.distinct.len() < MOST_DISTINCT);
         cells.filter_map(|cell| Some((swept_number(cell)?, self.counts[cell])))
@@ -89,11 +89,11 @@ impl Values {
 
 pub(super) struct SweepSurvey {
     pub points: u64,
-    /// Up to [`FEW_POINTS`] points and at least one, each with its value for every key.
+    /// Up to [`FEW_POINTS`] sweep points and at least one, each with its value for every key.
     pub first_points: Vec<(u32, Vec<String>)>,
-    /// One for each key.
+    /// The values of each key.
     pub values: Vec<Values>,
-    /// The first point's values for each row of a sample or table, cut at one more than [`MOST_NAMES`].
+    /// The first sweep point's values for each row of a sample or table, cut at one more than [`MOST_NAMES`].
     pub rows: Vec<Vec<String>>,
 }
 

@@ -1,37 +1,37 @@
-//! What one chart of a sweep is about, and how it speaks of that.
+//! What one chart of a sweep is about, and the texts that describe it.
 
 use crate::chart::theme::{Palette, Role};
 use crate::scenario::measure::Quantity;
 
-/// What every run's charts show.
+/// The quantities that every run's charts show.
 pub(super) const OUTCOMES: [Quantity; 3] = [Quantity::Share, Quantity::Win, Quantity::Dominance];
 
 /// One measure along a sweep.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct SweepSeries {
     pub quantity: Quantity,
-    /// As in a reading.
+    /// The subject's number in the roster, or 0 for a measure of whole tournaments.
     pub subject: usize,
 }
 
 pub(super) struct Topic<'a> {
-    /// Each with its number in the palette.
+    /// The series, each with its number in the palette.
     pub series: Vec<(usize, SweepSeries)>,
     pub palette: &'a Palette,
     pub title: String,
-    /// Of the axis or the ramp.
+    /// The label of the axis or the ramp.
     pub label: String,
     pub meaning: String,
-    /// What each series is of.
+    /// What each series stands for: a strategy, a group or a measure.
     pub subject: &'static str,
-    /// Its name among the charts of a view, unless it has a chart of its own.
+    /// The topic's name among the charts of a view, or `None` if it has a chart of its own.
     pub stem: Option<&'static str>,
-    /// The stem of its heatmaps, if it has any.
+    /// The stem of the topic's heatmaps, if it has any.
     pub maps: Option<&'static str>,
 }
 
 impl<'a> Topic<'a> {
-    /// Those that some point `has`. Tournaments of format 1 have no dominance.
+    /// The outcome topics that some sweep point `has`. Tournaments of format 1 have no dominance.
     pub fn of_outcomes(palette: &'a Palette, has: impl Fn(SweepSeries) -> bool) -> Vec<Topic<'a>> {
         let roster = &palette.roster;
         let topic = |quantity: Quantity, subject: &'static str, stem, maps| {

@@ -33,7 +33,7 @@ impl View {
 }
 
 impl Sweep<'_> {
-    /// Hands the selected points to what reads them.
+    /// Calls `read` with the selected sweep points.
     pub fn with_points(&self, read: impl FnOnce(&WantedPoints) -> Result<()>) -> Result<()> {
         let includes = |values: &[String]| is_in_slices(&self.selection.slices, |key| &values[key]);
         read(&WantedPoints { numbers: 0..=u32::MAX, includes: &includes })
@@ -84,7 +84,7 @@ impl Sweep<'_> {
         }])
     }
 
-    /// The keys of a few rows are too tangled to tell the effect of one from another's, and share an axis.
+    /// The view of each key's effect. The keys of a few rows share an axis, since their effects cannot be told apart.
     fn effects(&self) -> View {
         let together = Some(self.varying_together()).filter(|_| self.survey.rows.len() <= FEW_POINTS);
         let together = together.filter(|keys| keys.len() > 1);
@@ -98,7 +98,7 @@ impl Sweep<'_> {
         View::Effects { keys: keys.into_iter().map(|key| vec![key]).chain(together).collect(), panels }
     }
 
-    /// Whether its values must not be averaged, even if it is on no axis.
+    /// Whether a key's values must not be averaged, even if it is on no axis.
     fn is_kept_apart(&self, key: usize) -> bool {
         self.selection.is_sliced(key) || self.selection.no_pooling && self.selection.keys[key].is_crossed()
     }
@@ -112,12 +112,12 @@ impl Sweep<'_> {
         self.survey.varying().into_iter().filter(|key| !self.selection.keys[*key].is_crossed()).collect()
     }
 
-    /// Whether it is a column of a table whose rows can each be named.
+    /// Whether a key is a column of a table whose rows can each be named.
     pub fn is_in_a_short_table(&self, key: usize) -> bool {
         self.selection.keys[key].source == AxisSource::Table && self.survey.rows.len() <= MOST_NAMES
     }
 
-    /// Whether most of its values are in just one row, where the other keys have values of their own.
+    /// Whether most of a key's values are in just one row, where the other keys have values of their own.
     pub fn is_scattered(&self, key: usize) -> bool {
         let (together, rows) = (self.varying_together(), self.survey.rows.len());
         let rows = if rows <= MOST_NAMES { rows } else { self.survey.points as usize };
@@ -131,7 +131,7 @@ impl Sweep<'_> {
         names.collect::<Vec<_>>().join(" and ")
     }
 
-    /// These keys with a point's values, as in `case = calm, rules.noise = 0.1`.
+    /// These keys with a sweep point's values, as in `case = calm, rules.noise = 0.1`.
     pub fn settings(&self, keys: &[usize], values: &[String]) -> String {
         let setting = |key: &usize| {
             format!("{} = {}", excerpt(self.selection.keys[*key].shown()), excerpt(&values[*key]))
@@ -139,7 +139,7 @@ impl Sweep<'_> {
         keys.iter().map(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// The same in short: a case goes by its name, and an unlabelled key by its last part if that is unique.
+    /// The settings in short: a case shows its name, and an unlabelled key its last part if that is unique.
     pub fn panel_title(&self, keys: &[usize], values: &[String]) -> String {
         let name = |key: &usize| self.selection.keys[*key].name.as_str();
         let last_part = |key: &usize| name(key).rsplit('.').next().unwrap_or_default();
