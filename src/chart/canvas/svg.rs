@@ -39,7 +39,7 @@ impl Canvas {
     }
 }
 
-/// A PNG file as a link that holds it.
+/// A PNG file as a data URL.
 pub(crate) fn png_link(png: &[u8]) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }
@@ -112,10 +112,8 @@ impl SvgWriter {
     }
 
     fn points(&self, path: &[Spot]) -> String {
-        path.iter()
-            .map(|(x, y)| format!("{},{}", self.length(*x), self.length(*y)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        let pairs = path.iter().map(|(x, y)| format!("{},{}", self.length(*x), self.length(*y)));
+        pairs.collect::<Vec<_>>().join(" ")
     }
 }
 

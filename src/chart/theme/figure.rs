@@ -1,13 +1,12 @@
 //! The frame around every chart: title, legend, room for the data, and caption.
 
-use super::height::{Height, Need};
 use super::legend::Legend;
 use super::{NOTE, TITLE};
 use crate::chart::canvas::font::Type;
 use crate::chart::canvas::sheet::Sheet;
 use crate::chart::canvas::{Canvas, Rect, Spot};
 
-/// In layout units, unless there is a font size.
+/// The width of a figure in layout units, unless there is a font size.
 pub(crate) const WIDTH: f64 = 900.0;
 
 /// The width that the data has, unless `--size` gives it another.
@@ -22,7 +21,7 @@ struct Style {
 
 const ON_SCREEN: Style = Style { margin: (24.0, 18.0), gap: 12.0, title: TITLE, most_title_lines: 2 };
 
-/// A page has margins of its own, and little room.
+/// The style for print, where the page has margins of its own and little room.
 const ON_PAPER: Style = Style {
     margin: (4.0, 4.0),
     gap: 6.0,
@@ -31,6 +30,28 @@ const ON_PAPER: Style = Style {
 };
 
 const MOST_CAPTION_LINES: usize = 30;
+
+/// The height that a chart's data needs, axes included.
+#[derive(Clone, Copy)]
+pub(crate) struct Need {
+    /// The least legible height. It is infinite if no height makes up for the width.
+    pub least: f64,
+    pub wanted: f64,
+}
+
+/// The height that a chart's data needs at each width.
+pub(crate) struct Height(Box<dyn Fn(f64) -> Need>);
+
+impl Height {
+    pub fn by_width(need: impl Fn(f64) -> Need + 'static) -> Height {
+        Height(Box::new(need))
+    }
+
+    pub fn at(&self, width: f64) -> Need {
+        let Need { least, wanted } = self.0(width);
+        Need { least, wanted: if least.is_finite() { wanted.max(least) } else { wanted } }
+    }
+}
 
 pub(crate) struct Figure {
     pub title: String,
@@ -46,12 +67,16 @@ struct Frame {
     width: f64,
     title: Vec<String>,
     caption: Vec<String>,
-    /// From the top of the sheet to the legend, and from its bottom to the data.
+    /// The distances from the top of the sheet to the legend, and from its bottom to the data.
     head: f64,
     foot: f64,
 }
 
 impl Figure {
+    pub fn new(title: &str, caption: &str, legend: Legend, height: Height) -> Figure {
+        Figure { title: title.into(), caption: caption.into(), legend, height }
+    }
+
     fn set(&self, sheet_width: f64, has_font_size: bool) -> Frame {
         let style = if has_font_size { ON_PAPER } else { ON_SCREEN };
         let width = sheet_width - 2.0 * style.margin.0;

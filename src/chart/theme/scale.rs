@@ -32,36 +32,43 @@ pub(crate) struct Scale {
 
 /// The least and the greatest of the finite values; with none, 0 and 0.
 pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
+    fn of(values: &mut dyn Iterator<Item = f64>) -> (f64, f64) {
+        let finite = values.filter(|value| value.is_finite());
+        finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
+    }
+    of(&mut values.into_iter())
 }
 
 impl Scale {
     fn new(label: &str, kind: ScaleKind, values: impl IntoIterator<Item = f64>) -> Scale {
+        Scale::covering(label, kind, &mut values.into_iter())
+    }
+
+    fn covering(label: &str, kind: ScaleKind, values: &mut dyn Iterator<Item = f64>) -> Scale {
         const LARGEST: f64 = 1e100;
-        let (start, end) = extent(values.into_iter().map(|value| value.clamp(-LARGEST, LARGEST)));
+        let (start, end) = extent(values.map(|value| value.clamp(-LARGEST, LARGEST)));
         let has_width = end - start > (end.abs() * 1e-9).max(1.0 / LARGEST);
         let end = if has_width { end } else { start + start.abs().max(1.0) };
         Scale { label: label.into(), start, end, kind }
     }
 
-    /// Just covers the values.
+    /// A linear scale that just covers the values.
     pub fn linear(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         Scale::new(label, ScaleKind::Plain, values)
     }
 
-    /// The same, with ticks only on whole numbers if all the values are whole.
+    /// A linear scale with ticks only on whole numbers if all the values are whole.
     pub fn of_values(label: &str, values: impl Iterator<Item = f64> + Clone) -> Scale {
         let is_whole = values.clone().all(|value| value.fract() == 0.0);
         Scale::new(label, if is_whole { ScaleKind::Whole } else { ScaleKind::Plain }, values)
     }
 
-    /// Covers 0 and the values, with ticks on whole numbers.
+    /// A scale that covers 0 and the values, with ticks on whole numbers.
     pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         Scale::new(label, ScaleKind::Whole, values.into_iter().chain([0.0, 1.0]))
     }
 
-    /// From the first place to the `last`, with ticks on whole numbers.
+    /// A scale of ranks from the first to the `last`, with ticks on whole numbers.
     pub fn places(label: &str, last: f64) -> Scale {
         Scale::new(label, ScaleKind::Whole, [1.0, last.max(2.0)])
     }
@@ -78,13 +85,13 @@ impl Scale {
         Scale::new(label, ScaleKind::Percent, [0.0, end.unwrap_or(1.0)])
     }
 
-    /// Just covers the positive values.
+    /// A logarithmic scale that just covers the positive values.
     pub fn log(label: &str, values: impl IntoIterator<Item = f64>) -> Scale {
         let scale = Scale::new(label, ScaleKind::Log, values.into_iter().filter(|value| *value > 0.0));
         if scale.start > 0.0 { scale } else { Scale { kind: ScaleKind::Plain, ..scale } }
     }
 
-    /// From 0 to `end`, with more room for the small counts.
+    /// A scale from 0 to `end`, with more room for the small counts.
     pub fn log_counts(label: &str, end: f64) -> Scale {
         Scale { kind: ScaleKind::LogFromZero, ..Scale::counts(label, [end]) }
     }
@@ -96,12 +103,12 @@ impl Scale {
         Scale::new(label, ScaleKind::Names(names), ends)
     }
 
-    /// From 0 to 1, with no line and no ticks.
+    /// A scale from 0 to 1, with no line and no ticks.
     pub fn hidden() -> Scale {
         Scale::new("", ScaleKind::Hidden, [0.0, 1.0])
     }
 
-    /// Runs the other way, as names down the side of a table do.
+    /// Reverses the scale, as for names down the side of a table.
     pub fn reversed(self) -> Scale {
         Scale { start: self.end, end: self.start, ..self }
     }
@@ -116,7 +123,7 @@ impl Scale {
         self.padded(0.025, 0.03)
     }
 
-    /// The same between the user's limits.
+    /// This scale cut to the user's limits.
     pub fn within(&self, limits: &Limits) -> Result<Scale, &'static str> {
         const LEAST_PART: f64 = 1e-3;
         if !self.is_numeric() {
@@ -139,11 +146,8 @@ impl Scale {
         if start >= end {
             return Err("the low end is not below the high end");
         }
-        let kind = if self.kind == ScaleKind::Whole && end - start < 2.0 {
-            ScaleKind::Plain
-        } else {
-            self.kind.clone()
-        };
+        let has_few_wholes = self.kind == ScaleKind::Whole && end - start < 2.0;
+        let kind = if has_few_wholes { ScaleKind::Plain } else { self.kind.clone() };
         let limited = Scale { label: self.label.clone(), start, end, kind };
         let (whole, [from, to]) = self.around(&limited);
         if to - from < LEAST_PART || whole.fraction(self.end) - whole.fraction(self.start) < LEAST_PART {
@@ -162,7 +166,7 @@ impl Scale {
         (whole, ends)
     }
 
-    /// Whether the same limits make sense for both.
+    /// Whether the same limits make sense for both scales.
     pub fn has_the_unit_of(&self, other: &Scale) -> bool {
         self.label == other.label || self.kind == ScaleKind::Percent && other.kind == ScaleKind::Percent
     }
@@ -195,7 +199,7 @@ impl Scale {
         if let ScaleKind::Names(names) = &self.kind { Some(names) } else { None }
     }
 
-    /// How many names it has, unless they are numbers in order. Only those can be read from their neighbours.
+    /// How many names must all be written: none if they are numbers in order, which can be read from their neighbours.
     pub fn words(&self) -> usize {
         let is_number = |name: &String| name.chars().all(|c| c.is_numeric() || ".,−×⁻".contains(c));
         let is_in_order = |names: &[String]| {
@@ -251,18 +255,15 @@ impl Scale {
 
     fn round_values(&self, most: usize) -> Vec<f64> {
         let (low, high) = extent([self.start, self.end]);
-        // plotters loses its way in very small ranges, so it gets this one in units of its own size.
+        // plotters fails on very small ranges, so it gets this one in units of its own size.
         let unit = 10_f64.powf((high - low).log10().floor());
         // The slack keeps a tick at the very end from being lost to rounding.
         let slack = 1e-6;
         let range = RangedCoordf64::from(low / unit - slack..high / unit + slack);
         let values = (most..).map(|most| range.key_points(most)).take(8).find(|values| values.len() > 2);
-        let tidy = |value: f64| {
-            if value.abs() < slack {
-                0.0
-            } else {
-                format!("{:.11e}", value * unit).parse().unwrap_or(f64::NAN)
-            }
+        let tidy = |value: f64| match value.abs() < slack {
+            true => 0.0,
+            false => format!("{:.11e}", value * unit).parse().unwrap_or(f64::NAN),
         };
         values.unwrap_or_default().into_iter().map(tidy).collect()
     }

@@ -1,12 +1,12 @@
 //! One invasion's verdict, as both of its charts show it.
 
-use crate::chart::theme::number::rounded;
+use crate::chart::theme::rounded;
 
 pub(super) const OPEN_NOTE: &str = " A question mark says that runs without a winner leave the verdict open.";
 
 #[derive(Clone)]
 pub(super) struct Invasion {
-    /// NaN for a strategy and itself.
+    /// The chance of taking over as a multiple of neutral drift, or NaN for a strategy and itself.
     pub multiple: f64,
     pub verdict: String,
 }

@@ -4,19 +4,20 @@ use crate::error::{Error, Result};
 use crate::questions::contest::pages::page_names;
 use crate::questions::contest::rows::{EntryRow, StandingRow};
 use crate::results::Results;
+use crate::results::stats::interval::Estimate;
 use crate::text::excerpt;
 
 pub(super) struct Entrant {
     pub standing: StandingRow,
     pub details: EntryRow,
-    /// Its place among the manifest's strategies.
+    /// The entry's place among the manifest's strategies.
     pub number: usize,
-    /// Worked out again, since a table could name any path.
+    /// The file name of the entry's page. It is computed again, since a table could name any path.
     pub page: String,
 }
 
 impl Entrant {
-    /// In order of rank.
+    /// All entrants, in order of rank.
     pub fn all(results: &Results) -> Result<Vec<Entrant>> {
         let (details, pages) = (results.rows::<EntryRow>()?, page_names(results.strategies()));
         let join = |standing: StandingRow| {
@@ -37,7 +38,15 @@ impl Entrant {
         self.standing.dominance.is_some()
     }
 
-    /// The interval of its rank, as in "2 to 5".
+    pub fn dominance(&self) -> Estimate {
+        [self.standing.dominance, self.details.dominance_low, self.details.dominance_high].into()
+    }
+
+    pub fn rank(&self) -> Estimate {
+        [self.standing.rank, self.standing.rank_low, self.standing.rank_high].map(f64::from).into()
+    }
+
+    /// The interval of the entry's rank, as in "2 to 5".
     pub fn ranks(&self) -> String {
         match (self.standing.rank_low, self.standing.rank_high) {
             (low, high) if low == high => low.to_string(),

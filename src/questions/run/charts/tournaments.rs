@@ -1,7 +1,7 @@
 //! Single tournaments from `runs.csv`, for what cannot be added up from a group's members.
 
 use crate::chart::data::Data;
-use crate::chart::theme::roster::Roster;
+use crate::chart::theme::Roster;
 use crate::error::{Error, Result, option};
 use crate::model::engine::End;
 use crate::results::cursor::{Column, Cursor};
@@ -22,7 +22,7 @@ pub(super) struct TournamentEnd {
 }
 
 impl TournamentEnd {
-    /// The same with each group as one strategy, which dies out with its last member.
+    /// The tournament with each group as one strategy, which dies out with its last member.
     pub fn grouped(mut self, roster: &Roster) -> TournamentEnd {
         let standings = std::mem::take(&mut self.record.standings);
         for ((strategy, has_founders), own) in std::mem::take(&mut self.subjects).into_iter().zip(standings) {
@@ -42,10 +42,10 @@ impl TournamentEnd {
     }
 }
 
-/// Gathers one point's rows into tournaments.
+/// Gathers one sweep point's rows into tournaments.
 pub(super) struct Gatherer {
     columns: [Column; 7],
-    /// Format 1 has none.
+    /// Format 1 has no dominance column.
     dominance: Option<Column>,
     open: Option<(u64, TournamentEnd)>,
 }
@@ -81,17 +81,12 @@ impl Gatherer {
             (replicate, TournamentEnd { subjects: Vec::new(), record })
         });
         let own: u32 = table.whole(count)?;
-        if tournament
-            .record
-            .standings
-            .iter()
-            .try_fold(own, |sum, other| sum.checked_add(other.count))
-            .is_none()
-        {
+        let standings = &mut tournament.record.standings;
+        if standings.iter().try_fold(own, |sum, other| sum.checked_add(other.count)).is_none() {
             return Err(table.error(count, "a number of agents"));
         }
         tournament.subjects.push((data.strategy(table, strategy)?, table.count(initial)? > 0));
-        tournament.record.standings.push(Standing {
+        standings.push(Standing {
             count: own,
             extinct_round: table.optional(extinct_round)?.unwrap_or(0.0) as u32,
             dominance: dominance.unwrap_or(0.0),
@@ -100,13 +95,13 @@ impl Gatherer {
         Ok(finished.map(|(_, tournament)| tournament))
     }
 
-    /// The point's last tournament.
+    /// The sweep point's last tournament.
     pub fn finish(&mut self) -> Option<TournamentEnd> {
         self.open.take().map(|(_, tournament)| tournament)
     }
 }
 
-/// Hands over each tournament of one point, with its groups as strategies.
+/// Calls `take` with each tournament of one sweep point, with its groups as strategies.
 pub(super) fn each_grouped(data: &Data, point: u32, mut take: impl FnMut(TournamentEnd)) -> Result<()> {
     let mut table = open(data)?;
     let mut gatherer = Gatherer::new(&table)?;

@@ -2,7 +2,7 @@
 
 use super::reading::{Reader, Reading};
 use crate::chart::data::Data;
-use crate::chart::theme::roster::{Role, Roster};
+use crate::chart::theme::{Role, Roster};
 use crate::error::Result;
 use crate::questions::run::charts::tournaments::{Gatherer, TournamentEnd};
 use crate::results::cursor::Cursor;
@@ -11,9 +11,9 @@ use crate::scenario::measure::{Measure, MeasureSubject, Quantity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
-    /// As `summary.csv` would have them if each group were one strategy.
+    /// The means as `summary.csv` would have them if each group were one strategy.
     Summary,
-    /// As `measures.csv` would have them if the scenario had the groups.
+    /// The means as `measures.csv` would have them if the scenario had the groups.
     Measures { is_of_groups_only: bool },
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Computed {
     /// The subject of each of the means.
     subjects: Vec<usize>,
     means: Means,
-    /// Those of the point's first tournament, by which the means pick their standings.
+    /// The subjects of the sweep point's first tournament, by whose places the means pick their standings.
     players: Vec<usize>,
     tournaments: u64,
 }
@@ -42,23 +42,19 @@ impl Computed {
         })
     }
 
-    /// Says whether the tournament has the same strategies as the others of its point.
+    /// Adds a tournament, and returns whether it has the same strategies as the others of its sweep point.
     fn count(&mut self, roster: &Roster, tournament: TournamentEnd) -> bool {
         let tournament = if self.method == Method::Summary { tournament.grouped(roster) } else { tournament };
         let players: Vec<usize> = tournament.subjects.iter().map(|(subject, _)| *subject).collect();
         if self.tournaments == 0 {
-            let (subjects, measures) = self.measures(roster, &tournament).into_iter().unzip();
+            let (subjects, measures) = self.measures(roster, &tournament.subjects).into_iter().unzip();
             (self.subjects, self.means, self.players) = (subjects, Means::new(measures), players.clone());
         }
         self.tournaments += 1;
         (players == self.players).then(|| self.means.add(&tournament.record)).is_some()
     }
 
-    fn measures(
-        &self,
-        roster: &Roster,
-        TournamentEnd { subjects, .. }: &TournamentEnd,
-    ) -> Vec<(usize, Measure)> {
+    fn measures(&self, roster: &Roster, subjects: &[(usize, bool)]) -> Vec<(usize, Measure)> {
         let places = |is_in: &dyn Fn((usize, bool)) -> bool| -> Vec<usize> {
             (0..subjects.len()).filter(|place| is_in(subjects[*place])).collect()
         };
@@ -89,12 +85,12 @@ impl Reader for Computed {
     type Found = Vec<Reading>;
 
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()> {
-        match self.gatherer.add(data, table)?.is_none_or(|finished| self.count(data.roster(), finished)) {
-            true => Ok(()),
-            false => {
-                Err(table.unreadable("the tournaments of a point do not have the same strategies".into()))
-            }
+        if let Some(finished) = self.gatherer.add(data, table)?
+            && !self.count(data.roster(), finished)
+        {
+            return Err(table.unreadable("the tournaments of a point do not have the same strategies".into()));
         }
+        Ok(())
     }
 
     fn finish(&mut self, data: &Data) -> Vec<Reading> {

@@ -7,10 +7,7 @@ use super::topic::{SweepSeries, Topic};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::options::{PlotOptions, refusal};
-use crate::chart::theme::figure::Figure;
-use crate::chart::theme::forest::{Forest, ForestPanel};
-use crate::chart::theme::legend::{Legend, LegendKey};
-use crate::chart::theme::palette::{ACCENTS, COLOURS, Palette};
+use crate::chart::theme::{ACCENTS, COLOURS, Forest, ForestPanel, LegendKey, Palette};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::questions::run::charts::readings;
@@ -21,12 +18,12 @@ use crate::text::{advice, counted, excerpt, fold, grouped, listed};
 const MOST_MEASURES: usize = COLOURS.len();
 
 struct Named {
-    /// As in `measures.csv`.
+    /// The name as `measures.csv` spells it.
     name: String,
     series: SweepSeries,
-    /// Unless it is of whole tournaments.
+    /// The label of the strategy or group, or `None` for a measure of whole tournaments.
     subject: Option<String>,
-    /// The text of its `--label`.
+    /// The text of the measure's `--label`.
     label: Option<String>,
 }
 
@@ -62,12 +59,12 @@ fn words(quantity: Quantity) -> (&'static str, &'static str) {
 
 pub(super) struct Measures {
     named: Vec<Named>,
-    /// Has their names and colours, in the same order.
+    /// The measures' names and colours, in the same order.
     palette: Palette,
 }
 
 impl Measures {
-    /// `None` if there are none.
+    /// Reads `--measure`, and returns `None` if it names nothing.
     pub fn new(data: &Data, options: &PlotOptions) -> Result<Option<Measures>> {
         let mut named: Vec<Named> = Vec::new();
         for typed in &options.measures {
@@ -77,17 +74,15 @@ impl Measures {
             }
         }
         if named.len() > MOST_MEASURES {
-            return Err(Error::in_option(
-                "measures",
-                format!("one chart has room for {MOST_MEASURES} measures"),
-            ));
+            let cause = format!("one chart has room for {MOST_MEASURES} measures");
+            return Err(Error::in_option("measures", cause));
         }
         let mut measures = Measures { named, palette: Palette::of_keys(&[]) };
         measures.palette = Palette::of_keys(&measures.keys(&data.palette));
         Ok(Some(measures).filter(|measures| !measures.named.is_empty()))
     }
 
-    /// A strategy's first measure has its colour. The others get colours that are nobody's, while those last.
+    /// A strategy's first measure has the strategy's colour. The others get unused colours, while those last.
     fn keys(&self, strategies: &Palette) -> Vec<LegendKey> {
         let own_colour = |own: &Named| {
             let subject = own.series.subject;
@@ -101,10 +96,8 @@ impl Measures {
         for own in &self.named {
             let colour = own_colour(own).filter(|colour| keys.iter().all(|key| key.colour != *colour));
             let short = own.subject.clone().filter(|_| own.label.is_none() && self.quantities().len() == 1);
-            keys.push(LegendKey::new(
-                short.unwrap_or(own.title()),
-                colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]),
-            ));
+            let colour = colour.or_else(|| spare.next()).unwrap_or(ACCENTS[0]);
+            keys.push(LegendKey::new(short.unwrap_or(own.title()), colour));
         }
         keys
     }
@@ -114,7 +107,7 @@ impl Measures {
         all.filter(|quantity| self.named.iter().any(|own| own.series.quantity == *quantity)).collect()
     }
 
-    /// Refuses a measure unless some point `has` it.
+    /// The topic of these measures. Refuses a measure unless some sweep point `has` it.
     pub fn topic(&self, data: &Data, has: impl Fn(SweepSeries) -> bool) -> Result<Topic<'_>> {
         if let Some(lacking) = self.named.iter().find(|own| !has(own.series)) {
             return Err(refusal("measures", &lacking.name, why_unknown(data, lacking.series.quantity)?));
@@ -141,7 +134,7 @@ impl Measures {
         })
     }
 
-    /// What a caption must say of the measures whose `basis` is less than `all` the points and tournaments.
+    /// What a caption must say of the measures whose `basis` is less than `all` the sweep points and tournaments.
     pub fn gaps(&self, all: [u64; 2], basis: impl Fn(SweepSeries) -> [u64; 2]) -> String {
         let mut by_basis: BTreeMap<[u64; 2], Vec<String>> = BTreeMap::new();
         for own in &self.named {
@@ -162,7 +155,7 @@ impl Measures {
         by_basis.into_iter().map(gap).collect()
     }
 
-    /// A row for each measure.
+    /// Draws one sweep point, with a row for each measure.
     pub fn draw_point(&self, data: &Data, point: u32, tournaments: u64, gallery: &mut Gallery) -> Result<()> {
         let readings = readings::at_point(data, readings::measures, point, &self.quantities())?;
         let reading = |SweepSeries { quantity, subject }: SweepSeries| {
@@ -179,37 +172,30 @@ impl Measures {
             Forest::new(rows.collect(), vec![ForestPanel::percent("Mean over tournaments", estimates)]);
         let is_drawn =
             |quantity, subject| self.named.iter().any(|own| own.series == SweepSeries { quantity, subject });
-        let figure = Figure {
-            title: topic.title,
-            caption: format!("{}{gaps} Bars are 95% intervals.", topic.meaning),
-            legend: Legend::NONE.noting(note_on_means(data.roster(), &readings, is_drawn)),
-            height: forest.height(),
-        };
-        gallery.add("measure", figure, |canvas, body| forest.draw(canvas, body))
+        let forest = forest.noting(note_on_means(data.roster(), &readings, is_drawn));
+        let caption = format!("{}{gaps} Bars are 95% intervals.", topic.meaning);
+        gallery.add_forest("measure", &topic.title, &caption, forest)
     }
 }
 
 fn find(data: &Data, typed: &str) -> Result<Named, String> {
     let mut all = Vec::new();
     for (quantity, word, has_subject) in QUANTITIES {
-        let named = |name, subject, label| Named {
-            name,
-            series: SweepSeries { quantity, subject },
-            subject: label,
-            label: None,
-        };
-        let subjects = data.roster().0.iter().enumerate().filter(|_| has_subject);
-        all.extend(
-            subjects
-                .map(|(place, own)| named(format!("{word}.{}", own.name), place, Some(own.label.clone()))),
-        );
-        all.extend((!has_subject).then(|| named(word.into(), 0, None)));
+        let series = |subject| SweepSeries { quantity, subject };
+        if !has_subject {
+            all.push(Named { name: word.into(), series: series(0), subject: None, label: None });
+            continue;
+        }
+        for (place, own) in data.roster().0.iter().enumerate() {
+            let (name, subject) = (format!("{word}.{}", own.name), Some(own.label.clone()));
+            all.push(Named { name, series: series(place), subject, label: None });
+        }
     }
     let exact = all.iter().position(|own| fold(&own.name) == fold(typed));
     if let Some(place) = exact.or_else(|| all.iter().position(|own| is_same_measure(typed, &own.name))) {
         return Ok(all.swap_remove(place));
     }
-    // A quantity or a name alone is nearest to those that it is a part of.
+    // For a quantity or a name alone, suggest the measures that it is a part of.
     let has_part = |name: &&str| {
         name.split_once('.').is_some_and(|(a, b)| [a, b].iter().any(|own| is_same_measure(typed, own)))
     };

@@ -3,6 +3,7 @@
 use super::selection::Selection;
 use super::survey::{FEW_POINTS, MOST_NAMES, SweepSurvey};
 use crate::chart::data::Data;
+use crate::chart::keys::is_in_slices;
 use crate::chart::options::refusal;
 use crate::error::Result;
 use crate::questions::run::charts::readings::WantedPoints;
@@ -32,9 +33,9 @@ impl View {
 }
 
 impl Sweep<'_> {
-    /// Hands the selected points to what reads them.
+    /// Calls `read` with the selected sweep points.
     pub fn with_points(&self, read: impl FnOnce(&WantedPoints) -> Result<()>) -> Result<()> {
-        let includes = |values: &[String]| self.selection.includes(|key| &values[key]);
+        let includes = |values: &[String]| is_in_slices(&self.selection.slices, |key| &values[key]);
         read(&WantedPoints { numbers: 0..=u32::MAX, includes: &includes })
     }
 
@@ -62,11 +63,8 @@ impl Sweep<'_> {
         Ok(vec![match (along, *y, *lines, &free[..]) {
             (None, Some(y), ..) => return Err(refusal("y", &keys[y].name, "a map needs two keys that vary")),
             (None, _, Some(lines), _) => {
-                return Err(refusal(
-                    "lines",
-                    &keys[lines].name,
-                    "no other key varies, to draw the lines along",
-                ));
+                let cause = "no other key varies, to draw the lines along";
+                return Err(refusal("lines", &keys[lines].name, cause));
             }
             (Some(x), Some(y), ..) => View::Map { x, y, panels: panels(&apart) },
             _ if x.is_none() && has_named_rows && (has_few_rows || lines.is_some()) => rows,
@@ -86,7 +84,7 @@ impl Sweep<'_> {
         }])
     }
 
-    /// The keys of a few rows are too tangled to tell the effect of one from another's, and share an axis.
+    /// The view of each key's effect. The keys of a few rows share an axis, since their effects cannot be told apart.
     fn effects(&self) -> View {
         let together = Some(self.varying_together()).filter(|_| self.survey.rows.len() <= FEW_POINTS);
         let together = together.filter(|keys| keys.len() > 1);
@@ -100,7 +98,7 @@ impl Sweep<'_> {
         View::Effects { keys: keys.into_iter().map(|key| vec![key]).chain(together).collect(), panels }
     }
 
-    /// Whether its values must not be averaged, even if it is on no axis.
+    /// Whether a key's values must not be averaged, even if it is on no axis.
     fn is_kept_apart(&self, key: usize) -> bool {
         self.selection.is_sliced(key) || self.selection.no_pooling && self.selection.keys[key].is_crossed()
     }
@@ -114,12 +112,12 @@ impl Sweep<'_> {
         self.survey.varying().into_iter().filter(|key| !self.selection.keys[*key].is_crossed()).collect()
     }
 
-    /// Whether it is a column of a table whose rows can each be named.
+    /// Whether a key is a column of a table whose rows can each be named.
     pub fn is_in_a_short_table(&self, key: usize) -> bool {
         self.selection.keys[key].source == AxisSource::Table && self.survey.rows.len() <= MOST_NAMES
     }
 
-    /// Whether most of its values are in just one row, where the other keys have values of their own.
+    /// Whether most of a key's values are in just one row, where the other keys have values of their own.
     pub fn is_scattered(&self, key: usize) -> bool {
         let (together, rows) = (self.varying_together(), self.survey.rows.len());
         let rows = if rows <= MOST_NAMES { rows } else { self.survey.points as usize };
@@ -133,7 +131,7 @@ impl Sweep<'_> {
         names.collect::<Vec<_>>().join(" and ")
     }
 
-    /// These keys with a point's values, as in `case = calm, rules.noise = 0.1`.
+    /// These keys with a sweep point's values, as in `case = calm, rules.noise = 0.1`.
     pub fn settings(&self, keys: &[usize], values: &[String]) -> String {
         let setting = |key: &usize| {
             format!("{} = {}", excerpt(self.selection.keys[*key].shown()), excerpt(&values[*key]))
@@ -141,7 +139,7 @@ impl Sweep<'_> {
         keys.iter().map(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// The same in short: a case goes by its name, and an unlabelled key by its last part if that is unique.
+    /// The settings in short: a case shows its name, and an unlabelled key its last part if that is unique.
     pub fn panel_title(&self, keys: &[usize], values: &[String]) -> String {
         let name = |key: &usize| self.selection.keys[*key].name.as_str();
         let last_part = |key: &usize| name(key).rsplit('.').next().unwrap_or_default();
