@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Whose move it is after an [`Error`].
+/// The kind of an [`Error`], which says what the caller can do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -18,7 +18,7 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-/// Stands on both sides of an option's name. No path has it, and users' other text is escaped.
+/// The character on both sides of an option's name. No path has it, and users' other text is escaped.
 const OPTION_MARK: char = '\0';
 
 /// An option's name for a [`Message`], which each front end spells in its own way.
@@ -60,11 +60,11 @@ impl fmt::Debug for Message {
 pub struct Place {
     /// The file, or the name that a scenario's text was given.
     pub file: Option<PathBuf>,
-    /// The line in it, counted from 1.
+    /// The line in the file, counted from 1.
     pub line: Option<u64>,
     /// The scenario's dotted key, a table's column, or an option's name.
     pub key: Option<String>,
-    /// The point of a sweep.
+    /// The sweep point.
     pub point: Option<u32>,
 }
 
@@ -76,7 +76,7 @@ struct Details {
     place: Place,
     /// The option that the error is about, with the value that it quotes, if any.
     culprit: Option<(String, Option<String>)>,
-    // It is only ever read, so a panic cannot leave it half changed.
+    // The source is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<SourceError>>>,
 }
 
@@ -106,12 +106,8 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let details = Details {
-            message: Message(message.to_string()),
-            place: Place::default(),
-            culprit: None,
-            source: None,
-        };
+        let (message, place) = (Message(message.to_string()), Place::default());
+        let details = Details { message, place, culprit: None, source: None };
         Self { kind, details: Box::new(details) }
     }
 
@@ -127,7 +123,7 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
-    /// An option has a value that it cannot have.
+    /// The error for an option with a value that it cannot have.
     pub(crate) fn in_option(name: &str, cause: impl Display) -> Self {
         Self::input(format!("{}: {cause}", option(name))).blaming(name, None)
     }
@@ -143,7 +139,7 @@ impl Error {
         self.details.culprit.as_ref().map(|(name, typed)| (name.as_str(), typed.as_deref()))
     }
 
-    /// A line of a file, counted from 1, is wrong.
+    /// The error for a wrong line of a file, counted from 1.
     pub(crate) fn in_line(file: impl AsRef<Path>, line: u64, cause: impl Display) -> Self {
         let mut error = Self::input(format!("{}:{line}: {cause}", file.as_ref().display())).at_file(file);
         error.details.place.line = Some(line);
@@ -219,7 +215,7 @@ impl std::error::Error for Error {
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
-/// For a flag that a signal handler sets.
+/// Wraps a flag that a signal handler sets.
 impl From<Arc<AtomicBool>> for Cancel {
     fn from(flag: Arc<AtomicBool>) -> Cancel {
         Cancel(flag)

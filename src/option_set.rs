@@ -55,19 +55,19 @@ pub struct OptionField {
     pub name: &'static str,
     /// The field's documentation, on one line.
     pub help: &'static str,
-    /// The kind of value that it takes.
+    /// The kind of value that the option takes.
     pub kind: OptionKind,
-    /// Its flag on the command line, without the dashes. An option that is only stored has none.
+    /// The option's flag on the command line, without the dashes. An option that is only stored has none.
     pub flag: Option<&'static str>,
     /// Another spelling of the flag.
     pub alias: Option<&'static str>,
     /// What stands for the value in `--help`.
     pub value_name: &'static str,
-    /// Whether it has no default.
+    /// Whether the option has no default.
     pub is_needed: bool,
-    /// The only texts that it accepts, unless this is empty.
+    /// The only texts that the option accepts, unless this is empty.
     words: &'static [&'static str],
-    /// Whether a folder stores it as its number of replicates, so that raising it carries on.
+    /// Whether a folder stores the option as its number of replicates, so that raising it carries on.
     pub(crate) is_replicates: bool,
 }
 

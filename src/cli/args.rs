@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::Context;
 use super::console::alert;
-use super::context::Context;
 use super::failure::Result;
 use crate::{Command, Experiment, Loader, OptionValues, Options, QuestionInput, Scenario, Shard};
 
@@ -77,10 +77,10 @@ impl ScenarioArgs {
 
     pub fn load(&self, loader: &Loader) -> Result<Scenario> {
         let loader = self.overrides.apply(loader);
-        Ok(self
-            .scenario
-            .as_ref()
-            .map_or_else(|| loader.parse("default", BUILT_IN), |path| loader.load(path))?)
+        match &self.scenario {
+            Some(path) => Ok(loader.load(path)?),
+            None => Ok(loader.parse("default", BUILT_IN)?),
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! `check`: validate a scenario, and put its outside agents through the protocol; or check one bot.
 
+use super::Context;
 use super::args::ScenarioArgs;
 use super::console::{Console, warn};
-use super::context::Context;
 use super::failure::{Failure, Result};
 use crate::Check;
 use crate::text::counted;

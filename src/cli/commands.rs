@@ -1,19 +1,19 @@
 //! The commands, and what each one calls.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::Context;
 use super::args::{PlayArgs, ScenarioArgs, ShardArgs};
-use super::console::{self, Console};
-use super::context::Context;
+use super::console::{self, Console, remark, warn};
 use super::failure::Result;
-use super::flags::flags;
-use super::{check, help, init, play, plot, questions, signals, slurm, strategies};
+use super::flags::{flags, path, values};
+use super::{check, help, init, play, questions, signals, slurm};
 use crate::{Command, ErrorKind, Experiment, Loader, OptionSet, PlotOptions, Replay};
 
 /// Evolutionary tournaments of rock-paper-scissors in which the attacker promises an item, and may lie.
@@ -99,7 +99,7 @@ pub fn command_line(loader: Loader) -> ExitCode {
     answer(std::env::args_os(), loader, Vec::new()).into()
 }
 
-/// The same for a command that is no executable of its own, such as a script. Returns the exit status.
+/// Like [`command_line`], for a command that is no executable of its own, such as a script. Returns the exit status.
 ///
 /// `program` has the words that start it, which `slurm` needs, and `arguments` what followed them.
 pub fn hosted_command_line(loader: Loader, program: Vec<String>, arguments: Vec<OsString>) -> u8 {
@@ -145,8 +145,8 @@ fn dispatch(matches: &ArgMatches, context: &Context) -> Result<()> {
             play::play(&Experiment::open(loader, dir)?, &play, shard.shard, false, context)
         }
         Tool::Init(args) => init::init(&args, console),
-        Tool::Strategies { name } => strategies::show(name.as_deref(), context),
-        Tool::Plot { dir } => plot::plot(&dir, own, console),
+        Tool::Strategies { name } => show_strategies(name.as_deref(), context),
+        Tool::Plot { dir } => plot(&dir, own, console),
         Tool::Replay { dir, point, replicate, wire } => {
             let replay = Replay::open(loader, dir, point, replicate)?;
             let warnings = match (wire, replay.has_fights()) {
@@ -154,11 +154,10 @@ fn dispatch(matches: &ArgMatches, context: &Context) -> Result<()> {
                 (false, true) => replay.write_fights(console, cancel),
                 (false, false) => replay.write_rounds(console, cancel),
             }?;
-            warnings.iter().for_each(console::warn);
+            warnings.iter().for_each(warn);
             Ok(())
         }
         Tool::Check(args) => check::check(&args, context),
-
         Tool::Merge(args) => play::merge(&args, context),
         Tool::Slurm(args) => slurm::slurm(&args, own, context),
         Tool::Completions { shell } => {
@@ -167,4 +166,32 @@ fn dispatch(matches: &ArgMatches, context: &Context) -> Result<()> {
             console.say_verbatim(&script)
         }
     }
+}
+
+/// Lists the known strategies, or shows the one with this `name`.
+fn show_strategies(name: Option<&str>, Context { loader, console, .. }: &Context) -> Result<()> {
+    let Some(name) = name else {
+        let known = loader.strategies();
+        let rows = known.iter().map(|strategy| (strategy.name.as_str(), strategy.description.as_str()));
+        let width = rows.clone().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let mut lines = [("strategy", "how it plays")].into_iter().chain(rows);
+        return lines.try_for_each(|(name, how)| console.say(format!("{name:width$}  {how}")));
+    };
+    let strategy = loader.find_strategy(name)?;
+    let code =
+        || format!("# {}: {}.\n# It is code, not a machine to copy.", strategy.name, strategy.description);
+    console.say(strategy.declaration.clone().unwrap_or_else(code))
+}
+
+/// Redraws a folder. Prints the files that were written, one to a line, and those that were removed.
+fn plot(dir: &Path, matches: &ArgMatches, console: &Console) -> Result<()> {
+    let mut options = PlotOptions::from_values(&values(PlotOptions::FIELDS, matches))?;
+    (options.figure, options.out) = (path("figure", matches), path("out", matches));
+    let plotted = options.plot(dir)?;
+    let folder = plotted.folder.as_deref().unwrap_or(dir);
+    plotted.pictures.iter().try_for_each(|picture| console.say(folder.join(&picture.name).display()))?;
+    // Standard output stays a list of files that exist.
+    plotted.removed.iter().for_each(|name| remark(format!("removed {}", folder.join(name).display())));
+    plotted.warnings.iter().for_each(warn);
+    Ok(())
 }

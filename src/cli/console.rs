@@ -54,19 +54,15 @@ impl Console {
     }
 
     fn list_files(&self, results: &Results) -> Result<()> {
-        results
-            .folder()
-            .iter()
-            .try_for_each(|folder| self.say(format!("Results are in {}", folder.display())))?;
+        if let Some(folder) = results.folder() {
+            self.say(format!("Results are in {}", folder.display()))?;
+        }
         let is_page = |name: &str| name.starts_with("entry-");
         for (title, endings) in
             [("tables", &[".csv", ".toml"][..]), ("charts", &[".png", ".gif"]), ("report", &[".html", ".md"])]
         {
-            let names = results
-                .files()
-                .iter()
-                .map(String::as_str)
-                .filter(|name| !is_page(name) && !name.starts_with("experiment"));
+            let names = results.files().iter().map(String::as_str);
+            let names = names.filter(|name| !is_page(name) && !name.starts_with("experiment"));
             let names: Vec<&str> =
                 names.filter(|name| endings.iter().any(|end| name.ends_with(end))).collect();
             for (line, names) in names.chunks(5).enumerate() {
@@ -97,7 +93,7 @@ impl Write for &Console {
     }
 }
 
-/// A line on standard error. If that is closed, there is nobody left to tell.
+/// Prints a line on standard error. If that is closed, there is nobody left to tell.
 pub(super) fn remark(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }

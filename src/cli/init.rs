@@ -40,21 +40,16 @@ fn keep(file: &Path) -> io::Result<()> {
 }
 
 pub(super) fn init(InitArgs { file, force }: &InitArgs, console: &Console) -> Result<()> {
-    if file.exists() && !force {
-        return Err(Failure::input(format!(
-            "{} is already there; name another file, or pass --force",
-            file.display()
-        )));
-    }
-    let written = file
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| keep(file))
-        .and_then(|()| std::fs::write(file, TEMPLATE));
-    written.map_err(|cause| Failure::failed(format!("cannot write {}: {cause}", file.display())))?;
     let name = file.to_string_lossy();
-    console.say(format!(
-        "Wrote {name}. Edit it, then: rockbluff run {}",
-        shlex::try_quote(&name).unwrap_or_default()
-    ))
+    if file.exists() && !force {
+        return Err(Failure::input(format!("{name} is already there; name another file, or pass --force")));
+    }
+    let write = || {
+        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        keep(file)?;
+        std::fs::write(file, TEMPLATE)
+    };
+    write().map_err(|cause| Failure::failed(format!("cannot write {name}: {cause}")))?;
+    let quoted = shlex::try_quote(&name).unwrap_or_default();
+    console.say(format!("Wrote {name}. Edit it, then: rockbluff run {quoted}"))
 }

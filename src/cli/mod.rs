@@ -6,17 +6,26 @@ mod args;
 mod check;
 mod commands;
 mod console;
-mod context;
 mod failure;
 mod flags;
 mod help;
 mod init;
 mod play;
-mod plot;
 mod progress;
 mod questions;
 mod signals;
 mod slurm;
-mod strategies;
 
 pub use commands::{command_line, hosted_command_line};
+
+use self::console::Console;
+use crate::{Cancel, Loader};
+
+/// What every command works with.
+struct Context {
+    loader: Loader,
+    console: Console,
+    cancel: Cancel,
+    /// The words that start this command on a cluster's node, unless that is this executable.
+    program: Vec<String>,
+}

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::{DecimalBytes, HumanDuration};
 
+use super::Context;
 use super::args::{OutputArgs, PlayArgs};
 use super::console::{Console, remark};
-use super::context::Context;
 use super::failure::Result;
 use super::progress::watched;
 use crate::text::{counted, grouped};
@@ -31,14 +31,10 @@ pub(super) fn play(
     gif: bool,
     context: &Context,
 ) -> Result<()> {
-    let (started, console, scenario, command) =
-        (Instant::now(), &context.console, experiment.scenario(), experiment.command());
-    let mut options = args.threads.apply(args.output.options(
-        scenario.name(),
-        command,
-        shard.or(experiment.shard()),
-        context,
-    ));
+    let (started, console) = (Instant::now(), &context.console);
+    let (scenario, command) = (experiment.scenario(), experiment.command());
+    let shard = shard.or(experiment.shard());
+    let mut options = args.threads.apply(args.output.options(scenario.name(), command, shard, context));
     options.plot.gif = gif;
     experiment.notes().iter().for_each(remark);
     scenario.notes().iter().for_each(remark);
@@ -82,23 +78,16 @@ pub(super) fn dry_run(experiment: &Experiment, options: &Options, console: &Cons
     let time = |seconds: f64| {
         HumanDuration(Duration::try_from_secs_f64(seconds.max(1.0)).unwrap_or(Duration::from_secs(1 << 50)))
     };
-    match forecast.seconds {
-        Some(seconds) => fact("time", format!("{about} {} on {threads}", time(seconds)))?,
-        None => fact(
-            "time",
-            format!("unknown: a game had not ended after {}", HumanDuration(Forecast::PATIENCE)),
-        )?,
-    }
+    let time = match forecast.seconds {
+        Some(seconds) => format!("{about} {} on {threads}", time(seconds)),
+        None => format!("unknown: a game had not ended after {}", HumanDuration(Forecast::PATIENCE)),
+    };
+    fact("time", time)?;
     if let (Some(bytes), Some(out)) = (forecast.disk, &options.out) {
         fact("disk", format!("{about} {} in {}, without charts", DecimalBytes(bytes), out.display()))?;
     }
-    fact(
-        "memory",
-        format!(
-            "about {} on {threads}, with a full population",
-            DecimalBytes(forecast.memory + PROGRAM_BYTES)
-        ),
-    )
+    let memory = DecimalBytes(forecast.memory + PROGRAM_BYTES);
+    fact("memory", format!("about {memory} on {threads}, with a full population"))
 }
 
 /// What the program takes beside its games.

@@ -79,12 +79,8 @@ impl Meter {
         self.started = Some(Instant::now());
         if resumed > 0 {
             let bound = if may_end_sooner { "at most " } else { "" };
-            remark(format!(
-                "{} of {bound}{} {} are already done",
-                grouped(resumed),
-                grouped(total),
-                self.games
-            ));
+            let [resumed, total] = [resumed, total].map(grouped);
+            remark(format!("{resumed} of {bound}{total} {} are already done", self.games));
         }
         if std::io::stderr().is_terminal()
             && let Ok(style) = ProgressStyle::with_template("{bar:20} {wide_msg}")

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
+use super::Context;
 use super::args::{OutputArgs, OverrideArgs, PlayArgs, ScenarioArgs, ShardArgs};
-use super::context::Context;
 use super::failure::Result;
 use super::flags::{flags, path, values};
 use super::play;
@@ -79,13 +79,8 @@ pub(super) fn ask(command: Command, matches: &ArgMatches, context: &Context) -> 
             let (EntriesQuestion { folder, overrides, play }, mut options) =
                 (parsed(matches), ContestOptions::from_values(&values)?);
             options.scenario = path("scenario", matches);
-            play::play(
-                &Experiment::contest(&overrides.apply(loader), folder, &options)?,
-                &play,
-                None,
-                false,
-                context,
-            )
+            let experiment = Experiment::contest(&overrides.apply(loader), folder, &options)?;
+            play::play(&experiment, &play, None, false, context)
         }
         QuestionInput::Runs => {
             let (RunsQuestion { first, second, output }, mut own) =

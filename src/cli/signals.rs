@@ -44,7 +44,7 @@ fn is_under_nohup() -> bool {
     }
 }
 
-/// Returns the exit status.
+/// Says that the command was interrupted, and returns its exit status.
 pub(super) fn announce_interruption() -> u8 {
     super::console::remark(
         "interrupted; repeat the command to finish (the games that were finished are kept)",

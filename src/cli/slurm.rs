@@ -1,10 +1,10 @@
-//! `slurm`.
+//! `slurm`: spreading a question over a cluster's job array.
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Args};
 
+use super::Context;
 use super::args::{OutputArgs, ScenarioArgs, ThreadArgs};
-use super::context::Context;
 use super::failure::{Failure, Result};
 use super::flags::{flags, values};
 use super::play::dry_run;
@@ -80,16 +80,12 @@ fn experiment(args: &SlurmArgs, matches: &ArgMatches, context: &Context) -> Resu
 
 pub(super) fn slurm(args: &SlurmArgs, matches: &ArgMatches, context: &Context) -> Result<()> {
     let (experiment, console) = (experiment(args, matches, context)?, &context.console);
-    let options = args.threads.apply(args.output.options(
-        experiment.scenario().name(),
-        experiment.command(),
-        None,
-        context,
-    ));
+    let (name, command) = (experiment.scenario().name(), experiment.command());
+    let options = args.threads.apply(args.output.options(name, command, None, context));
     let mut slurm = SlurmOptions::new(args.jobs);
     (slurm.at_once, slurm.sbatch) = (args.at_once, args.sbatch.clone());
     slurm.program = context.program.clone();
-    watched(options, experiment.command(), console, |options| {
+    watched(options, command, console, |options| {
         if args.dry_run {
             return dry_run(&experiment, options, console);
         }

@@ -100,14 +100,14 @@ impl Experiment {
         Experiment::new(ALL[command as usize].plan(scenario, options)?)
     }
 
-    /// The question that it asks.
+    /// The question that the experiment asks.
     pub fn command(&self) -> Command {
         Command::named(&self.metadata.command).expect("an experiment is made by a question")
     }
 }
 
 impl Results {
-    /// The question that they answer.
+    /// The question that these results answer.
     pub fn command(&self) -> Command {
         Command::named(self.question().profile().name).expect("every question is registered")
     }

@@ -70,7 +70,7 @@ impl Billionths {
         (value.abs() < 1e9).then(|| Billionths(nearest(value * Self::ONE as f64)))
     }
 
-    /// Its digits, and then the byte `end`.
+    /// Writes the number's digits, and then the byte `end`.
     #[inline]
     pub fn write(self, end: u8, text: &mut Vec<u8>) {
         let size = self.0.unsigned_abs();
@@ -85,7 +85,7 @@ impl Billionths {
         write_decimals(billionths, end, text);
     }
 
-    /// What reading the text back gives.
+    /// The number that parsing the written digits gives.
     pub fn value(self) -> f64 {
         // Dividing two exact numbers rounds once, as parsing does.
         if self.0.unsigned_abs() < 1 << f64::MANTISSA_DIGITS {
@@ -97,7 +97,7 @@ impl Billionths {
     }
 }
 
-/// The case and the swept values of a row's point.
+/// The case and the swept values of a row's sweep point.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Keys(Arc<[(String, String)]>);
 
@@ -117,13 +117,13 @@ impl Keys {
         self.iter().find(|(key, _)| crate::text::fold(key) == wanted).map(|(_, value)| value)
     }
 
-    /// The same, if it is a number.
+    /// The value of a key, if it is a number.
     pub fn number(&self, key: &str) -> Option<f64> {
         Cell::Text(self.get(key)?).number()
     }
 }
 
-/// As in `case = calm, rules.noise = 0.1`.
+/// Writes the pairs as in `case = calm, rules.noise = 0.1`.
 impl Display for Keys {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&crate::text::assignments(self.iter()))

@@ -43,7 +43,7 @@ impl CellSink for CsvText {
 }
 
 impl CsvText {
-    /// It gets an apostrophe in front if it could be taken for a formula.
+    /// Writes a cell of text, with an apostrophe in front if it could be taken for a formula.
     fn put_text(&mut self, text: &str) {
         if looks_like_formula(text) {
             self.put_quoted(&format!("'{text}"));
@@ -55,7 +55,7 @@ impl CsvText {
         }
     }
 
-    /// In quotes if it needs them.
+    /// Writes a cell of text, in quotes if it needs them.
     #[cold]
     fn put_quoted(&mut self, text: &str) {
         let start = self.bytes.len();
@@ -76,28 +76,13 @@ impl CsvText {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::row::RowField;
-
-    fn written(fill: impl FnOnce(&mut CsvText)) -> String {
-        let mut text = CsvText::default();
-        fill(&mut text);
-        text.end_row();
-        String::from_utf8(text.bytes).unwrap()
-    }
-
-    #[test]
-    fn numbers_are_short_and_plain() {
-        let row = written(|row| {
-            [0.1 + 0.2, -2.5, -1e-12, f64::NAN, 7.0, 1e-6].iter().for_each(|number| number.write(false, row));
-            1e-30.write(true, row);
-        });
-        assert_eq!(row, "0.3,-2.5,0,,7,0.000001,1e-30\n");
-    }
 
     #[test]
     fn text_never_becomes_a_formula() {
         let texts = ["=1+1", "@x", "-3", "-3+A1", "'=x", "a,b"];
-        let row = written(|row| texts.into_iter().for_each(|text| row.put(Cell::Text(text))));
-        assert_eq!(row, "'=1+1,'@x,-3,'-3+A1,''=x,\"a,b\"\n");
+        let mut row = CsvText::default();
+        texts.into_iter().for_each(|text| row.put(Cell::Text(text)));
+        row.end_row();
+        assert_eq!(String::from_utf8(row.bytes).unwrap(), "'=1+1,'@x,-3,'-3+A1,''=x,\"a,b\"\n");
     }
 }

@@ -10,13 +10,13 @@ use crate::text::excerpt;
 
 /// Keeps the tables of some results: memory, or a folder.
 pub(crate) trait TableSource: Send + Sync {
-    /// `None` if there is no such table.
+    /// Opens a table, or returns `None` if there is no such table.
     fn open(&self, table: &str) -> Result<Option<Cursor<'_>>>;
 
     /// The names of the tables, sorted.
     fn tables(&self) -> Vec<String>;
 
-    /// A file that is no table.
+    /// The text of a file that is not a table.
     fn text(&self, file: &str) -> Result<Option<String>>;
 
     /// The scenario that is kept with the tables.
@@ -24,7 +24,7 @@ pub(crate) trait TableSource: Send + Sync {
         Err(Error::input("these results have no scenario"))
     }
 
-    /// Where the copies of its agents' files are.
+    /// Where the copies of the scenario's agents' files are.
     fn copies(&self) -> Option<Paths> {
         None
     }
@@ -46,7 +46,7 @@ pub(crate) trait Rows {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column(pub usize);
 
-/// Call [`Cursor::advance`], and then read the cells of that row.
+/// A position in a table. Call [`Cursor::advance`], and then read the cells of that row.
 pub(crate) struct Cursor<'a> {
     pub header: Vec<String>,
     rows: Box<dyn Rows + 'a>,

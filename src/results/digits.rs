@@ -10,7 +10,7 @@ static TRIPLES: [u32; 1000] = {
     triples
 };
 
-/// Copying a fixed number of bytes needs no call.
+/// Appends the first `length` of the `bytes`. Copying all of them, a fixed number, needs no call.
 #[inline]
 fn append<const N: usize>(text: &mut Vec<u8>, bytes: [u8; N], length: usize) {
     let end = text.len() + length;
@@ -18,7 +18,7 @@ fn append<const N: usize>(text: &mut Vec<u8>, bytes: [u8; N], length: usize) {
     text.truncate(end);
 }
 
-/// Its digits, and then the byte `end`.
+/// Writes the digits of `whole`, and then the byte `end`.
 #[inline(always)]
 pub(super) fn write_whole(whole: i64, end: u8, text: &mut Vec<u8>) {
     let Some(triple) = usize::try_from(whole).ok().and_then(|whole| TRIPLES.get(whole)) else {
@@ -36,7 +36,7 @@ fn write_long(whole: i64, end: u8, text: &mut Vec<u8>) {
     text.push(end);
 }
 
-/// Nine decimals less the zeros at their end, and then the byte `end`.
+/// Writes nine decimals less the zeros at their end, and then the byte `end`.
 #[inline]
 pub(super) fn write_decimals(billionths: u32, end: u8, text: &mut Vec<u8>) {
     let triple = |unit: u32| u128::from(TRIPLES[(billionths / unit % 1000) as usize]);

@@ -1,12 +1,12 @@
 //! Who is ahead, as far as intervals show it.
 
 use crate::order::Order;
-use crate::text::{excerpt, listed};
+use crate::text::{counted, excerpt, grouped, listed};
 
-/// Past this many, names are only counted.
+/// The most names that a sentence lists. Further ones are only counted.
 pub(crate) const MOST_NAMED: usize = 5;
 
-/// Tables have nine decimals, so a smaller gap is none.
+/// The largest gap that counts as none, since tables have nine decimals.
 pub(crate) const SPECK: f64 = 2e-9;
 
 /// An estimate for a strategy or a key.
@@ -22,12 +22,12 @@ impl Score {
         Score { name: excerpt(name), mean, interval: low.into().zip(high.into()).map(Into::into) }
     }
 
-    /// Whether its interval lies wholly above the other's.
+    /// Whether this score's interval lies wholly above the other's.
     pub fn is_above(&self, other: &Score) -> bool {
         self.interval.zip(other.interval).is_some_and(|([low, _], [_, high])| low > high + SPECK)
     }
 
-    /// As in `45.0% (95% interval 40.1% to 49.9%)`. An interval without width is left out.
+    /// Words the score, as in `45.0% (95% interval 40.1% to 49.9%)`. An interval without width is left out.
     pub fn shown(&self, show: fn(f64) -> String) -> String {
         match self.interval.filter(|[low, high]| high - low > SPECK) {
             Some([low, high]) => {
@@ -42,6 +42,16 @@ pub(crate) fn three_decimals(number: f64) -> String {
     format!("{:.3}", (1000.0 * number).round() / 1000.0 + 0.0)
 }
 
+/// Words a part of a whole, as in `3 of 12 tournaments`.
+pub(crate) fn out_of(part: impl Into<u64>, whole: impl Into<u64>, noun: &str) -> String {
+    format!("{} of {}", grouped(part), counted(whole, noun))
+}
+
+/// Words how many of `all` sweep points something holds at, as in ` at 3 of 12 points`. Empty without a sweep.
+pub(crate) fn at_points(some: impl Into<u64>, all: u32) -> String {
+    if all > 1 { format!(" at {}", out_of(some, all, "point")) } else { String::new() }
+}
+
 /// The first few `items`, and how many more there are.
 pub(crate) fn some_of(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
@@ -52,7 +62,7 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = String>) -> String {
     listed(items, "and")
 }
 
-/// The best by its mean, and then all that it is not clearly above.
+/// The score with the best mean, followed by all that it is not clearly above.
 pub(crate) fn contenders(scores: &[Score]) -> Vec<&Score> {
     let mut ranked: Vec<&Score> = scores.iter().collect();
     ranked.order_by_descending(|own| own.mean);

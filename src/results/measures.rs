@@ -22,8 +22,8 @@ impl TournamentRecord {
         }
     }
 
-    /// There is none for a rate without fights in the window, or where the record has no window. `lead` is the
-    /// record's own.
+    /// A measure's value. It is None for a rate without fights in the window, or if the record has no window.
+    /// `lead` is the record's own.
     #[inline]
     pub fn value_of(&self, Measure { quantity, subject, .. }: &Measure, lead: Lead) -> Option<f64> {
         let members = match subject {
@@ -53,7 +53,7 @@ impl TournamentRecord {
     }
 }
 
-/// Some measures over a point's tournaments, which must come in order.
+/// Some measures over a sweep point's tournaments, which must come in order.
 pub(crate) struct Means(pub Vec<(Measure, Moments)>, CutShort);
 
 /// The tournaments that a fixation ended early, and those that `stop.stable` did.
@@ -82,7 +82,7 @@ impl Means {
         self.1
     }
 
-    /// For each strategy in turn.
+    /// The values of a `quantity` for each strategy in turn.
     pub fn of_strategies(&self, quantity: Quantity) -> impl Iterator<Item = &Moments> {
         let fits = move |own: &Measure| {
             own.quantity == quantity && matches!(own.subject, MeasureSubject::Strategy(_))

@@ -41,12 +41,10 @@ impl Shard {
 
     /// The part `index`, counted from 1, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Shard, Error> {
-        match (1..=count).contains(&index) && count <= Shard::MOST {
-            true => Ok(Shard { index, count }),
-            false => {
-                Err(Error::input(format!("expected I/N with 1 <= I <= N <= {}, as in 2/8", Shard::MOST)))
-            }
+        if (1..=count).contains(&index) && count <= Shard::MOST {
+            return Ok(Shard { index, count });
         }
+        Err(Error::input(format!("expected I/N with 1 <= I <= N <= {}, as in 2/8", Shard::MOST)))
     }
 
     /// What follows a result folder's name in the name of this shard's, as in `-shard-2-of-8`.
@@ -75,7 +73,7 @@ impl Display for Shard {
     }
 }
 
-/// All that is needed to set an experiment up again. It is a part of the manifest and of the checkpoint.
+/// The data that is needed to set an experiment up again. It is a part of the manifest and of the checkpoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Metadata {
     pub engine_version: u32,
@@ -90,7 +88,7 @@ pub(crate) struct Metadata {
     pub scenario: Value,
     /// The BLAKE3 hash of each file that the scenario names.
     pub inputs: BTreeMap<String, String>,
-    /// The same for each file that an outside agent loaded.
+    /// The BLAKE3 hash of each file that an outside agent loaded.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub loaded: BTreeMap<String, String>,
     /// The interpreters and packages that outside agents ran on.
@@ -111,7 +109,7 @@ impl Metadata {
     /// The finding that lists the strategies which a program has added in Rust.
     pub const IN_RUST: &str = "rust_strategies";
 
-    /// The one that lists the agents' files which are copied, and not hashed.
+    /// The finding that lists the agents' files which are copied, and not hashed.
     pub const UNWATCHED: &str = "unwatched_files";
 
     /// The finding which says that a fault stops the experiment by default. A folder from before that was the default
@@ -194,7 +192,7 @@ impl Metadata {
         self.details.get(&format!("{}{name}", Metadata::OPTION))
     }
 
-    /// How many replicates a point has, as a caption says it.
+    /// How many replicates a sweep point has, as a caption says it.
     pub fn replicates_in_words(&self) -> String {
         let count = |name: &str| self.details.get(name)?.as_u64();
         match (count("fewest_replicates"), count("most_replicates")) {
@@ -210,7 +208,7 @@ impl Metadata {
         self.details.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
     }
 
-    /// An empty list is left out.
+    /// Stores a finding that is a list of `texts`, unless it is empty.
     pub fn set_texts(&mut self, name: &str, texts: impl IntoIterator<Item = String>) {
         let texts: Vec<String> = texts.into_iter().collect();
         if !texts.is_empty() {
@@ -222,7 +220,7 @@ impl Metadata {
         self.texts("notes").collect()
     }
 
-    /// Those that bear on the numbers, apart from the one on faults.
+    /// The warnings that bear on the numbers, apart from the one on faults.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         [Metadata::UNREPEATABLE, Metadata::IDLE_STATES, Metadata::WARNINGS]
             .into_iter()

@@ -40,10 +40,10 @@ use crate::text::{advice, excerpt};
 pub struct Results {
     pub(crate) metadata: Metadata,
     pub(crate) source: Arc<dyn TableSource>,
-    /// Unless the results were opened from a folder.
+    /// The scenario, or None if the results were opened from a folder.
     pub(crate) scenario: Option<Scenario>,
-    /// The runs that a comparison was just made of.
-    pub(crate) compared: Vec<Results>,
+    /// The results that these were just combined from.
+    pub(crate) parts: Vec<Results>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) files: Vec<String>,
     pub(crate) warnings: Vec<Message>,
@@ -52,15 +52,14 @@ pub struct Results {
 
 impl Results {
     pub(crate) fn new(metadata: Metadata, source: impl TableSource + 'static) -> Results {
-        let (source, files, warnings) = (Arc::new(source), Vec::new(), Vec::new());
         Results {
             metadata,
-            source,
+            source: Arc::new(source),
             scenario: None,
-            compared: Vec::new(),
+            parts: Vec::new(),
             folder: None,
-            files,
-            warnings,
+            files: Vec::new(),
+            warnings: Vec::new(),
             played: 0,
         }
     }
@@ -70,7 +69,7 @@ impl Results {
         self.iter()?.collect()
     }
 
-    /// The same one by one, for a table that is too large to hold.
+    /// The rows of a table one by one, for a table that is too large to hold.
     pub fn iter<R: Row>(&self) -> Result<impl Iterator<Item = Result<R, Error>> + use<'_, R>, Error> {
         let (mut cursor, keys) = (self.cursor(R::TABLE)?, self.keys());
         let find = |&(title, kind): &(&str, ColumnKind)| match kind {
@@ -89,6 +88,11 @@ impl Results {
         }))
     }
 
+    /// The rows that `keep` accepts. The others are never held together.
+    pub(crate) fn rows_where<R: Row>(&self, keep: impl Fn(&R) -> bool) -> Result<Vec<R>, Error> {
+        self.iter()?.filter(|row| row.as_ref().map_or(true, &keep)).collect()
+    }
+
     /// The names of the tables, which are those of the CSV files less their ending.
     pub fn tables(&self) -> Vec<String> {
         self.source.tables()
@@ -99,7 +103,7 @@ impl Results {
         self.source.text(file)
     }
 
-    /// Its scenario, which may be only fit to be described: it need not have the code of its strategies.
+    /// The scenario, which may be only fit to be described: it need not have the code of its strategies.
     pub(crate) fn described_scenario(&self) -> Result<Scenario, Error> {
         self.scenario.clone().map_or_else(|| self.source.scenario(), Ok)
     }
@@ -107,11 +111,10 @@ impl Results {
     pub(crate) fn cursor(&self, table: &str) -> Result<Cursor<'_>, Error> {
         self.source.open(table)?.ok_or_else(|| match &self.folder {
             Some(folder) => Error::reading(&folder.join(format!("{table}.csv")), "there is no such file"),
-            None => Error::input(format!(
-                "there is no table `{}`; {}",
-                excerpt(table),
-                advice(table, self.tables())
-            )),
+            None => {
+                let advice = advice(table, self.tables());
+                Error::input(format!("there is no table `{}`; {advice}", excerpt(table)))
+            }
         })
     }
 
@@ -120,33 +123,33 @@ impl Results {
         &self.metadata.name
     }
 
-    /// The strategies of all points, in the order of the rows.
+    /// The strategies of all sweep points, in the order of the rows.
     pub fn strategies(&self) -> &[String] {
         &self.metadata.shape.strategies
     }
 
-    /// The columns in which points differ: `case`, if there are cases, and the swept keys.
+    /// The columns in which sweep points differ: `case`, if there are cases, and the swept keys.
     pub fn keys(&self) -> Vec<String> {
         self.metadata.shape.columns()
     }
 
-    /// The number of points.
+    /// The number of sweep points.
     pub fn points(&self) -> u64 {
         self.metadata.shape.points.into()
     }
 
-    /// The scenario's `replicates`, or the most games that a search may play. With `[precision]`, a point may have fewer.
+    /// The scenario's `replicates`, or the budget that stands for them. With `[precision]`, a point may have fewer.
     pub fn replicates(&self) -> u32 {
         self.metadata.shape.replicates
     }
 
-    /// Whether they were made by the first method version, and some row of a table `is_affected` by that.
+    /// Whether the results were made by the first method version, and some row of a table `is_affected` by that.
     pub(crate) fn has_outdated<R: Row>(&self, is_affected: impl Fn(&R) -> bool) -> bool {
         MethodVersion::of_stored(&self.metadata.scenario) == MethodVersion::First
             && self.iter::<R>().is_ok_and(|rows| rows.flatten().any(|row| is_affected(&row)))
     }
 
-    /// The part that they hold, unless that is the whole experiment.
+    /// The shard that the results hold, or None for a whole experiment.
     pub fn shard(&self) -> Option<Shard> {
         self.metadata.shard
     }
@@ -168,17 +171,17 @@ impl Results {
         if let Cell::Whole(count) = self.detail(detail) { count.max(0) as u64 } else { 0 }
     }
 
-    /// The games that were played for them just now, and not found in a checkpoint.
+    /// The number of games that were played just now, and not found in a checkpoint.
     pub fn played(&self) -> u64 {
         self.played
     }
 
-    /// What came up while they were made, and may bear on them.
+    /// The warnings that came up while the results were made.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }
 
-    /// Sentences on how to read them, such as that more rounds are needed. A folder keeps these.
+    /// Sentences on how to read the results, such as that more rounds are needed. A folder keeps these.
     pub fn notes(&self) -> Vec<&str> {
         self.metadata.notes()
     }

@@ -15,7 +15,7 @@ pub(crate) fn named<'a>(
     setup.names().flat_map(|own| setup.names().map(move |foe| [own, foe])).zip(payoffs)
 }
 
-/// Of the inexact payoffs that all tournaments share, the one with the widest interval.
+/// The payoff with the widest interval, among the inexact ones that all tournaments share.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct PayoffError(Option<(Inexact, String)>);
 

@@ -10,7 +10,7 @@ use crate::model::engine::End;
 use crate::model::game::Payoffs;
 use crate::model::strategy::outside_agents::Fault;
 
-/// Consecutive replicates of one point.
+/// Consecutive replicates of one sweep point.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Chunk {
     pub tournaments: Vec<TournamentRecord>,
@@ -33,16 +33,16 @@ pub(crate) struct TournamentRecord {
     /// A round, and for each cell 0 or its occupant's strategy plus one.
     pub snapshots: Vec<(u32, Vec<u8>)>,
     pub faults: Vec<FaultRecord>,
-    /// Replicate 0 of a process has them, by strategy and then by foe. They are stored after its chunk.
+    /// A process's payoffs, by strategy and then by foe. Only replicate 0 has them, stored after its chunk.
     #[serde(skip)]
     pub payoffs: Vec<Payoff>,
     /// The window's fights, lies and trusts. This is stored after the chunk too, and format 1 has no window.
     #[serde(skip)]
     pub window: Option<[u64; 3]>,
-    /// Whether it stopped too early for its point to have rates. This and the next are worked out when it is read.
+    /// Whether the tournament stopped too early for its sweep point to have rates. It is set when a chunk is read.
     #[serde(skip)]
     pub is_cut_short: bool,
-    /// Whether it ended with agents whose numbers could never change again.
+    /// Whether the tournament ended with agents whose numbers could never change. It is set only for making tables.
     #[serde(skip)]
     pub is_frozen: bool,
 }
@@ -56,9 +56,9 @@ pub(crate) struct Payoff {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Inexact {
-    /// Those that it was measured in. It is 0 if it was worked out.
+    /// The duels that the payoff was measured in, or 0 if it was computed.
     pub duels: u32,
-    /// Half the width of its interval.
+    /// Half the width of the payoff's interval.
     pub margin: f64,
 }
 
@@ -68,12 +68,12 @@ pub(crate) struct Standing {
     pub count: u32,
     pub births: u64,
     pub deaths: u64,
-    /// Meaningless unless `count` is 0.
+    /// The round of the strategy's last death, which is its extinction only if `count` is 0.
     pub extinct_round: u32,
-    /// Its mean share over the window, if the record has one.
+    /// The strategy's mean share over the window, if the record has one.
     #[serde(skip)]
     pub dominance: f64,
-    /// The same over the window's second half, less that over its first.
+    /// The mean share over the window's second half, less that over its first.
     #[serde(skip)]
     pub trend: f32,
 }
@@ -88,13 +88,13 @@ pub(crate) struct FaultRecord {
 /// Behaviour, summed over tournaments in integers. All empty if it is not recorded.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct BehaviourCounts {
-    /// As in `Census::tally`.
+    /// The counts of each pair of moves between each pair of strategies, as in `Census::tally`.
     pub tally: Vec<u64>,
     /// For each strategy: births, births blocked, and deaths by cause.
     pub fates: Vec<[u64; 6]>,
     /// For each strategy: lies in attacks, and trusts in defences.
     pub rates: Vec<[Ratio; 2]>,
-    /// By pooled sample after round 0, and strategy: attacks, lies, defences and trusts since the last.
+    /// Attacks, lies, defences and trusts since the last sample, by pooled sample after round 0 and then by strategy.
     pub honesty: Vec<[u64; 4]>,
 }
 
@@ -130,7 +130,7 @@ impl BehaviourCounts {
 pub(crate) struct Lead {
     pub total: u32,
     most: u32,
-    /// What each leader gets.
+    /// The part of a win that each leader gets.
     win: f64,
 }
 
@@ -150,7 +150,7 @@ impl Lead {
 }
 
 impl TournamentRecord {
-    /// At the end.
+    /// Who leads at the end of the tournament.
     pub fn lead(&self) -> Lead {
         Lead::among(self.standings.iter().map(|standing| standing.count))
     }
@@ -164,7 +164,7 @@ impl TournamentRecord {
         }
     }
 
-    /// Roughly the bytes it takes in memory, with the text of its rows.
+    /// Roughly the bytes that the record takes in memory, with the text of its rows.
     pub fn size(&self) -> usize {
         const BYTES_OF_A_ROW: usize = 96;
         let snapshots = self.snapshots.iter().map(|(_, cells)| 2 * cells.len());

@@ -17,7 +17,7 @@ pub(crate) trait Columns: Sized {
 
     fn write(&self, cells: &mut (impl CellSink + ?Sized));
 
-    /// `columns` has those of each field: one, or several keys, or none in a table of an older release.
+    /// Reads a row. `columns` has each field's columns: one, or several keys, or none in an older release's table.
     fn read(cursor: &Cursor, columns: &[Vec<Column>]) -> Result<Self>;
 }
 
@@ -26,7 +26,7 @@ impl dyn Sink + '_ {
         self.push_cells(&row);
     }
 
-    /// For the tables with millions of rows, whose room is used again. They get code of their own for CSV.
+    /// Writes a row that the caller reuses. It is for tables with millions of rows, and has its own code for CSV.
     #[inline]
     pub(crate) fn push_copy<R: Columns>(&mut self, row: &R) {
         let Some(text) = self.csv_text(R::SCHEMA) else { return self.push_cells(row) };
@@ -204,3 +204,20 @@ macro_rules! table {
 }
 
 pub(crate) use table;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::csv_text::CsvText;
+
+    #[test]
+    fn numbers_are_short_and_plain() {
+        let mut row = CsvText::default();
+        for number in [0.1 + 0.2, -2.5, -1e-12, f64::NAN, 7.0, 1e-6_f64] {
+            number.write(false, &mut row);
+        }
+        1e-30_f64.write(true, &mut row);
+        row.end_row();
+        assert_eq!(String::from_utf8(row.bytes).unwrap(), "0.3,-2.5,0,,7,0.000001,1e-30\n");
+    }
+}

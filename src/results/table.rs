@@ -37,15 +37,15 @@ pub enum ColumnType {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     header: Vec<String>,
-    /// Empty in the tables of [`Tables`], which are only read through a cursor.
+    /// The columns' types. The list is empty in the tables of [`Tables`], which are only read through a cursor.
     types: Vec<ColumnType>,
-    /// Row by row.
+    /// The cells, row by row.
     cells: Vec<StoredCell>,
     text: String,
 }
 
 impl Table {
-    /// Twice what one takes, since a table is copied when it is asked for.
+    /// Twice the size of a cell, since a table is copied when it is asked for.
     pub(crate) const BYTES_OF_A_CELL: usize = 2 * size_of::<StoredCell>();
 
     fn new(header: Vec<String>) -> Table {
@@ -144,14 +144,10 @@ impl Table {
         while cursor.advance()? {
             for (column, kind) in (0..).map(Column).zip(&kinds) {
                 table.put(match kind {
-                    Some(ColumnKind::Whole | ColumnKind::OptionalWhole | ColumnKind::Real)
-                        if cursor.is_empty(column) =>
-                    {
-                        Cell::Empty
-                    }
+                    None | Some(ColumnKind::Text | ColumnKind::Keys) => cursor.cell(column),
+                    _ if cursor.is_empty(column) => Cell::Empty,
                     Some(ColumnKind::Whole | ColumnKind::OptionalWhole) => Cell::Whole(cursor.whole(column)?),
                     Some(ColumnKind::Real) => Cell::Real(cursor.number(column)?),
-                    _ => cursor.cell(column),
                 });
             }
         }

@@ -3,9 +3,7 @@
 use super::question::{self, Question};
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::results::fault_row::GameFaultRow;
 use crate::results::methods::METHODS;
-use crate::results::row::Columns;
 use crate::results::summary::Summary;
 use crate::results::table::Table;
 use crate::text::{counted, printable};
@@ -21,10 +19,8 @@ impl Results {
 
     /// A table by its name, as columns.
     pub fn table(&self, name: &str) -> Result<Table, Error> {
-        let profile = self.question().profile();
-        let mut schemas =
-            profile.main_tables.iter().chain(profile.other_tables).chain([&GameFaultRow::SCHEMA]);
-        Table::read(self.cursor(name)?, schemas.find(|schema| schema.name == name).copied())
+        let schema = self.question().profile().schemas().into_iter().find(|schema| schema.name == name);
+        Table::read(self.cursor(name)?, schema)
     }
 
     /// The findings in a few plain sentences, followed by the [`notes`](Results::notes) and then by the warnings.
@@ -35,10 +31,11 @@ impl Results {
             Some(shard) => {
                 vec![format!("These are only the games of shard {shard}; merge the shards for the findings.")]
             }
-            None => self.question().findings(self)?,
+            None => (self.question().profile().findings)(self)?,
         };
         sentences.extend(self.notes().into_iter().map(String::from));
-        let faults = Some(self.count("faults")).filter(|&faults| faults > 0).map(|faults| {
+        let faults = self.count("faults");
+        let faults = (faults > 0).then(|| {
             format!("{} killed outside agents, which changes the results", counted(faults, "fault"))
         });
         let outdated = self.question().outdated_warning(self);
@@ -51,7 +48,7 @@ impl Results {
     ///
     /// It is the Markdown of a folder's `methods.md`, and is written anew where there is no such file.
     pub fn methods(&self) -> Result<String, Error> {
-        self.text(METHODS)?.map_or_else(|| self.question().methods(self), Ok)
+        self.text(METHODS)?.map_or_else(|| (self.question().profile().methods)(self), Ok)
     }
 
     /// The tables and sentences that the command prints. Their layout may change from one release to the next.
@@ -61,7 +58,7 @@ impl Results {
             Some(shard) => {
                 summary.say(format!("Shard {shard} is played; `merge` makes the tables of all the shards."))
             }
-            None => question.summarise(self, &mut summary)?,
+            None => (question.profile().summarise)(self, &mut summary)?,
         }
         Ok(summary.0)
     }

@@ -8,9 +8,9 @@ use crate::scenario::Scenario;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct AgentCheck {
-    /// Its name.
+    /// The strategy's name.
     pub strategy: String,
-    /// The lines to it (`>`) and from it (`<`), up to the first wrong one.
+    /// The lines to the agent (`>`) and from it (`<`), up to the first wrong one.
     pub transcript: Vec<String>,
     /// What went wrong, if anything did.
     pub problem: Option<String>,
@@ -20,7 +20,7 @@ pub struct AgentCheck {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Check {
-    /// One for each declared program or Python class.
+    /// The check of each declared program or Python class.
     pub agents: Vec<AgentCheck>,
     /// Strategies that are never played, have states that they never reach, or do not repeat.
     pub warnings: Vec<Message>,

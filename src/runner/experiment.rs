@@ -15,7 +15,7 @@ use super::outdated::{EarlierGames, earlier_games};
 use super::output::Unfinished;
 use super::plan::Plan;
 use super::question::{QuestionInput, default_question, find, stored_plan};
-use super::recorded::{changed_copies, combine_again, stored_metadata};
+use super::recorded::{changed_copies, stored_metadata};
 use super::resume::Inspected;
 use super::saved::Saved;
 use super::store::checkpoint::{Checkpoint, ChunkEntry};
@@ -46,23 +46,18 @@ const SYNC_AFTER: Duration = Duration::from_secs(2);
 pub struct Experiment {
     pub(super) plan: Arc<dyn Plan>,
     pub(crate) metadata: Metadata,
-    /// The part that it was loaded as.
+    /// The shard that the experiment was loaded as.
     shard: Option<Shard>,
-    /// What came up when it was loaded.
+    /// The warnings from loading the experiment.
     warnings: Vec<String>,
-    /// If it is a comparison, its runs. The plan is then that of the first.
+    /// The experiments whose results this one combines, if any. The plan is then that of the first.
     runs: Vec<Experiment>,
 }
 
 impl Experiment {
     pub(crate) fn new(plan: Box<dyn Plan>) -> Result<Experiment> {
-        Ok(Experiment {
-            metadata: plan.metadata()?,
-            plan: plan.into(),
-            shard: None,
-            warnings: Vec::new(),
-            runs: Vec::new(),
-        })
+        let metadata = plan.metadata()?;
+        Ok(Experiment { plan: plan.into(), metadata, shard: None, warnings: Vec::new(), runs: Vec::new() })
     }
 
     /// The experiment of a result folder, finished or not. It is refused if a file of its outside agents has changed.
@@ -73,13 +68,12 @@ impl Experiment {
         experiment.metadata.set_strict(manifest.metadata.is_strict());
         let mut now = experiment.metadata.clone();
         hash_files_of(&manifest.metadata, folder, &mut now, experiment.scenario().paths());
-        match changed_code(&manifest.metadata, &now).join("; ") {
-            changes if changes.is_empty() => Ok(experiment),
-            changes => {
-                Err(Error::input(format!("cannot play the experiment in {}: {changes}", folder.display()))
-                    .at_file(folder))
-            }
+        let changes = changed_code(&manifest.metadata, &now).join("; ");
+        if changes.is_empty() {
+            return Ok(experiment);
         }
+        Err(Error::input(format!("cannot play the experiment in {}: {changes}", folder.display()))
+            .at_file(folder))
     }
 
     /// What `rockbluff run` plays for a file: the tournaments of a scenario, or whichever command a result folder's
@@ -90,7 +84,7 @@ impl Experiment {
         Experiment::read(loader, file.as_ref(), true)
     }
 
-    fn read(loader: &Loader, path: &Path, may_compare: bool) -> Result<Experiment> {
+    fn read(loader: &Loader, path: &Path, may_combine: bool) -> Result<Experiment> {
         let file = ScenarioFile::read(path)?;
         let Some(recorded) = &file.recorded else {
             return Experiment::new(default_question().plan(&loader.read(&file)?, &OptionValues::new())?);
@@ -98,14 +92,10 @@ impl Experiment {
         let stored = stored_metadata(&file, recorded)?;
         let input = find(&stored.command)?.profile().input;
         if input == QuestionInput::Runs {
-            if !may_compare
-                || !(1..=2).contains(&recorded.runs.len())
-                || stored.texts("--folders").count() != recorded.runs.len()
-            {
-                return Err(file.error(
-                    &["runs"],
-                    "expected the files of one or two runs, with a name for each in `folders`",
-                ));
+            let count = recorded.runs.len();
+            if !may_combine || !(1..=2).contains(&count) || stored.texts("--folders").count() != count {
+                let cause = "expected the files of one or two runs, with a name for each in `folders`";
+                return Err(file.error(&["runs"], cause));
             }
             let runs =
                 recorded.runs.iter().map(|run| Experiment::read(loader, &file.folder.join(run), false));
@@ -124,7 +114,7 @@ impl Experiment {
         Ok(Experiment { shard: stored.shard, warnings: changed_copies(recorded, &scenario), ..experiment })
     }
 
-    /// The part that it plays unless the options name one. Only a shard's `experiment.toml` has any.
+    /// The shard that is played unless the options name one. Only a shard's `experiment.toml` has one.
     pub fn shard(&self) -> Option<Shard> {
         self.shard
     }
@@ -136,7 +126,7 @@ impl Experiment {
         }
     }
 
-    pub(super) fn refuse_comparison(&self, what: &str) -> Result<()> {
+    pub(super) fn refuse_if_combined(&self, what: &str) -> Result<()> {
         match self.runs.is_empty() {
             true => Ok(()),
             false => Err(Error::input(format!(
@@ -145,28 +135,26 @@ impl Experiment {
         }
     }
 
-    /// Its scenario.
+    /// The experiment's scenario.
     pub fn scenario(&self) -> &Scenario {
         self.plan.scenario()
     }
 
-    /// The strategies that it studies.
+    /// The strategies that the experiment studies.
     pub fn strategies(&self) -> &[String] {
         &self.metadata.shape.strategies
     }
 
-    /// Sentences on how it was set up, such as which files it ignores.
+    /// Sentences on how the experiment was set up, such as which files it ignores.
     pub fn notes(&self) -> Vec<&str> {
         self.metadata.notes()
     }
 
-    /// Plays it in memory, or into a folder, where it carries on from whatever an earlier call left of it.
+    /// Plays the experiment in memory, or into a folder, where it carries on from whatever an earlier call left.
     pub fn play(&self, options: &Options) -> Result<Results, Error> {
         if !self.runs.is_empty() {
             self.check_options(options)?;
-            return combine_again(&self.metadata, self.runs.len(), options, |place, options| {
-                self.runs[place].play(options)
-            });
+            return self.combine_again(options);
         }
         let options = &*self.with_own_shard(options);
         let earlier = earlier_games(&*self.plan, &self.metadata, options)?;
@@ -177,15 +165,13 @@ impl Experiment {
         let (plan, started, mut warnings) = (&*self.plan, Instant::now(), Warnings::new(options));
         self.check_options(options)?;
         self.check_room(options)?;
-        self.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
+        warnings.extend(self.warnings.clone());
         let (executor, Provenance { files: loaded, versions }, unrepeatable) =
             plan.prepare(options, &mut warnings)?;
         let mut metadata = Metadata { shard: options.shard, loaded, versions, ..self.metadata.clone() };
         let repeats = unrepeatable.is_empty();
-        metadata.set_texts(
-            Metadata::UNREPEATABLE,
-            unrepeatable.iter().map(|text| Message::new(text).to_string()),
-        );
+        let unrepeatable = unrepeatable.iter().map(|text| Message::new(text).to_string());
+        metadata.set_texts(Metadata::UNREPEATABLE, unrepeatable);
         let (mut folder, saved, metadata) = match &options.out {
             None => (None, Saved::new(plan, Checkpoint::in_memory()), metadata),
             Some(out) => {
@@ -195,7 +181,7 @@ impl Experiment {
             }
         };
         let executor = Executor { strict: options.is_strict_for(&metadata), ..executor };
-        earlier.warning(plan, &self.metadata).into_iter().for_each(|warning| warnings.add(warning));
+        warnings.extend(earlier.warning(plan, &self.metadata));
         let saving = Saving { checkpoint: &saved.checkpoint, metadata: Mutex::new(metadata) };
         let (entries, played) =
             play_missing(plan, &saved, &saving, &executor, options).map_err(|error| options.advise(error))?;
@@ -209,6 +195,21 @@ impl Experiment {
         Ok(Results { played, ..unfinished.tabulate(plan, &saved, &entries, &executor, &[])? })
     }
 
+    /// Plays the experiments that this one is made of, and combines their results.
+    fn combine_again(&self, options: &Options) -> Result<Results> {
+        // Large results do not fit in memory.
+        let scratch = options.out.as_ref().map(|_| tempfile::tempdir()).transpose();
+        let scratch = scratch.map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        let mut runs = Vec::new();
+        for (place, run) in self.runs.iter().enumerate() {
+            let out = scratch.as_ref().map(|scratch| scratch.path().join(place.to_string()));
+            let own = Options { out, charts: false, plot: Default::default(), ..options.clone() };
+            runs.push(run.play(&own)?);
+        }
+        let question = find(&self.metadata.command)?;
+        question.combine(&runs, &self.metadata.option_values(question.profile().options), options)
+    }
+
     fn check_room(&self, options: &Options) -> Result<()> {
         let parts = f64::from(options.shard.map_or(1, |shard| shard.count));
         let bytes = options.out.is_none().then(|| self.plan.bytes_in_memory() / parts);
@@ -218,7 +219,7 @@ impl Experiment {
         })
     }
 
-    /// Refuses, before any work, a shard or an animation that there cannot be.
+    /// Refuses an impossible shard or animation before any work is done.
     pub(super) fn check_options(&self, options: &Options) -> Result<()> {
         self.plan.check_system(options)?;
         if let Some(reason) = options.shard.and(find(&self.metadata.command)?.profile().unsharded) {
@@ -248,7 +249,7 @@ impl std::fmt::Debug for Experiment {
     }
 }
 
-/// Takes the folder `out` and its checkpoint. With a `verifier`, games are known to repeat.
+/// Takes the folder `out` and its checkpoint. A `verifier` is given only if the games are known to repeat.
 fn resume<'a>(
     plan: &'a dyn Plan,
     metadata: Metadata,
@@ -261,18 +262,14 @@ fn resume<'a>(
         saved.verify_by_replay(options.shard, executor)?;
     }
     let (folder, saved) = inspected.begin()?;
-    let fresh = || {
-        Checkpoint::open_to_change(folder.directory(), &options.cancel)
-            .map(|checkpoint| Saved::new(plan, checkpoint))
+    let saved = match saved {
+        Some(saved) => saved,
+        None => Saved::new(plan, Checkpoint::open_to_change(folder.directory(), &options.cancel)?),
     };
-    let saved = saved.map_or_else(fresh, Ok)?;
     saved.checkpoint.drop_spoilt_tail()?;
     let now = &folder.manifest.metadata;
-    if !saved
-        .open_header
-        .as_ref()
-        .is_some_and(|last| last.loaded == now.loaded && last.versions == now.versions)
-    {
+    let is_current = |last: &Metadata| last.loaded == now.loaded && last.versions == now.versions;
+    if !saved.open_header.as_ref().is_some_and(is_current) {
         saved.checkpoint.append_header(now)?;
     }
     Ok((folder, saved))
@@ -289,12 +286,10 @@ impl Saver for Saving<'_> {
         let mut now = metadata.clone();
         now.loaded.extend(files);
         now.versions.extend(versions);
-        let changes = changed_code(&metadata, &now);
+        let changes = changed_code(&metadata, &now).join("; ");
         if !changes.is_empty() {
-            return Err(Error::failed(format!(
-                "{} while the games were played; undo that to carry on",
-                changes.join("; ")
-            )));
+            let cause = format!("{changes} while the games were played; undo that to carry on");
+            return Err(Error::failed(cause));
         }
         if now != *metadata {
             self.checkpoint.append_header(&now)?;
@@ -308,7 +303,7 @@ impl Saver for Saving<'_> {
     }
 }
 
-/// Returns the entries of all the games, and how many of those it played.
+/// Plays the games that the checkpoint lacks. Returns the entries of all the games, and how many were played now.
 fn play_missing(
     plan: &dyn Plan,
     saved: &Saved,

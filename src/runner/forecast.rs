@@ -1,4 +1,4 @@
-//! Estimating time, disk and memory from a few games, spread over the points.
+//! Estimating time, disk and memory from a few games, spread over the plan's points.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -24,13 +24,13 @@ const UNFINISHED_BYTES: f64 = 4000.0;
 pub struct Forecast {
     /// The tournaments, duels or invasions.
     pub games: u64,
-    /// Whether those, the time and the disk are only the most that it can take.
+    /// Whether the games, the time and the disk are only upper limits.
     pub may_end_sooner: bool,
-    /// The threads that would play them.
+    /// The threads that would play the games.
     pub threads: usize,
     /// The time, unless a trial game was still under way after [`Forecast::PATIENCE`].
     pub seconds: Option<f64>,
-    /// The bytes of a result folder without its charts, on the same condition.
+    /// The bytes of a result folder without its charts. It is None whenever `seconds` is.
     pub disk: Option<u64>,
     /// Roughly the bytes that those threads' largest games take with a full population, and all that is kept
     /// beside them.
@@ -71,15 +71,13 @@ impl Experiment {
     /// Plays for a few seconds to tell what [`Experiment::play`] would take with these options. It writes nothing.
     pub fn forecast(&self, options: &Options) -> Result<Forecast, Error> {
         let options = &*self.with_own_shard(options);
-        self.refuse_comparison("forecast")?;
+        self.refuse_if_combined("forecast")?;
         self.check_options(options)?;
         let plan = &*self.plan;
         let mut warnings = Warnings::new(options);
         let (executor, ..) = plan.prepare(options, &mut warnings)?;
         let executor = Executor { strict: options.is_strict_for(&self.metadata), ..executor };
-        plan.trial_warnings(&mut executor.worker(&options.cancel))?
-            .into_iter()
-            .for_each(|text| warnings.add(text));
+        warnings.extend(plan.trial_warnings(&mut executor.worker(&options.cancel))?);
         let (points, started, trials) = (scattered(plan.points()), Instant::now(), Mutex::new(Vec::new()));
         let try_points = |stop: &Cancel| {
             let mut worker = executor.worker(stop);
@@ -115,19 +113,18 @@ impl Experiment {
 /// Plays a point for about `time`.
 fn try_point(plan: &dyn Plan, point: u32, time: Duration, worker: &mut Worker) -> Result<PointTrial> {
     let replicates = plan.replicates(point);
-    if let Some(seconds) =
-        plan.seconds_from_a_part(point, time, worker).map_err(|error| plan.locate(point, error))?
-    {
+    let locate = |error| plan.locate(point, error);
+    if let Some(seconds) = plan.seconds_from_a_part(point, time, worker).map_err(locate)? {
         let cost = Cost { bytes: UNFINISHED_BYTES, table_seconds: 0.0 };
         return Ok(PointTrial { replicates, play_seconds: seconds, game_seconds: seconds, cost });
     }
     let mut player = plan.player(point)?;
     let warming = Instant::now();
-    player.warm_up(worker).map_err(|error| plan.locate(point, error))?;
+    player.warm_up(worker).map_err(locate)?;
     let once = warming.elapsed().as_secs_f64();
     let (started, mut played, mut bytes) = (Instant::now(), 0, 0);
     while played == 0 || (played < replicates && started.elapsed() < time && bytes < TRIAL_BYTES) {
-        bytes += player.play(played, worker).map_err(|error| plan.locate(point, error))?;
+        bytes += player.play(played, worker).map_err(locate)?;
         played += 1;
     }
     let each = started.elapsed().as_secs_f64() / f64::from(played);

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::results::metadata::Shard;
 
-/// So many points go through their stages together. More would keep threads busier, and take more memory.
+/// The most points that go through their stages together. More would keep threads busier, and take more memory.
 const POINTS_AT_ONCE: usize = 4096;
 
 /// Games that must be added to the checkpoint.
@@ -20,7 +20,7 @@ pub(super) struct Lacking<'a> {
     pub games: &'a dyn Games,
     pub batches: &'a mut (dyn Iterator<Item = Batch> + Send),
     pub replicates: u64,
-    /// Of the whole work: the games found so far, and the most that there can be.
+    /// The games found so far in the whole experiment, and the most that there can be.
     pub found: u64,
     pub total: u64,
 }
@@ -54,7 +54,7 @@ pub(super) fn gather(
 struct Staged<'a> {
     point: u32,
     stages: Box<dyn Stages + 'a>,
-    /// Those of the finished stages.
+    /// The entries of the finished stages.
     entries: Vec<ChunkEntry>,
     /// What the stage under way lacks.
     gaps: Vec<Batch>,
@@ -147,13 +147,8 @@ fn gather_in_stages(
         let found =
             finished + points.iter().map(|own| u64::from(own.stages.stage().end)).sum::<u64>() - replicates;
         if replicates > 0 {
-            supply(Lacking {
-                games: &Current(plan, &points),
-                batches: &mut batches,
-                replicates,
-                found,
-                total,
-            })?;
+            let games = &Current(plan, &points);
+            supply(Lacking { games, batches: &mut batches, replicates, found, total })?;
         }
     }
 }

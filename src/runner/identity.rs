@@ -1,6 +1,6 @@
 //! Whether games that were played for one experiment belong to another.
 //!
-//! Points are matched by what they resolve to, not by how they are written or numbered. So a sweep may gain values,
+//! Sweep points are matched by what they resolve to, not by spelling or number. So a sweep may gain values,
 //! axes and cases, and keep the games of the points that it had.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -21,11 +21,11 @@ use crate::text::excerpt;
 
 /// How an earlier experiment's points are numbered in this one.
 #[derive(Clone)]
-pub(crate) enum Numbering {
+pub(super) enum Numbering {
     Same,
     Other {
         points: Vec<Option<u32>>,
-        /// Whether this one has all of them.
+        /// Whether this experiment has all the earlier one's points.
         is_covered: bool,
     },
 }
@@ -49,13 +49,10 @@ fn changed<'a>(
     there: &'a BTreeMap<String, String>,
     here: &BTreeMap<String, String>,
 ) -> impl Iterator<Item = &'a String> {
-    there
-        .iter()
-        .filter(|(name, value)| here.get(*name).is_some_and(|other| other != *value))
-        .map(|(name, _)| name)
+    there.keys().filter(|name| here.get(*name).is_some_and(|other| *other != there[*name]))
 }
 
-/// The files that both name and that differ.
+/// The files that both experiments name, and that differ.
 fn changed_files(there: &Metadata, here: &Metadata) -> BTreeSet<String> {
     // Format 1 lists a class's imports among its inputs.
     let imports = |from: &Metadata, to: &Metadata| -> Vec<String> {
@@ -65,14 +62,12 @@ fn changed_files(there: &Metadata, here: &Metadata) -> BTreeSet<String> {
     plain.chain(imports(there, here)).chain(imports(here, there)).collect()
 }
 
-/// A line for each file or version that both have recorded, and differently.
+/// A line for each file or version that the two experiments have recorded differently.
 pub(crate) fn changed_code(there: &Metadata, here: &Metadata) -> Vec<String> {
     let files =
         changed_files(there, here).into_iter().map(|name| format!("the file {} has changed", excerpt(&name)));
-    let versions = changed(&there.versions, &here.versions);
-    files
-        .chain(versions.map(|name| line(&excerpt(name), [there, here].map(|side| side.versions.get(name)))))
-        .collect()
+    let version = |name: &String| line(&excerpt(name), [there, here].map(|side| side.versions.get(name)));
+    files.chain(changed(&there.versions, &here.versions).map(version)).collect()
 }
 
 /// The differences that no matching of points can get round, apart from code.
@@ -140,7 +135,7 @@ pub(super) fn less_asked(there: &Metadata, here: &Metadata) -> Vec<String> {
     less.map(|(key, values)| line(&excerpt(&key), values)).chain(thinning).collect()
 }
 
-/// The error for the folder, or its file, at `path`.
+/// The error for a folder or file at `path` that holds a different experiment.
 pub(super) fn another_experiment(path: &Path, lines: &[String]) -> Error {
     let (out, force) = (option("out"), option("force"));
     let lines = lines.join("\n  ");
@@ -149,8 +144,8 @@ pub(super) fn another_experiment(path: &Path, lines: &[String]) -> Error {
         .at_file(path)
 }
 
-/// Adds to `here` how the agents' files that the experiment in `folder` used are now, since an agent may load a file
-/// only late in a tournament.
+/// Adds to `here` the current hashes of the agents' files that the experiment in `folder` used. An agent may
+/// load a file only late in a tournament.
 pub(crate) fn hash_files_of(there: &Metadata, folder: &Path, here: &mut Metadata, paths: &Paths) {
     let is_code = |(name, hash): &(&String, &String)| {
         !here.inputs.contains_key(*name) && !folder.join(Input::copy_name(hash)).exists()
@@ -163,12 +158,12 @@ pub(crate) fn hash_files_of(there: &Metadata, folder: &Path, here: &mut Metadata
     }
 }
 
-/// An experiment, against which others are held.
-pub(crate) struct Identity<'a> {
+/// An experiment that stored ones are matched against.
+pub(super) struct Identity<'a> {
     plan: &'a dyn Plan,
     pub metadata: Metadata,
     cancel: &'a Cancel,
-    /// Matching is slow for a large sweep, and most headers of a checkpoint repeat a scenario.
+    /// Earlier matches. Matching is slow for a large sweep, and most headers of a checkpoint repeat a scenario.
     matched: Vec<(Metadata, Numbering)>,
 }
 

@@ -10,12 +10,12 @@ use crate::scenario::Scenario;
 use crate::scenario::file::{EXPERIMENT, Recorded, is_experiment};
 use crate::scenario::inputs::{Input, Paths};
 
-/// What some results are of.
+/// What some results were made from.
 #[derive(Clone, Copy)]
 pub(crate) enum ResultsOf<'a> {
-    /// With other places that may have its agents' files.
+    /// A scenario, with other places that may have its agents' files.
     Scenario(&'a Scenario, &'a [Paths]),
-    /// The one or two that are compared.
+    /// The one or two results that were combined.
     Runs(&'a [&'a Results]),
 }
 
@@ -40,15 +40,15 @@ fn recorded(metadata: &Metadata) -> Result<Recorded> {
 }
 
 impl ResultsOf<'_> {
-    pub fn attach_to(self, results: Results) -> Results {
+    pub(super) fn attach_to(self, results: Results) -> Results {
         match self {
             ResultsOf::Scenario(scenario, _) => Results { scenario: Some(scenario.clone()), ..results },
-            ResultsOf::Runs(runs) => Results { compared: runs.iter().copied().cloned().collect(), ..results },
+            ResultsOf::Runs(runs) => Results { parts: runs.iter().copied().cloned().collect(), ..results },
         }
     }
 
-    /// Makes `folder` fit to be run again, as far as its manifest knows the experiment. Returns warnings.
-    pub fn keep_in(self, folder: &mut Folder) -> Result<Vec<String>> {
+    /// Writes what is needed to run `folder` again, as far as its manifest knows the experiment. Returns warnings.
+    pub(super) fn keep_in(self, folder: &mut Folder) -> Result<Vec<String>> {
         let (own, mut warnings) = (folder.manifest.metadata.clone(), Vec::new());
         let (mut parts, mut files, mut spares) = (Vec::new(), Vec::new(), Vec::new());
         match self {
@@ -66,10 +66,8 @@ impl ResultsOf<'_> {
                     }
                     spares.extend(run.source.copies());
                 }
-                files.push((
-                    EXPERIMENT.to_owned(),
-                    Recorded { runs: names, ..recorded(&own)? }.to_toml(&own.scenario)?,
-                ));
+                let recorded = Recorded { runs: names, ..recorded(&own)? };
+                files.push((EXPERIMENT.to_owned(), recorded.to_toml(&own.scenario)?));
             }
         }
         // Copies are of no use without the file that names them.

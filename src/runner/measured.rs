@@ -1,4 +1,4 @@
-//! What the commands share whose games each give only a few numbers.
+//! Playing and reading games that each give only a few numbers.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +19,7 @@ struct ListingPlayer<T, F> {
     games: Vec<T>,
 }
 
-/// `play` gives all the games of one replicate. A chunk is a list of those.
+/// A player whose chunk is a list of games. `play` gives all the games of one replicate.
 pub(crate) fn player<'a, T: Serialize + 'a>(
     play: impl FnMut(u32, &mut Worker) -> Result<Vec<T>> + 'a,
 ) -> Box<dyn Player + 'a> {
@@ -39,13 +39,46 @@ impl<T: Serialize, F: FnMut(u32, &mut Worker) -> Result<Vec<T>>> Player for List
     }
 }
 
+/// Reads the games of some chunks in order, holding one chunk at a time. If a chunk cannot be read, the games end
+/// early and `finish` returns the error.
+pub(crate) struct SavedGames<'a, T> {
+    chunks: Chunks<'a>,
+    current: std::vec::IntoIter<T>,
+    outcome: Result<()>,
+}
+
+impl<'a, T: DeserializeOwned> SavedGames<'a, T> {
+    pub fn new(chunks: Chunks<'a>) -> Self {
+        SavedGames { chunks, current: Vec::new().into_iter(), outcome: Ok(()) }
+    }
+
+    pub fn has_more(&mut self) -> bool {
+        while self.current.len() == 0 && self.outcome.is_ok() {
+            let Some(chunk) = self.chunks.next() else { break };
+            let games = chunk.and_then(|(_, bytes)| decode::<Vec<T>>(&bytes));
+            self.outcome = games.map(|games| self.current = games.into_iter());
+        }
+        self.current.len() > 0
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.outcome
+    }
+}
+
+impl<T: DeserializeOwned> Iterator for SavedGames<'_, T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.has_more().then(|| self.current.next())?
+    }
+}
+
 /// All the games in these chunks, in order.
 pub(crate) fn games<T: DeserializeOwned>(chunks: Chunks) -> Result<Vec<T>> {
-    let mut games = Vec::new();
-    for chunk in chunks {
-        games.extend(decode::<Vec<T>>(&chunk?.1)?);
-    }
-    Ok(games)
+    let mut saved = SavedGames::new(chunks);
+    let games = saved.by_ref().collect();
+    saved.finish().map(|()| games)
 }
 
 /// What came up in some games, besides their values.
@@ -57,7 +90,7 @@ pub(crate) struct GameTotals {
 }
 
 impl GameTotals {
-    /// Counts so many `games`, and writes their faults.
+    /// Counts this many `games`, and writes their faults.
     pub fn add(
         &mut self,
         games: u64,

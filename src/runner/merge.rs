@@ -47,7 +47,7 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
     let (plan, options) = (&*plan, &Options { shard: None, strict, ..options.clone() });
     let executor = options.executor(wanted_threads(options.threads)?, false);
     let mut identity = Identity::new(plan, metadata.clone(), cancel);
-    // All are checked before the folder is touched, and one at a time, since there may be thousands.
+    // All shards are checked before the folder is touched, and one at a time, since there may be thousands.
     let mut ends = vec![0; plan.points() as usize];
     for part in &parts {
         let (saved, entries) = part.open(plan, &mut identity, &executor)?;
@@ -76,10 +76,9 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
         }
         Some(out) => {
             let inspected = Inspected::new(plan, metadata.clone(), out, false, options)?;
-            inspected
-                .saved
-                .iter()
-                .try_for_each(|saved| refuse_to_drop(saved, |point| ends[point as usize], out))?;
+            if let Some(saved) = &inspected.saved {
+                refuse_to_drop(saved, |point| ends[point as usize], out)?;
+            }
             let (folder, _) = inspected.begin()?;
             let directory = folder.directory().clone();
             let mut joined = directory.new_file(CHECKPOINT)?;
@@ -96,15 +95,11 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
     unfinished.tabulate(plan, &saved, &saved.select(plan.batches(None)), &executor, &copies)
 }
 
-/// The joined checkpoint takes the place of the folder's own, which must have nothing that it lacks. The shards have
-/// so many `replicates` of each point.
+/// Refuses to replace a folder's checkpoint if it has games that the shards lack. `replicates` gives the number
+/// that the shards have of each point.
 pub(super) fn refuse_to_drop(saved: &Saved, replicates: impl Fn(u32) -> u32, folder: &Path) -> Result<()> {
-    let beyond = |entry: &ChunkEntry| {
-        entry
-            .batch
-            .replicates
-            .end
-            .saturating_sub(entry.batch.replicates.start.max(replicates(entry.batch.point)))
+    let beyond = |ChunkEntry { batch, .. }: &ChunkEntry| {
+        batch.replicates.end.saturating_sub(batch.replicates.start.max(replicates(batch.point)))
     };
     let line = match saved.checkpoint.entries().iter().map(|entry| u64::from(beyond(entry))).sum() {
         0 if !saved.has_others => return Ok(()),
@@ -115,7 +110,7 @@ pub(super) fn refuse_to_drop(saved: &Saved, replicates: impl Fn(u32) -> u32, fol
 }
 
 impl ShardFolder<'_> {
-    /// Its games, all of which must be there.
+    /// Opens the shard's games, all of which must be there.
     fn open<'p>(
         &self,
         plan: &'p dyn Plan,
@@ -139,7 +134,7 @@ impl ShardFolder<'_> {
     }
 }
 
-/// The shards of one experiment, each once and finished, or else all that is wrong with them.
+/// Reads the shards of one experiment, each once and finished. The error lists all that is wrong with them.
 fn read_parts<'a>(
     loader: &Loader,
     folders: &[&'a Path],
@@ -157,11 +152,8 @@ fn read_parts<'a>(
     let plan = stored_plan(&model.manifest.scenario(loader, model.folder)?, &model.manifest.metadata)?;
     // The files' hashes are the shards' own, since merging needs no agent's code.
     let Metadata { inputs, loaded, versions, engine_version, .. } = model.manifest.metadata.clone();
-    let mut identity = Identity::new(
-        &*plan,
-        Metadata { inputs, loaded, versions, engine_version, ..plan.metadata()? },
-        cancel,
-    );
+    let metadata = Metadata { inputs, loaded, versions, engine_version, ..plan.metadata()? };
+    let mut identity = Identity::new(&*plan, metadata, cancel);
     let mut parts: BTreeMap<u32, ShardFolder> = BTreeMap::new();
     for part in found {
         let (name, shard, there) = (part.folder.display(), part.shard, &part.manifest.metadata);
@@ -177,18 +169,14 @@ fn read_parts<'a>(
         };
         unlike.extend(other_sizes(&part, &model));
         if !unlike.is_empty() {
-            problems.push(format!(
-                "{name} is foreign: against {}, {}",
-                model.folder.display(),
-                unlike.join("; ")
-            ));
+            let (model, unlike) = (model.folder.display(), unlike.join("; "));
+            problems.push(format!("{name} is foreign: against {model}, {unlike}"));
         } else if let Some(twin) = parts.get(&shard.index) {
             problems.push(format!("shard {shard} is repeated: {} and {name}", twin.folder.display()));
         } else {
-            problems.extend(
-                (!part.manifest.complete)
-                    .then(|| format!("shard {shard} in {name} is unfinished; run it again")),
-            );
+            if !part.manifest.complete {
+                problems.push(format!("shard {shard} in {name} is unfinished; run it again"));
+            }
             identity.metadata.loaded.extend(there.loaded.clone());
             identity.metadata.versions.extend(there.versions.clone());
             parts.insert(shard.index, part);
@@ -196,6 +184,9 @@ fn read_parts<'a>(
     }
     let missing = (1..=model.shard.count).filter(|index| !parts.contains_key(index));
     problems.extend(missing.map(|index| format!("shard {} is missing", Shard { index, ..model.shard })));
+    if !problems.is_empty() {
+        return Err(cannot_merge(problems));
+    }
     let mut metadata = identity.metadata;
     let unrepeatable = |part: &ShardFolder| {
         Vec::from_iter(part.manifest.metadata.texts(Metadata::UNREPEATABLE).map(Into::into))
@@ -203,11 +194,7 @@ fn read_parts<'a>(
     let unrepeatable = parts.values().map(unrepeatable).max_by_key(Vec::len);
     metadata.set_texts(Metadata::UNREPEATABLE, unrepeatable.unwrap_or_default());
     metadata.set_strict(parts.values().all(|part| part.manifest.metadata.is_strict()));
-    if problems.is_empty() {
-        Ok((plan, metadata, parts.into_values().collect()))
-    } else {
-        Err(cannot_merge(problems))
-    }
+    Ok((plan, metadata, parts.into_values().collect()))
 }
 
 fn cannot_merge(mut problems: Vec<String>) -> Error {
@@ -219,7 +206,7 @@ fn cannot_merge(mut problems: Vec<String>) -> Error {
     Error::input(format!("cannot merge:\n  {}", problems.join("\n  ")))
 }
 
-/// Of the first few shards, the one that most others agree with, so that the odd one out gets the blame.
+/// The shard among the first few that most others agree with, so that the odd one out gets the blame.
 fn most_usual<'a, 'b>(found: &'a [ShardFolder<'b>]) -> Option<&'a ShardFolder<'b>> {
     let differ = |part: &ShardFolder, model: &ShardFolder| {
         other_sizes(part, model).next().is_some()

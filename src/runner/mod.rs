@@ -1,6 +1,6 @@
 //! The machinery that plays, stores, resumes, merges and draws an experiment, whichever question it asks.
 
-// Each of these three imports only from those above it. Blank lines keep the formatter from sorting them.
+// Each of these three modules imports only from those above it. Blank lines keep the formatter from sorting them.
 
 pub(crate) mod tournament;
 
@@ -11,7 +11,6 @@ pub(crate) mod store;
 mod answers;
 pub(crate) mod check;
 pub(crate) mod experiment;
-mod export;
 pub(crate) mod forecast;
 mod gather;
 pub(crate) mod identity;

@@ -12,11 +12,11 @@ use crate::results::metadata::{Metadata, Shard};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Found in the checkpoint.
+    /// The games that were found in the checkpoint.
     pub resumed: u64,
-    /// Played since the start.
+    /// The games that were played since the start.
     pub played: u64,
-    /// All that there are.
+    /// All the games of the experiment.
     pub total: u64,
     /// Whether `total` is only the most that there can be. It then falls as points turn out to need fewer.
     pub may_end_sooner: bool,
@@ -30,13 +30,13 @@ type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 pub struct Options {
     /// The result folder. Without one, the results stay in memory and nothing is written.
     pub out: Option<PathBuf>,
-    /// By default every core, or a Slurm job's allocation.
+    /// The number of threads. By default it is every core, or a Slurm job's allocation.
     pub threads: Option<usize>,
     /// Play only this part, for [`merge`](crate::merge) to join with the others.
     pub shard: Option<Shard>,
     /// Whether a folder gets charts and `report.html`. On by default.
     pub charts: bool,
-    /// How those are drawn.
+    /// How the charts are drawn.
     pub plot: PlotOptions,
     /// Replace what rockbluff wrote in the folder instead of carrying on from it.
     pub force: bool,
@@ -44,7 +44,7 @@ pub struct Options {
     ///
     /// A contest, a merge and a stored experiment that allowed faults go on past them, unless `always_strict` is set.
     pub strict: bool,
-    /// Makes `strict` apply to those as well.
+    /// Makes `strict` apply to those experiments that would go on past faults.
     pub always_strict: bool,
     /// Confine a contest's entries, and refuse to play them on a system that cannot. On by default.
     pub sandbox: bool,
@@ -79,13 +79,8 @@ impl Options {
     }
 
     pub(super) fn executor(&self, threads: usize, strict: bool) -> Executor {
-        Executor {
-            threads,
-            strict,
-            sandbox: self.sandbox,
-            out: self.out.clone(),
-            cancel: self.cancel.clone(),
-        }
+        let Options { sandbox, out, cancel, .. } = self.clone();
+        Executor { threads, strict, sandbox, out, cancel }
     }
 
     /// Whether a fault fails the experiment that has this `metadata`.
@@ -153,6 +148,10 @@ impl Warnings<'_> {
 
     pub fn add(&mut self, text: String) {
         self.pass_on(Message::new(text));
+    }
+
+    pub fn extend(&mut self, texts: impl IntoIterator<Item = String>) {
+        texts.into_iter().for_each(|text| self.add(text));
     }
 
     pub fn pass_on(&mut self, warning: Message) {

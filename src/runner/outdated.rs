@@ -14,11 +14,11 @@ use crate::scenario::method_version::MethodVersion;
 
 /// What the folder that an experiment is played into has of an earlier version.
 pub(super) enum EarlierGames {
-    /// No game that would be played differently today.
+    /// The folder has no game that would be played differently today.
     None,
-    /// Just this experiment, which the plan carries on.
+    /// The folder has just this experiment, which `plan` carries on by the earlier version.
     Kept { plan: Box<dyn Plan>, warning: Option<String> },
-    /// A part of it.
+    /// The folder has a part of this experiment, whose affected games are played again.
     Outdated,
 }
 

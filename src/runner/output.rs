@@ -35,7 +35,7 @@ pub(crate) struct Unfinished<'a> {
 
 impl Unfinished<'_> {
     /// Makes the tables from the `entries` of all the games that belong in them. The `spares` may have agents' files.
-    pub fn tabulate(
+    pub(super) fn tabulate(
         mut self,
         plan: &dyn Plan,
         saved: &Saved,
@@ -45,10 +45,8 @@ impl Unfinished<'_> {
     ) -> Result<Results> {
         let (is_shard, read) = (self.metadata.shard.is_some(), |entry: &ChunkEntry| saved.chunk(entry));
         if let Some(folder) = &mut self.folder {
-            folder
-                .manifest
-                .timings
-                .insert("checkpoint_seconds".into(), saved.checkpoint.time_spent().as_secs_f64());
+            let seconds = saved.checkpoint.time_spent().as_secs_f64();
+            folder.manifest.timings.insert("checkpoint_seconds".into(), seconds);
         }
         self.finish(&plan.schemas(is_shard), ResultsOf::Scenario(plan.scenario(), spares), |output| {
             let mut tabulator =
@@ -68,10 +66,8 @@ impl Unfinished<'_> {
             let mut output = Output::Memory(Tables::new(schemas, &keys));
             self.add(fill(&mut output)?, "the table `faults`")?;
             let Output::Memory(tables) = output else { unreachable!("it was made so") };
-            return Ok(Results {
-                warnings: self.warnings.all,
-                ..subject.attach_to(Results::new(self.metadata, tables))
-            });
+            let results = subject.attach_to(Results::new(self.metadata, tables));
+            return Ok(Results { warnings: self.warnings.all, ..results });
         };
 
         // Figures that were made with `plot` stay for as long as they are true.
@@ -88,23 +84,21 @@ impl Unfinished<'_> {
         folder.manifest.timings.insert("tables_seconds".into(), started.elapsed().as_secs_f64());
         let results = |folder: &Folder| subject.attach_to(csv_reader::results(&directory, &folder.manifest));
         let written = results(&folder);
-        let methods = written.question().methods(&written)?;
+        let methods = (written.question().profile().methods)(&written)?;
         if !folder.offer(METHODS, methods.as_bytes())? {
             self.warnings.add(folder.passed_over(METHODS));
         }
-        subject.keep_in(&mut folder)?.into_iter().for_each(|warning| self.warnings.add(warning));
+        self.warnings.extend(subject.keep_in(&mut folder)?);
         folder.finish()?;
         added?;
 
         // A shard's charts would show only some of the replicates.
-        if options.charts
-            && options.shard.is_none()
-            && (options.plot != PlotOptions::default() || !has_charts(&folder))
-        {
+        let wants_charts = options.charts && options.shard.is_none();
+        if wants_charts && (options.plot != PlotOptions::default() || !has_charts(&folder)) {
             let plotted = draw_into(&mut folder, &options.plot, &options.cancel)?;
             plotted.warnings.into_iter().for_each(|warning| self.warnings.pass_on(warning));
         }
-        folder.take_warnings().into_iter().for_each(|warning| self.warnings.add(warning));
+        self.warnings.extend(folder.take_warnings());
         if folder.lock.has_moved() {
             let path = directory.path().display();
             self.warnings.add(format!("{path} was moved while it was written, and the results went with it"));
@@ -112,7 +106,7 @@ impl Unfinished<'_> {
         Ok(Results { warnings: self.warnings.all, ..results(&folder) })
     }
 
-    /// Takes in the `findings`. Faults, which are listed in `place`, fail a strict experiment.
+    /// Adds the `findings` to the metadata. Faults, which are listed in `place`, fail a strict experiment.
     fn add(&mut self, Findings { details, warnings }: Findings, place: &str) -> Result<()> {
         let faults = details.get("faults").and_then(|faults| faults.as_u64()).unwrap_or(0);
         self.metadata.details.extend(details);
@@ -128,10 +122,9 @@ impl Unfinished<'_> {
             )));
         }
         if faults > 0 {
-            self.warnings.add(format!(
-                "{} killed outside agents, which changes the results; see {place}",
-                counted(faults, "fault")
-            ));
+            let faults = counted(faults, "fault");
+            self.warnings
+                .add(format!("{faults} killed outside agents, which changes the results; see {place}"));
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ use crate::text::counted;
 /// What one thread needs for its largest game.
 pub(crate) struct Needs {
     pub memory: Memory,
-    /// Agents that are programs.
+    /// The number of agents that are programs.
     pub programs: u32,
 }
 
@@ -37,15 +37,15 @@ pub(crate) struct Cost {
 
 /// A point whose games so far decide which come next, and when there are enough.
 ///
-/// That hangs on nothing but their results, in order, so a checkpoint is enough to find the way again.
+/// The stages depend only on the games' results, in order, so a checkpoint is enough to retrace them.
 pub(crate) trait Stages: Send + Sync {
     /// The replicates of the stage under way. There are none once the point is finished.
     fn stage(&self) -> Range<u32>;
 
-    /// Plays those.
+    /// A player for the stage under way.
     fn player(&self) -> Result<Box<dyn Player + '_>>;
 
-    /// Takes all their chunks, and plans the next stage.
+    /// Takes all the chunks of the stage under way, and plans the next stage.
     fn advance(&mut self, chunks: Chunks) -> Result<()>;
 }
 
@@ -61,7 +61,7 @@ pub(crate) trait Plan: Games + Send {
         1
     }
 
-    /// Whether its points are played in [`Stages`]. Their `replicates` are then only the most that they may have.
+    /// Whether the plan's points are played in [`Stages`]. Their `replicates` are then only upper limits.
     fn has_stages(&self) -> bool {
         false
     }
@@ -70,7 +70,7 @@ pub(crate) trait Plan: Games + Send {
         unreachable!("only a plan that has stages is asked for them")
     }
 
-    /// Roughly the bytes that its games and tables take if they are all kept in memory.
+    /// Roughly the bytes that the plan's games and tables take if they are all kept in memory.
     fn bytes_in_memory(&self) -> f64 {
         /// The least that a game takes in a checkpoint.
         const GAME: f64 = 4.0;
@@ -81,20 +81,20 @@ pub(crate) trait Plan: Games + Send {
         GAME * (0..self.points()).map(games).sum::<f64>()
     }
 
-    /// Roughly the bytes that it holds for the whole command, however many threads play.
+    /// Roughly the bytes that the plan holds for the whole command, however many threads play.
     fn bytes_beside_games(&self) -> u64 {
         0
     }
 
-    /// Its tables. A shard has only those that make sense for some of the replicates.
+    /// The plan's tables. A shard has only those that make sense for a part of the replicates.
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema>;
 
-    /// The files that it writes beside its tables.
+    /// The files that the plan writes beside its tables.
     fn texts(&self) -> &'static [&'static str] {
         &[]
     }
 
-    /// Equal for two points, of this plan or of another of its command, if they have the same games.
+    /// A text that is equal for two points, of any plans of this question, if they have the same games.
     fn fingerprint(&self, point: u32) -> Result<String>;
 
     /// Makes a chunk that was played in a sweep of few points into what this plan would have recorded.
@@ -109,7 +109,7 @@ pub(crate) trait Plan: Games + Send {
         Ok(())
     }
 
-    /// Whether it records snapshots of a lattice, which can be animated.
+    /// Whether the plan records snapshots of a lattice, which can be animated.
     fn has_snapshots(&self) -> bool {
         false
     }
@@ -146,15 +146,18 @@ pub(crate) trait Plan: Games + Send {
         Ok(None)
     }
 
-    /// Extrapolates from the `chunk` of a point's first replicates.
+    /// Extrapolates a point's cost from the `chunk` of its first replicates.
     fn cost(&self, batch: &Batch, chunk: &[u8]) -> Result<Cost> {
         let growth = f64::from(self.replicates(batch.point)) / f64::from(batch.replicates.end);
         Ok(Cost { bytes: chunk.len() as f64 * growth, table_seconds: 0.0 })
     }
 }
 
+/// An executor, what the outside agents loaded, and a warning for each agent that does not repeat itself.
+type Prepared = (Executor, Provenance, Vec<String>);
+
 impl dyn Plan + '_ {
-    /// All that a shard, or the whole experiment, may have to play.
+    /// All the batches that a shard, or the whole experiment, may have to play.
     pub fn batches(&self, shard: Option<Shard>) -> impl Iterator<Item = Batch> + Send {
         // A stage needs all the games before it, so those points are not split.
         let (of_points, of_replicates) = if self.has_stages() { (shard, None) } else { (None, shard) };
@@ -175,25 +178,18 @@ impl dyn Plan + '_ {
         batches.map(|batch| batch.replicates.len() as u64 * self.games_of_a_replicate(batch.point)).sum()
     }
 
-    /// Checks that the outside agents start, and fits the threads to what the games need. Also returns what those
-    /// agents loaded, and a warning for each that does not repeat itself.
-    pub fn prepare(
-        &self,
-        options: &Options,
-        warnings: &mut Warnings,
-    ) -> Result<(Executor, Provenance, Vec<String>)> {
+    /// Checks that the outside agents start, and fits the threads to what the games need.
+    pub fn prepare(&self, options: &Options, warnings: &mut Warnings) -> Result<Prepared> {
         let (needs, outside) = (self.needs(), &self.scenario().survey.outside);
-        let mut threads =
-            wanted_threads(options.threads)?.min(self.size(None).try_into().unwrap_or(usize::MAX));
-        let shortage;
-        (threads, shortage) = affordable_threads(needs.memory, threads)?;
+        let wanted = wanted_threads(options.threads)?.min(self.size(None).try_into().unwrap_or(usize::MAX));
+        let (mut threads, shortage) = affordable_threads(needs.memory, wanted)?;
         let (mut provenance, mut unrepeatable) = (Provenance::default(), Vec::new());
         if needs.programs > 0 || !outside.is_empty() {
             threads = bots::affordable_threads(needs.programs, threads)?;
         }
         if !outside.is_empty() {
             let probed = bots::probe(outside, &options.cancel)?;
-            probed.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
+            warnings.extend(probed.warnings.clone());
             (provenance, unrepeatable) = (probed.provenance, probed.warnings);
         }
         if options.shard.is_some() && self.has_stages() && self.size(options.shard) == 0 {
@@ -202,10 +198,8 @@ impl dyn Plan + '_ {
                 "this shard has nothing to play: there is only work for {points}, each in one shard"
             ));
         }
-        shortage
-            .into_iter()
-            .chain(self.scenario().survey.unreachable_states())
-            .for_each(|warning| warnings.add(warning));
+        warnings.extend(shortage);
+        warnings.extend(self.scenario().survey.unreachable_states());
         Ok((options.executor(threads, options.strict), provenance, unrepeatable))
     }
 }

@@ -3,12 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::export::refuse_result_folder;
 use super::open;
 use super::question::profiles;
 use super::report::{REPORT, report};
 use super::store::directory::Directory;
 use super::store::folder::Folder;
+use super::store::keeper::Keeper;
+use super::store::manifest::Manifest;
 use crate::chart::{self, DrawRequest, Drawable, Drawing, Picture, PlotOptions};
 use crate::error::{Cancel, Error, Message, Result, option};
 use crate::results::Results;
@@ -21,11 +22,11 @@ const LARGEST_CHART: u64 = 64 << 20;
 pub struct Plotted {
     /// The charts in each format, and the report if there is one.
     pub pictures: Vec<Picture>,
-    /// The folder that they were written to, if any.
+    /// The folder that the pictures were written to, if any.
     pub folder: Option<PathBuf>,
-    /// The names of the earlier pictures that were removed from it.
+    /// The names of the earlier pictures that were removed from that folder.
     pub removed: Vec<String>,
-    /// Such as a name that the font cannot draw.
+    /// Warnings, such as of a name that the font cannot draw.
     pub warnings: Vec<Message>,
 }
 
@@ -145,4 +146,34 @@ pub(super) fn remove_charts(folder: &mut Folder) -> Result<()> {
 pub(super) fn has_charts(folder: &Folder) -> bool {
     let files = &folder.manifest.files;
     files.iter().any(|name| name == REPORT) && files.iter().all(|name| folder.directory().has(name))
+}
+
+/// Refuses a result folder as `out`: its manifest would not list the pictures, and its own charts would be overwritten.
+fn refuse_result_folder(out: &Path) -> Result<()> {
+    if Manifest::open(out).is_err() {
+        return Ok(());
+    }
+    let cause =
+        format!("{} is a result folder; choose another, or leave this out to draw in place", out.display());
+    Err(Error::in_option("out", cause))
+}
+
+impl Picture {
+    /// Writes `pictures`, each a file's name and its bytes, into `folder`, which it makes if need be.
+    ///
+    /// It replaces only bytes that rockbluff wrote there, and writes nothing if any other file is in the way.
+    pub fn save_all(pictures: &[(&str, &[u8])], folder: &Path) -> Result<(), Error> {
+        let directory = Directory::create(if folder == Path::new("") { Path::new(".") } else { folder })?;
+        let mut keeper = Keeper::new(&directory, None)?;
+        for (name, bytes) in pictures {
+            let is_there = || directory.hash(name) == Some(blake3::hash(bytes).to_string());
+            if keeper.is_edited(name) && !is_there() {
+                let (path, advice) = (folder.join(name), "move or delete it, or write elsewhere");
+                let cause =
+                    format!("{} is in the way, and is not as rockbluff drew it; {advice}", path.display());
+                return Err(Error::input(cause).at_file(path));
+            }
+        }
+        pictures.iter().try_for_each(|(name, bytes)| keeper.write(name, bytes))
+    }
 }

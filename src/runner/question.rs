@@ -10,7 +10,9 @@ use crate::chart::ChartSet;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionField, OptionValues};
 use crate::results::Results;
+use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
+use crate::results::row::Columns;
 use crate::results::sink::Schema;
 use crate::results::summary::Summary;
 use crate::scenario::Scenario;
@@ -34,46 +36,55 @@ pub enum QuestionInput {
 /// The facts about a question that a front end and the runner need.
 #[non_exhaustive]
 pub struct Profile {
-    /// Its name on the command line and in result folders.
+    /// The question's name on the command line and in result folders.
     pub name: &'static str,
-    /// The heading that `--help` lists it under.
+    /// The heading that `--help` lists the question under.
     pub topic: &'static str,
-    /// One line on what it does. More paragraphs may follow.
+    /// One line on what the question does. More paragraphs may follow.
     pub about: &'static str,
-    /// What it is asked about.
+    /// What the question is asked about.
     pub input: QuestionInput,
-    /// Its options.
+    /// The question's options.
     pub options: &'static [OptionField],
-    /// What it plays, in the plural.
+    /// The name of the question's games, in the plural.
     pub games: &'static str,
-    /// Whether the scenario's `replicates` say how much it plays.
+    /// Whether the scenario's `replicates` say how much is played.
     pub uses_replicates: bool,
-    /// Whether its results have rows for each sweep point.
+    /// Whether the results have rows for each sweep point.
     pub lists_points: bool,
-    /// Why it cannot be played in shards, if it cannot.
+    /// Why the question cannot be played in shards, if it cannot.
     pub unsharded: Option<&'static str>,
-    /// The tables that hold its findings. A report shows them first, in this order.
+    /// The tables that hold the findings. A report shows them first, in this order.
     pub(crate) main_tables: &'static [&'static Schema],
-    /// The other tables that it may have, apart from the shared table of faults.
+    /// The question's other tables, apart from the shared table of faults.
     pub(crate) other_tables: &'static [&'static Schema],
+    /// Words the results in a few sentences that claim no more than the intervals support.
+    pub(crate) findings: fn(&Results) -> Result<Vec<String>>,
+    /// Writes the Markdown of `methods.md`.
+    pub(crate) methods: fn(&Results) -> Result<String>,
+    /// Adds what a terminal shows of the results.
+    pub(crate) summarise: fn(&Results, &mut Summary) -> Result<()>,
     pub(crate) charts: ChartSet,
 }
 
-/// One question that can be asked: how it is played, and how its results are worded.
+impl Profile {
+    /// All the question's tables, followed by the shared table of faults.
+    pub(crate) fn schemas(&self) -> Vec<&'static Schema> {
+        [self.main_tables, self.other_tables, &[GameFaultRow::SCHEMA]].concat()
+    }
+
+    /// The schemas of a question whose own tables need all the games, so that a shard has only its faults.
+    pub(crate) fn pooled_schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
+        if is_shard { vec![GameFaultRow::SCHEMA] } else { self.schemas() }
+    }
+}
+
+/// One question that can be asked: how it is planned and stored. Its [`Profile`] words the results.
 pub(crate) trait Question: Sync {
     fn profile(&self) -> &'static Profile;
 
     /// Checks the `options` and plans the games.
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>>;
-
-    /// A few sentences that claim no more than the intervals support.
-    fn findings(&self, results: &Results) -> Result<Vec<String>>;
-
-    /// The Markdown of `methods.md`.
-    fn methods(&self, results: &Results) -> Result<String>;
-
-    /// Adds what a terminal shows of the results.
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()>;
 
     /// Whether a shard has tables of its own to summarise.
     fn summarises_shards(&self) -> bool {

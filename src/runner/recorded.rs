@@ -1,10 +1,8 @@
 //! Reading what `experiment.toml` says was done with its scenario.
 
-use super::options::Options;
 use super::question::find;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::option_set::{OptionValues, read_option};
-use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::scenario::Scenario;
 use crate::scenario::file::{Recorded, ScenarioFile};
@@ -23,12 +21,8 @@ pub(super) fn stored_metadata(file: &ScenarioFile, recorded: &Recorded) -> Resul
         return Err(file.error(&["engine_version"], cause));
     }
     let mut metadata = Metadata::new(profile.name, &file.name, Shape::default());
-    metadata.shard = recorded
-        .shard
-        .as_ref()
-        .map(|shard| shard.parse())
-        .transpose()
-        .map_err(|cause| file.error(&["shard"], cause))?;
+    let shard = recorded.shard.as_deref().map(str::parse).transpose();
+    metadata.shard = shard.map_err(|cause| file.error(&["shard"], cause))?;
     let mut values: OptionValues = recorded.options.clone().into_iter().collect();
     // `strict` is no option of the experiment, since a folder can be carried on either way.
     let strict = values.remove("strict").map_or(Some(false), |value| value.as_bool());
@@ -61,22 +55,4 @@ pub(super) fn changed_copies(recorded: &Recorded, scenario: &Scenario) -> Vec<St
         format!("the copy of {} has changed since it was made, so the results may differ", excerpt(name))
     };
     changed.map(|file| warning(&file.name)).collect()
-}
-
-/// Plays so many `runs` with `play`, which takes each one's place, and combines them as `metadata` says.
-pub(super) fn combine_again(
-    metadata: &Metadata,
-    runs: usize,
-    options: &Options,
-    play: impl Fn(usize, &Options) -> Result<Results>,
-) -> Result<Results> {
-    // Large runs do not fit in memory.
-    let scratch = options.out.as_ref().map(|_| tempfile::tempdir()).transpose();
-    let scratch = scratch.map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-    let run = |place: usize| {
-        let out = scratch.as_ref().map(|scratch| scratch.path().join(place.to_string()));
-        play(place, &Options { out, charts: false, plot: Default::default(), ..options.clone() })
-    };
-    let (runs, question) = ((0..runs).map(run).collect::<Result<Vec<_>>>()?, find(&metadata.command)?);
-    question.combine(&runs, &metadata.option_values(question.profile().options), options)
 }

@@ -13,14 +13,14 @@ use crate::results::cursor::Column;
 use crate::results::metadata::Metadata;
 use crate::text::{counted, excerpt, printable};
 
-pub(crate) const REPORT: &str = "report.html";
+pub(super) const REPORT: &str = "report.html";
 
 /// A table of up to this many rows is shown whole, and a longer one is cut to [`ROWS_OF_A_LONG_TABLE`].
 const MOST_ROWS: usize = 200;
 const ROWS_OF_A_LONG_TABLE: usize = 50;
 const MOST_SCENARIO_LINES: usize = 1000;
 
-pub(crate) fn report<'a>(
+pub(super) fn report<'a>(
     results: &Results,
     pictures: impl IntoIterator<Item = &'a Picture>,
 ) -> Result<Picture> {
@@ -65,11 +65,8 @@ fn outline(results: &Results) -> String {
     if !metadata.scenario.is_null() {
         facts.extend([results.question().extent(results), format!("seed {}", shape.seed)]);
     }
-    facts.push(format!(
-        "version {}, engine {}",
-        excerpt(&metadata.rockbluff_version),
-        metadata.engine_version
-    ));
+    let release = excerpt(&metadata.rockbluff_version);
+    facts.push(format!("version {release}, engine {}", metadata.engine_version));
     facts.join(" · ")
 }
 
@@ -77,7 +74,7 @@ fn finding(sentence: &str) -> Markup {
     html! { p.note[sentence.starts_with(Results::WARNING)] { (sentence) } }
 }
 
-/// The scenario of an earlier release's folder may need files that are gone.
+/// The methods, or a note if they cannot be written. An earlier release's scenario may need files that are gone.
 fn methods(results: &Results) -> Markup {
     match results.methods() {
         Ok(text) => markdown(&text),
@@ -141,7 +138,7 @@ impl ColumnFormat {
         decimals.map_or(ColumnFormat::Text, |decimals| ColumnFormat::Decimals(decimals.min(MOST_DECIMALS)))
     }
 
-    /// A very small number keeps its digits, since rounding would leave little of it.
+    /// Formats a cell. A very small number keeps its digits, since rounding would leave little of it.
     fn show(self, cell: &str) -> String {
         match (self, cell.parse::<f64>()) {
             (ColumnFormat::Decimals(decimals @ 1..), Ok(number))
@@ -173,9 +170,6 @@ fn settings(metadata: &Metadata) -> Vec<Markup> {
             }
         }
     };
-    parts
-        .into_iter()
-        .filter(|(_, value)| value.as_object().is_some_and(|keys| !keys.is_empty()))
-        .map(listing)
-        .collect()
+    let has_keys = |value: &serde_json::Value| value.as_object().is_some_and(|keys| !keys.is_empty());
+    parts.into_iter().filter(|(_, value)| has_keys(value)).map(listing).collect()
 }

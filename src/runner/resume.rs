@@ -68,7 +68,7 @@ pub(crate) fn take_without_games(
 }
 
 impl<'a> Inspected<'a> {
-    /// With `has_code`, the agents' files are at hand, and those that earlier games loaded are looked at again.
+    /// Locks and inspects `out`. With `has_code`, the agents' files are at hand, so earlier ones are hashed again.
     pub fn new(
         plan: &'a dyn Plan,
         mut metadata: Metadata,
@@ -98,10 +98,8 @@ impl<'a> Inspected<'a> {
         if let Some(manifest) = manifest.filter(|_| has_lost_games) {
             refuse_less(&manifest.metadata, &identity.metadata, out)?;
         }
-        let missing_header = checkpoint
-            .as_ref()
-            .filter(|checkpoint| checkpoint.headers().is_empty())
-            .and(headers.first().cloned());
+        let lacks_header = checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.headers().is_empty());
+        let missing_header = headers.first().filter(|_| lacks_header).cloned();
         let saved = checkpoint
             .map(|checkpoint| Saved::adopt(plan, &mut identity, checkpoint, &headers, out))
             .transpose()?;
@@ -109,11 +107,8 @@ impl<'a> Inspected<'a> {
         // A folder that began when faults were allowed by default carries on in that way.
         metadata.set_strict(metadata.is_strict() && known().all(Metadata::is_strict));
         for there in known() {
-            for (ours, theirs) in
-                [(&mut metadata.loaded, &there.loaded), (&mut metadata.versions, &there.versions)]
-            {
-                ours.extend(theirs.clone());
-            }
+            metadata.loaded.extend(there.loaded.clone());
+            metadata.versions.extend(there.versions.clone());
         }
         Ok(Inspected { plan, lock, earlier, metadata, saved, missing_header, has_other_rows, has_lost_games })
     }
@@ -123,17 +118,13 @@ impl<'a> Inspected<'a> {
         let Inspected { plan, lock, earlier, metadata, saved, .. } = self;
         if let Some(saved) = &saved {
             saved.checkpoint.drop_spoilt_tail()?;
-            // It must be there before the manifest stops saying that the folder has format 1.
+            // The header must be there before the manifest stops saying that the folder has format 1.
             self.missing_header.iter().try_for_each(|header| {
                 saved.checkpoint.append_header(header).and_then(|()| saved.checkpoint.sync())
             })?;
         }
-        let copies = plan
-            .scenario()
-            .inputs()
-            .into_values()
-            .filter_map(|Input { hash, source, .. }| Some((Input::copy_name(&hash), source?)));
-        let copies: Vec<_> = copies.collect();
+        let copy = |Input { hash, source, .. }| Some((Input::copy_name(&hash), source?));
+        let copies: Vec<_> = plan.scenario().inputs().into_values().filter_map(copy).collect();
         let tables = plan.schemas(metadata.shard.is_some()).into_iter().map(|schema| schema.file());
         let others = plan.texts().iter().chain([&CHECKPOINT]).map(|name| name.to_string());
         let files: Vec<String> =

@@ -12,18 +12,18 @@ use crate::error::Result;
 use crate::results::metadata::{Metadata, Shard};
 use crate::scenario::record::FEW_POINTS;
 
-pub(crate) struct Saved<'a> {
+pub(super) struct Saved<'a> {
     plan: &'a dyn Plan,
     pub checkpoint: Checkpoint,
-    /// For each header that it came with, whether its chunks have more samples than this experiment records.
+    /// For each of the checkpoint's headers, whether its chunks have more samples than this experiment records.
     needs_thinning: Vec<bool>,
-    /// Whether it has games that are of no use here.
+    /// Whether the checkpoint has games that are of no use to this experiment.
     pub has_others: bool,
     /// The last header, if it numbers the points as this experiment does.
     pub open_header: Option<Metadata>,
 }
 
-/// What a checkpoint says of itself. Format 1 says nothing, so there its `manifest` must be believed.
+/// A checkpoint's headers. Format 1 has none, so there its `manifest` must be believed.
 pub(super) fn headers(checkpoint: &Checkpoint, manifest: Option<&Manifest>) -> Result<Vec<Metadata>> {
     match (checkpoint.headers(), manifest) {
         (headers, _) if !headers.is_empty() || checkpoint.is_blank() => Ok(headers),
@@ -36,7 +36,7 @@ pub(super) fn headers(checkpoint: &Checkpoint, manifest: Option<&Manifest>) -> R
 }
 
 impl<'a> Saved<'a> {
-    /// For a checkpoint with nothing in it.
+    /// Wraps a checkpoint that has no games of other experiments.
     pub fn new(plan: &'a dyn Plan, checkpoint: Checkpoint) -> Saved<'a> {
         Saved { plan, checkpoint, needs_thinning: Vec::new(), has_others: false, open_header: None }
     }
@@ -60,9 +60,8 @@ impl<'a> Saved<'a> {
             numberings.push((is_small(header) || !is_small(&identity.metadata)).then_some(numbering));
         }
         saved.checkpoint.renumber(|entry| {
-            let point = numberings[entry.header as usize]
-                .as_ref()
-                .and_then(|numbering| numbering.of(entry.batch.point));
+            let numbering = numberings[entry.header as usize].as_ref();
+            let point = numbering.and_then(|numbering| numbering.of(entry.batch.point));
             saved.has_others |= point.is_none();
             point
         });
@@ -82,25 +81,20 @@ impl<'a> Saved<'a> {
 
     pub fn chunk(&self, entry: &ChunkEntry) -> Result<Vec<u8>> {
         let chunk = self.checkpoint.chunk(entry)?;
-        if self.needs_thinning.get(entry.header as usize) == Some(&true) {
-            self.plan.thin(&entry.batch, chunk)
-        } else {
-            Ok(chunk)
-        }
+        let needs_thinning = self.needs_thinning.get(entry.header as usize) == Some(&true);
+        if needs_thinning { self.plan.thin(&entry.batch, chunk) } else { Ok(chunk) }
     }
 }
 
-/// Of sorted `entries`, those that make up the `wanted` batches as far as they go, in order.
+/// Selects from sorted `entries` those that make up the `wanted` batches as far as they go, in order.
 ///
 /// After a raise in replicates was taken back, some reach too far, and later some overlap. All hold the same
 /// numbers, so the first that fit will do. Whatever is played next fits between those, so they stay chosen.
 pub(super) fn select(mut entries: Vec<ChunkEntry>, wanted: impl Iterator<Item = Batch>) -> Vec<ChunkEntry> {
     let (mut wanted, mut reached) = (wanted.peekable(), (0, 0));
     entries.retain(|ChunkEntry { batch: Batch { point, replicates }, .. }| {
-        while wanted
-            .next_if(|batch| (batch.point, batch.replicates.end) <= (*point, replicates.start))
-            .is_some()
-        {}
+        let is_passed = |batch: &Batch| (batch.point, batch.replicates.end) <= (*point, replicates.start);
+        while wanted.next_if(is_passed).is_some() {}
         let holds = |batch: &Batch| {
             batch.point == *point
                 && batch.replicates.start <= replicates.start

@@ -35,7 +35,7 @@ pub struct SlurmOptions {
 }
 
 impl SlurmOptions {
-    /// The defaults, for so many `jobs`.
+    /// The defaults, for this many `jobs`.
     pub fn new(jobs: u32) -> SlurmOptions {
         SlurmOptions { jobs, at_once: None, sbatch: Vec::new(), program: Vec::new() }
     }
@@ -54,10 +54,8 @@ impl SlurmOptions {
 
     fn check(&self) -> Result<()> {
         if !(1..=Shard::MOST).contains(&self.jobs) {
-            return Err(Error::in_option(
-                "jobs",
-                format!("expected 1 to {}, found {}", Shard::MOST, self.jobs),
-            ));
+            let cause = format!("expected 1 to {}, found {}", Shard::MOST, self.jobs);
+            return Err(Error::in_option("jobs", cause));
         }
         if self.at_once == Some(0) {
             return Err(Error::in_option("at_once", "expected at least 1, found 0"));
@@ -109,11 +107,8 @@ impl Experiment {
         let probed = (!survey.outside.is_empty()).then(|| bots::probe(&survey.outside, &options.cancel));
         let (provenance, warnings) =
             probed.transpose()?.map(|own| (own.provenance, own.warnings)).unwrap_or_default();
-        warnings
-            .into_iter()
-            .chain(survey.unreachable_states())
-            .for_each(|warning| Warnings::new(options).add(warning));
-        // The nodes' Python may not be this machine's, so only the files are held to.
+        Warnings::new(options).extend(warnings.into_iter().chain(survey.unreachable_states()));
+        // The nodes' Python may not be this machine's, so only the files' hashes are recorded.
         let (metadata, out) =
             (Metadata { loaded: provenance.files, ..self.metadata.clone() }, result_folder(options)?);
         self.prepare_folders(&metadata, &out, slurm.jobs, options)?;
@@ -124,18 +119,13 @@ impl Experiment {
         keeper.remove("submit.sh")?;
         keeper.write("submit.sh", self.script(&metadata, slurm, options)?.as_bytes())?;
         let script = logs.path_of("submit.sh");
-        let ran = Command::new("sh")
-            .arg(&script)
-            .output()
-            .map_err(|cause| Error::failed("cannot run sh").because(cause))?;
+        let ran = Command::new("sh").arg(&script).output();
+        let ran = ran.map_err(|cause| Error::failed("cannot run sh").because(cause))?;
         let [output, remarks] =
             [&ran.stdout, &ran.stderr].map(|bytes| printable(String::from_utf8_lossy(bytes).trim_end()));
         if !ran.status.success() {
-            return Err(Error::failed(format!(
-                "submitting failed ({}); the script is {}\n{remarks}",
-                ran.status,
-                script.display()
-            )));
+            let cause = format!("submitting failed ({}); the script is {}", ran.status, script.display());
+            return Err(Error::failed(format!("{cause}\n{remarks}")));
         }
         if !remarks.is_empty() {
             Warnings::new(options).add(format!("sbatch said:\n{remarks}"));
@@ -157,8 +147,7 @@ impl Experiment {
                 refuse_to_drop(saved, |point| self.plan.replicates(point), &path)?;
             }
             if options.force {
-                let warnings = inspected.begin()?.0.take_warnings();
-                warnings.into_iter().for_each(|warning| Warnings::new(options).add(warning));
+                Warnings::new(options).extend(inspected.begin()?.0.take_warnings());
             }
         }
         Ok(())
@@ -167,20 +156,17 @@ impl Experiment {
     fn script(&self, metadata: &Metadata, slurm: &SlurmOptions, options: &Options) -> Result<String> {
         slurm.check()?;
         wanted_threads(options.threads)?;
-        self.refuse_comparison("spread over a cluster")?;
+        self.refuse_if_combined("spread over a cluster")?;
         let (out, scenario) = (result_folder(options)?, self.scenario());
-        let program = match &slurm.program[..] {
-            [] => vec![absolute(
-                &std::env::current_exe()
-                    .map_err(|cause| Error::failed("cannot find this program").because(cause))?,
-            )?],
-            words => words.to_vec(),
-        };
+        let mut program = slurm.program.clone();
+        if program.is_empty() {
+            let unknown = |cause| Error::failed("cannot find this program").because(cause);
+            program.push(absolute(&std::env::current_exe().map_err(unknown)?)?);
+        }
         let kept = scenario.inputs().into_values().filter(|input| input.source.is_some());
         let data: Vec<(String, Input)> = kept.map(|input| (Input::copy_name(&input.hash), input)).collect();
-        let files = data.iter().map(|(copy, _)| copy.clone()).collect();
         let mut manifest = Manifest::new(metadata.clone(), scenario.paths(), None);
-        manifest.files = files;
+        manifest.files = data.iter().map(|(copy, _)| copy.clone()).collect();
         let manifest = serde_json::to_string(&manifest).map_err(Error::failed)?;
         // Each submission has a folder of its own, since an earlier one's jobs may still wait.
         let submitted =
@@ -206,22 +192,16 @@ impl Experiment {
         let choices = choices.into_iter().filter(|(is_chosen, _)| *is_chosen).map(|(_, flag)| flag.into());
         let flags = options.threads.map(|threads| format!("--threads={threads}")).into_iter().chain(choices);
         let task = program.iter().cloned().chain(["task".into(), submitted.clone()]).chain(flags);
-        let merge = program
-            .iter()
-            .map(String::as_str)
-            .chain(["merge", "--out", &out])
-            .chain((!options.charts).then_some("--no-charts"));
+        let merge = program.iter().map(String::as_str).chain(["merge", "--out", &out]);
+        let merge = merge.chain((!options.charts).then_some("--no-charts"));
         // Slurm expands % in the names of logs.
         let sbatch = |suffix: &str, log: &str| {
             let ours = [
                 format!("--job-name={}{suffix}", metadata.name),
                 format!("--output={}-slurm/{log}.log", out.replace('%', "%%")),
             ];
-            quoted(
-                ["sbatch", "--parsable", "--requeue", "--open-mode=append"]
-                    .into_iter()
-                    .chain(ours.iter().chain(&slurm.sbatch).map(String::as_str)),
-            )
+            let fixed = ["sbatch", "--parsable", "--requeue", "--open-mode=append"];
+            quoted(fixed.into_iter().chain(ours.iter().chain(&slurm.sbatch).map(String::as_str)))
         };
         let values = [
             ("SBATCH_SHARDS", sbatch("", "shard-%a")?),
@@ -235,29 +215,23 @@ impl Experiment {
             ("COPIES", data.iter().map(copy).collect::<Result<_>>()?),
             ("MANIFEST", manifest),
         ];
-        // One pass, so that no user's text is taken for a place to fill.
+        // The template is filled in one pass, so that no user's text is taken for a placeholder.
         let fill = |(index, part): (usize, &'static str)| {
-            values
-                .iter()
-                .find(|(name, _)| index % 2 == 1 && *name == part)
-                .map_or(part, |(_, value)| value.as_str())
+            let found = values.iter().find(|(name, _)| index % 2 == 1 && *name == part);
+            found.map_or(part, |(_, value)| value.as_str())
         };
         Ok(TEMPLATE.split("__").enumerate().map(fill).collect())
     }
 }
 
 fn result_folder(options: &Options) -> Result<String> {
-    let out = absolute(
-        options
-            .out
-            .as_deref()
-            .ok_or_else(|| Error::in_option("out", "jobs on a cluster need a result folder"))?,
-    )?;
+    let Some(out) = &options.out else {
+        return Err(Error::in_option("out", "jobs on a cluster need a result folder"));
+    };
+    let out = absolute(out)?;
     if out.contains('\\') {
-        return Err(Error::in_option(
-            "out",
-            format!("Slurm cannot write logs under {out}, which has a backslash"),
-        ));
+        let cause = format!("Slurm cannot write logs under {out}, which has a backslash");
+        return Err(Error::in_option("out", cause));
     }
     Ok(out)
 }
@@ -268,7 +242,7 @@ fn absolute(path: &Path) -> Result<String> {
     text.ok_or_else(|| Error::input(format!("{} is not UTF-8, so it cannot go in a script", path.display())))
 }
 
-/// Words that a shell reads back as exactly these.
+/// Quotes `words` so that a shell reads them back unchanged.
 fn quoted<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Result<String> {
     let quote = |word: S| match shlex::try_quote(word.as_ref()) {
         // A line break could end the script's here-document.

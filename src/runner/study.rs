@@ -27,7 +27,7 @@ pub(crate) struct Study {
     pub payoffs: PayoffCache,
 }
 
-/// The point that is named, or the only one.
+/// The sweep point that is named, or the only one.
 fn choose(scenario: &Scenario, point: Option<u32>) -> Result<u32> {
     const LISTED: u32 = 12;
     let points = scenario.shape.points;
@@ -49,7 +49,7 @@ fn choose(scenario: &Scenario, point: Option<u32>) -> Result<u32> {
     Err(Error::input(format!("{cause}{lines}{}", if points > LISTED { "\n  …" } else { "" })).at_key("point"))
 }
 
-/// The value of an option that counts something.
+/// Checks that the option `name` is from 1 to `most`.
 pub(crate) fn checked_count(name: &str, count: u32, most: u32) -> Result<u32> {
     match (1..=most).contains(&count) {
         true => Ok(count),
@@ -57,7 +57,7 @@ pub(crate) fn checked_count(name: &str, count: u32, most: u32) -> Result<u32> {
     }
 }
 
-/// The work of a best reply or a search grows with the fights of a duel.
+/// The limit on a duel's fights where machines are evolved or optimised, since that work grows with the fights.
 pub(crate) const MOST_SEARCHED_FIGHTS: u32 = 100_000;
 
 /// The value of an option `fights` that leaves the number to the scenario.
@@ -69,12 +69,8 @@ const FIGHTS: u32 = 200;
 impl Study {
     pub fn new(scenario: &Scenario, point: Option<u32>) -> Result<Study> {
         let point = choose(scenario, point)?;
-        Ok(Study {
-            scenario: scenario.clone(),
-            setup: scenario.setup(point)?,
-            point,
-            payoffs: PayoffCache::default(),
-        })
+        let setup = scenario.setup(point)?;
+        Ok(Study { scenario: scenario.clone(), setup, point, payoffs: PayoffCache::default() })
     }
 
     pub fn metadata(&self, command: &str) -> Result<Metadata> {
@@ -184,7 +180,7 @@ impl<T: Serialize, L: Leg<T>> Player for MatchupPlayer<T, L> {
 }
 
 impl Matchup {
-    /// `prepare` gets each leg's setup, and what is the scenario's seed to it.
+    /// A player for all the legs. `prepare` gets each leg's setup, and the seed that stands for the scenario's.
     pub fn player<T: Serialize + 'static, L: Leg<T> + 'static>(
         self,
         study: &Study,
@@ -196,7 +192,7 @@ impl Matchup {
         Box::new(MatchupPlayer { legs: legs.collect(), games: Vec::new() })
     }
 
-    /// The same where each leg is a tournament.
+    /// A player for legs that are tournaments.
     pub fn tournaments<D: Driver<Output: Serialize> + Clone + 'static>(
         self,
         study: &Study,
@@ -207,7 +203,7 @@ impl Matchup {
         })
     }
 
-    /// Gives `take` each replicate's games, and writes their faults. Returns how many those were.
+    /// Gives `take` each replicate's games, and writes their faults. Returns the number of faults.
     pub fn fold<T: DeserializeOwned>(
         &self,
         chunks: Chunks,
@@ -217,25 +213,21 @@ impl Matchup {
         let mut count = 0;
         for chunk in chunks {
             let (first, bytes) = chunk?;
+            let played = decode::<Vec<Played<T>>>(&bytes)?;
             // An interruption may have left the first leg of another replicate at the end.
-            for (replicate, games) in
-                (first..).zip(decode::<Vec<Played<T>>>(&bytes)?.chunks_exact(self.legs.len()))
-            {
-                for (setup, found) in self
-                    .legs
-                    .iter()
-                    .zip(games)
-                    .flat_map(|(setup, game)| game.faults.iter().map(move |found| (setup, found)))
-                {
-                    count += 1;
-                    sink.push(GameFaultRow {
-                        game: self.title.clone(),
-                        replicate,
-                        round: found.round,
-                        strategy: setup.names().nth(found.kind).unwrap_or_default().into(),
-                        kind: found.fault.kind.clone(),
-                        detail: found.fault.detail.clone(),
-                    });
+            for (replicate, games) in (first..).zip(played.chunks_exact(self.legs.len())) {
+                for (setup, game) in self.legs.iter().zip(games) {
+                    count += game.faults.len() as u64;
+                    for found in &game.faults {
+                        sink.push(GameFaultRow {
+                            game: self.title.clone(),
+                            replicate,
+                            round: found.round,
+                            strategy: setup.names().nth(found.kind).unwrap_or_default().into(),
+                            kind: found.fault.kind.clone(),
+                            detail: found.fault.detail.clone(),
+                        });
+                    }
                 }
                 take(replicate, games, sink);
             }

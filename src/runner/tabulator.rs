@@ -8,16 +8,16 @@ use super::executor::Executor;
 use super::executor::resources::affordable_threads;
 use super::store::checkpoint::ChunkEntry;
 use super::store::csv_writer::{CsvFiles, CsvWriter};
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::results::sink::Sink;
 use crate::results::table::Tables;
 use crate::scenario::memory::Memory;
 
-/// A thread takes at most so many points, or so many bytes of chunks, at a time. It holds their rows until its turn.
+/// The most points, and bytes of chunks, that a thread takes at a time. It holds their rows until its turn.
 const POINTS_OF_A_TASK: usize = 16;
 const BYTES_OF_A_TASK: u64 = 32 << 10;
 
-/// With more, keeping their memory is worth the megabyte that it may cost.
+/// With more tasks than this, keeping their memory is worth the megabyte that it may cost.
 const MANY_TASKS: usize = 100;
 
 /// A point of more bytes has too many tournaments for their rows to be held.
@@ -32,7 +32,7 @@ pub(crate) enum Output<'a> {
     Files(CsvFiles<'a>),
 }
 
-/// Rows on their way there.
+/// Rows on their way to an [`Output`].
 enum PendingRows {
     Memory(Tables),
     Files(CsvWriter),
@@ -40,10 +40,9 @@ enum PendingRows {
 
 impl PendingRows {
     fn new(is_for_files: bool) -> PendingRows {
-        if is_for_files {
-            PendingRows::Files(CsvWriter::default())
-        } else {
-            PendingRows::Memory(Tables::default())
+        match is_for_files {
+            true => PendingRows::Files(CsvWriter::default()),
+            false => PendingRows::Memory(Tables::default()),
         }
     }
 
@@ -130,10 +129,6 @@ fn tasks<'a>(
 }
 
 impl Tabulator<'_, '_> {
-    pub fn cancel(&self) -> Cancel {
-        self.executor.cancel.clone()
-    }
-
     /// Adds the rows and findings that need all of the games, unless these are only a shard's.
     pub fn conclude(
         &mut self,
@@ -168,7 +163,7 @@ impl Tabulator<'_, '_> {
         self.fold_tasks(threads, &tasks(self.entries, points(self.entries)), fold, |found, _| take(found))
     }
 
-    /// The same with only a few chunks of a point at a time. `take` may add rows too.
+    /// Like [`Tabulator::by_point`], with only a few chunks of a point at a time. `take` may add rows too.
     pub fn by_chunk<T: Send>(
         &mut self,
         fold: impl Fn(u32, Chunks, &mut dyn Sink) -> Result<T> + Sync,

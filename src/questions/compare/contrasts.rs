@@ -1,4 +1,4 @@
-//! Which points `compare` sets side by side.
+//! Which sweep points `compare` sets side by side.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,12 +16,12 @@ pub(super) const DOMINANCE: &str = "dominance.";
 
 const MOST_CONTRASTS: usize = 1_000_000;
 
-/// A point of a finished run.
+/// A sweep point of a finished run.
 pub(super) struct PointResults {
     pub point: u32,
-    /// Its case and swept values, in the order of [`ComparedRun::keys`].
+    /// The point's case and swept values, in the order of [`ComparedRun::keys`].
     pub cells: Vec<String>,
-    /// By folded name: the name as written, the wins and the shares.
+    /// Each strategy's name as written, its wins and its shares, by its folded name.
     pub strategies: BTreeMap<String, (String, [Fractions; 2])>,
     /// The dominances and the measures that were asked for, by folded name, each with its name as written.
     pub measures: BTreeMap<String, (String, Fractions)>,
@@ -35,16 +35,16 @@ fn fractions(replicates: u32, mean: f64, sd: Option<f64>) -> Fractions {
 /// The results of `run` on one side.
 pub(super) struct ComparedRun<'a> {
     pub results: &'a Results,
-    /// Its folder, or else its scenario's name.
+    /// The run's folder, or else its scenario's name.
     pub name: String,
     /// `case`, if there are cases, and the swept keys.
     pub keys: Vec<String>,
     pub groups: Vec<PointResults>,
-    /// The measures that have a value at some point.
+    /// The measures that have a value at some sweep point.
     pub known: BTreeSet<String>,
 }
 
-/// Adds to the `groups` what they keep of `measures.csv`, which format 1 lacks. Returns all the names in it.
+/// Adds the wanted rows of `measures.csv`, which format 1 lacks, to the `groups`. Returns every measure's name.
 fn read_measures(
     results: &Results,
     asked: &[String],
@@ -98,11 +98,8 @@ impl<'r> ComparedRun<'r> {
             group.strategies.insert(fold(&row.strategy), (row.strategy, samples));
         }
         if results.shard().is_none() && groups.len() as u64 != results.points() {
-            return Err(summary.unreadable(format!(
-                "it has rows for {} of {}",
-                groups.len(),
-                counted(results.points(), "point")
-            )));
+            let points = counted(results.points(), "point");
+            return Err(summary.unreadable(format!("it has rows for {} of {points}", groups.len())));
         }
         let known = read_measures(results, asked, &mut groups, cancel)?;
         Ok(ComparedRun { results, name, keys: results.keys(), groups: groups.into_values().collect(), known })
@@ -131,12 +128,12 @@ impl<'r> ComparedRun<'r> {
 
 pub(super) struct Contrasts<'a> {
     pub pairs: Vec<[&'a PointResults; 2]>,
-    /// The keys that say where a pair lies.
+    /// The keys that say where in the sweep a pair lies.
     pub keys: Vec<&'a String>,
     pub warnings: Vec<String>,
 }
 
-/// Pairs each of `firsts` with the points of `second` that have its values of `keys` and pass `fits`.
+/// Pairs each sweep point of `first` with those of `second` that have its values of `keys` and pass `fits`.
 fn match_points<'a>(
     [first, second]: [&'a ComparedRun; 2],
     keys: &[&String],
@@ -148,15 +145,13 @@ fn match_points<'a>(
     });
     let pairs: Vec<_> = pairs.filter(|[own, other]| fits(own, other)).take(MOST_CONTRASTS + 1).collect();
     if pairs.len() > MOST_CONTRASTS {
-        return Err(Error::input(format!(
-            "there are more than {} pairs of points",
-            grouped(MOST_CONTRASTS as u64)
-        )));
+        let most = grouped(MOST_CONTRASTS as u64);
+        return Err(Error::input(format!("there are more than {most} pairs of points")));
     }
     Ok(pairs)
 }
 
-/// Points that agree on the keys that both sides vary. One of them may vary more.
+/// Pairs the sweep points that agree on the keys that both sides vary. One side may vary more keys.
 pub(super) fn between_results<'a>(sides: [&'a ComparedRun; 2]) -> Result<Contrasts<'a>> {
     let [first, second] = sides;
     let (shared, only_first): (Vec<&String>, Vec<_>) =
@@ -171,11 +166,8 @@ pub(super) fn between_results<'a>(sides: [&'a ComparedRun; 2]) -> Result<Contras
     }
     let pairs = match_points(sides, &shared, |_, _| true)?;
     if pairs.is_empty() {
-        let keys: Vec<String> = shared.iter().map(|key| excerpt(key)).collect();
-        return Err(Error::input(format!(
-            "no point of {here} has the same {} as one of {there}",
-            keys.join(" and ")
-        )));
+        let keys = shared.iter().map(|key| excerpt(key)).collect::<Vec<_>>().join(" and ");
+        return Err(Error::input(format!("no point of {here} has the same {keys} as one of {there}")));
     }
     let warnings = sides.iter().enumerate().filter_map(|(index, side)| {
         let left =
@@ -187,21 +179,17 @@ pub(super) fn between_results<'a>(sides: [&'a ComparedRun; 2]) -> Result<Contras
     Ok(Contrasts { warnings: warnings.collect(), keys: [shared, only_first, only_second].concat(), pairs })
 }
 
-/// Every two cases at the same swept values, or only those that have the `baseline`.
+/// Pairs every two cases at the same swept values, or only the `baseline` with each other case.
 pub(super) fn between_cases<'a>(side: &'a ComparedRun, baseline: Option<&str>) -> Result<Contrasts<'a>> {
     let cases = &side.results.metadata.shape.cases;
     if cases.len() < 2 {
-        let path = &side.name;
-        return Err(Error::input(format!(
-            "{path} does not have two [cases] to compare; name a second folder"
-        )));
+        let cause = format!("{} does not have two [cases] to compare; name a second folder", side.name);
+        return Err(Error::input(cause));
     }
     let is_named = |case: &str, name: &str| fold(case) == fold(name);
     if let Some(name) = baseline.filter(|name| !cases.iter().any(|case| is_named(case, name))) {
-        return Err(Error::in_option(
-            "baseline",
-            format!("there is no case `{}`; {}", excerpt(name), advice(name, cases)),
-        ));
+        let cause = format!("there is no case `{}`; {}", excerpt(name), advice(name, cases));
+        return Err(Error::in_option("baseline", cause));
     }
     let keys: Vec<&String> = side.keys[1..].iter().collect();
     let pairs = match_points([side; 2], &keys, |own, other| {

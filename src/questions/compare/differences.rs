@@ -40,21 +40,16 @@ pub fn compare(
 ) -> Result<Results, Error> {
     let names = &compare.folders;
     if second.is_some() && compare.baseline.is_some() {
-        return Err(Error::in_option(
-            "baseline",
-            "it names a case of one run, so it does not go with a second run",
-        ));
+        let cause = "it names a case of one run, so it does not go with a second run";
+        return Err(Error::in_option("baseline", cause));
     }
-    let mut read = [first]
-        .into_iter()
-        .chain(second)
-        .map(|results| ComparedRun::read(results, &compare.measures, &options.cancel))
-        .collect::<Result<Vec<_>>>()?;
+    let read_side = |results| ComparedRun::read(results, &compare.measures, &options.cancel);
+    let mut read = [first].into_iter().chain(second).map(read_side).collect::<Result<Vec<_>>>()?;
     read.iter_mut().zip(names).for_each(|(side, name)| side.name.clone_from(name));
     let sides = [&read[0], &read[read.len() - 1]];
     let titles = if names.is_empty() { labels(sides) } else { sides.map(|side| side.name.clone()) };
     refuse_two_engines(sides)?;
-    let Contrasts { pairs, keys, warnings } = match second {
+    let Contrasts { pairs, keys, mut warnings } = match second {
         Some(_) => between_results(sides)?,
         None => between_cases(sides[0], compare.baseline.as_deref())?,
     };
@@ -74,72 +69,64 @@ pub fn compare(
     let comparer =
         Comparer { sides, labels: second.map(|_| titles.clone()), keys, names, asked, intervals, dominances };
 
-    let mut findings = Findings { warnings, ..Findings::default() };
-    for side in read.iter().filter(|side| side.results.count("faults") > 0) {
-        findings.warnings.push(format!(
-            "{} killed outside agents in {}",
-            counted(side.results.count("faults"), "fault"),
-            side.name
-        ));
+    for ComparedRun { name, results, .. } in &read {
+        if let faults @ 1.. = results.count("faults") {
+            warnings.push(format!("{} killed outside agents in {name}", counted(faults, "fault")));
+        }
     }
     for ComparedRun { name, results, .. } in &read {
         if has_outdated_payoffs(results) {
-            findings.warnings.push(format!(
+            warnings.push(format!(
                 "an earlier release measured the payoffs of {name} once for all tournaments, so a difference can look \
                  clear that is only their error; play it afresh"
             ));
         }
         if comparer.asked.iter().any(|measure| measure.ends_with("rate")) && has_outdated_rates(results) {
-            findings.warnings.extend(
-                results.question().outdated_warning(results).map(|warning| format!("in {name}, {warning}")),
-            );
+            let warning = results.question().outdated_warning(results);
+            warnings.extend(warning.map(|warning| format!("in {name}, {warning}")));
         }
     }
     if intervals == 0 {
-        findings
-            .warnings
+        warnings
             .push("the two sides have no strategy in common, so there is no difference to estimate".into());
     }
-    let (metadata, mut schemas) =
-        (comparer.metadata(&read, &titles, compare), vec![ComparisonRow::SCHEMA, SettingRow::SCHEMA]);
+    let metadata = comparer.metadata(&read, &titles, compare);
+    let mut schemas = vec![ComparisonRow::SCHEMA, SettingRow::SCHEMA];
     schemas.extend((dominances > 0).then_some(DominanceDifferenceRow::SCHEMA));
     let take = |out: &Path| {
         refuse_as_output(out, read.iter().filter_map(|side| side.results.folder()))?;
         take_without_games(out, &metadata, &schemas, options)
     };
-    let (folder, options) =
-        (options.out.as_deref().map(take).transpose()?, &Options { shard: None, ..options.clone() });
+    let folder = options.out.as_deref().map(take).transpose()?;
+    let options = &Options { shard: None, ..options.clone() };
     let mut families = [intervals, dominances].map(|count| Differences::new(RISK / count.max(1) as f64));
     let settings: Vec<SideSettings> =
         read.iter().map(|side| SideSettings::new(side, &compare.loader)).collect();
     let runs: Vec<&Results> = read.iter().map(|side| side.results).collect();
-    Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true }.finish(
-        &schemas,
-        ResultsOf::Runs(&runs),
-        |output| {
-            for (stretch, pairs) in (0..).step_by(STRETCH).zip(pairs.chunks(STRETCH)) {
-                options.cancel.check()?;
-                output.write(|sink| {
-                    for (comparison, &groups) in (stretch..).zip(pairs) {
-                        comparer.write(comparison, groups, &mut families, sink);
-                        for (setting, [first, second]) in
-                            changes([&settings[0], &settings[settings.len() - 1]], groups)
-                        {
-                            sink.push(SettingRow { comparison, setting, first, second });
-                        }
+    let sides = [&settings[0], &settings[settings.len() - 1]];
+    let unfinished =
+        Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true };
+    unfinished.finish(&schemas, ResultsOf::Runs(&runs), |output| {
+        for (stretch, pairs) in (0..).step_by(STRETCH).zip(pairs.chunks(STRETCH)) {
+            options.cancel.check()?;
+            output.write(|sink| {
+                for (comparison, &groups) in (stretch..).zip(pairs) {
+                    comparer.write(comparison, groups, &mut families, sink);
+                    for (setting, [first, second]) in changes(sides, groups) {
+                        sink.push(SettingRow { comparison, setting, first, second });
                     }
-                    Ok(())
-                })?;
-            }
-            Ok(findings)
-        },
-    )
+                }
+                Ok(())
+            })?;
+        }
+        Ok(Findings { warnings, ..Findings::default() })
+    })
 }
 
-/// The pairs whose rows are written together.
+/// The number of pairs whose rows are written together.
 const STRETCH: usize = 64;
 
-/// Their folded names.
+/// The folded names of the measures that the user `typed`. Fails if a side lacks one.
 fn asked_measures(sides: &[ComparedRun], typed: &[String]) -> Result<BTreeSet<String>> {
     let find = |side: &ComparedRun, typed: &String| {
         side.known.iter().find(|name| is_same_measure(typed, name)).map(|name| fold(name)).ok_or_else(|| {
@@ -147,10 +134,8 @@ fn asked_measures(sides: &[ComparedRun], typed: &[String]) -> Result<BTreeSet<St
                 true => "it has no measures.csv, which running its scenario again adds".into(),
                 false => advice(typed, &side.known),
             };
-            Error::in_option(
-                "measure",
-                format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed)),
-            )
+            let cause = format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed));
+            Error::in_option("measure", cause)
         })
     };
     sides.iter().flat_map(|side| typed.iter().map(move |typed| find(side, typed))).collect()
@@ -181,7 +166,7 @@ fn refuse_two_engines(sides: [&ComparedRun; 2]) -> Result<()> {
     Ok(())
 }
 
-/// The folders' own names, or their whole paths if two share a name. Results in memory go by their scenarios'.
+/// The folders' own names, or their whole paths if two share a name. Results in memory use their scenario's name.
 fn labels(sides: [&ComparedRun; 2]) -> [String; 2] {
     match sides.map(|side| side.results.folder().and_then(Path::file_name)) {
         [Some(first), Some(second)] if first != second || sides[0].name == sides[1].name => {
@@ -194,15 +179,15 @@ fn labels(sides: [&ComparedRun; 2]) -> [String; 2] {
 
 struct Comparer<'a> {
     sides: [&'a ComparedRun<'a>; 2],
-    /// Unless the sides go by their cases.
+    /// The names of the two sides, or None if the sides are named after their cases.
     labels: Option<[String; 2]>,
-    /// Those that say where a pair lies.
+    /// The keys that say where in the sweep a pair lies.
     keys: Vec<&'a String>,
     /// Each strategy's one spelling, by its folded name.
     names: BTreeMap<&'a String, &'a String>,
     /// The folded names of the measures that were asked for.
     asked: BTreeSet<String>,
-    /// How many hold together, in the table `comparison` and in the table `dominance`.
+    /// The numbers of simultaneous intervals in the table `comparison` and in the table `dominance`.
     intervals: u64,
     dominances: u64,
 }
@@ -281,10 +266,8 @@ impl Comparer<'_> {
         let origin = |(label, own): (&String, &Metadata)| {
             format!("{}: {}, seed {}.", excerpt(label), own.replicates_in_words(), own.shape.seed)
         };
-        metadata.set_finding(
-            "scenarios",
-            labelled().map(|(label, own)| (label, own.scenario.clone())).collect::<serde_json::Value>(),
-        );
+        let scenarios = labelled().map(|(label, own)| (label, own.scenario.clone()));
+        metadata.set_finding("scenarios", scenarios.collect::<serde_json::Value>());
         metadata.set_finding("sources", labelled().map(origin).collect::<Vec<_>>().join(" "));
         metadata.set_finding("intervals", self.intervals);
         if self.dominances > 0 {

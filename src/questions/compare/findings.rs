@@ -11,7 +11,7 @@ use crate::text::{counted, excerpt, grouped};
 struct Family {
     all: u64,
     clear: u64,
-    /// The largest clear one, with the number of its comparison.
+    /// The largest clear difference, with the number of its comparison.
     largest: Option<(u32, Score)>,
     /// How far from 0 any interval reaches.
     reach: f64,
@@ -65,13 +65,14 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let ([mut usual, mut dominance], mut has_measures) = (<[Family; 2]>::default(), false);
     for row in results.iter::<ComparisonRow>()? {
         let ComparisonRow { comparison, strategy, measure, difference, low, high, .. } = row?;
-        let quantity = [("share", "final share"), ("win_rate", "win rate")]
-            .into_iter()
-            .find(|(word, _)| *word == measure);
-        has_measures |= quantity.is_none();
-        let name = || {
-            quantity.map_or(excerpt(&measure), |(_, words)| format!("the {words} of {}", excerpt(&strategy)))
+        let quantity = match measure.as_str() {
+            "share" => Some("final share"),
+            "win_rate" => Some("win rate"),
+            _ => None,
         };
+        has_measures |= quantity.is_none();
+        let name =
+            || quantity.map_or(excerpt(&measure), |words| format!("the {words} of {}", excerpt(&strategy)));
         usual.add(comparison, name, [difference, low, high]);
     }
     if results.count("dominance_intervals") > 0 {

@@ -13,7 +13,7 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     design(results, &labels, page.heading(1, "Methods").heading(2, "Purpose"));
     statistics(results, page.heading(2, "Statistics"));
     software(&results.metadata, page.heading(2, "Software"));
-    for (label, run) in labels.iter().zip(&results.compared) {
+    for (label, run) in labels.iter().zip(&results.parts) {
         let methods = run.methods().unwrap_or_else(|_| "\n\nIts scenario can no longer be read.".into());
         page.nest(&format!("The run {}", name(label)), &methods);
     }

@@ -22,7 +22,6 @@ use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::options::Options;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -45,6 +44,9 @@ static PROFILE: Profile = Profile {
     ),
     main_tables: &[DominanceDifferenceRow::SCHEMA, ComparisonRow::SCHEMA, SettingRow::SCHEMA],
     other_tables: &[],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet {
         hints: Hints {
             groups: |_| Some(GroupColumn { table: "dominance", column: "strategy", prefix: "" }),
@@ -65,22 +67,10 @@ impl Question for CompareQuestion {
         Err(Error::input("`compare` plays no games; it needs the results of `run`"))
     }
 
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
-    }
-
     fn record(&self, metadata: &Metadata, recorded: &mut Recorded) {
-        recorded
-            .options
-            .extend(metadata.details.get("measures").map(|measures| ("measures".into(), measures.clone())));
+        if let Some(measures) = metadata.details.get("measures") {
+            recorded.options.insert("measures".into(), measures.clone());
+        }
     }
 
     fn combine(&self, runs: &[Results], values: &OptionValues, options: &Options) -> Result<Results> {

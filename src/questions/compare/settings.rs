@@ -1,4 +1,4 @@
-//! Which settings differ between two points of finished runs.
+//! Which settings differ between two sweep points of finished runs.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::scenario::loader::Loader;
 use crate::scenario::settings::{SettingChange, Settings};
 use crate::scenario::{Scenario, catalogue};
 
-/// Sections that say which points there are, or what is kept of them, and not how one plays.
+/// Sections that say which sweep points there are, or what is recorded, and not how a point is played.
 const IDLE_SECTIONS: [&str; 6] = ["cases", "sweep", "sample", "table", "record", "precision"];
 
 fn section(key: &str) -> &str {
@@ -22,12 +22,12 @@ fn declares(key: &str, strategy: &str) -> bool {
         .is_some_and(|rest| rest.starts_with('.'))
 }
 
-/// The settings of one side's points.
+/// The settings of one side's sweep points.
 pub(super) struct SideSettings<'a> {
     side: &'a ComparedRun<'a>,
-    /// Those that all points start from.
+    /// The settings that all sweep points start from.
     base: Settings,
-    /// It cannot be read again once its agents' files, or its Rust strategies, are gone.
+    /// None if the scenario can no longer be read, because its agents' files or its Rust strategies are gone.
     scenario: Option<Scenario>,
 }
 
@@ -43,10 +43,10 @@ impl<'a> SideSettings<'a> {
         SideSettings { side, base, scenario: scenario_of(side.results, loader) }
     }
 
-    /// A point's settings as the manifest spells them.
+    /// A sweep point's settings as the manifest spells them.
     fn as_written(&self, group: &PointResults) -> Settings {
         let (side, mut settings) = (self.side, self.base.clone());
-        // A change to a built-in is then told from the rest of its definition.
+        // With a built-in's whole definition filled in, only the changed part of it is listed.
         for name in group.strategies.keys() {
             let is_declared = settings.0.keys().any(|key| declares(key, name));
             let built_in =
@@ -74,20 +74,16 @@ pub(super) fn changes(sides: [&SideSettings; 2], groups: [&PointResults; 2]) -> 
             settings.extend(resolved.flat_map(|(key, value)| Settings::of(&key, &value).0));
         }
     }
-    let metadata = sides.map(|own| &own.side.results.metadata);
-    let recorded =
-        [metadata.map(|own| &own.inputs), metadata.map(|own| &own.loaded), metadata.map(|own| &own.versions)];
-    for (index, [first, second]) in recorded.into_iter().enumerate() {
-        for (name, values) in
-            first.iter().filter_map(|(name, value)| Some((name, [value, second.get(name)?])))
-        {
-            for (Settings(settings), value) in both.iter_mut().zip(values) {
-                match index {
-                    2 => settings.insert(name.clone(), value.clone()),
-                    _ => settings.insert(format!("the hash of {name}"), value.chars().take(12).collect()),
-                };
+    let [first, second] = sides.map(|own| &own.side.results.metadata);
+    for (Settings(settings), (own, other)) in both.iter_mut().zip([(first, second), (second, first)]) {
+        // Only what both sides have recorded can be said to differ.
+        for (files, others) in [(&own.inputs, &other.inputs), (&own.loaded, &other.loaded)] {
+            for (name, hash) in files.iter().filter(|(name, _)| others.contains_key(*name)) {
+                settings.insert(format!("the hash of {name}"), hash.chars().take(12).collect());
             }
         }
+        settings
+            .extend(own.versions.clone().into_iter().filter(|(name, _)| other.versions.contains_key(name)));
     }
     let shared = || groups[0].strategies.keys().filter(|name| groups[1].strategies.contains_key(*name));
     let matters =

@@ -7,8 +7,10 @@ use super::rows::{ComparisonRow, DominanceDifferenceRow, SettingRow};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
+use crate::results::lead::out_of;
+use crate::results::row::Row;
 use crate::results::summary::Summary;
-use crate::text::{counted, excerpt, grouped, percent};
+use crate::text::{counted, excerpt, percent};
 
 /// With more comparisons than this, only those with the most clear differences are printed.
 const MOST_TABLES: usize = 6;
@@ -17,22 +19,26 @@ const MOST_SETTINGS: usize = 20;
 /// The measures that every strategy has a row for.
 const USUAL: [&str; 2] = ["win_rate", "share"];
 
+/// The number of clear differences in each comparison. `outcome` gives a row's comparison and its `differs`.
+fn count_clear<R: Row>(
+    results: &Results,
+    outcome: fn(R) -> (u32, Option<bool>),
+) -> Result<BTreeMap<u32, u64>> {
+    let mut clear = BTreeMap::new();
+    for row in results.iter()? {
+        let (comparison, differs) = outcome(row?);
+        *clear.entry(comparison).or_default() += u64::from(differs == Some(true));
+    }
+    Ok(clear)
+}
+
 pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
-    let mut clear: BTreeMap<u32, u64> = BTreeMap::new();
-    for row in results.iter::<ComparisonRow>()? {
-        row.map(|row| *clear.entry(row.comparison).or_default() += u64::from(row.differs == Some(true)))?;
-    }
-    let (dominances, clear_others) = (results.count("dominance_intervals"), clear.values().sum::<u64>());
-    let dominance_rows = || {
-        let rows = (dominances > 0).then(|| results.iter::<DominanceDifferenceRow>()).transpose();
-        rows.map(|rows| rows.into_iter().flatten())
+    let dominances = results.count("dominance_intervals");
+    let clear = count_clear(results, |row: ComparisonRow| (row.comparison, row.differs))?;
+    let clear_dominance = match dominances {
+        0 => BTreeMap::new(),
+        _ => count_clear(results, |row: DominanceDifferenceRow| (row.comparison, row.differs))?,
     };
-    let mut clear_dominance: BTreeMap<u32, u64> = BTreeMap::new();
-    for row in dominance_rows()? {
-        row.map(|row| {
-            *clear_dominance.entry(row.comparison).or_default() += u64::from(row.differs == Some(true))
-        })?;
-    }
     let mut shown: Vec<u32> = clear.keys().copied().collect();
     if shown.len() > MOST_TABLES {
         summary.say(format!(
@@ -42,35 +48,27 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
         shown.order_by_key(|number| Reverse((clear_dominance.get(number).copied(), clear[number])));
         shown.truncate(MOST_TABLES);
     }
-    let rows = results
-        .iter::<ComparisonRow>()?
-        .filter(|row| row.as_ref().map_or(true, |row| shown.contains(&row.comparison)));
-    let settings = results
-        .iter::<SettingRow>()?
-        .filter(|row| row.as_ref().map_or(true, |row| shown.contains(&row.comparison)));
-    let (rows, settings) = (rows.collect::<Result<Vec<_>>>()?, settings.collect::<Result<Vec<_>>>()?);
-    let mut dominance = Vec::new();
-    for row in dominance_rows()? {
-        let row = row?;
-        dominance.extend(shown.contains(&row.comparison).then_some(row));
-    }
+    let rows = results.rows_where(|row: &ComparisonRow| shown.contains(&row.comparison))?;
+    let settings = results.rows_where(|row: &SettingRow| shown.contains(&row.comparison))?;
+    let dominance = match dominances {
+        0 => Vec::new(),
+        _ => results.rows_where(|row: &DominanceDifferenceRow| shown.contains(&row.comparison))?,
+    };
     for number in shown {
-        let own: Vec<_> = rows.iter().filter(|row| row.comparison == number).collect();
         add_one(
-            &own,
-            &dominance.iter().filter(|row| row.comparison == number).collect::<Vec<_>>(),
-            &settings.iter().filter(|row| row.comparison == number).collect::<Vec<_>>(),
+            &Vec::from_iter(rows.iter().filter(|row| row.comparison == number)),
+            &Vec::from_iter(dominance.iter().filter(|row| row.comparison == number)),
+            &Vec::from_iter(settings.iter().filter(|row| row.comparison == number)),
             summary,
-        )?;
+        );
     }
-    let among = |clear: u64, all: u64| format!("{} of {}", grouped(clear), counted(all, "difference"));
-    let others = among(clear_others, results.count("intervals"));
+    let others = out_of(clear.values().sum::<u64>(), results.count("intervals"), "difference");
     summary.say(match dominances {
         0 => format!("Clear (*): {others}, in percentage points. All the intervals hold together at 95%."),
         _ => format!(
             "Clear (*): {} in dominance, and {others} in the other tables, in percentage points.\n\
              The intervals of dominance hold together at 95%, and so do all the others.",
-            among(clear_dominance.values().sum(), dominances)
+            out_of(clear_dominance.values().sum::<u64>(), dominances, "difference")
         ),
     });
     Ok(())
@@ -81,7 +79,7 @@ fn add_one(
     dominance: &[&DominanceDifferenceRow],
     settings: &[&SettingRow],
     summary: &mut Summary,
-) -> Result<()> {
+) {
     let (first, second, place) =
         (excerpt(&rows[0].first), excerpt(&rows[0].second), rows[0].keys.to_string());
     summary.say(format!("From {first} to {second}{}{place}\n", if place.is_empty() { "" } else { ", " }));
@@ -111,11 +109,8 @@ fn add_one(
         .collect()
     };
     let dominance = dominance.iter().map(|row| {
-        cells(
-            &row.strategy,
-            [row.first_mean, row.second_mean, row.difference, row.low, row.high],
-            row.differs,
-        )
+        let numbers = [row.first_mean, row.second_mean, row.difference, row.low, row.high];
+        cells(&row.strategy, numbers, row.differs)
     });
     let tables = [
         ("dominance", dominance.collect()),
@@ -124,30 +119,21 @@ fn add_one(
         ("measure", of(&|measure| !USUAL.contains(&measure))),
     ];
     for (title, mut rows) in tables.into_iter().filter(|(_, rows): &(_, Vec<_>)| !rows.is_empty()) {
-        rows.order_by(|[a, ..], [b, ..]| weight(b).total_cmp(&weight(a)));
+        rows.order_by_descending(|[name, ..]| weight(name));
         summary.say("");
         let header = [title, &first, &second, "difference", "interval", ""];
         summary.table(header, [false, true, true, true, true, false], rows);
     }
     summary.say("");
-    Ok(())
 }
 
-fn cells(
-    name: &str,
-    [first, second, difference, low, high]: [Option<f64>; 5],
-    differs: Option<bool>,
-) -> [String; 6] {
+/// One line of a table. `numbers` are the two means, their difference and its interval.
+fn cells(name: &str, numbers: [Option<f64>; 5], differs: Option<bool>) -> [String; 6] {
+    let [first, second, difference, low, high] = numbers;
     let [first, second] = [first, second].map(|mean| mean.map_or("absent".into(), percent));
     let points = |fraction: f64| format!("{:+6.1}", 100.0 * fraction);
     let interval = low.zip(high).map(|(low, high)| format!("{} to {}", points(low), points(high)));
     let star = if differs == Some(true) { "*" } else { "" };
-    [
-        name.into(),
-        first,
-        second,
-        difference.map(points).unwrap_or_default(),
-        interval.unwrap_or_default(),
-        star.into(),
-    ]
+    let difference = difference.map(points).unwrap_or_default();
+    [name.into(), first, second, difference, interval.unwrap_or_default(), star.into()]
 }

@@ -53,6 +53,6 @@ fn statistics(model: &Model, page: &mut Page) {
     dominance(&model.points(), page);
     page.say(format_args!(
         "Entries are ranked by their mean dominance, which has {CAUTIOUS}. {RARE} Ranks have the marginal confidence sets \
-                 of Mogstad, Romano, Shaikh and Wilhelm (2023), with Holm's correction. {WIN}"
+         of Mogstad, Romano, Shaikh and Wilhelm (2023), with Holm's correction. {WIN}"
     ));
 }

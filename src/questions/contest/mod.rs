@@ -36,7 +36,6 @@ use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -64,6 +63,9 @@ static PROFILE: Profile = Profile {
     unsharded: None,
     main_tables: &[],
     other_tables: &[StandingRow::SCHEMA, EntryRow::SCHEMA, MeetingRow::SCHEMA],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(charts::draw, &["hidden"]),
 };
 
@@ -89,18 +91,6 @@ impl Question for ContestQuestion {
 
     fn plan(&self, _: &Scenario, _: &OptionValues) -> Result<Box<dyn Plan>> {
         Err(Error::input("`contest` needs a folder of entries"))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 
     fn report_sections(&self, results: &Results) -> Result<Vec<(&'static str, Vec<Markup>)>> {

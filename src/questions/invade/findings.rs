@@ -3,22 +3,20 @@
 use super::rows::InvasionRow;
 use crate::error::Result;
 use crate::results::Results;
-use crate::results::lead::{MOST_NAMED, some_of};
-use crate::text::{counted, excerpt, grouped, listed};
+use crate::results::lead::{MOST_NAMED, out_of, some_of};
+use crate::text::{excerpt, grouped, listed};
 
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let rows: Vec<InvasionRow> = results.rows()?;
     let invasions = || rows.iter().filter(|row| row.verdict == "invades");
     let mut sentences = Vec::from_iter(invasions().max_by_key(|row| row.fixed).map(|top| {
         format!(
-            "In {} of {}, one invader takes over more often than by neutral drift. For one, {} took over {} in {} of \
-             {}, where drift does so 1 time in {}.",
-            grouped(invasions().count() as u64),
-            counted(rows.len() as u64, "pair"),
+            "In {}, one invader takes over more often than by neutral drift. For one, {} took over {} in {}, where \
+             drift does so 1 time in {}.",
+            out_of(invasions().count() as u64, rows.len() as u64, "pair"),
             excerpt(&top.invader),
             excerpt(&top.resident),
-            grouped(top.fixed),
-            counted(top.replicates, "replicate"),
+            out_of(top.fixed, top.replicates, "replicate"),
             grouped(results.count("capacity"))
         )
     }));
@@ -36,9 +34,8 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let extinct: u64 = rows.iter().filter_map(|row| row.extinct).map(u64::from).sum();
     if extinct > 0 {
         sentences.push(format!(
-            "Everyone died in {} of {}. Those count as neither fixed nor lost, and no verdict depends on them.",
-            grouped(extinct),
-            counted(rows.iter().map(|row| u64::from(row.replicates)).sum::<u64>(), "run")
+            "Everyone died in {}. Those count as neither fixed nor lost, and no verdict depends on them.",
+            out_of(extinct, rows.iter().map(|row| u64::from(row.replicates)).sum::<u64>(), "run")
         ));
     }
     if rows.iter().any(|row| row.verdict == "undecided" && row.fixed == 0) {
@@ -50,7 +47,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     Ok(sentences)
 }
 
-/// `rows` are those of one resident.
+/// Words the result for a resident that nothing was shown to invade, from that resident's `rows`.
 fn describe_uninvaded(rows: &[InvasionRow]) -> String {
     let doubts = [("undecided", "not told from drift"), ("open", "left open by runs without a winner")];
     let doubts = doubts.into_iter().filter_map(|(verdict, doubt)| {

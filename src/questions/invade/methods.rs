@@ -13,10 +13,8 @@ pub(super) fn methods(results: &Results) -> Result<String> {
 }
 
 fn design(model: &Model, page: &mut Page) {
-    page.say(format_args!(
-        "Each strategy invaded each other one in {}, without mutation.",
-        counted(model.results.replicates(), "replicate")
-    ));
+    let replicates = counted(model.results.replicates(), "replicate");
+    page.say(format_args!("Each strategy invaded each other one in {replicates}, without mutation."));
 }
 
 fn statistics(model: &Model, page: &mut Page) {
@@ -26,9 +24,9 @@ fn statistics(model: &Model, page: &mut Page) {
     };
     page.say(format_args!(
         "The chance of taking over is the share of the invasions in which the invader's strategy was the only one left. \
-             It has Clopper and Pearson's interval, whose upper end counts {undecided} as successes. Each chance \
-             was tested against neutral drift, 1/{}, with Bonferroni's correction over all pairs at 5%. A verdict that \
-             depends on how those are counted is left open.",
+         It has Clopper and Pearson's interval, whose upper end counts {undecided} as successes. Each chance \
+         was tested against neutral drift, 1/{}, with Bonferroni's correction over all pairs at 5%. A verdict that \
+         depends on how those are counted is left open.",
         model.count("capacity")
     ));
 }

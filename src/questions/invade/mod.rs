@@ -19,7 +19,6 @@ use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -39,6 +38,9 @@ static PROFILE: Profile = Profile {
     unsharded: None,
     main_tables: &[InvasionRow::SCHEMA],
     other_tables: &[],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(chart::draw, &["hidden"]),
 };
 
@@ -60,22 +62,10 @@ impl Question for InvadeQuestion {
         Ok(Box::new(Invade::new(scenario, &InvadeOptions::from_values(options)?)?))
     }
 
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
-    }
-
     fn outdated_warning(&self, results: &Results) -> Option<&'static str> {
         results.has_outdated(|row: &InvasionRow| row.extinct.is_none() && row.verdict == "repelled").then_some(
             "an earlier release counted runs in which everyone died as lost, so `repelled` is wrong if there were many; \
              play the invasions afresh to count them apart",
-)
+        )
     }
 }

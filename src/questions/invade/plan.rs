@@ -2,15 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::NAME;
 use super::options::InvadeOptions;
 use super::rows::InvasionRow;
+use super::{NAME, PROFILE};
 use crate::error::{Error, Result};
 use crate::model::engine::{Halt, Rules, Stop};
-use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::payoff_error::PayoffError;
-use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::results::stats::cautious::{Fractions, RISK};
 use crate::runner::executor::{Games, Player};
@@ -97,7 +95,7 @@ impl Invade {
         Ok(Invade { pairs: study.pairs().filter(|[resident, invader]| resident != invader).collect(), study })
     }
 
-    /// A process keeps its size, so it has none to miss.
+    /// Whether extinctions are counted apart. The first method version did not, but a process has none to miss.
     fn counts_extinctions(&self) -> bool {
         self.study.setup.process.is_some() || self.study.setup.method_version > MethodVersion::First
     }
@@ -120,15 +118,12 @@ impl Invade {
         Ok(Outcomes { fates, faults, error })
     }
 
-    /// Also returns whether the unfinished runs could change the verdict, or take the probability out of its interval.
+    /// Makes a pair's row, and says whether unfinished runs could change its verdict or move it out of its interval.
     ///
     /// A verdict must hold whoever would have won the runs that are unfinished or in which everyone died. Leaving the
     /// latter out is not enough: a neutral invader is then still lost more often than drift says.
-    fn judge(
-        &self,
-        [resident, invader]: [usize; 2],
-        [fixed, lost, unfinished, extinct]: [u32; 4],
-    ) -> (InvasionRow, bool) {
+    fn judge(&self, [resident, invader]: [usize; 2], fates: [u32; 4]) -> (InvasionRow, bool) {
+        let [fixed, lost, unfinished, extinct] = fates;
         let (capacity, replicates) =
             (f64::from(self.study.setup.rules.capacity), fixed + lost + unfinished + extinct);
         let extremes = [fixed, fixed + unfinished, fixed + unfinished + extinct]
@@ -207,25 +202,19 @@ impl Plan for Invade {
 
     fn needs(&self) -> Needs {
         let full = Memory::of(&self.study.setup).at_capacity;
-        Needs {
-            memory: Memory { at_start: full, at_capacity: full },
-            programs: self.scenario().survey.program_agents,
-        }
+        let memory = Memory { at_start: full, at_capacity: full };
+        Needs { memory, programs: self.scenario().survey.program_agents }
     }
 
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
-        (!is_shard).then_some(InvasionRow::SCHEMA).into_iter().chain([GameFaultRow::SCHEMA]).collect()
+        PROFILE.pooled_schemas(is_shard)
     }
 
     fn fingerprint(&self, pair: u32) -> Result<String> {
         let setup = &self.matchup(pair).legs[0];
         // At a capacity of 2, only the order tells the resident from the invader.
-        Ok(format!(
-            "{} {} {}",
-            setup.population[0].strategy.folded,
-            setup.fingerprint(),
-            self.counts_extinctions()
-        ))
+        let resident = &setup.population[0].strategy.folded;
+        Ok(format!("{resident} {} {}", setup.fingerprint(), self.counts_extinctions()))
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

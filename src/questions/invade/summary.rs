@@ -17,18 +17,14 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
         counted(results.replicates(), "replicate"),
         grouped(capacity)
     ));
-    let by_resident = || invasions.chunk_by(|a, b| a.resident == b.resident);
+
     let mut shown: Vec<&InvasionRow> = invasions.iter().collect();
     if shown.len() > MOST_ROWS {
         summary.say("Each resident's strongest invader (invasion.csv has every pair):");
-        shown = by_resident().filter_map(|own| own.iter().max_by_key(|row| row.fixed)).collect();
+        let by_resident = invasions.chunk_by(|a, b| a.resident == b.resident);
+        shown = by_resident.filter_map(|own| own.iter().max_by_key(|row| row.fixed)).collect();
     }
-    add_table(&shown, summary)?;
-    results.add_findings(summary)
-}
-
-fn add_table(invasions: &[&InvasionRow], summary: &mut Summary) -> Result<()> {
-    let rows = invasions.iter().map(|row| {
+    let rows = shown.iter().map(|row| {
         [
             row.resident.clone(),
             row.invader.clone(),
@@ -55,5 +51,5 @@ fn add_table(invasions: &[&InvasionRow], summary: &mut Summary) -> Result<()> {
         "verdict",
     ];
     summary.table(header, [false, false, true, true, true, true, true, true, true, false], rows);
-    Ok(())
+    results.add_findings(summary)
 }

@@ -14,7 +14,7 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Duels)?)
 }
 
-/// Says how the payoffs were found. With `is_exact`, those between machines were worked out.
+/// Says how the payoffs were found. With `is_exact`, the payoffs between machines were computed and not sampled.
 pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
     let replicates = counted(model.results.replicates(), "pair");
     page.say("Each strategy met each other one, and itself.");
@@ -32,8 +32,8 @@ pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
 
 fn statistics(_: &Model, page: &mut Page) {
     page.say(
-"A replicate's value is a strategy's net points a fight over a pair of duels, and their mean has Student's \
-             interval. Strategies are ranked by the plain mean over all foes, themselves included. The margins of the \
-             matches are combined in quadrature for it.",
-);
+        "A replicate's value is a strategy's net points a fight over a pair of duels, and their mean has Student's \
+         interval. Strategies are ranked by the plain mean over all foes, themselves included. The margins of the \
+         matches are combined in quadrature for it.",
+    );
 }

@@ -17,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -37,6 +36,9 @@ static PROFILE: Profile = Profile {
     unsharded: None,
     main_tables: &[MatrixRow::SCHEMA, RankingRow::SCHEMA],
     other_tables: &[],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(chart::draw, &["groups", "hidden"]),
 };
 
@@ -56,18 +58,6 @@ impl Question for MatrixQuestion {
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
         Ok(Box::new(Matrix::new(scenario, &MatrixOptions::from_values(options)?)?))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 
     fn extent(&self, results: &Results) -> String {

@@ -16,8 +16,3 @@ option_set! {
         pub exact: bool => switch("exact"),
     }
 }
-
-impl MatrixOptions {
-    /// The default of `fights`, which leaves the number to the scenario.
-    pub const AS_IN_SCENARIO: u32 = AS_IN_SCENARIO;
-}

@@ -1,16 +1,14 @@
 //! `matrix`: the points that each strategy makes in duels with each other one.
 
-use super::NAME;
 use super::options::MatrixOptions;
 use super::rows::{MatrixRow, RankingRow};
+use super::{NAME, PROFILE};
 use crate::error::{Error, Result};
 use crate::model::engine::Rules;
 use crate::order::Order;
-use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::payoff_error::PayoffError;
 use crate::results::record::{FaultRecord, Payoff};
-use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::results::stats::interval::Estimate;
 use crate::results::stats::moments::Moments;
@@ -31,17 +29,20 @@ use crate::text::excerpt;
 /// What the duels of one pair gave each side.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct DuelSide {
-    /// Its points a fight, and half the width of their interval.
+    /// The side's points a fight, and half the width of their interval.
     pub points: f64,
     pub margin: f64,
-    /// They are 0 where the points were worked out.
+    /// The number of sampled replicates, which is 0 where the points were computed.
     pub replicates: u32,
     faults: u64,
-    /// The payoff of a process, where the points are that.
+    /// The payoff as a process has it, if the points were found in that way.
     payoff: Payoff,
 }
 
-/// By strategy and foe.
+/// A pair of strategies, and how each of the two did.
+type PairResult = ([usize; 2], [DuelSide; 2]);
+
+/// The results of all duels, by strategy and then by foe.
 pub(crate) struct Sides(pub Vec<Vec<DuelSide>>);
 
 pub(crate) struct Matrix {
@@ -55,30 +56,24 @@ pub(crate) struct Matrix {
 #[derive(Clone, Copy, PartialEq)]
 enum SampledPairs {
     All,
-    /// Those with a strategy that is no machine.
+    /// The pairs with a strategy that is not a machine.
     ExceptMachines,
-    /// Those with a strategy that does not play as a machine in so short a duel.
+    /// The pairs with a strategy that does not play as a machine in so short a duel.
     WhereNeeded,
     AsInProcess,
 }
 
 impl Matrix {
-    pub fn new(
-        scenario: &Scenario,
-        &MatrixOptions { point, fights, exact }: &MatrixOptions,
-    ) -> Result<Matrix> {
-        let study = Study::new(scenario, point)?;
-        let fights = study.fights(Some(fights), Rules::MOST)?;
+    pub fn new(scenario: &Scenario, options: &MatrixOptions) -> Result<Matrix> {
+        let study = Study::new(scenario, options.point)?;
+        let fights = study.fights(Some(options.fights), Rules::MOST)?;
         let pairs = study.pairs().filter(|[own, foe]| own <= foe).collect();
-        Ok(Matrix {
-            pairs,
-            duel: PlayedDuel { fights, points: study.setup.rules.points },
-            study,
-            sampling: if exact { SampledPairs::ExceptMachines } else { SampledPairs::All },
-        })
+        let duel = PlayedDuel { fights, points: study.setup.rules.points };
+        let sampling = if options.exact { SampledPairs::ExceptMachines } else { SampledPairs::All };
+        Ok(Matrix { study, pairs, duel, sampling })
     }
 
-    /// Works out whatever can be. Under a process, all pairs get its payoffs for meetings of so many fights.
+    /// Computes every payoff that can be. Under a process, all pairs get its payoffs for meetings as long as the duel.
     pub fn for_theory(self) -> Matrix {
         let Setup { process, method_version, .. } = self.study.setup;
         let sampling = match process {
@@ -89,7 +84,7 @@ impl Matrix {
         Matrix { sampling, ..self }
     }
 
-    /// Its options, with their defaults filled in.
+    /// The plan's options, with their defaults filled in.
     pub fn options(&self) -> MatrixOptions {
         let exact = self.sampling == SampledPairs::ExceptMachines;
         MatrixOptions { point: self.study.stored_point(), fights: self.duel.fights, exact }
@@ -114,11 +109,9 @@ impl Matrix {
     fn warn_of_sampling(&self) -> Option<String> {
         let is_exact = self.sampling == SampledPairs::ExceptMachines;
         let others = (0..self.study.setup.population.len()).filter(|&own| is_exact && !self.is_machine(own));
-        let others = others.map(|own| self.study.name(own)).reduce(|all, name| format!("{all}, {name}"))?;
-        Some(format!(
-            "only pairs of machines are exact; those with {} are sampled, and have intervals",
-            excerpt(&others)
-        ))
+        let others =
+            excerpt(&others.map(|own| self.study.name(own)).reduce(|all, name| format!("{all}, {name}"))?);
+        Some(format!("only pairs of machines are exact; those with {others} are sampled, and have intervals"))
     }
 
     fn matchup(&self, pair: u32) -> Matchup {
@@ -156,13 +149,7 @@ impl Matrix {
         Ok(sides)
     }
 
-    /// Returns the pair, and how each of the two did.
-    pub fn fold(
-        &self,
-        pair: u32,
-        chunks: Chunks,
-        sink: &mut dyn Sink,
-    ) -> Result<([usize; 2], [DuelSide; 2])> {
+    pub fn fold(&self, pair: u32, chunks: Chunks, sink: &mut dyn Sink) -> Result<PairResult> {
         let (strategies, mut sides) = (self.pairs[pair as usize], [DuelSide::default(); 2]);
         if self.is_worked_out(pair) {
             return Ok((strategies, self.fold_payoffs(pair, chunks, sink)?));
@@ -173,11 +160,9 @@ impl Matrix {
             for (index, side) in sides.iter_mut().enumerate().take(if is_against_itself { 1 } else { 2 }) {
                 let places = [index, if is_against_itself { index } else { 1 - index }];
                 samples[index].add(points[index]);
-                let faults = duels
-                    .iter()
-                    .zip(places)
-                    .flat_map(|(duel, place)| duel.faults.iter().filter(move |found| found.kind == place));
-                side.faults += faults.count() as u64;
+                for (duel, place) in duels.iter().zip(places) {
+                    side.faults += duel.faults.iter().filter(|found| found.kind == place).count() as u64;
+                }
             }
         })?;
         for (side, sample) in sides.iter_mut().zip(samples) {
@@ -202,7 +187,7 @@ impl Matrix {
     pub fn write(&self, Sides(sides): &Sides, sink: &mut dyn Sink) {
         for [own, foe] in self.study.pairs() {
             let DuelSide { points, margin, replicates, .. } = sides[own][foe];
-            let Estimate { value, low, high } = around(points, margin);
+            let Estimate { value, low, high } = Estimate::with_margin(points, margin);
             sink.push(MatrixRow {
                 strategy: self.study.name(own),
                 foe: self.study.name(foe),
@@ -216,7 +201,7 @@ impl Matrix {
         let overall = |row: &Vec<DuelSide>| {
             let (foes, margin) =
                 (row.len() as f64, row.iter().map(|side| side.margin.powi(2)).sum::<f64>().sqrt());
-            around(row.iter().map(|side| side.points).sum::<f64>() / foes, margin / foes)
+            Estimate::with_margin(row.iter().map(|side| side.points).sum::<f64>() / foes, margin / foes)
         };
         let means: Vec<Estimate> = sides.iter().map(overall).collect();
         // Means that the table shows as equal share a rank.
@@ -236,8 +221,8 @@ impl Matrix {
 }
 
 impl Sides {
-    pub fn add(&mut self, ([own, foe], sides): ([usize; 2], [DuelSide; 2])) {
-        // Against itself, the first is the one that counts.
+    pub fn add(&mut self, ([own, foe], sides): PairResult) {
+        // A strategy against itself has only the first side, so that is written last.
         self.0[foe][own] = sides[1];
         self.0[own][foe] = sides[0];
     }
@@ -245,10 +230,6 @@ impl Sides {
     pub fn faults(&self) -> u64 {
         self.0.iter().flatten().map(|side| side.faults).sum()
     }
-}
-
-fn around(value: f64, margin: f64) -> Estimate {
-    Estimate { value, low: value - margin, high: value + margin }
 }
 
 impl Games for Matrix {
@@ -296,8 +277,7 @@ impl Plan for Matrix {
     }
 
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
-        let whole = [MatrixRow::SCHEMA, RankingRow::SCHEMA].into_iter().filter(|_| !is_shard);
-        whole.chain([GameFaultRow::SCHEMA]).collect()
+        PROFILE.pooled_schemas(is_shard)
     }
 
     fn fingerprint(&self, pair: u32) -> Result<String> {

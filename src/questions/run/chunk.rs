@@ -3,7 +3,6 @@
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
-use super::fold::FreezeCheck;
 use crate::error::{Error, Result};
 use crate::results::record::{BehaviourCounts, Chunk, Payoff, TournamentRecord};
 use crate::runner::executor::Player;
@@ -13,18 +12,18 @@ use crate::runner::tournament::recorder::record;
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::setup::Setup;
 
-/// What follows a chunk, except in format 1.
+/// The data that is stored after a chunk, except in format 1.
 #[derive(Default, Serialize, Deserialize)]
 struct Appendix {
-    /// Those of the first tournament.
+    /// The payoffs of the first tournament.
     payoffs: Vec<Payoff>,
-    /// By tournament.
+    /// The window's counts of each tournament.
     windows: Vec<[u64; 3]>,
-    /// By tournament and strategy: dominance and trend.
+    /// The dominance and the trend, by tournament and then by strategy.
     standings: Vec<(f64, f32)>,
 }
 
-/// Most numbers take one byte, which needs no call to copy.
+/// Appends encoded bytes. Most numbers take one byte, which is pushed without a call to copy.
 struct ByteSink<'a>(&'a mut Vec<u8>);
 
 impl Flavor for ByteSink<'_> {
@@ -54,7 +53,7 @@ fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
     postcard::serialize_with_flavor(value, ByteSink(bytes)).map_err(Error::failed)
 }
 
-/// Encodes a [`Chunk`] a tournament at a time, so that the next can have the same memory.
+/// Encodes a [`Chunk`] a tournament at a time, so that the next tournament can reuse the memory.
 #[derive(Default)]
 struct Encoder {
     tournaments: usize,
@@ -73,7 +72,7 @@ impl Encoder {
         append(&mut self.records, record)
     }
 
-    /// In place, since a large lattice's snapshots make a chunk of many megabytes.
+    /// Completes the chunk in place, since a large lattice's snapshots make a chunk of many megabytes.
     fn finish(self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
         let mut bytes = self.records;
         bytes.splice(..0, encode(&self.tournaments)?);
@@ -103,24 +102,18 @@ pub(crate) fn read_chunk(bytes: &[u8], setup: &Setup) -> Result<Chunk> {
             records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
         {
             (record.payoffs, record.window) = (std::mem::take(&mut payoffs), Some(window));
-            record
-                .standings
-                .iter_mut()
-                .zip(standings)
-                .for_each(|(own, found)| (own.dominance, own.trend) = *found);
+            for (own, found) in record.standings.iter_mut().zip(standings) {
+                (own.dominance, own.trend) = *found;
+            }
         }
     }
-    let mut freeze_check = FreezeCheck::default();
-    for record in records {
-        record.fit_rates_to_window(setup);
-        record.is_frozen = freeze_check.is_frozen(setup, record);
-    }
+    records.iter_mut().for_each(|record| record.fit_rates_to_window(setup));
     Ok(chunk)
 }
 
 pub(super) struct Tournaments {
     point: PreparedPoint,
-    /// Its tournaments go straight on to the encoder.
+    /// The chunk under way. Each of its tournaments moves to the encoder as soon as it is played.
     chunk: Chunk,
     encoder: Encoder,
 }

@@ -1,4 +1,4 @@
-//! The findings of `run` at one point.
+//! The findings of `run` at one sweep point.
 
 use super::headcount::{COLLAPSE, Headcount, HeadcountColumns};
 use super::outdated::has_outdated_rates;
@@ -6,10 +6,10 @@ use super::rows::{MeasureRow, SummaryRow};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
-use crate::results::lead::{SPECK, Score, lead, some_of};
-use crate::text::{counted, excerpt, grouped, mean_count, percent};
+use crate::results::lead::{SPECK, Score, lead, out_of, some_of};
+use crate::text::{counted, excerpt, mean_count, percent};
 
-/// What the ends of a point's tournaments come to, summed over its strategies.
+/// How a sweep point's tournaments ended, summed over its strategies.
 #[derive(Default)]
 pub(super) struct Ends {
     /// The part of the tournaments in which anyone is left.
@@ -23,7 +23,7 @@ pub(super) struct Ends {
 }
 
 impl Ends {
-    /// Sums over hundreds of strategies gather that much rounding.
+    /// The rounding error that a sum over hundreds of strategies can gather.
     const ROUNDING: f64 = 250.0 * SPECK;
 
     pub fn add(&mut self, replicates: u32, [wins, survival, share]: [f64; 3], share_sd: Option<f64>) {
@@ -53,10 +53,8 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let Some(first) = rows.first() else { return Ok(Vec::new()) };
     let (tournaments, headcount) = (counted(first.replicates, "tournament"), headcount(results)?);
     if headcount.extinct() == headcount.tournaments {
-        return Ok(vec![format!(
-            "The whole population died out in {}.",
-            part_of(headcount.extinct(), headcount)
-        )]);
+        let part = part_of(headcount.extinct(), headcount);
+        return Ok(vec![format!("The whole population died out in {part}.")]);
     }
     rows.iter()
         .for_each(|row| ends.add(row.replicates, [row.win_rate, row.survival, row.share_mean], row.share_sd));
@@ -109,12 +107,12 @@ fn among_survivors(rows: &[SummaryRow]) -> Option<String> {
     })
 }
 
-/// As in `3 of 12 tournaments`.
+/// Words a `count` of the tournaments, as in `3 of 12 tournaments`.
 fn part_of(count: u64, Headcount { tournaments, .. }: Headcount) -> String {
     match count == tournaments {
         true if count == 1 => "the only tournament".into(),
         true => format!("each of {}", counted(count, "tournament")),
-        false => format!("{} of {}", grouped(count), counted(tournaments, "tournament")),
+        false => out_of(count, tournaments, "tournament"),
     }
 }
 

@@ -6,24 +6,24 @@ use crate::results::cursor::{Column, Cursor};
 use crate::text::mean_count;
 
 /// What [`is_collapse`] means, in words that follow "a population has collapsed if it".
-pub(crate) const COLLAPSE: &str = "ends with one agent or none, or with under a tenth of its starting number";
+pub(super) const COLLAPSE: &str = "ends with one agent or none, or with under a tenth of its starting number";
 
 /// Whether a population that began with `founders` has collapsed. An extinction is a collapse too.
-pub(crate) fn is_collapse(founders: u64, alive: u64) -> bool {
+pub(super) fn is_collapse(founders: u64, alive: u64) -> bool {
     10 * alive < founders || alive <= 1 && alive < founders
 }
 
-/// The least and the greatest of some points' mean numbers of agents, in words.
-pub(crate) fn range_of_means(ends: [f64; 2]) -> String {
+/// The least and the greatest of some sweep points' mean numbers of agents, in words.
+pub(super) fn range_of_means(ends: [f64; 2]) -> String {
     match ends.map(mean_count) {
         [fewest, most] if fewest == most => format!("{most} at every point"),
         [fewest, most] => format!("{fewest} to {most}, depending on the point"),
     }
 }
 
-/// Sums over the tournaments of one or more points.
+/// Sums over the tournaments of one or more sweep points.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Headcount {
+pub(super) struct Headcount {
     pub tournaments: u64,
     /// The tournaments with survivors. Tied winners share a win, so this is a whole number only once rounded.
     wins: f64,
@@ -35,7 +35,7 @@ pub(crate) struct Headcount {
 }
 
 impl Headcount {
-    /// Adds the tournaments of another point.
+    /// Adds the tournaments of another sweep point.
     pub fn merge(&mut self, other: Headcount) {
         self.tournaments += other.tournaments;
         self.wins += other.wins.round();
@@ -50,7 +50,7 @@ impl Headcount {
         self.tournaments.saturating_sub(self.wins.round() as u64)
     }
 
-    /// The tournaments that collapsed. Of those, a summary without a column for them shows only the extinctions.
+    /// The tournaments that collapsed. A summary without the column `collapsed` shows only the extinctions.
     pub fn collapsed(self) -> u64 {
         self.collapsed.max(self.extinct())
     }
@@ -77,7 +77,7 @@ impl SummaryRow {
 }
 
 /// The columns of `summary.csv` that a [`Headcount`] is read from.
-pub(crate) struct HeadcountColumns {
+pub(super) struct HeadcountColumns {
     replicates: Column,
     win_rate: Column,
     /// `initial`, `final_mean`, `collapsed` and `frozen`, which folders of earlier releases lack.
@@ -91,7 +91,7 @@ impl HeadcountColumns {
         Ok(HeadcountColumns { replicates, win_rate, counts })
     }
 
-    /// Adds the current row to the headcount of its point.
+    /// Adds the current row to the headcount of its sweep point.
     pub fn add(&self, summary: &Cursor, point: &mut Headcount) -> Result<()> {
         let count = |column| summary.whole::<u32>(column).map(u64::from);
         let tournaments = count(self.replicates)?;

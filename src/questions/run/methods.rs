@@ -51,11 +51,8 @@ fn recording(model: &Model, page: &mut Page) {
     }
     if let Some(points) = points.having(|setup| setup.record.snapshots > 0) {
         let snapshots = points.counted("snapshot", |setup| setup.record.snapshots);
-        points.say(
-            page,
-            SOMEWHERE,
-            format_args!("the first tournament's lattice was kept in up to {snapshots}."),
-        );
+        let sentence = format!("the first tournament's lattice was kept in up to {snapshots}.");
+        points.say(page, SOMEWHERE, sentence);
     }
 }
 

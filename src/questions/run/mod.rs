@@ -27,7 +27,6 @@ use crate::error::{Error, Result};
 use crate::option_set::{OptionValues, checked};
 use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -64,6 +63,12 @@ static PROFILE: Profile = Profile {
         TraitRow::SCHEMA,
         PayoffRow::SCHEMA,
     ],
+    findings: |results| match results.points() {
+        0 | 1 => findings::findings(results),
+        _ => sweep_findings::findings(results),
+    },
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet {
         hints: Hints {
             shares: Some(["summary", "share_mean"]),
@@ -101,18 +106,6 @@ impl Question for RunQuestion {
         Ok(Box::new(Run::new(scenario)?))
     }
 
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        if results.points() > 1 { sweep_findings::findings(results) } else { findings::findings(results) }
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
-    }
-
     fn summarises_shards(&self) -> bool {
         true
     }
@@ -122,6 +115,9 @@ impl Question for RunQuestion {
     }
 
     fn outdated_warning(&self, results: &Results) -> Option<&'static str> {
-        outdated::warning(results)
+        outdated::has_outdated_rates(results).then_some(
+            "the window's lie and trust rates count tournaments that ended early, as an earlier release did; to \
+             correct them, run the scenario again, or its experiment.toml with `method_version = 2`",
+        )
     }
 }

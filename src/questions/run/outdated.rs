@@ -17,13 +17,6 @@ pub(crate) fn has_outdated_payoffs(results: &Results) -> bool {
     results.has_outdated(|row: &PayoffRow| !row.exact)
 }
 
-pub(super) fn warning(results: &Results) -> Option<&'static str> {
-    has_outdated_rates(results).then_some(
-        "the window's lie and trust rates count tournaments that ended early, as an earlier release did; to \
-         correct them, run the scenario again, or its experiment.toml with `method_version = 2`",
-    )
-}
-
 /// Format 1 does not count rows or tournaments, but its scenario says how many there are.
 pub(super) fn upgrade(manifest: &mut Manifest, directory: &Directory) {
     if manifest.format_version > 1 || manifest.metadata.shard.is_some() {

@@ -1,10 +1,10 @@
-//! `run`: the tournaments of every point of a scenario.
+//! `run`: the tournaments of every sweep point of a scenario.
 
 use std::time::Instant;
 
 use super::NAME;
 use super::chunk::{Tournaments, encode_chunk, read_chunk};
-use super::fold::{self, EVOLVED, Point, Pooled, Totals};
+use super::fold::{self, EVOLVED, FreezeCheck, Point, Pooled, Totals};
 use super::precision::Ladder;
 use super::rows::{PopulationRow, RunRow, TimelineRow};
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ impl Run {
         scenario.wrong_counts.clone().map_or(Ok(Run(scenario.clone(), PayoffCache::default())), Err)
     }
 
-    /// Makes the rows of single tournaments if it goes `singly`, and hands each chunk on.
+    /// Decodes each chunk and hands it to `take`. With `singly`, it also makes the rows of single tournaments.
     fn read(
         point: &Point,
         chunks: Chunks,
@@ -41,10 +41,14 @@ impl Run {
         sink: &mut dyn Sink,
         mut take: impl FnMut(Chunk),
     ) -> Result<()> {
+        let mut freeze_check = FreezeCheck::default();
         for chunk in chunks {
             let (first, bytes) = chunk?;
-            let chunk = read_chunk(&bytes, &point.setup)?;
+            let mut chunk = read_chunk(&bytes, &point.setup)?;
             drop(bytes);
+            for record in &mut chunk.tournaments {
+                record.is_frozen = freeze_check.is_frozen(&point.setup, record);
+            }
             if singly {
                 fold::add_rows(point, first, &chunk.tournaments, sink);
             }
@@ -53,7 +57,7 @@ impl Run {
         Ok(())
     }
 
-    /// Makes a point's pooled rows, and those of single tournaments if it goes `singly`.
+    /// Makes a sweep point's pooled rows. With `singly`, it also makes the rows of single tournaments.
     fn fold(&self, point: u32, chunks: Chunks, singly: bool, sink: &mut dyn Sink) -> Result<Totals> {
         let point = Point::new(&self.0, point)?;
         let mut pool = Pooled::new(&point);
@@ -61,8 +65,8 @@ impl Run {
         Ok(pool.finish(&point, sink))
     }
 
-    /// Makes the rows of single tournaments on all threads. If it `pools`, each thread also pools what it has just
-    /// read, in its turn, and `take` gets the totals of each point.
+    /// Makes the rows of single tournaments on all threads. With `pools`, each thread also pools what it has just
+    /// read, in its turn, and `take` gets the totals of each sweep point.
     fn fold_by_chunk(
         &self,
         tabulator: &mut Tabulator,
@@ -137,18 +141,16 @@ impl Plan for Run {
         let (survey, keys) = (&self.0.survey, self.0.keys());
         // With `[precision]`, `replicates` may be far more than any point will need.
         let replicates = self.0.shape.replicates.min(if self.has_stages() { 100 } else { u32::MAX });
+        let recorded = survey.recorded_replicates.min(replicates);
         let tables = [
             (RunRow::SCHEMA, survey.members as f64 * f64::from(replicates)),
             (TimelineRow::SCHEMA, survey.pooled_rows as f64),
-            (
-                PopulationRow::SCHEMA,
-                survey.single_rows as f64 * f64::from(survey.recorded_replicates.min(replicates)),
-            ),
+            (PopulationRow::SCHEMA, survey.single_rows as f64 * f64::from(recorded)),
         ];
-        tables
-            .map(|(schema, rows)| rows * (schema.header(&keys).len() * Table::BYTES_OF_A_CELL) as f64)
-            .iter()
-            .sum()
+        let bytes = |(schema, rows): (&Schema, f64)| {
+            rows * (schema.header(&keys).len() * Table::BYTES_OF_A_CELL) as f64
+        };
+        tables.into_iter().map(bytes).sum()
     }
 
     fn schemas(&self, _: bool) -> Vec<&'static Schema> {
@@ -159,7 +161,7 @@ impl Plan for Run {
         if self.0.survey.evolves { &[EVOLVED] } else { &[] }
     }
 
-    /// It has what a small sweep and a large one would record, so that one can grow into the other.
+    /// Includes what a small sweep and a large one would record, so that one can grow into the other.
     fn fingerprint(&self, point: u32) -> Result<String> {
         let (small, large) =
             (self.0.setup_among(point, FEW_POINTS)?, self.0.setup_among(point, FEW_POINTS + 1)?);
@@ -189,8 +191,8 @@ impl Plan for Run {
         if pools_by_point {
             tabulator.by_point(|point, chunks, sink| self.fold(point, chunks, !is_split, sink), take)?;
         }
-        let (Totals { tournaments, fights, faults, payoff_error, caveats, missing_rates }, findings) =
-            (totals, &mut tabulator.findings);
+        let Totals { tournaments, fights, faults, payoff_error, caveats } = totals;
+        let findings = &mut tabulator.findings;
         findings.warnings.extend(payoff_error.warning().into_iter().chain(caveats.warnings(self.points())));
         for (name, count) in [("tournaments", tournaments), ("fights", fights), ("faults", faults)] {
             findings.set(name, count);
@@ -202,8 +204,7 @@ impl Plan for Run {
         if self.0.survey.has_groups {
             findings.set("has_groups", true);
         }
-        let mut notes = caveats.notes(self.points());
-        notes.extend(missing_rates.note(self.points()));
+        let notes = caveats.notes(self.points());
         if !notes.is_empty() && !tabulator.is_shard {
             findings.set("notes", notes);
         }
@@ -239,13 +240,9 @@ impl Plan for Run {
             catch_panic(|| player.play(entry.batch.replicates.start, &mut worker))?;
             let (stored, again) =
                 (read_chunk(&read(entry)?, &setup)?, read_chunk(&player.take_chunk()?, &setup)?);
-            // Faults may hang on the clock. Encoding leaves out what format 1 lacks.
-            if stored
-                .tournaments
-                .iter()
-                .zip(&again.tournaments)
-                .any(|(stored, again)| stored.faults.is_empty() && encode(stored) != encode(again))
-            {
+            // Faults may depend on the clock. Encoding leaves out what format 1 lacks.
+            let mut pairs = stored.tournaments.iter().zip(&again.tournaments);
+            if pairs.any(|(stored, again)| stored.faults.is_empty() && encode(stored) != encode(again)) {
                 let (point, replicate) = (entry.batch.point, entry.batch.replicates.start);
                 let line = format!("replicate {replicate} of point {point} does not play as it is stored");
                 return Ok(Some(line));

@@ -1,4 +1,4 @@
-//! `[precision]`: playing a point from rung to rung, until its intervals are narrow enough.
+//! `[precision]`: playing more and more replicates of a sweep point, until its intervals are narrow enough.
 
 use std::ops::Range;
 
@@ -45,17 +45,12 @@ impl Stages for Ladder<'_> {
         for chunk in chunks {
             read_chunk(&chunk?.1, &self.setup)?.tournaments.iter().for_each(|record| self.means.add(record));
         }
-        // A rate that so many tournaments have not had is not waited for.
+        // A rate that still has no value after 100 tournaments is not waited for.
         let is_awaited = |(measure, values): &&(Measure, Moments)| {
             values.count > 0 || !measure.needs_fights() || self.stage.end < 100
         };
-        if self
-            .means
-            .0
-            .iter()
-            .filter(is_awaited)
-            .any(|(_, values)| values.cautious_margin() > precision.within)
-        {
+        let mut awaited = self.means.0.iter().filter(is_awaited);
+        if awaited.any(|(_, values)| values.cautious_margin() > precision.within) {
             self.stage.end = next_rung(self.stage.end, self.games.replicates(self.point));
         }
         Ok(())

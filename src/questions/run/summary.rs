@@ -6,13 +6,14 @@ use super::rows::{MeasureRow, SummaryRow};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
+use crate::results::lead::out_of;
 use crate::results::summary::Summary;
 use crate::text::{counted, grouped, mean_count, percent};
 
-/// With more points than this, one table covers them all.
+/// With more sweep points than this, one table covers them all.
 const MOST_TABLES: u64 = 6;
 
-/// What a point's rows are ranked by, with its interval: dominance, or the win rate in format 1, which has none.
+/// The value that ranks a row, with its interval: dominance, or the win rate in format 1, which has no dominance.
 fn score(row: &SummaryRow) -> [f64; 3] {
     match (row.dominance_mean, row.dominance_low, row.dominance_high) {
         (Some(mean), Some(low), Some(high)) => [mean, low, high],
@@ -20,8 +21,8 @@ fn score(row: &SummaryRow) -> [f64; 3] {
     }
 }
 
-/// Calls `visit` with each point's rows, best first.
-fn for_each_point(results: &Results, mut visit: impl FnMut(&[SummaryRow]) -> Result<()>) -> Result<()> {
+/// Calls `visit` with each sweep point's rows, best first.
+fn for_each_point(results: &Results, mut visit: impl FnMut(&[SummaryRow])) -> Result<()> {
     let (mut rows, mut point) = (results.iter::<SummaryRow>()?, Vec::<SummaryRow>::new());
     loop {
         let next = rows.next().transpose()?;
@@ -31,7 +32,7 @@ fn for_each_point(results: &Results, mut visit: impl FnMut(&[SummaryRow]) -> Res
                     .then(b.win_rate.total_cmp(&a.win_rate))
                     .then(b.share_mean.total_cmp(&a.share_mean))
             });
-            visit(&point)?;
+            visit(&point);
             point.clear();
         }
         let Some(next) = next else { return Ok(()) };
@@ -39,13 +40,13 @@ fn for_each_point(results: &Results, mut visit: impl FnMut(&[SummaryRow]) -> Res
     }
 }
 
-/// The measures of groups: each row, with its group and the word before that.
+/// The rows of groups' measures, each after the group's label and the measure's quantity, such as `win`.
 fn of_groups(results: &Results) -> Result<impl Iterator<Item = (String, String, MeasureRow)>> {
     let rows = (results.count("has_groups") > 0).then(|| results.iter::<MeasureRow>()).transpose()?;
     Ok(rows.into_iter().flatten().flatten().filter_map(|row| {
         let (word, name) = row.measure.split_once('.')?;
         let is_group = !results.strategies().iter().any(|strategy| strategy == name);
-        is_group.then(|| (format!("{name} (group)"), word.to_owned())).map(|(name, word)| (name, word, row))
+        is_group.then(|| (format!("{name} (group)"), word.to_owned(), row.clone()))
     }))
 }
 
@@ -54,9 +55,8 @@ fn share(fraction: Option<f64>) -> String {
 }
 
 fn interval(low: Option<f64>, high: Option<f64>) -> String {
-    low.zip(high)
-        .map(|(low, high)| format!("{:>6} to {:>6}", percent(low), percent(high)))
-        .unwrap_or_default()
+    let Some((low, high)) = low.zip(high) else { return String::new() };
+    format!("{:>6} to {:>6}", percent(low), percent(high))
 }
 
 pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
@@ -113,13 +113,12 @@ fn add_each(results: &Results, summary: &mut Summary) -> Result<()> {
         summary.table(header, [false, true, true, true, true, true, true, true], cells.chain(groups));
         let mut endings = EndingTotals::default();
         endings.add(rows);
-        endings.add_to(summary)?;
+        endings.add_to(summary);
         summary.say("");
-        Ok(())
     })
 }
 
-/// How the tournaments of some points ended.
+/// How the tournaments of some sweep points ended.
 #[derive(Default)]
 struct EndingTotals {
     tournaments: u64,
@@ -130,7 +129,7 @@ struct EndingTotals {
 }
 
 impl EndingTotals {
-    /// Takes the rows of one point.
+    /// Adds the rows of one sweep point.
     fn add(&mut self, rows: &[SummaryRow]) {
         self.tournaments += u64::from(rows[0].replicates);
         self.collapsed += u64::from(rows[0].collapsed.unwrap_or(0));
@@ -139,9 +138,8 @@ impl EndingTotals {
         self.agents.add(rows.iter().map(|row| row.final_mean).sum());
     }
 
-    fn add_to(&self, summary: &mut Summary) -> Result<()> {
-        let of_all =
-            |count: u64| format!("{} of {}", grouped(count), counted(self.tournaments, "tournament"));
+    fn add_to(&self, summary: &mut Summary) {
+        let of_all = |count: u64| out_of(count, self.tournaments, "tournament");
         if self.collapsed > 0 {
             let [founders, agents] =
                 [&self.founders, &self.agents].map(|own| mean_count(own.value().unwrap_or(0.0)));
@@ -154,11 +152,10 @@ impl EndingTotals {
             let part = of_all(self.frozen);
             summary.say(format!("The population froze in {part}, with nothing left that could change."));
         }
-        Ok(())
     }
 }
 
-/// A mean over those points that have a value.
+/// A mean over the sweep points that have a value.
 #[derive(Default)]
 struct Mean {
     sum: f64,
@@ -167,7 +164,10 @@ struct Mean {
 
 impl Mean {
     fn add(&mut self, value: Option<f64>) {
-        value.into_iter().for_each(|value| (self.sum, self.points) = (self.sum + value, self.points + 1));
+        if let Some(value) = value {
+            self.sum += value;
+            self.points += 1;
+        }
     }
 
     fn value(&self) -> Option<f64> {
@@ -181,7 +181,7 @@ struct Overall {
     clearly_led: u64,
     win_rate: Mean,
     dominance: Mean,
-    /// What it is ranked by.
+    /// The mean of [`score`], by which the rows are ranked.
     score: Mean,
     agents: Mean,
 }
@@ -203,7 +203,6 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
             own.led += u64::from(mean > runner_up && !row.has_collapsed());
             own.clearly_led += u64::from(low > highest_end && !row.has_collapsed());
         }
-        Ok(())
     })?;
     for (name, word, row) in of_groups(results)? {
         let own = groups.entry(name).or_default();
@@ -212,8 +211,8 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
         own.score.add(row.mean.filter(|_| word == "dominance"));
     }
     let [strategies, groups] = [strategies, groups].map(|all| {
-        let (mut ranked, score) = (Vec::from_iter(all), |own: &Overall| own.score.value().unwrap_or(0.0));
-        ranked.order_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
+        let mut ranked = Vec::from_iter(all);
+        ranked.order_by_descending(|(_, own)| own.score.value().unwrap_or(0.0));
         ranked
     });
     let cells = |(name, own): (String, Overall), is_ranked: bool| {
@@ -222,14 +221,11 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
         let agents = own.agents.value().map(mean_count).unwrap_or_default();
         [name, share(own.dominance.value()), led, clearly, share(own.win_rate.value()), agents]
     };
-    let rows = strategies
-        .into_iter()
-        .map(|row| cells(row, true))
-        .chain(groups.into_iter().map(|row| cells(row, false)));
-    let sizes = match ["fewest_replicates", "most_replicates"].map(|name| results.count(name)) {
-        [_, 0] => String::new(),
-        [fewest, most] if fewest == most => format!(" of {}", counted(most, "replicate")),
-        [fewest, most] => format!(" of {} to {}", grouped(fewest), counted(most, "replicate")),
+    let rows = strategies.into_iter().map(|row| cells(row, true));
+    let rows = rows.chain(groups.into_iter().map(|row| cells(row, false)));
+    let sizes = match results.count("most_replicates") {
+        0 => String::new(),
+        _ => format!(" of {}", results.metadata.replicates_in_words()),
     };
     summary.say(format!(
         "Over {}{sizes} (summary.csv has each one's intervals):",
@@ -244,7 +240,7 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
         "mean agents",
     ];
     summary.table(header, [false, true, true, true, true, true], rows);
-    endings.add_to(summary)?;
+    endings.add_to(summary);
     if collapsed_points > 0 {
         let points = counted(collapsed_points, "point");
         summary.say(format!(

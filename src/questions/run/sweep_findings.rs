@@ -1,4 +1,4 @@
-//! The findings of `run` over many points.
+//! The findings of `run` over many sweep points.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,24 +12,24 @@ use crate::results::cursor::Column;
 use crate::results::lead::{MOST_NAMED, Score, contenders, some_of};
 use crate::text::{assignments, counted, excerpt, grouped, listed, percent, swept_number};
 
-/// With more points than this, those that a strategy leads are not listed.
+/// The most sweep points that are listed for one leader.
 const MOST_PLACES: usize = 3;
 
-/// What a point's scores come to.
+/// Who leads at one sweep point.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Leads(String),
-    /// The point has no other strategy.
+    /// The sweep point has no other strategy.
     Alone(String),
     Unclear,
     Collapsed,
 }
 
-/// The points with one verdict.
+/// The sweep points with one verdict.
 #[derive(Default)]
 struct Led {
     points: u64,
-    /// The values of the first few.
+    /// The swept values of the first few of these points.
     places: Vec<Vec<String>>,
 }
 
@@ -37,9 +37,9 @@ struct Led {
 #[derive(Default)]
 struct Leads {
     by_verdict: BTreeMap<Verdict, Led>,
-    /// Along a single key of numbers: each value, as a number and as written, with its verdict.
+    /// For a sweep of one numeric key: each value, as a number and as written, with its verdict.
     line: Vec<(f64, String, Verdict)>,
-    /// Each strategy's sum over the points that have it, and their number.
+    /// Each strategy's sum over the sweep points that have it, and their number.
     sums: BTreeMap<String, (f64, f64)>,
     has_gaps: bool,
 }
@@ -66,7 +66,7 @@ impl Leads {
         }
     }
 
-    /// Where a verdict's points are, if that is short to say. `line` must be sorted.
+    /// Where a verdict's sweep points are, if that is short to say. `line` must be sorted.
     fn place(&self, verdict: &Verdict, results: &Results) -> Option<String> {
         let (led, keys) = (&self.by_verdict[verdict], results.keys());
         let stretches = self.line.chunk_by(|a, b| a.2 == b.2).filter(|stretch| stretch[0].2 == *verdict);
@@ -137,7 +137,7 @@ impl Leads {
     }
 }
 
-/// It reads cells and not typed rows, since there may be millions.
+/// Reads cells and not typed rows, since there may be millions.
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let mut table = results.cursor("summary")?;
     let [point, strategy, replicates, survival, share] =
@@ -193,10 +193,9 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
         ));
     }
     sentences.extend(endings(total));
-    sentences.extend(
-        fewest
-            .is_finite()
-            .then(|| format!("The mean number of agents at the end is {}.", range_of_means([fewest, most]))),
-    );
+    if fewest.is_finite() {
+        sentences
+            .push(format!("The mean number of agents at the end is {}.", range_of_means([fewest, most])));
+    }
     Ok(sentences)
 }

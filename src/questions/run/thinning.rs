@@ -4,7 +4,7 @@ use crate::results::record::Chunk;
 use crate::scenario::record::{Record, Sampling};
 use crate::scenario::setup::Setup;
 
-/// Keeps those samples, each of `width` values, whose rounds are also among the `wanted`. Both rise.
+/// Keeps the samples, each of `width` values, whose `rounds` are among the `wanted`. Both lists must be rising.
 fn keep_samples<T>(
     values: &mut Vec<T>,
     width: usize,
@@ -38,8 +38,8 @@ fn merge_stretches(counts: &[[u64; 4]], width: usize, from: Sampling, to: Sampli
 }
 
 impl Chunk {
-    /// Makes tournaments that were recorded as `from` says into what `setup` would have recorded. Every sample
-    /// of that is also one of these.
+    /// Reduces tournaments that were recorded as `from` says to what `setup` would have recorded. Every sample that
+    /// `setup` takes must be among the recorded ones.
     pub fn thin(&mut self, first: u32, from: Record, setup: &Setup) {
         let (to, strategies) = (setup.record, setup.population.len());
         for (replicate, record) in (first..).zip(&mut self.tournaments) {

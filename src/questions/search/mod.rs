@@ -20,7 +20,6 @@ use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -42,6 +41,9 @@ static PROFILE: Profile = Profile {
     unsharded: Some("each generation of a search needs the one before, so it has no parts"),
     main_tables: &[ChampionRow::SCHEMA],
     other_tables: &[GenerationRow::SCHEMA],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(chart::draw, &[]),
 };
 
@@ -61,18 +63,6 @@ impl Question for SearchQuestion {
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
         Ok(Box::new(Evolve::new(scenario, &SearchOptions::from_values(options)?)?))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 
     fn extent(&self, results: &Results) -> String {

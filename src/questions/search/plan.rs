@@ -1,20 +1,18 @@
-//! A search as stages of games, and its tables. It has one point, whose replicates are the trials in their order.
+//! A search as stages of games, and its tables. The plan has one point, whose replicates are the trials in order.
 
 use std::ops::Range;
 
-use super::NAME;
 use super::evolution::contender::Contender;
 use super::evolution::coroutine::Coroutine;
 use super::evolution::judge::{Aim, Candidate, GameScore, Judge, Judged, Trial};
 use super::evolution::search::{Found, Search};
 use super::options::{Goal, SearchOptions};
 use super::rows::{CHAMPION, ChampionRow, GenerationRow};
+use super::{NAME, PROFILE};
 use crate::error::{Error, Result, option};
 use crate::model::engine::Rules;
 use crate::model::strategy::machine::Machine;
-use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
-use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::results::stats::interval::Estimate;
 use crate::runner::executor::{Games, Player};
@@ -30,7 +28,7 @@ use crate::scenario::resolve::MOST_STRATEGIES;
 use crate::scenario::setup::Setup;
 use crate::text::{counted, grouped};
 
-pub(crate) struct Evolve {
+pub(super) struct Evolve {
     study: Study,
     goal: Goal,
     states: u32,
@@ -52,17 +50,13 @@ fn check_room(joined: &Setup, aim: Aim) -> Result<()> {
         Aim::Win { count } | Aim::Dominance { count }
             if founders > room || joined.process.is_some() && founders < room =>
         {
-            let ([others, count, room], fit) =
-                ([founders - u64::from(count), count.into(), room].map(grouped), founders > room);
-            let need = if fit {
-                "are more than the capacity of"
-            } else {
-                "must under a process fill the capacity of"
+            let need = match founders > room {
+                true => "are more than the capacity of",
+                false => "must under a process fill the capacity of",
             };
-            format!(
-                "the {others} founders and the {count} of {} {need} {room}; change one of those",
-                option("count")
-            )
+            let [others, count, room] = [founders - u64::from(count), count.into(), room].map(grouped);
+            let flag = option("count");
+            format!("the {others} founders and the {count} of {flag} {need} {room}; change one of those")
         }
         _ => return Ok(()),
     };
@@ -74,7 +68,7 @@ impl Evolve {
         Evolve::starting_from(scenario, options, options.start_in(&Study::new(scenario, options.point)?)?)
     }
 
-    /// `start` stands for the one in the options.
+    /// Plans a search from the machine `start`, and ignores the one that the options name.
     pub fn starting_from(
         scenario: &Scenario,
         options: &SearchOptions,
@@ -89,10 +83,8 @@ impl Evolve {
         if let Some(machine) = &start {
             if machine.states.len() > options.states as usize {
                 let states = counted(machine.states.len() as u64, "state");
-                return Err(Error::in_option(
-                    "start",
-                    format!("it has {states}; raise {}", option("states")),
-                ));
+                let cause = format!("it has {states}; raise {}", option("states"));
+                return Err(Error::in_option("start", cause));
             }
             search = search.founded_by([machine].into_iter());
             search.keeps_to_founders = true;
@@ -112,16 +104,12 @@ impl Evolve {
 
     fn estimate(&self, Contender { goal, at_best, .. }: &Contender) -> Estimate {
         match self.goal {
-            Goal::Points => Estimate {
-                value: goal.mean(),
-                low: goal.mean() - goal.margin(),
-                high: goal.mean() + goal.margin(),
-            },
+            Goal::Points => Estimate::with_margin(goal.mean(), goal.margin()),
             _ => Estimate { high: at_best.cautious_mean().high, ..goal.cautious_mean() },
         }
     }
 
-    /// Goes through the search again. Also returns whether unfinished invasions leave a score in doubt.
+    /// Repeats the search from its saved games. Also returns whether unfinished invasions leave a score in doubt.
     fn fold(&self, chunks: Chunks, sink: &mut dyn Sink) -> Result<(GameTotals, bool)> {
         let (mut evolving, mut totals, mut all) =
             (self.begin(), GameTotals::default(), games::<Judged>(chunks)?.into_iter());
@@ -134,13 +122,11 @@ impl Evolve {
         }
         let Found { generations, reported } = evolving.coroutine.result.ok_or_else(foreign_chunk)?;
         for (generation, own) in (1..).zip(generations) {
-            let (leader, leader_games, leader_states) =
-                (own.leader.mean(), own.leader.count, own.states as u32);
             sink.push(GenerationRow {
                 generation,
-                leader,
-                leader_games,
-                leader_states,
+                leader: own.leader.mean(),
+                leader_games: own.leader.count,
+                leader_states: own.states as u32,
                 offspring: Some(own.offspring),
             });
         }
@@ -197,15 +183,13 @@ impl Games for Evolve {
         self.search.most_trials() as u32
     }
 
-    /// For a forecast: the first generation, over and over, and without what is kept of a candidate's duels.
+    /// Serves only a forecast: plays the first generation over and over, without the cache of a candidate's duels.
     fn player(&self, _: u32) -> Result<Box<dyn Player + '_>> {
         let trials = self.begin().coroutine.trials;
         Ok(player(move |trial, worker| {
             let Trial { candidate, seed } = &trials[trials.len() - 1 - trial as usize % trials.len()];
-            self.play(
-                &Trial { candidate: Candidate::new("", candidate.definition.play.clone()), seed: *seed },
-                worker,
-            )
+            let candidate = Candidate::new("", candidate.definition.play.clone());
+            self.play(&Trial { candidate, seed: *seed }, worker)
         }))
     }
 
@@ -258,7 +242,7 @@ impl Plan for Evolve {
     }
 
     fn schemas(&self, _: bool) -> Vec<&'static Schema> {
-        vec![ChampionRow::SCHEMA, GenerationRow::SCHEMA, GameFaultRow::SCHEMA]
+        PROFILE.schemas()
     }
 
     fn texts(&self) -> &'static [&'static str] {
@@ -267,13 +251,9 @@ impl Plan for Evolve {
 
     fn fingerprint(&self, _: u32) -> Result<String> {
         // Under a process, the built-ins that the champion is set against depend on the version.
-        let method = self
-            .study
-            .setup
-            .process
-            .filter(|_| self.goal != Goal::Points)
-            .map(|_| self.study.setup.method_version);
-        Ok(format!("{} {method:?}", self.study.setup.fingerprint()))
+        let setup = &self.study.setup;
+        let method = (setup.process.is_some() && self.goal != Goal::Points).then_some(setup.method_version);
+        Ok(format!("{} {method:?}", setup.fingerprint()))
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

@@ -29,9 +29,9 @@ fn design(model: &Model, page: &mut Page) {
 fn statistics(model: &Model, page: &mut Page) {
     measure(model, page);
     page.say(
-"First-order Sobol indices were estimated as by Saltelli and others (2010), and total ones as by Jansen \
-             (1999). Each product was taken between different replicates, so that the noise between them adds nothing on \
-             average. Indices have Fieller's interval, and are cut to between 0 and 1. A key whose total is not three \
-             standard deviations of noise above 0 has both its estimates set to 0.",
-);
+        "First-order Sobol indices were estimated as by Saltelli and others (2010), and total ones as by Jansen \
+         (1999). Each product was taken between different replicates, so that the noise between them adds nothing on \
+         average. Indices have Fieller's interval, and are cut to between 0 and 1. A key whose total is not three \
+         standard deviations of noise above 0 has both its estimates set to 0.",
+    );
 }

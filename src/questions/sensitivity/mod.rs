@@ -16,9 +16,7 @@ use self::rows::SensitivityRow;
 use crate::chart::ChartSet;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
-use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -38,6 +36,9 @@ static PROFILE: Profile = Profile {
     unsharded: None,
     main_tables: &[SensitivityRow::SCHEMA],
     other_tables: &[],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(chart::draw, &["labels"]),
 };
 
@@ -57,17 +58,5 @@ impl Question for SensitivityQuestion {
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
         Ok(Box::new(Sensitivity::new(scenario, &SensitivityOptions::from_values(options)?)?))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 }

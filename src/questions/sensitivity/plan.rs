@@ -1,18 +1,16 @@
 //! `sensitivity`: Sobol indices of a measure's mean, over the ranges in `[sample]`.
 //!
-//! A point is a row of the base sample. Its replicate is a game at each of the row's setups, all from one seed, so a
-//! key that changes no game changes no value.
+//! Each row of the base sample is a plan's point. Its replicate is a game at each of the row's setups, all from one
+//! seed, so a key that changes no game changes no value.
 
-use super::NAME;
 use super::options::SensitivityOptions;
 use super::rows::SensitivityRow;
 use super::sobol::{BasePoint, Indices, indices};
+use super::{NAME, PROFILE};
 use crate::error::{Error, Result};
 use crate::model::random::Seed;
 use crate::order::Order;
-use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
-use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::runner::executor::resources::lack_of_room;
 use crate::runner::executor::{Games, Player};
@@ -26,7 +24,7 @@ use crate::scenario::shape::Shape;
 use crate::scenario::variation::{Largest, TwoSamples};
 use crate::text::{excerpt, grouped};
 
-/// With fewer, the spread between rows is too uncertain to give an interval.
+/// With fewer rows, the spread between them is too uncertain to give an interval.
 const LEAST_ROWS: u32 = 8;
 
 pub(super) struct Sensitivity {
@@ -37,7 +35,7 @@ pub(super) struct Sensitivity {
     payoffs: PayoffCache,
 }
 
-/// Each value of the sample is drawn three times, and then has its sums for the indices.
+/// The memory for the sample: each value is drawn three times, and then has its sums for the indices.
 fn bytes_of_rows(scenario: &Scenario) -> u64 {
     let values = u64::from(scenario.shape.points) * scenario.shape.axes.len() as u64;
     values * (3 * size_of::<f64>() + BasePoint::BYTES_OF_A_FACTOR) as u64
@@ -45,21 +43,17 @@ fn bytes_of_rows(scenario: &Scenario) -> u64 {
 
 impl Sensitivity {
     pub fn new(scenario: &Scenario, options: &SensitivityOptions) -> Result<Sensitivity> {
+        let refuse = |key: &str, cause: &str| Err(Error::input(format!("{key}: {cause}")).at_key(key));
         if let Some(lack) = lack_of_room(bytes_of_rows(scenario)) {
-            return Err(
-                Error::input(format!("sample.points: the indices would take {lack}")).at_key("sample.points")
-            );
+            return refuse("sample.points", &format!("the indices would take {lack}"));
         }
         let samples = TwoSamples::new(scenario)?;
         if scenario.replicates() < 2 {
-            return Err(Error::input("replicates: it takes at least 2 to tell noise from an effect")
-                .at_key("replicates"));
+            return refuse("replicates", "it takes at least 2 to tell noise from an effect");
         }
         if samples.rows() < LEAST_ROWS {
-            let cause = format!(
-                "sample.points: the indices need at least {LEAST_ROWS}, and are better with hundreds"
-            );
-            return Err(Error::input(cause).at_key("sample.points"));
+            let cause = format!("the indices need at least {LEAST_ROWS}, and are better with hundreds");
+            return refuse("sample.points", &cause);
         }
         let (mut largest, mut measure) = (Largest::default(), String::new());
         for row in 0..samples.rows() {
@@ -69,32 +63,22 @@ impl Sensitivity {
                 largest.add(&setup);
             }
         }
-        Ok(Sensitivity {
-            factors: samples.factor_names(),
-            samples,
-            measure,
-            largest,
-            payoffs: PayoffCache::default(),
-        })
+        let factors = samples.factor_names();
+        Ok(Sensitivity { samples, factors, measure, largest, payoffs: PayoffCache::default() })
     }
 
     fn legs(&self) -> usize {
         self.factors.len() + 2
     }
 
-    /// Leaves out the replicates in which a game has no value, and counts them.
+    /// Sums a row's replicates. Those in which a game has no value are left out, and their number is returned.
     fn fold(&self, row: u32, chunks: Chunks, sink: &mut dyn Sink) -> Result<(BasePoint, GameTotals, u64)> {
         let (mut point, mut totals, mut lacking) = (BasePoint::default(), GameTotals::default(), 0);
         for chunk in chunks {
             let (first, bytes) = chunk?;
             let each = decode::<Vec<Measured>>(&bytes)?.into_iter().enumerate().map(|(index, game)| {
-                totals.add(
-                    1,
-                    game.incidents,
-                    || format!("row {row}"),
-                    first + (index / self.legs()) as u32,
-                    sink,
-                );
+                let replicate = first + (index / self.legs()) as u32;
+                totals.add(1, game.incidents, || format!("row {row}"), replicate, sink);
                 game.value
             });
             for values in each.collect::<Vec<_>>().chunks_exact(self.legs()) {
@@ -108,23 +92,19 @@ impl Sensitivity {
     }
 
     fn conclude(&self, points: &[BasePoint], sink: &mut dyn Sink, findings: &mut Findings) -> Result<()> {
+        let measure = excerpt(&self.measure);
         if points.len() < LEAST_ROWS as usize {
-            return Err(Error::failed(format!(
-                "too few tournaments had a fight to give {}",
-                excerpt(&self.measure)
-            )));
+            return Err(Error::failed(format!("too few tournaments had a fight to give {measure}")));
         }
         let Indices { mean, variance, noise, factors } = indices(points);
         let noise_share = if noise > 0.0 { noise / (noise + variance) } else { 0.0 };
-        for (name, number) in
-            [("mean", mean), ("variance", variance), ("noise", noise), ("noise_share", noise_share)]
-        {
-            findings.set(name, number);
-        }
+        findings.set("mean", mean);
+        findings.set("variance", variance);
+        findings.set("noise", noise);
+        findings.set("noise_share", noise_share);
         findings.set("rows", points.len());
         let totals = || factors.iter().map(|[_, total]| total);
         if totals().all(|total| total.value == 0.0) {
-            let measure = excerpt(&self.measure);
             findings
                 .warnings
                 .push(format!("the mean of {measure} does not vary over these ranges by more than noise"));
@@ -199,7 +179,7 @@ impl Plan for Sensitivity {
     }
 
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
-        (!is_shard).then_some(SensitivityRow::SCHEMA).into_iter().chain([GameFaultRow::SCHEMA]).collect()
+        PROFILE.pooled_schemas(is_shard)
     }
 
     fn fingerprint(&self, row: u32) -> Result<String> {
@@ -220,12 +200,13 @@ impl Plan for Sensitivity {
             },
         )?;
         totals.report(&mut tabulator.findings);
-        tabulator.findings.warnings.extend((lacking > 0).then(|| {
-            format!(
-                "{} replicates are left out, since a tournament of each had no fight to measure",
-                grouped(lacking)
-            )
-        }));
+        if lacking > 0 {
+            let cause = "a tournament of each had no fight to measure";
+            tabulator
+                .findings
+                .warnings
+                .push(format!("{} replicates are left out, since {cause}", grouped(lacking)));
+        }
         tabulator.conclude(|sink, findings| self.conclude(&points, sink, findings))
     }
 }

@@ -14,7 +14,7 @@ const CLEAR: f64 = 3.0;
 #[derive(Clone, Default)]
 pub(crate) struct BasePoint {
     replicates: f64,
-    /// Of `a` and of `b`: the values and their squares.
+    /// The sums of the values and of their squares, for `a` and for `b`.
     samples: [[f64; 2]; 2],
     /// For each factor: the changes, their squares, and their products with `b`.
     changes: Vec<[f64; 3]>,
@@ -23,7 +23,7 @@ pub(crate) struct BasePoint {
 impl BasePoint {
     pub const BYTES_OF_A_FACTOR: usize = size_of::<[f64; 3]>();
 
-    /// One replicate's values: `a`, `b`, and then one for each factor.
+    /// Adds one replicate's values: `a`, `b`, and then one for each factor.
     pub fn add(&mut self, values: &[f64]) {
         self.replicates += 1.0;
         for (sums, value) in self.samples.iter_mut().zip(values) {
@@ -47,9 +47,9 @@ impl BasePoint {
 
 pub(crate) struct Indices {
     pub mean: f64,
-    /// Of the mean over the factors' ranges.
+    /// The variance of the mean over the factors' ranges.
     pub variance: f64,
-    /// Between the replicates of one point, on average.
+    /// The average variance between the replicates of one base point.
     pub noise: f64,
     /// For each factor, the first-order index and the total one.
     pub factors: Vec<[Estimate; 2]>,
@@ -70,7 +70,7 @@ fn noise_of_total(points: &[BasePoint], factor: usize) -> f64 {
     points.iter().map(variance).sum::<f64>().sqrt()
 }
 
-/// There must be two points or more, each with two replicates or more.
+/// Estimates the indices. There must be two base points or more, each with two replicates or more.
 pub(crate) fn indices(points: &[BasePoint]) -> Indices {
     let of_samples = |point: &BasePoint, term: &dyn Fn(f64, f64) -> f64| {
         point.samples.iter().map(|&[sum, squares]| term(sum, squares)).sum::<f64>() / 2.0
@@ -117,7 +117,11 @@ pub(crate) fn indices(points: &[BasePoint]) -> Indices {
 /// the ratio under test.
 fn ratio(parts: &[f64], wholes: &[f64], largest: f64, student: f64) -> Estimate {
     let count = parts.len() as f64 + 1.0;
-    let found = mean_of(parts.iter().copied()) / mean_of(wholes.iter().copied());
+    let whole = mean_of(wholes.iter().copied());
+    if whole <= 1e-12 {
+        return Estimate { value: 0.0, low: 0.0, high: 1.0 };
+    }
+    let found = mean_of(parts.iter().copied()) / whole;
     let is_rejected = |ratio: f64| {
         let unseen = largest * (f64::from(ratio > found) - ratio / 2.0);
         let residuals =
@@ -126,10 +130,6 @@ fn ratio(parts: &[f64], wholes: &[f64], largest: f64, student: f64) -> Estimate 
         let variance = residuals().map(|own| (own - mean) * (own - mean)).sum::<f64>() / (count - 1.0);
         (found - ratio).signum() * mean > student * (variance / count).sqrt()
     };
-    let whole = mean_of(wholes.iter().copied());
-    if whole <= 1e-12 {
-        return Estimate { value: 0.0, low: 0.0, high: 1.0 };
-    }
     let [low, high] =
         [0.0, 1.0].map(|end| if is_rejected(end) { bisect([found, end], is_rejected) } else { end });
     // An estimate beyond a bound says nothing for the bound itself, so it keeps the reach that it would have there.

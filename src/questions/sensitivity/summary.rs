@@ -16,13 +16,9 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     let index = |value: f64| format!("{value:.3}");
     let rows = results.rows::<SensitivityRow>()?.into_iter().map(|row| {
         let interval = |low, high| format!("{} to {}", index(low), index(high));
-        [
-            row.key,
-            index(row.first),
-            interval(row.first_low, row.first_high),
-            index(row.total),
-            interval(row.total_low, row.total_high),
-        ]
+        let (first, total) =
+            (interval(row.first_low, row.first_high), interval(row.total_low, row.total_high));
+        [row.key, index(row.first), first, index(row.total), total]
     });
     let header = ["key", "alone (first)", "95% interval", "with others (total)", "95% interval"];
     summary.table(header, [false, true, true, true, true], rows);

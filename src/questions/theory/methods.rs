@@ -12,10 +12,8 @@ use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     // With three strategies, some tournaments are played to be drawn over the simplex.
-    let mut model = Model::of_point(
-        results,
-        if results.strategies().len() == 3 { GameKind::Tournaments } else { GameKind::Duels },
-    )?;
+    let games = if results.strategies().len() == 3 { GameKind::Tournaments } else { GameKind::Duels };
+    let mut model = Model::of_point(results, games)?;
     model.rests_on_payoffs = true;
     let purpose = "what game theory expects of the strategies, given their payoffs in duels";
     let founders = |model: &Model, page: &mut Page| {

@@ -20,7 +20,6 @@ use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -47,6 +46,9 @@ static PROFILE: Profile = Profile {
         RestPointRow::SCHEMA,
     ],
     other_tables: &[ReplicatorRow::SCHEMA, FixationRow::SCHEMA, TournamentRow::SCHEMA],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet {
         hints: Hints { shares: Some(["replicator", "share"]), ..Hints::NONE },
         ..ChartSet::new(chart::draw, &["groups", "hidden"])
@@ -69,18 +71,6 @@ impl Question for TheoryQuestion {
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
         Ok(Box::new(Theory::new(scenario, &TheoryOptions::from_values(options)?)?))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 
     fn extent(&self, results: &Results) -> String {

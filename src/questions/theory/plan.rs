@@ -28,7 +28,7 @@ use crate::scenario::memory::Memory;
 use crate::scenario::record::Sampling;
 use crate::text::{excerpt, grouped, listed};
 
-/// The simplex has room for this many tournaments.
+/// The most tournaments that are drawn over the simplex.
 const MOST_TOURNAMENTS: u32 = 3;
 const STRONGEST_SELECTION: u32 = 1_000_000;
 
@@ -56,18 +56,16 @@ impl Driver for Follower {
     }
 }
 
-/// Its points are the pairs of the matrix. With three strategies, one more has the first tournaments that `run`
-/// would play, to draw over the simplex.
+/// The plan's points are the pairs of the matrix. With three strategies, one more has the first tournaments of `run`,
+/// to draw over the simplex.
 pub(super) struct Theory {
     matrix: Matrix,
     fermi: Fermi,
 }
 
 impl Theory {
-    pub fn new(
-        scenario: &Scenario,
-        &TheoryOptions { point, fights, agents, selection }: &TheoryOptions,
-    ) -> Result<Theory> {
+    pub fn new(scenario: &Scenario, options: &TheoryOptions) -> Result<Theory> {
+        let &TheoryOptions { point, fights, agents, selection } = options;
         scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
         let setup = Study::new(scenario, point)?.setup;
         let usual_selection = setup.process.map_or(SELECTION, |process| process.update.selection);
@@ -78,17 +76,13 @@ impl Theory {
                 option("selection")
             )));
         }
-        let (fights, selection) = (
-            checked_count("fights", fights.unwrap_or(setup.rules.bouts), Rules::MOST)?,
-            selection.unwrap_or(usual_selection),
-        );
+        let fights = checked_count("fights", fights.unwrap_or(setup.rules.bouts), Rules::MOST)?;
+        let selection = selection.unwrap_or(usual_selection);
         let matrix = Matrix::new(scenario, &MatrixOptions { point, fights, exact: false })?.for_theory();
         let agents = agents.unwrap_or(matrix.study.setup.rules.capacity.max(2));
         if !(2..=Rules::MOST_AGENTS).contains(&agents) {
-            return Err(Error::in_option(
-                "agents",
-                format!("expected 2 to {}, found {agents}", grouped(Rules::MOST_AGENTS)),
-            ));
+            let cause = format!("expected 2 to {}, found {agents}", grouped(Rules::MOST_AGENTS));
+            return Err(Error::in_option("agents", cause));
         }
         if !(0.0..=STRONGEST_SELECTION.into()).contains(&selection) {
             let cause =
@@ -161,16 +155,10 @@ impl Theory {
         let (study, rest_points) = (self.study(), rest_points::search(payoffs, cancel)?);
         findings.set("largest_mixture_searched", rest_points.largest_mixture);
         for (rest_point, found) in (0..).zip(rest_points.found) {
+            let (points, ends_a_line) = (found.points, found.ends_a_line);
             for (strategy, share) in found.shares {
                 let (strategy, stability) = (study.name(strategy), found.stability.into());
-                sink.push(RestPointRow {
-                    rest_point,
-                    strategy,
-                    share,
-                    points: found.points,
-                    stability,
-                    ends_a_line: found.ends_a_line,
-                });
+                sink.push(RestPointRow { rest_point, strategy, share, points, stability, ends_a_line });
             }
         }
         let (interval, counts) =
@@ -198,24 +186,17 @@ impl Theory {
         let (study, fixations) = (self.study(), self.fermi.log_fixations(payoffs, cancel)?);
         for [resident, invader] in study.pairs().filter(|[resident, invader]| resident != invader) {
             let probability = fixations[resident][invader].exp();
-            sink.push(FixationRow {
-                resident: study.name(resident),
-                invader: study.name(invader),
-                probability,
-            });
+            let (resident, invader) = (study.name(resident), study.name(invader));
+            sink.push(FixationRow { resident, invader, probability });
         }
         let margin = |side: &DuelSide| if side.replicates > 0 { side.margin } else { 0.0 };
         let margins: Vec<Vec<f64>> = sides.0.iter().map(|row| row.iter().map(margin).collect()).collect();
         let (shares, dice) =
             (stationary(fixations), Seed::new(study.scenario.shape.seed).label("stationary").dice());
         let bounds = share_bounds(self.fermi, payoffs, &margins, &shares, dice, cancel)?;
-        for ((name, share), [low, high]) in study.setup.names().zip(shares).zip(bounds) {
-            sink.push(StationaryRow {
-                strategy: name.into(),
-                share,
-                share_low: Some(low),
-                share_high: Some(high),
-            });
+        for ((name, share), ends) in study.setup.names().zip(shares).zip(bounds) {
+            let [share_low, share_high] = ends.map(Some);
+            sink.push(StationaryRow { strategy: name.into(), share, share_low, share_high });
         }
         Ok(())
     }
@@ -271,18 +252,16 @@ impl Games for Theory {
 
     fn player(&self, point: u32) -> Result<Box<dyn Player + '_>> {
         let follower = Follower(self.study().setup.stop, self.study().setup.record.single);
-        if self.is_pair(point) {
-            self.matrix.player(point)
-        } else {
-            Ok(self.tournament().tournaments(self.study(), follower))
+        match self.is_pair(point) {
+            true => self.matrix.player(point),
+            false => Ok(self.tournament().tournaments(self.study(), follower)),
         }
     }
 
     fn locate(&self, point: u32, error: Error) -> Error {
-        if self.is_pair(point) {
-            self.matrix.locate(point, error)
-        } else {
-            error.within(self.tournament().title)
+        match self.is_pair(point) {
+            true => self.matrix.locate(point, error),
+            false => error.within(self.tournament().title),
         }
     }
 }
@@ -302,13 +281,10 @@ impl Plan for Theory {
     }
 
     fn needs(&self) -> Needs {
-        match self.has_simplex() {
-            true => Needs {
-                memory: Memory::of(&self.study().setup),
-                programs: self.scenario().survey.program_agents,
-            },
-            false => self.matrix.needs(),
+        if !self.has_simplex() {
+            return self.matrix.needs();
         }
+        Needs { memory: Memory::of(&self.study().setup), programs: self.scenario().survey.program_agents }
     }
 
     fn games_of_a_replicate(&self, point: u32) -> u64 {
@@ -338,7 +314,7 @@ impl Plan for Theory {
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {
-        let (mut sides, mut faults, cancel) = (self.matrix.no_sides(), 0, tabulator.cancel());
+        let (mut sides, mut faults, cancel) = (self.matrix.no_sides(), 0, &tabulator.executor.cancel);
         let fold = |point, chunks: Chunks, sink: &mut dyn Sink| match self.is_pair(point) {
             true => Ok((Some(self.matrix.fold(point, chunks, sink)?), 0)),
             false => Ok((None, self.fold_tournaments(chunks, sink)?)),
@@ -349,17 +325,16 @@ impl Plan for Theory {
         })?;
         tabulator.findings.set("faults", faults + sides.faults());
         tabulator.conclude(|sink, findings| {
-            let payoffs = PayoffMatrix(
-                sides.0.iter().map(|row| row.iter().map(|side| side.points).collect()).collect(),
-            );
+            let rows = sides.0.iter().map(|row| row.iter().map(|side| side.points).collect());
+            let payoffs = PayoffMatrix(rows.collect());
             self.matrix.write(&sides, sink);
             self.write_equilibria(sink, findings);
-            self.write_dynamics(&payoffs, &cancel, sink, findings)?;
+            self.write_dynamics(&payoffs, cancel, sink, findings)?;
             findings.warnings.extend(self.warn_of_shared_memory());
             findings.warnings.extend(self.warn_of_other_process());
             findings.warnings.extend(self.warn_of_estimates(&sides));
             findings.warnings.extend(self.matrix.warn_of_error(&sides));
-            self.write_fermi(&payoffs, &sides, &cancel, sink)
+            self.write_fermi(&payoffs, &sides, cancel, sink)
         })
     }
 }

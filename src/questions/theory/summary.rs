@@ -32,14 +32,11 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     results.add_findings(summary)
 }
 
-/// As a fraction, while that is short.
+/// Writes a `number` as a fraction, or in decimals if no short fraction equals it.
 fn exactly(number: f64) -> String {
     let over = |denominator: f64| ((number * denominator).round() + 0.0, denominator);
-    match (1..10_000)
-        .map(f64::from)
-        .map(over)
-        .find(|(numerator, denominator)| numerator / denominator == number)
-    {
+    let mut fractions = (1..10_000).map(f64::from).map(over);
+    match fractions.find(|(numerator, denominator)| numerator / denominator == number) {
         Some((whole, 1.0)) => whole.to_string(),
         Some((numerator, denominator)) => format!("{numerator}/{denominator}"),
         None => format!("{number:.6}"),
@@ -49,17 +46,8 @@ fn exactly(number: f64) -> String {
 fn add_equilibria(results: &Results, summary: &mut Summary) -> Result<()> {
     summary.say("Equilibria of one fight (the built-in nash plays the first):");
     let rows = results.rows::<EquilibriumRow>()?.into_iter().map(|row| {
-        [
-            row.truth,
-            row.stab,
-            row.trap,
-            row.trust,
-            row.counter,
-            row.parry,
-            row.attacker_points,
-            row.defender_points,
-        ]
-        .map(exactly)
+        let EquilibriumRow { truth, stab, trap, trust, counter, parry, .. } = row;
+        [truth, stab, trap, trust, counter, parry, row.attacker_points, row.defender_points].map(exactly)
     });
     let header =
         ["truth", "stab", "trap", "trust", "counter", "parry", "attacker's points", "defender's points"];
@@ -68,18 +56,14 @@ fn add_equilibria(results: &Results, summary: &mut Summary) -> Result<()> {
 }
 
 fn add_rest_points(results: &Results, summary: &mut Summary) -> Result<()> {
-    summary.say(format!(
-        "\nRest points of the replicator equation, from duels of {}:",
-        counted(results.count("fights"), "fight")
-    ));
+    let fights = counted(results.count("fights"), "fight");
+    summary.say(format!("\nRest points of the replicator equation, from duels of {fights}:"));
     let rows: Vec<RestPointRow> = results.rows()?;
     let mut shown: Vec<&[RestPointRow]> = rows.chunk_by(|a, b| a.rest_point == b.rest_point).collect();
     let mut notes = Vec::new();
     if shown.len() > MOST_REST_POINTS {
-        notes.push(format!(
-            "These are the {MOST_REST_POINTS} most stable; rest_points.csv has all {}.",
-            grouped(shown.len() as u64)
-        ));
+        let all = grouped(shown.len() as u64);
+        notes.push(format!("These are the {MOST_REST_POINTS} most stable; rest_points.csv has all {all}."));
         shown.order_by_key(|point| {
             ["stable", "neutral"].iter().position(|kind| *kind == point[0].stability).unwrap_or(2)
         });

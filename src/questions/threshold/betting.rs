@@ -6,7 +6,7 @@
 
 /// Which side of the level a mean is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(super) enum Side {
     Below,
     Above,
 }
@@ -21,13 +21,13 @@ impl Side {
         if self == Side::Above { value - level } else { level - value }
     }
 
-    /// The stake that the worst value would take all the wealth with.
+    /// The stake at which the worst value would lose all the wealth.
     pub fn greatest_stake(self, level: f64) -> f64 {
         1.0 / if self == Side::Above { level } else { 1.0 - level }
     }
 }
 
-/// Parts of the greatest stake. The boldest starts with a quarter of the wealth, since most means are far off.
+/// The stakes, as parts of the greatest. The boldest starts with a quarter of the wealth, since most means are far off.
 const STAKES: [f64; 8] = [0.9, 0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.007];
 
 /// Finds the side of one mean, by spreading the wealth over several stakes on each.
@@ -41,11 +41,8 @@ pub(super) struct SideTest {
 impl SideTest {
     /// The test finds the wrong side with a chance of at most `risk`.
     pub fn new(risk: f64) -> SideTest {
-        SideTest {
-            wealth: [std::array::from_fn(|stake| if stake == 0 { 0.25 } else { 0.75 / 7.0 }); 2],
-            risk,
-            side: None,
-        }
+        let wealth = std::array::from_fn(|stake| if stake == 0 { 0.25 } else { 0.75 / 7.0 });
+        SideTest { wealth: [wealth; 2], risk, side: None }
     }
 
     pub fn add(&mut self, value: f64, level: f64) {
@@ -68,8 +65,8 @@ impl Bet {
     /// The part of the wealth that is kept out of each bet, so that a wrong guess cannot lose much.
     const KEPT: f64 = 0.1;
 
-    /// Near Kelly's bet on values that are expected to `lead` by so much. Also returns the gain in the logarithm of
-    /// wealth that each would then bring.
+    /// Makes a bet near Kelly's, on values that are expected to `lead` by so much. Also returns the gain in log
+    /// wealth that each value would then bring.
     pub fn on(side: Side, lead: f64, variance: f64, level: f64) -> (Bet, f64) {
         let square = variance + lead * lead;
         let stake = (lead / square).min(0.75 * side.greatest_stake(level));
@@ -79,7 +76,7 @@ impl Bet {
     /// The logarithm of what the wealth is multiplied by.
     pub fn settle(self, values: impl Iterator<Item = f64>, level: f64) -> f64 {
         let staked: f64 = values.map(|value| libm::log1p(self.stake * self.side.lead(value, level))).sum();
-        // Far more than decides anything, and short of overflow.
+        // The cap is far above what decides a test, and short of overflow.
         libm::log(Bet::KEPT + (1.0 - Bet::KEPT) * libm::exp(staked.min(100.0)))
     }
 }

@@ -16,13 +16,13 @@ use crate::results::stats::moments::Moments;
 const SCANNED_PLACES: u32 = 17;
 const FIRST_VALUES: u32 = 16;
 
-/// Outside the interval, a place whose side is open gets this many values, or if it looks wrong, up to the second.
+/// The most values for an undecided place outside the interval: if its mean is on the expected side, and if not.
 const LOOK: [u32; 2] = [48, 1024];
 
 /// The chances of a wrong side anywhere in the scan, and of ruling the true stretch out.
 const RISKS: [f64; 2] = [0.01, 0.04];
 
-/// With neighbours, the scan takes in a crossing's interval once that is no wider than this, or the search is over.
+/// A scan with neighbours adds a crossing's interval once that is no wider than this, or the search is over.
 const NARROW: u32 = 8;
 
 /// The most places of a scan with neighbours: three for each of the evenly spaced ones, and those of the interval.
@@ -30,18 +30,18 @@ const PLACES_WITH_NEIGHBOURS: u32 = 3 * SCANNED_PLACES + NARROW + 4;
 
 /// How thoroughly a search looks for crossings.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Scan {
-    /// It stops as soon as it has seen two crossings, as in checkpoints of format 2.
+pub(super) enum Scan {
+    /// The search stops as soon as it has seen two crossings, as in checkpoints of format 2.
     Brief,
-    /// It then plays on at the places whose side is open, to bracket each crossing closely.
+    /// After two crossings, the search plays on at the places whose side is open, to bracket each crossing closely.
     Full,
-    /// It also tries the neighbours of the scanned places, since odd and even numbers may lie on different sides.
+    /// The search also tries the scanned places' neighbours, since odd and even numbers may lie on different sides.
     WithNeighbours,
 }
 
 /// Two places with a crossing between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bracket {
+pub(super) struct Bracket {
     pub ends: [u32; 2],
     /// The side before the crossing.
     pub from: Side,
@@ -49,7 +49,7 @@ pub(crate) struct Bracket {
 
 /// What a search has found.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Crossing {
+pub(super) enum Crossing {
     /// Every scanned place is on this side.
     None(Side),
     Several(Vec<Bracket>),
@@ -61,9 +61,9 @@ pub(crate) enum Crossing {
     },
 }
 
-/// So many values are wanted at a place.
+/// A request for `count` more values at a place.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ProbeRequest {
+pub(super) struct ProbeRequest {
     pub place: u32,
     pub count: u32,
     bet: Option<Bet>,
@@ -71,11 +71,11 @@ pub(crate) struct ProbeRequest {
 
 /// What is known of one place.
 #[derive(Default)]
-pub(crate) struct Probe {
+pub(super) struct Probe {
     pub values: Moments,
-    /// Those without a value too.
+    /// The tournaments that were played, including those that gave no value.
     pub tournaments: u32,
-    /// If the place is one of the scan's.
+    /// The test of the place's side, if the place is part of the scan.
     test: Option<SideTest>,
 }
 
@@ -94,7 +94,7 @@ impl Probe {
     }
 }
 
-/// From a place to the next in the map.
+/// The stretch from one place to the next in the map.
 #[derive(Clone, Copy, Default)]
 struct Stretch {
     log_wealth: f64,
@@ -109,14 +109,14 @@ struct Fit {
 }
 
 /// A search over the whole-numbered places from 0 to `last`.
-pub(crate) struct CrossingSearch {
+pub(super) struct CrossingSearch {
     last: u32,
     /// The widest interval that will do.
     width: u32,
     level: f64,
     pub probes: BTreeMap<u32, Probe>,
     stretches: BTreeMap<u32, Stretch>,
-    /// The span of the stretches that were last left.
+    /// The span of the stretches that are not ruled out, as of the last time that there were any.
     interval: [u32; 2],
     /// Every stretch was ruled out.
     has_lost_all: bool,
@@ -130,16 +130,13 @@ impl CrossingSearch {
     pub fn new(last: u32, width: u32, level: f64, scan: Scan) -> CrossingSearch {
         let steps = u64::from(last.min(SCANNED_PLACES - 1));
         let places = (0..=steps).map(|step| ((2 * step * u64::from(last) + steps) / (2 * steps)) as u32);
+        let starts = places.clone().filter(|&place| place < last);
         let mut search = CrossingSearch {
             last,
             width: width.max(1),
             level,
             probes: BTreeMap::new(),
-            stretches: places
-                .clone()
-                .filter(|&place| place < last)
-                .map(|place| (place, Stretch::default()))
-                .into_tree(),
+            stretches: starts.map(|place| (place, Stretch::default())).into_tree(),
             interval: [0, last],
             has_lost_all: false,
             scan,
@@ -234,10 +231,8 @@ impl CrossingSearch {
     /// there, and bets would then never settle, or settle on one crossing of several.
     fn scan_the_interval(&mut self, is_over: bool) -> Vec<ProbeRequest> {
         let [low, high] = self.interval;
-        if self.scan != Scan::WithNeighbours
-            || self.has_scanned_the_interval
-            || !(is_over || high - low <= NARROW)
-        {
+        let is_due = is_over || high - low <= NARROW;
+        if self.scan != Scan::WithNeighbours || self.has_scanned_the_interval || !is_due {
             return Vec::new();
         }
         self.has_scanned_the_interval = true;
@@ -250,13 +245,11 @@ impl CrossingSearch {
         if let Some((_, &around)) = self.stretches.range(..=place).next_back().filter(|_| place < self.last) {
             self.stretches.insert(place, around);
         }
-        self.stretches
-            .iter_mut()
-            .filter(move |(start, _)| (**start < place) == is_before)
-            .map(|(_, stretch)| stretch)
+        let stretches = self.stretches.iter_mut();
+        stretches.filter(move |(start, _)| (**start < place) == is_before).map(|(_, stretch)| stretch)
     }
 
-    /// `first` is the side before the crossing.
+    /// Rules out the contradicted stretches, and narrows the interval. `first` is the side before the crossing.
     fn rule_out(&mut self, first: Side) {
         let known: Vec<_> =
             self.scanned().filter_map(|(place, _, side)| Some((place, side? == first))).collect();
@@ -275,14 +268,13 @@ impl CrossingSearch {
         self.interval = [low, after.map_or(self.last, |(&start, _)| start)];
     }
 
-    /// Half as many values again at each scanned place whose side is open, up to the `most` that it is to have.
+    /// Requests half as many values again at each scanned place whose side is open, up to its `most`.
     fn more_of_the_scan(&self, most: impl Fn(u32, &Probe) -> u32) -> Vec<ProbeRequest> {
         let gives_values = |probe: &Probe| probe.values.count > 0 || probe.tournaments < LOOK[0];
         let open = self.scanned().filter(|(_, probe, side)| side.is_none() && gives_values(probe));
         let request = |(place, probe, _): (u32, &Probe, _)| {
-            let count = (probe.tournaments / 2)
-                .max(FIRST_VALUES)
-                .min(most(place, probe).saturating_sub(probe.tournaments));
+            let room = most(place, probe).saturating_sub(probe.tournaments);
+            let count = (probe.tournaments / 2).max(FIRST_VALUES).min(room);
             (count > 0).then_some(ProbeRequest { place, count, bet: None })
         };
         open.filter_map(request).collect()
@@ -292,11 +284,8 @@ impl CrossingSearch {
         self.more_of_the_scan(|place, probe| {
             let expected = if place < self.interval[0] { first } else { first.other() };
             let looks_right = expected.lead(probe.values.mean(), self.level) > 0.0;
-            if (self.interval[0]..=self.interval[1]).contains(&place) {
-                0
-            } else {
-                LOOK[usize::from(!looks_right)]
-            }
+            let is_inside = (self.interval[0]..=self.interval[1]).contains(&place);
+            if is_inside { 0 } else { LOOK[usize::from(!looks_right)] }
         })
     }
 
@@ -316,26 +305,19 @@ impl CrossingSearch {
             let (bet, gain) = Bet::on(side, steepness * distance, variance, self.level);
             ProbeRequest { place, count: ((1.0 / gain) as u32).clamp(4, most), bet: Some(bet) }
         };
-        [(start, first), (start + width, first.other())]
-            .into_iter()
-            .filter(|(place, _)| low < *place && *place < high)
-            .map(request)
-            .collect()
+        let ends = [(start, first), (start + width, first.other())];
+        ends.into_iter().filter(|(place, _)| low < *place && *place < high).map(request).collect()
     }
 
     /// Fits the probes that are no further than `margin` from the interval.
     fn fit(&self, first: Side, margin: u32) -> Fit {
         let [low, high] = self.interval;
         let near = self.probes.range(low.saturating_sub(margin)..=high.saturating_add(margin));
-        let near = near
-            .filter(|(_, probe)| probe.values.count > 0)
-            .map(|(&place, probe)| (f64::from(place), probe.values));
+        let near = near.map(|(&place, probe)| (f64::from(place), probe.values));
+        let near = near.filter(|(_, values)| values.count > 0);
         let sum = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
-            near.clone()
-                .map(|(place, values)| {
-                    values.count as f64 * term(place, first.lead(values.mean(), self.level))
-                })
-                .sum()
+            let lead = |values: Moments| first.lead(values.mean(), self.level);
+            near.clone().map(|(place, values)| values.count as f64 * term(place, lead(values))).sum()
         };
         let count = sum(&|_, _| 1.0);
         let (centre, lead) = (sum(&|place, _| place) / count, sum(&|_, lead| lead) / count);
@@ -346,13 +328,9 @@ impl CrossingSearch {
             + self.level * (1.0 - self.level))
             / count;
         let [low, high] = [low, high].map(f64::from);
-        match fall > 0.0 {
-            true => Fit { crossing: (centre + lead / fall).clamp(low, high), steepness: fall, variance },
-            false => Fit {
-                crossing: (low + high) / 2.0,
-                steepness: (variance / count).sqrt() / (high - low),
-                variance,
-            },
+        if fall > 0.0 {
+            return Fit { crossing: (centre + lead / fall).clamp(low, high), steepness: fall, variance };
         }
+        Fit { crossing: (low + high) / 2.0, steepness: (variance / count).sqrt() / (high - low), variance }
     }
 }

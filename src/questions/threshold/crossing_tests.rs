@@ -14,7 +14,7 @@ fn coin(chance: f64, dice: &mut Dice) -> f64 {
     f64::from(dice.fraction() < chance)
 }
 
-/// To a hundredth of the range.
+/// Searches until the crossing is known to a hundredth of the range.
 fn search(law: Law, level: f64, scan: Scan, dice: &mut Dice) -> CrossingSearch {
     let mut search = CrossingSearch::new(500, 10, level, scan);
     while !search.requests.is_empty() && search.tournaments() < BUDGET {
@@ -32,7 +32,7 @@ fn search(law: Law, level: f64, scan: Scan, dice: &mut Dice) -> CrossingSearch {
 fn a_crossing_is_covered_whatever_the_law() {
     const SEARCHES: u32 = 300;
     let logistic = |x: f64| 1.0 / (1.0 + (-x).exp());
-    // Each takes the distance past the crossing.
+    // Each law takes the distance past the crossing.
     let laws: [(&str, f64, Law); 7] = [
         ("steep wins", 0.5, &|x, dice| coin(logistic(40.0 * x), dice)),
         ("falling wins", 0.5, &|x, dice| coin(logistic(-12.0 * x), dice)),

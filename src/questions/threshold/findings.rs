@@ -3,18 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::rows::ThresholdRow;
-use super::searches::{PointSearch, searches};
+use super::searches::{PointSearch, searches, unit};
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::lead::MOST_NAMED;
 use crate::text::{counted, excerpt, grouped, listed, percent};
 
 const WIDEN: &str = "the mean may cross back just outside the range, so widen the range if the key allows it";
-
-/// What follows each value of the searched key.
-fn unit(results: &Results) -> &'static str {
-    if results.count("in_percent") > 0 { "%" } else { "" }
-}
 
 /// A crossing's estimate and interval, to as many decimals as were asked for.
 fn crossing(row: &ThresholdRow, results: &Results) -> Option<String> {
@@ -24,7 +19,7 @@ fn crossing(row: &ThresholdRow, results: &Results) -> Option<String> {
     Some(format!("{key} = {estimate:.decimals$}{unit} (95% interval {low}{unit} to {high}{unit})"))
 }
 
-/// What the mean does at one point, as the rest of a sentence.
+/// What the mean does at one sweep point, as the rest of a sentence.
 fn course(search @ PointSearch { row, brackets, scan }: &PointSearch, results: &Results) -> String {
     let (level, key, unit) = (percent(row.level), excerpt(&row.key), unit(results));
     let way =
@@ -99,17 +94,16 @@ fn many_thresholds(searches: &[PointSearch], claim: &str, results: &Results) -> 
         };
         *others.entry(what).or_default() += 1;
     }
-    sentences
-        .extend(others.iter().map(|(what, &points)| format!("At {}, it {what}.", counted(points, "point"))));
-    let several = searches.iter().filter(|search| !search.brackets.is_empty()).take(MOST_NAMED);
-    sentences
-        .extend(several.map(|search| format!("With {}, it {}.", search.row.keys, course(search, results))));
+    for (what, points) in others {
+        sentences.push(format!("At {}, it {what}.", counted(points, "point")));
+    }
+    for search in searches.iter().filter(|search| !search.brackets.is_empty()).take(MOST_NAMED) {
+        sentences.push(format!("With {}, it {}.", search.row.keys, course(search, results)));
+    }
     let at_an_end = searches.iter().filter(|search| search.touches_an_end()).count() as u64;
-    sentences.extend((at_an_end > 0).then(|| {
-        format!(
-            "At {}, a crossing's interval reaches an end of the range: {WIDEN}.",
-            counted(at_an_end, "point")
-        )
-    }));
+    if at_an_end > 0 {
+        let points = counted(at_an_end, "point");
+        sentences.push(format!("At {points}, a crossing's interval reaches an end of the range: {WIDEN}."));
+    }
     sentences
 }

@@ -15,24 +15,17 @@ use crate::text::counted;
 pub(super) fn methods(results: &Results) -> Result<String> {
     let model =
         Model::of_sweep(results, |scenario| searched_setups(results, scenario))?.playing_for_measure();
-    let purpose = format!(
-        "at which value of {} the mean of {} crosses a level",
-        model.name("key"),
-        model.name("measure")
-    );
+    let [key, measure] = ["key", "measure"].map(|option| model.name(option));
+    let purpose = format!("at which value of {key} the mean of {measure} crosses a level");
     Wording::new(purpose, design, statistics).write(&model)
 }
 
-/// Some points of a search for a threshold, at values all along its range.
+/// The setups of some sweep points, at values all along the searched range.
 fn searched_setups(results: &Results, scenario: &Scenario) -> Result<Vec<Setup>> {
     const STEPS: u32 = 2 * FEW_VALUES as u32;
     let [from, to] = ["from", "to"].map(|end| results.detail(end).number().unwrap_or(0.0));
-    let key = FreeKey::new(
-        scenario,
-        &results.detail("key").to_string(),
-        [from, to],
-        results.count("in_percent") > 0,
-    )?;
+    let in_percent = results.count("in_percent") > 0;
+    let key = FreeKey::new(scenario, &results.detail("key").to_string(), [from, to], in_percent)?;
     let value = |step: u32| {
         let value = from + (to - from) * f64::from(step) / f64::from(STEPS);
         match key.grain() {
@@ -76,19 +69,18 @@ fn design(model: &Model, page: &mut Page) {
              interval were tried too.",
         );
     }
-    page.say(format_args!(
-        "The search took {} in all.",
-        counted(model.results.count("tournaments"), "tournament")
-    ));
+    let tournaments = counted(model.results.count("tournaments"), "tournament");
+    page.say(format_args!("The search took {tournaments} in all."));
 }
 
 fn statistics(model: &Model, page: &mut Page) {
     measure(model, page);
     page.say(
-"The search tests by betting (Waudby-Smith and Ramdas 2024), at a risk of 1% for the sides of the scanned \
-             values and 4% for the place of the crossing. If the mean crosses once, its interval therefore holds at 95% \
-             whenever the search stops. The estimate is where a weighted least-squares line through the means in that \
-             interval meets the level. Where the mean crosses more than once, each crossing's interval runs between two \
-             scanned values that were shown to lie on different sides. Two crossings between neighbouring scanned values are not seen.",
-);
+        "The search tests by betting (Waudby-Smith and Ramdas 2024), at a risk of 1% for the sides of the scanned \
+         values and 4% for the place of the crossing. If the mean crosses once, its interval therefore holds at 95% \
+         whenever the search stops. The estimate is where a weighted least-squares line through the means in that \
+         interval meets the level. Where the mean crosses more than once, each crossing's interval runs between two \
+         scanned values that were shown to lie on different sides. Two crossings between neighbouring scanned \
+         values are not seen.",
+    );
 }

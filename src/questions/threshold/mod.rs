@@ -6,7 +6,6 @@ mod chart;
 mod chart_data;
 mod crossing;
 mod findings;
-mod games;
 mod methods;
 mod options;
 mod places;
@@ -28,7 +27,6 @@ use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
 use crate::results::row::Columns;
-use crate::results::summary::Summary;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -49,6 +47,9 @@ static PROFILE: Profile = Profile {
     unsharded: None,
     main_tables: &[ThresholdRow::SCHEMA],
     other_tables: &[ProbeRow::SCHEMA],
+    findings: findings::findings,
+    methods: methods::methods,
+    summarise: summary::summarise,
     charts: ChartSet::new(chart::draw, &["lines", "x", "slices", "labels"]),
 };
 
@@ -68,18 +69,6 @@ impl Question for ThresholdQuestion {
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
         Ok(Box::new(Threshold::new(scenario, &ThresholdOptions::from_amounts(options)?)?))
-    }
-
-    fn findings(&self, results: &Results) -> Result<Vec<String>> {
-        findings::findings(results)
-    }
-
-    fn methods(&self, results: &Results) -> Result<String> {
-        methods::methods(results)
-    }
-
-    fn summarise(&self, results: &Results, summary: &mut Summary) -> Result<()> {
-        summary::summarise(results, summary)
     }
 
     fn extent(&self, results: &Results) -> String {

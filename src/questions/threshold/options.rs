@@ -5,7 +5,7 @@ use crate::option_set::OptionKind::Amount;
 use crate::option_set::{OptionSet, OptionValues, option_set, values_of};
 use crate::text::{excerpt, grouped};
 
-/// Enough for one look at every scanned value, and the most replicates that a point can have.
+/// The least budget allows one look at every scanned value. The greatest is the limit on a sweep point's replicates.
 const BUDGETS: std::ops::RangeInclusive<u32> = 300..=crate::model::engine::Rules::MOST;
 
 option_set! {
@@ -40,7 +40,7 @@ impl ThresholdOptions {
         ThresholdOptions { key: key.into(), from, to, measure: measure.into(), ..Default::default() }
     }
 
-    /// The same from the `ends` and `within` as people type them: numbers, or percentages such as `25%`.
+    /// The defaults, with the `ends` and `within` as people type them: numbers, or percentages such as `25%`.
     pub fn parse(
         key: &str,
         ends: [&str; 2],
@@ -49,12 +49,8 @@ impl ThresholdOptions {
     ) -> Result<ThresholdOptions, Error> {
         let amount = |name, text: &str| {
             let digits = text.trim().strip_suffix('%');
-            let number = digits.unwrap_or(text).trim().parse().map_err(|_| {
-                Error::in_option(
-                    name,
-                    format!("expected a number, with a decimal point if any, found `{}`", excerpt(text)),
-                )
-            })?;
+            let cause = format!("expected a number, with a decimal point if any, found `{}`", excerpt(text));
+            let number = digits.unwrap_or(text).trim().parse().map_err(|_| Error::in_option(name, cause))?;
             Ok::<(f64, bool), Error>((number, digits.is_some()))
         };
         let ((from, in_percent), to) = (amount("from", ends[0])?, amount("to", ends[1])?);
@@ -73,17 +69,14 @@ impl ThresholdOptions {
             |name| values.get(name).map(|own| own.as_str().map_or_else(|| own.to_string(), String::from));
         let (mut values, within) = (values.clone(), text("within"));
         if let (Some(from), Some(to)) = (text("from"), text("to")) {
-            let amounts = values_of(&ThresholdOptions::parse("", [&from, &to], within.as_deref(), "")?);
-            values.extend(
-                amounts
-                    .into_iter()
-                    .filter(|(name, _)| ["from", "to", "within", "in_percent"].contains(&&**name)),
-            );
+            let mut amounts = values_of(&ThresholdOptions::parse("", [&from, &to], within.as_deref(), "")?);
+            amounts.retain(|name, _| ["from", "to", "within", "in_percent"].contains(&name.as_str()));
+            values.extend(amounts);
         }
         ThresholdOptions::from_values(&values)
     }
 
-    /// The ends in rising order, and the precision.
+    /// Checks the options. Returns the ends in rising order, and the precision.
     pub(super) fn checked(&self) -> Result<([f64; 2], f64)> {
         let require = |name, holds: bool, expected: &str| {
             if holds { Ok(()) } else { Err(Error::in_option(name, format!("expected {expected}"))) }
@@ -93,16 +86,10 @@ impl ThresholdOptions {
         }
         let ends = [self.from.min(self.to), self.from.max(self.to)];
         let range = ends[1] - ends[0];
-        require(
-            "to",
-            range >= 1e-6,
-            &format!("a number that differs from {} by 0.000001 or more", option("from")),
-        )?;
-        require(
-            "level",
-            0.0 < self.level && self.level < 1.0,
-            "a number between 0 and 1, as every measure is",
-        )?;
+        let apart = format!("a number that differs from {} by 0.000001 or more", option("from"));
+        require("to", range >= 1e-6, &apart)?;
+        let is_fraction = 0.0 < self.level && self.level < 1.0;
+        require("level", is_fraction, "a number between 0 and 1, as every measure is")?;
         let within = self.within.unwrap_or(range / 100.0);
         require("within", within.is_finite() && within >= range / 1e6, "at least a millionth of the range")?;
         let [least, most] = [*BUDGETS.start(), *BUDGETS.end()].map(grouped);

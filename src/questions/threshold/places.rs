@@ -38,7 +38,7 @@ impl Places {
         Places { ends, decimals, are_whole, last: ((last - 1e-6).ceil() as u32).max(1), width: width as u32 }
     }
 
-    /// It is not rounded, so it may lie between two places.
+    /// The key's value at a `place` that may be fractional. The value is not rounded.
     pub fn between(&self, place: f64) -> f64 {
         (self.ends[0] + place / power_of_ten(self.decimals)).min(self.ends[1])
     }

@@ -3,25 +3,22 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::NAME;
 use super::betting::Side;
 use super::crossing::{Bracket, CrossingSearch, Scan};
-use super::games::SavedGames;
 use super::options::ThresholdOptions;
 use super::places::Places;
 use super::rows::{ProbeRow, ThresholdRow};
 use super::verdict::{self, Shortfall};
+use super::{NAME, PROFILE};
 use crate::error::{Error, Result};
 use crate::results::cell::Keys;
-use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
-use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::runner::executor::{Games, Player};
-use crate::runner::measured::{GameTotals, player};
+use crate::runner::measured::{GameTotals, SavedGames, player};
 use crate::runner::plan::{Needs, Plan, Stages};
 use crate::runner::tabulator::{Chunks, Tabulator};
-use crate::runner::tournament::measured::MeasuredPoint;
+use crate::runner::tournament::measured::{Measured, MeasuredPoint};
 use crate::runner::tournament::payoffs::PayoffCache;
 use crate::scenario::Scenario;
 use crate::scenario::method_version::MethodVersion;
@@ -31,10 +28,10 @@ use crate::text::excerpt;
 /// The bytes of a game in a checkpoint: its value, and that it had no incidents.
 const GAME_BYTES: f64 = 11.0;
 
-pub(crate) struct Threshold {
+pub(super) struct Threshold {
     key: FreeKey,
     places: Places,
-    /// The ends are in order, the precision is filled in, and the measure has its own spelling.
+    /// The options, with the ends in order, the precision filled in, and the measure's own spelling.
     options: ThresholdOptions,
     largest: Largest,
     payoffs: PayoffCache,
@@ -48,23 +45,16 @@ impl Threshold {
         let (mut largest, mut measure, mut has_effect) = (Largest::default(), String::new(), false);
         for point in 0..key.scenario.shape.points {
             let setups = [key.setup(point, ends[0])?, key.setup(point, ends[1])?];
-            let hint = if scenario.shape.cases.len() > 1 {
-                "; every case must have it, unless one is held"
-            } else {
-                ""
-            };
-            let found = setups[0].measure(&options.measure);
-            measure = found
-                .map_err(|cause| key.scenario.at(point, Error::in_option("measure", cause + hint)))?
-                .name;
+            let has_cases = scenario.shape.cases.len() > 1;
+            let hint = if has_cases { "; every case must have it, unless one is held" } else { "" };
+            let unknown = |cause: String| key.scenario.at(point, Error::in_option("measure", cause + hint));
+            measure = setups[0].measure(&options.measure).map_err(unknown)?.name;
             has_effect = has_effect || setups[0].fingerprint() != setups[1].fingerprint();
             setups.iter().for_each(|setup| largest.add(setup));
         }
         if !has_effect {
-            return Err(Error::in_option(
-                "key",
-                format!("{} changes nothing in this scenario", excerpt(&key.name())),
-            ));
+            let cause = format!("{} changes nothing in this scenario", excerpt(&key.name()));
+            return Err(Error::in_option("key", cause));
         }
         let ([from, to], places) = (ends, Places::new(ends, within, key.grain()));
         let options =
@@ -92,7 +82,7 @@ impl Threshold {
         MeasuredPoint::new(setup, &self.options.measure, seed, own, &self.payoffs)
     }
 
-    /// Goes through a point's search again, and writes its rows.
+    /// Repeats a sweep point's search from its saved games, and writes its rows.
     fn fold(
         &self,
         point: u32,
@@ -100,7 +90,7 @@ impl Threshold {
         sink: &mut dyn Sink,
     ) -> Result<(GameTotals, Option<Shortfall>)> {
         let (mut searching, mut totals, mut games) =
-            (self.start(point), GameTotals::default(), SavedGames::new(chunks));
+            (self.start(point), GameTotals::default(), SavedGames::<Measured>::new(chunks));
         while !searching.stage().is_empty() && games.has_more() {
             let values = searching.games().zip(&mut games).map(|((place, replicate), game)| {
                 let title = || format!("point {point}, {} = {}", self.options.key, self.places.value(place));
@@ -156,7 +146,7 @@ impl Threshold {
     }
 }
 
-/// A point's replicates are the games of its search, in the order in which it asks for them.
+/// The search at one sweep point. The point's replicates are the search's games, in the order of its requests.
 struct Searching<'a> {
     plan: &'a Threshold,
     point: u32,
@@ -169,9 +159,8 @@ impl Searching<'_> {
         let mut requests: Vec<(u32, Range<u32>)> = Vec::new();
         for request in &self.search.requests {
             let earlier = requests.iter().rfind(|(place, _)| *place == request.place).map(|(_, own)| own.end);
-            let first = earlier
-                .or(self.search.probes.get(&request.place).map(|probe| probe.tournaments))
-                .unwrap_or(0);
+            let played = self.search.probes.get(&request.place).map_or(0, |probe| probe.tournaments);
+            let first = earlier.unwrap_or(played);
             requests.push((request.place, first..first + request.count));
         }
         requests.into_iter()
@@ -182,7 +171,7 @@ impl Searching<'_> {
         self.requests().flat_map(|(place, replicates)| replicates.map(move |replicate| (place, replicate)))
     }
 
-    /// `choose` says which game a replicate of the point is.
+    /// A player for a sweep point. `choose` maps each of its replicates to a place and a replicate there.
     fn player_of<'a>(
         plan: &'a Threshold,
         point: u32,
@@ -223,7 +212,7 @@ impl Stages for Searching<'_> {
     }
 
     fn advance(&mut self, chunks: Chunks) -> Result<()> {
-        let mut games = SavedGames::new(chunks);
+        let mut games = SavedGames::<Measured>::new(chunks);
         self.search.advance(games.by_ref().map(|game| game.value));
         games.finish()
     }
@@ -238,8 +227,8 @@ impl Games for Threshold {
         self.options.budget
     }
 
-    /// For a forecast: the scanned places, in an order that soon covers the range. The runs at one place grow longer,
-    /// as in a search, so that quick games are not timed together with the setting up of their place.
+    /// Serves only a forecast: plays the scanned places in an order that soon covers the range. The runs at one
+    /// place grow longer, as in a search, so that quick games are not timed together with setting their place up.
     fn player(&self, point: u32) -> Result<Box<dyn Player + '_>> {
         let places: Vec<u32> = self.start(point).search.probes.into_keys().collect();
         let choose = move |replicate: u32| {
@@ -278,7 +267,7 @@ impl Plan for Threshold {
         true
     }
 
-    /// Most points end early, but one whose mean lies on the level plays its whole budget.
+    /// Most sweep points end early, but one whose mean lies on the level plays its whole budget.
     fn bytes_in_memory(&self) -> f64 {
         GAME_BYTES * f64::from(self.options.budget)
     }
@@ -288,7 +277,7 @@ impl Plan for Threshold {
     }
 
     fn schemas(&self, _: bool) -> Vec<&'static Schema> {
-        vec![ThresholdRow::SCHEMA, ProbeRow::SCHEMA, GameFaultRow::SCHEMA]
+        PROFILE.schemas()
     }
 
     /// A full scan only adds games after those of a brief one, but neighbours change their order.
@@ -308,10 +297,9 @@ impl Plan for Threshold {
             },
         )?;
         totals.report(&mut tabulator.findings);
-        let warning = |(shortfall, points): (Shortfall, u32)| {
-            shortfall.warning(points, self.points(), self.options.budget)
-        };
-        tabulator.findings.warnings.extend(shortfalls.into_iter().map(warning));
+        for (shortfall, points) in shortfalls {
+            tabulator.findings.warnings.push(shortfall.warning(points, self.points(), self.options.budget));
+        }
         Ok(())
     }
 }

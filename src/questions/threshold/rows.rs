@@ -4,7 +4,7 @@ use crate::results::cell::Keys;
 use crate::results::row::table;
 
 table! {
-    /// Where, at one point, a measure's mean crosses a level. A point with several crossings has a row for each.
+    /// Where a measure's mean crosses a level at one sweep point. A point with several crossings has a row for each.
     ThresholdRow in "thresholds" {
         point: u32,
         keys: Keys,

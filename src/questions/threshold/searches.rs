@@ -1,11 +1,11 @@
-//! The two tables of `threshold`, joined into what the search found at each point.
+//! The two tables of `threshold`, joined into what the search found at each sweep point.
 
 use super::rows::{ProbeRow, ThresholdRow};
 use crate::error::Result;
 use crate::results::Results;
 
-/// What the search found at one point.
-pub(crate) struct PointSearch {
+/// What the search found at one sweep point.
+pub(super) struct PointSearch {
     /// The point's first row. It has `low` and `high` only if a crossing was seen.
     pub row: ThresholdRow,
     /// If the verdict is `several`, the two values around each crossing. Folders of format 2 lack them.
@@ -54,4 +54,9 @@ pub(super) fn searches(results: &Results) -> Result<Vec<PointSearch>> {
         }
     }
     Ok(searches)
+}
+
+/// The unit that follows each value of the searched key.
+pub(super) fn unit(results: &Results) -> &'static str {
+    if results.count("in_percent") > 0 { "%" } else { "" }
 }

@@ -1,6 +1,7 @@
 //! What `threshold` shows in a terminal.
 
 use super::rows::{ProbeRow, ThresholdRow};
+use super::searches::unit;
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::summary::Summary;
@@ -15,23 +16,19 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     let (key, measure) = (excerpt(key), excerpt(measure));
     summary.say(format!("Where the mean of {measure} crosses {}:\n", percent(*level)));
     let within = results.detail("within").number().unwrap_or(1.0);
-    let (decimals, unit) = (
-        (1.0 - within.log10().floor()).max(1.0) as usize,
-        if results.count("in_percent") > 0 { "%" } else { "" },
-    );
+    let decimals = (1.0 - within.log10().floor()).max(1.0) as usize;
+    let unit = unit(results);
     let is_shown = |probe: &ProbeRow| shown.iter().any(|row| row.point >= probe.point);
     let probes: Vec<ProbeRow> = results.iter()?.flatten().take_while(is_shown).collect();
     let lines = shown.iter().enumerate().map(|(index, row)| {
         let is_first = index == 0 || shown[index - 1].point != row.point;
         let once = |text: String| if is_first { text } else { String::new() };
+        let interval = row.low.zip(row.high).map(|(low, high)| format!("{low}{unit} to {high}{unit}"));
         let tried: Vec<_> = probes.iter().filter(|probe| probe.point == row.point).collect();
         [
             once(row.keys.to_string()),
             row.estimate.map(|estimate| format!("{estimate:.decimals$}{unit}")).unwrap_or_default(),
-            row.low
-                .zip(row.high)
-                .map(|(low, high)| format!("{low}{unit} to {high}{unit}"))
-                .unwrap_or_default(),
+            interval.unwrap_or_default(),
             once(grouped(row.tournaments)),
             format!("{}: {}", row.verdict, explain(row, &tried, unit)),
         ]
@@ -64,7 +61,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     Ok(())
 }
 
-/// `tried` has the values of the row's point, in rising order.
+/// Explains a row's verdict. `tried` has the values of the row's sweep point, in rising order.
 fn explain(row: &ThresholdRow, tried: &[&ProbeRow], unit: &str) -> String {
     match (row.verdict.as_str(), &row.direction, tried) {
         ("edge", Some(direction), _) => format!("it {direction} at an end of the range"),

@@ -2,7 +2,8 @@
 
 use super::crossing::{Bracket, Crossing, CrossingSearch};
 use crate::error::option;
-use crate::text::{counted, grouped};
+use crate::results::lead::at_points;
+use crate::text::grouped;
 
 /// The verdict on a search over the places up to `last`, and each crossing that it saw, with its estimate if it has one.
 pub(super) fn of(search: &CrossingSearch, last: u32) -> (&'static str, Vec<(Option<f64>, Bracket)>) {
@@ -41,13 +42,9 @@ impl Shortfall {
         }
     }
 
-    /// The warning if it came up at so many `points` of `all`.
+    /// The warning for a shortfall at this many sweep `points` out of `all`.
     pub fn warning(self, points: u32, all: u32, budget: u32) -> String {
-        let place = if all > 1 {
-            format!(" at {} of {}", grouped(points), counted(all, "point"))
-        } else {
-            String::new()
-        };
+        let place = at_points(points, all);
         match self {
             Shortfall::Budget => format!(
                 "the search ran out of tournaments{place}; raise {} above {} to carry on, \

@@ -29,13 +29,12 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
         setup.process.is_some_and(|own| matches!(own.update.rule, Rule::Fermi | Rule::ImitateBest))
     };
     let imitators = model.populations().and_then(|points| points.having(imitates));
-    if let Some(points) = &imitators {
-        points.say(
-            page,
-            "under a rule of imitation",
-            "an agent can also change its strategy, by copying a neighbour's.",
-        );
-    }
+    let say_of_imitators = |page: &mut Page, sentence: &str| {
+        if let Some(points) = &imitators {
+            points.say(page, "under a rule of imitation", sentence);
+        }
+    };
+    say_of_imitators(page, "an agent can also change its strategy, by copying a neighbour's.");
     page.end_paragraph();
     page.say(
         "**Sensing and interaction.** Agents interact in fights of two. In a fight an agent learns its foe's name, the promise, \
@@ -48,13 +47,7 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
             "fights serve only to define the payoffs, and none is played in a tournament.",
         );
     }
-    if let Some(points) = &imitators {
-        points.say(
-            page,
-            "under a rule of imitation",
-            "an agent sees the strategy and the payoff of whoever it may copy.",
-        );
-    }
+    say_of_imitators(page, "an agent sees the strategy and the payoff of whoever it may copy.");
     page.end_paragraph();
     let (populations, in_life_cycle) = (model.populations(), model.life_cycles().is_some());
     let has = |holds: fn(&Setup) -> bool| populations.as_ref().is_some_and(|points| points.any(holds));
@@ -69,15 +62,14 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     let chances = chances.into_iter().filter(|(applies, _)| *applies).map(|(_, chance)| chance.into());
     page.say(format_args!("**Stochasticity.** Chance enters through {}.", listed(chances, "and")));
     page.end_paragraph();
-    page.say(format_args!(
-        "**Observation.** {}",
-        match model.games {
-            GameKind::Duels => "The outcome of a duel is each side's net points.",
-            GameKind::Invasions => "It was recorded whether the invader took over, died out, or neither.",
-            GameKind::Tournaments =>
-                "The number of agents of each strategy was followed through each tournament.",
+    page.say("**Observation.**");
+    page.say(match model.games {
+        GameKind::Duels => "The outcome of a duel is each side's net points.",
+        GameKind::Invasions => "It was recorded whether the invader took over, died out, or neither.",
+        GameKind::Tournaments => {
+            "The number of agents of each strategy was followed through each tournament."
         }
-    ));
+    });
 }
 
 /// Says which agents a game starts with.

@@ -9,7 +9,7 @@ use crate::scenario::outline::{Assignment, Varied, VariedKey};
 use crate::scenario::shape::AxisSource;
 use crate::text::{counted, excerpt, fold, grouped, listed, number};
 
-/// Past these, values and cases are only counted.
+/// The most values and cases that are listed. Further ones are only counted.
 const MOST_VALUES: usize = 24;
 const MOST_CASES: usize = 60;
 
@@ -55,10 +55,8 @@ fn points(model: &Model, page: &mut Page) -> Result<()> {
             page.say(format_args!("Where a case does not set them, {}.", assignments(&beside)));
         }
         let rest = cases.get(MOST_CASES..).filter(|rest| !rest.is_empty()).map(|rest| {
-            [
-                counted(rest.len() as u64, "more case"),
-                format!("in the scenario (digest {})", digest(&format!("{rest:?}"))),
-            ]
+            let digest = digest(&format!("{rest:?}"));
+            [counted(rest.len() as u64, "more case"), format!("in the scenario (digest {digest})")]
         });
         let rows = cases.iter().take(MOST_CASES).map(|(case, settings)| {
             [name(case), if settings.is_empty() { "none".into() } else { assignments(settings) }]
@@ -81,7 +79,7 @@ fn values(VariedKey { values, .. }: &VariedKey, conjunction: &str) -> String {
     }
 }
 
-/// As in `from 0 to 1 in steps of 0.1`.
+/// Words a key's range, as in `from 0 to 1 in steps of 0.1`.
 fn range(key: &VariedKey) -> Option<String> {
     let entry = |wanted: &str| key.range.iter().find(|(own, _)| own == wanted).map(|(_, value)| value);
     let spacing = match (entry("step"), entry("scale").is_some_and(|scale| fold(scale) == "log")) {

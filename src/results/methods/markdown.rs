@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::text::printable;
 
-/// Text that no reader of Markdown takes for markup, a link or a tag.
+/// Escapes `text` so that no reader of Markdown takes it for markup, a link or a tag.
 pub(crate) fn plain(text: &str) -> String {
     let (text, mut escaped) = (printable(text).replace('\n', " "), String::new());
     for (place, c) in text.char_indices() {
@@ -27,7 +27,7 @@ pub(crate) fn plain(text: &str) -> String {
     escaped
 }
 
-/// A name, a key or a value. It is set as code, unless it could then be taken for markup.
+/// Formats a name, a key or a value. It is set as code, unless it could then be taken for markup.
 pub(crate) fn name(text: &str) -> String {
     let is_risky = text.contains(['`', '<', '>', '&', '|', '\\', '*', '\n']) || text.contains("](");
     match is_risky || text.is_empty() || text.trim() != text {
@@ -85,10 +85,8 @@ impl Page {
     pub fn nest(&mut self, title: &str, other: &str) {
         self.end_paragraph();
         self.block(&format!("## {title}"));
-        let lines = other
-            .lines()
-            .skip(2)
-            .map(|line| if line.starts_with('#') { format!("#{line}") } else { line.into() });
+        let demote = |line: &str| if line.starts_with('#') { format!("#{line}") } else { line.into() };
+        let lines = other.lines().skip(2).map(demote);
         self.block(&lines.collect::<Vec<String>>().join("\n"));
     }
 

@@ -1,4 +1,4 @@
-//! What an experiment played, as far as it is the same or differs between its points.
+//! What an experiment played, as far as it is the same or differs between its sweep points.
 
 use std::fmt::Display;
 
@@ -94,12 +94,12 @@ impl Model<'_> {
         grouped(self.results.count(detail))
     }
 
-    /// One that is a number.
+    /// An option or finding that is a number.
     pub fn number(&self, detail: &str) -> String {
         number(self.results.detail(detail).number().unwrap_or(f64::NAN))
     }
 
-    /// One that is a name.
+    /// An option or finding that is a name.
     pub fn name(&self, detail: &str) -> String {
         name(&self.results.detail(detail).to_string())
     }
@@ -108,7 +108,7 @@ impl Model<'_> {
         Points { setups: self.setups.iter().collect(), are_all: true }
     }
 
-    /// Those with tournaments or invasions, and so with a population.
+    /// The sweep points with tournaments or invasions, and so with a population.
     pub fn populations(&self) -> Option<Points<'_>> {
         self.points().having(|_| self.games != GameKind::Duels)
     }
@@ -122,11 +122,11 @@ impl Model<'_> {
     }
 }
 
-/// Some points, at least one.
+/// Some sweep points, at least one.
 #[derive(Clone)]
 pub(crate) struct Points<'a> {
     pub setups: Vec<&'a Setup>,
-    /// Whether they are all of those that they were chosen from.
+    /// Whether these are all of the sweep points that they were chosen from.
     are_all: bool,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Points<'a> {
         self.setups.iter().any(|setup| holds(setup))
     }
 
-    /// The different things that `of` gives, in order, and at most one more than a few.
+    /// The distinct values that `of` gives, in order, and at most one more than [`FEW_VALUES`].
     pub fn distinct<T: PartialEq>(&self, of: impl Fn(&'a Setup) -> Option<T>) -> Vec<T> {
         let mut found = Vec::new();
         for value in self.setups.iter().filter_map(|setup| of(setup)) {
@@ -176,7 +176,7 @@ impl<'a> Points<'a> {
         }
     }
 
-    /// Says a sentence that holds for these points, after the `condition` that sets them apart if there are others.
+    /// Says a sentence that holds for these sweep points, after the `condition` that sets them apart from any others.
     pub fn say(&self, page: &mut Page, condition: &str, sentence: impl Display) {
         match self.are_all {
             true => page.say(sentence),

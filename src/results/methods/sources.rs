@@ -19,12 +19,12 @@ fn short(hash: &str) -> String {
     name(&hash.chars().take(16).collect::<String>())
 }
 
-/// Stands for a text that is too long to give.
+/// A short hash that stands for a text that is too long to give.
 pub(crate) fn digest(text: &str) -> String {
     short(&blake3::hash(text.as_bytes()).to_hex())
 }
 
-/// A paper has no use for the folders of its author's machine.
+/// Shortens an absolute path to its file's name, since a paper has no use for its author's folders.
 pub(super) fn file_name(path: &str) -> &str {
     let own = Path::new(path).file_name().and_then(|name| name.to_str());
     own.filter(|_| Path::new(path).is_absolute()).unwrap_or(path)
@@ -57,10 +57,8 @@ pub(super) fn input_data(model: &Model, page: &mut Page) {
     let rest: Vec<_> = files.iter().skip(MOST_FILES).collect();
     let rest =
         (!rest.is_empty()).then(|| [counted(rest.len() as u64, "more file"), digest(&format!("{rest:?}"))]);
-    page.table(
-        ["file", "hash"],
-        files.iter().take(MOST_FILES).map(|(path, hash)| [name(path), short(hash)]).chain(rest),
-    );
+    let rows = files.iter().take(MOST_FILES).map(|(path, hash)| [name(path), short(hash)]);
+    page.table(["file", "hash"], rows.chain(rest));
 }
 
 pub(super) fn seeds(model: &Model, shared: Option<&str>, page: &mut Page) {
@@ -76,12 +74,10 @@ pub(super) fn seeds(model: &Model, shared: Option<&str>, page: &mut Page) {
             "Outside agents were given seeds from the same source, and repeat only as far as they use those.",
         );
     }
-    metadata.texts(Metadata::UNREPEATABLE).for_each(|warning| {
-        page.say(format_args!(
-            "A trial showed that {}.",
-            plain(warning.split(": with").next().unwrap_or(warning))
-        ));
-    });
+    for warning in metadata.texts(Metadata::UNREPEATABLE) {
+        let finding = warning.split(": with").next().unwrap_or(warning);
+        page.say(format_args!("A trial showed that {}.", plain(finding)));
+    }
 }
 
 pub(crate) fn software(metadata: &Metadata, page: &mut Page) {
@@ -98,10 +94,7 @@ pub(crate) fn software(metadata: &Metadata, page: &mut Page) {
         page.say(format_args!("For the outside agents, {}.", listed(versions, "and")));
     }
     if !metadata.scenario.is_null() {
-        let settings = format!("{:?}", Settings::of("", &metadata.scenario).0);
-        page.say(format_args!(
-            "The scenario, with its defaults filled in, has the digest {}.",
-            digest(&settings)
-        ));
+        let digest = digest(&format!("{:?}", Settings::of("", &metadata.scenario).0));
+        page.say(format_args!("The scenario, with its defaults filled in, has the digest {digest}."));
     }
 }

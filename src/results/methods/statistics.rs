@@ -21,20 +21,16 @@ pub(super) fn intervals(model: &Model, page: &mut Page) {
 }
 
 fn window(points: &Points, page: &mut Page) {
-    match points.some_value("measure.from_round", |setup| Some(grouped(setup.measuring.from_round))) {
-        _ if !points.any(|setup| setup.measuring.from_round != setup.stop.rounds / 2 + 1)
-            && points.distinct(|setup| Some(setup.stop.rounds)).len() > 1 =>
-        {
-            page.say("The window of measurement is the second half of the rounds.")
-        }
-        first => {
-            let last = match points.distinct(|setup| Some(setup.stop.rounds))[..] {
-                [only] => format!("round {}", grouped(only)),
-                _ => "the limit on rounds".into(),
-            };
-            page.say(format_args!("The window of measurement runs from round {first} to {last}."))
-        }
+    let limits = points.distinct(|setup| Some(setup.stop.rounds));
+    if limits.len() > 1 && !points.any(|setup| setup.measuring.from_round != setup.stop.rounds / 2 + 1) {
+        return page.say("The window of measurement is the second half of the rounds.");
     }
+    let first = points.some_value("measure.from_round", |setup| Some(grouped(setup.measuring.from_round)));
+    let last = match limits[..] {
+        [only] => format!("round {}", grouped(only)),
+        _ => "the limit on rounds".into(),
+    };
+    page.say(format_args!("The window of measurement runs from round {first} to {last}."));
 }
 
 pub(crate) fn dominance(points: &Points, page: &mut Page) {

@@ -149,12 +149,8 @@ fn describe_machine(opening: &str, machine: &Machine, page: &mut Page) {
         };
         let [attack, defence] = moves(state);
         let transitions: Vec<String> = rules(state).into_iter().map(rule).collect();
-        [
-            name(&state.name),
-            attack,
-            defence,
-            if transitions.is_empty() { "none".into() } else { transitions.join("; ") },
-        ]
+        let transitions = if transitions.is_empty() { "none".into() } else { transitions.join("; ") };
+        [name(&state.name), attack, defence, transitions]
     };
     match machine.states.len() {
         1 => {}

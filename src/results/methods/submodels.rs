@@ -128,10 +128,9 @@ fn describe_rule(rule: Rule) -> &'static str {
 
 fn update(points: &Points, page: &mut Page) {
     let settings = |setup: &Setup| setup.process.map(|process| process.update);
-    points
-        .distinct(|setup| Some(settings(setup)?.rule))
-        .into_iter()
-        .for_each(|rule| page.say(describe_rule(rule)));
+    for rule in points.distinct(|setup| Some(settings(setup)?.rule)) {
+        page.say(describe_rule(rule));
+    }
     if let Some(points) = points.having(|setup| settings(setup).is_some_and(|own| own.rule.uses_fitness())) {
         points.say_each(page, |setup| {
             Some(match settings(setup)?.fitness {

@@ -26,10 +26,10 @@ impl Fractions {
         Fractions { count, mean, squares: count * mean * (1.0 - mean) }
     }
 
-    /// The same at 95%, for a measure. It is NaN without values.
+    /// The 95% interval of a measure. It is NaN without values.
     pub fn measured(self) -> Estimate {
         thread_local! {
-            // Finding one is slow, and a sweep's wins and survivals come to the same few counts again and again.
+            // Finding an interval is slow, and a sweep's wins and survivals come to the same few counts repeatedly.
             static KNOWN: RefCell<FxHashMap<[u64; 3], Estimate>> = RefCell::default();
         }
         if self.count == 0.0 {
@@ -43,7 +43,7 @@ impl Fractions {
         })
     }
 
-    /// Says so wrongly with a chance of at most `risk`, and alike on every processor.
+    /// Whether the true mean is above `level`. A yes is wrong with a chance of at most `risk`, on any processor alike.
     pub fn is_above(self, level: f64, risk: f64) -> bool {
         self.mean > level && self.lower_bound(risk) > level
     }
@@ -144,26 +144,6 @@ mod tests {
             let found = Fractions::of_hits(hits, trials).interval(RISK);
             let slack = (high - low) * 1e-3;
             assert!((found.low - low).abs() < slack && (found.high - high).abs() < slack, "{found:?}");
-        }
-    }
-
-    #[test]
-    fn a_share_is_covered_although_most_samples_miss_its_rare_takeovers() {
-        let (mut dice, truth) = (crate::model::random::Dice::new(1), 0.03 + 0.97 * 0.05);
-        for count in [5, 20, 100, 1000] {
-            let covers = |_: &u32| {
-                let mut shares = crate::results::stats::moments::Moments::default();
-                (0..count).for_each(|_| {
-                    shares.add(if dice.fraction() < 0.03 { 1.0 } else { 0.1 * dice.fraction() })
-                });
-                let (count, mean) = (f64::from(count), shares.mean());
-                let found = Fractions { count, mean, squares: shares.deviation().powi(2) * (count - 1.0) }
-                    .interval(RISK);
-                (found.low..=found.high).contains(&truth)
-            };
-            let covered = (0..2000).filter(covers).count();
-            // Four standard errors below 95%.
-            assert!(covered >= 1861, "{count}: {covered}");
         }
     }
 

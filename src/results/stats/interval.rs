@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::special::beta_quantile;
 
 /// The normal distribution's 97.5th percentile.
-pub(crate) const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// An estimate and its interval. NaN stands for "none".
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,10 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    pub fn with_margin(value: f64, margin: f64) -> Estimate {
+        Estimate { value, low: value - margin, high: value + margin }
+    }
+
     pub fn without_interval(value: f64) -> Estimate {
         Estimate { value, low: f64::NAN, high: f64::NAN }
     }
@@ -24,7 +28,7 @@ impl Estimate {
 /// Student's 97.5th percentile for a mean of `samples` values, or NaN for fewer than two.
 pub(crate) fn student(samples: u64) -> f64 {
     thread_local! {
-        // Finding it is slow, and one point's rows all ask for the same.
+        // Finding the percentile is slow, and one sweep point's rows all ask for the same.
         static LAST: Cell<(u64, f64)> = const { Cell::new((0, f64::NAN)) };
     }
     if LAST.get().0 != samples {

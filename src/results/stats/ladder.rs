@@ -1,4 +1,4 @@
-//! The numbers of replicates at which a point may stop.
+//! The numbers of replicates at which a sweep point may stop.
 
 /// Renard's series R10, whose steps are about a quarter.
 const RUNGS: [u64; 10] = [10, 13, 16, 20, 25, 32, 40, 50, 63, 80];

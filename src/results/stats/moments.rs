@@ -19,7 +19,7 @@ impl Moments {
         self.squares += step * (value - self.mean);
     }
 
-    /// NaN without values.
+    /// The mean, or NaN without values.
     pub fn mean(&self) -> f64 {
         if self.count == 0 { f64::NAN } else { self.mean }
     }
@@ -38,7 +38,7 @@ impl Moments {
         Estimate { value: self.mean(), ..found }
     }
 
-    /// Half the width of that interval, which without values is the whole range.
+    /// Half the width of the interval of [`Moments::cautious_mean`], which without values is the whole range.
     pub fn cautious_margin(&self) -> f64 {
         let found = self.cautious_mean();
         if self.count == 0 { 0.5 } else { (found.high - found.low) / 2.0 }
@@ -52,5 +52,31 @@ impl Moments {
     /// Half the width of Student's interval for the mean.
     pub fn margin(&self) -> f64 {
         student(self.count) * self.deviation() / (self.count as f64).sqrt()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::stats::cautious::RISK;
+
+    #[test]
+    fn a_share_is_covered_although_most_samples_miss_its_rare_takeovers() {
+        let (mut dice, truth) = (crate::model::random::Dice::new(1), 0.03 + 0.97 * 0.05);
+        for count in [5, 20, 100, 1000] {
+            let covers = |_: &u32| {
+                let mut shares = Moments::default();
+                (0..count).for_each(|_| {
+                    shares.add(if dice.fraction() < 0.03 { 1.0 } else { 0.1 * dice.fraction() })
+                });
+                let (count, mean) = (f64::from(count), shares.mean());
+                let found = Fractions { count, mean, squares: shares.deviation().powi(2) * (count - 1.0) }
+                    .interval(RISK);
+                (found.low..=found.high).contains(&truth)
+            };
+            let covered = (0..2000).filter(covers).count();
+            // Four standard errors below 95%.
+            assert!(covered >= 1861, "{count}: {covered}");
+        }
     }
 }

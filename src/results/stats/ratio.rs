@@ -12,12 +12,12 @@ pub(crate) struct Ratio {
     pub tries: u64,
     /// The tournaments with at least one try.
     tournaments: u64,
-    /// Of hits × hits, hits × tries and tries × tries.
+    /// The sums of hits × hits, hits × tries and tries × tries.
     products: [u128; 3],
 }
 
 impl Ratio {
-    /// One tournament's.
+    /// The ratio of one tournament.
     #[inline]
     pub fn of(hits: u64, tries: u64) -> Ratio {
         let (wide_hits, wide_tries) = (u128::from(hits), u128::from(tries));

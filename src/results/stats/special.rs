@@ -28,11 +28,11 @@ fn beta_cdf(a: f64, b: f64, x: f64) -> f64 {
 }
 
 /// The chance that a standard normal variable is below `z`.
-pub(crate) fn normal_cdf(z: f64) -> f64 {
+pub(super) fn normal_cdf(z: f64) -> f64 {
     libm::erfc(-z * std::f64::consts::FRAC_1_SQRT_2) / 2.0
 }
 
-pub(crate) fn normal_quantile(chance: f64) -> f64 {
+pub(super) fn normal_quantile(chance: f64) -> f64 {
     bisect([-40.0, 40.0], |z| normal_cdf(z) > chance)
 }
 

@@ -10,7 +10,7 @@ pub(crate) struct Spread {
     times_seen: FxHashMap<u32, u32>,
     /// Values are rounded to this power of ten, or not at all while it is 0.
     grain: u32,
-    /// Of the values as given.
+    /// The sum of the values before any rounding.
     sum: u64,
     count: u64,
 }
@@ -50,7 +50,7 @@ impl Spread {
         finer.into_iter().for_each(|(value, times)| self.file(value, times));
     }
 
-    /// In order, so that nothing depends on how a hash table is laid out.
+    /// The values with their counts, sorted so that nothing depends on how a hash table is laid out.
     fn sorted(&self) -> Vec<(u32, u32)> {
         let mut values: Vec<(u32, u32)> =
             self.times_seen.iter().map(|(&value, &times)| (value, times)).collect();

@@ -9,15 +9,15 @@ use super::interval::Estimate;
 #[derive(Clone, Copy)]
 pub(crate) enum Watch {
     Extinct(u32),
-    /// It was alive when the tournament was stopped in this round.
+    /// The strategy was alive when the tournament was stopped in this round.
     Censored(u32),
-    /// It took over, so it stays at risk. Censoring winners would make the curve fall too far.
+    /// The strategy took over, so it stays at risk. Censoring winners would make the curve fall too far.
     TookOver,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Lifetimes {
-    /// By round: how many died out, and how many were censored.
+    /// The numbers of extinctions and of censored tournaments, by round.
     endings: BTreeMap<u32, [u64; 2]>,
     watched: u64,
 }

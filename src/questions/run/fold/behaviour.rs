@@ -1,4 +1,4 @@
-//! Why it won: the tables `behaviour`, `exchanges` and `honesty`.
+//! Why a strategy won: the tables `behaviour`, `exchanges` and `honesty`.
 
 use super::point::Point;
 use crate::questions::run::rows::{BehaviourRow, ExchangeRow, HonestyRow};

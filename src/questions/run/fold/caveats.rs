@@ -1,20 +1,21 @@
-//! What may make a point's ranking misleading, in a line each.
+//! What may make a sweep point's results misleading, in a line each.
 
 use super::point::Point;
-use crate::results::measures::Means;
+use crate::results::lead::at_points;
+use crate::results::measures::{CutShort, Means};
 use crate::results::record::TournamentRecord;
 use crate::results::stats::moments::Moments;
 use crate::scenario::measure::Quantity;
-use crate::text::{counted, excerpt, grouped, number, significant};
+use crate::text::{counted, excerpt, number, significant};
 
-/// A smaller change of a share between the window's halves is not worth a word.
+/// The least change of a share between the window's halves that is reported.
 const LEAST_TREND: f64 = 0.05;
 
-/// Something that holds at some points, and how it does at the first of them.
+/// A problem at some sweep points, with the first of them as an example.
 #[derive(Clone, Default)]
 pub(crate) struct Caveat {
     points: u64,
-    /// That point's number and values, if there are others, and what was seen there.
+    /// The first point's number and values, which are empty without a sweep, and what was seen there.
     first: Option<(String, String)>,
 }
 
@@ -34,11 +35,7 @@ impl Caveat {
 
     fn line(&self, claim: &str, advice: &str, points: u32) -> Option<String> {
         let (place, seen) = self.first.as_ref()?;
-        let extent = if points > 1 {
-            format!(" at {} of {}", grouped(self.points), counted(points, "point"))
-        } else {
-            "".into()
-        };
+        let extent = at_points(self.points, points);
         let example = if self.points > 1 { "for example, " } else { "" };
         Some(format!("{claim}{extent}: {example}{place}{seen}; {advice}"))
     }
@@ -50,6 +47,9 @@ pub(crate) struct Caveats {
     without_window: Caveat,
     imprecise: Caveat,
     without_fights: Caveat,
+    /// The sweep points whose rates are empty because tournaments stopped early, and the number of those tournaments.
+    without_rates: u64,
+    cut_short: CutShort,
 }
 
 impl Caveats {
@@ -58,9 +58,11 @@ impl Caveats {
         self.without_window.merge(other.without_window);
         self.imprecise.merge(other.imprecise);
         self.without_fights.merge(other.without_fights);
+        self.without_rates += other.without_rates;
+        self.cut_short.iter_mut().zip(other.cut_short).for_each(|(own, other)| *own += other);
     }
 
-    /// How to read the results of so many `points`.
+    /// Notes on how to read the results of a sweep with this many `points`.
     pub fn notes(&self, points: u32) -> Vec<String> {
         let lines = [
             self.trend.line("The window's two halves disagree", "more rounds are needed.", points),
@@ -69,8 +71,25 @@ impl Caveats {
                 "play the run again into a new folder to fill it in.",
                 points,
             ),
+            self.missing_rates(points),
         ];
         lines.into_iter().flatten().collect()
+    }
+
+    /// Says why the lie and trust rates are empty, and which keys would give them.
+    fn missing_rates(&self, points: u32) -> Option<String> {
+        let (cause, keys) = match self.cut_short {
+            [0, 0] => return None,
+            [_, 0] => ("a fixation", "stop.fixation = false"),
+            [0, _] => ("stop.stable", "stop.stable = false"),
+            _ => ("a fixation or stop.stable", "stop.fixation = false and stop.stable = false"),
+        };
+        Some(format!(
+            "The window's lie and trust rates are left empty{}, because {cause} ended {} early. To measure them, \
+             set {keys}.",
+            at_points(self.without_rates, points),
+            counted(self.cut_short.iter().sum::<u64>(), "tournament")
+        ))
     }
 
     pub fn warnings(&self, points: u32) -> impl Iterator<Item = String> {
@@ -86,7 +105,7 @@ impl Caveats {
     }
 }
 
-/// How each strategy's share changed from the first half of the window to the second, over a point's tournaments.
+/// How each strategy's share changed from the window's first half to its second, over a sweep point's tournaments.
 pub(super) struct Movement {
     trends: Vec<Moments>,
 }
@@ -97,16 +116,18 @@ impl Movement {
     }
 
     pub fn add(&mut self, record: &TournamentRecord) {
-        if record.window.is_some() {
-            self.trends
-                .iter_mut()
-                .zip(&record.standings)
-                .for_each(|(trends, own)| trends.add(own.trend.into()));
+        for (trends, own) in self.trends.iter_mut().zip(&record.standings).filter(|_| record.window.is_some())
+        {
+            trends.add(own.trend.into());
         }
     }
 
     pub fn caveats(&self, point: &Point, means: &Means) -> Caveats {
+        // A process has no rates to lose.
+        let cut_short = if point.setup.process.is_none() { means.cut_short() } else { [0; 2] };
         Caveats {
+            without_rates: u64::from(cut_short != [0; 2]),
+            cut_short,
             trend: Caveat::at(point, self.greatest_trend(point)),
             without_window: Caveat::at(point, older_tournaments(means)),
             imprecise: Caveat::at(point, widest_interval(point, means)),
@@ -121,31 +142,23 @@ impl Movement {
         let (name, trend) =
             clear.map(|(name, own)| (name, own.mean())).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
         let way = if trend > 0.0 { "higher" } else { "lower" };
-        Some(format!(
-            "{}'s share is {:.0} percentage points {way} in the second half",
-            excerpt(name),
-            100.0 * trend.abs()
-        ))
+        let (name, points) = (excerpt(name), 100.0 * trend.abs());
+        Some(format!("{name}'s share is {points:.0} percentage points {way} in the second half"))
     }
 }
 
 fn older_tournaments(means: &Means) -> Option<String> {
     let count = |quantity| Some(means.of_strategies(quantity).next()?.count);
     let older = Some(count(Quantity::Win)? - count(Quantity::Dominance)?).filter(|&older| older > 0)?;
-    Some(format!(
-        "format 1 did not record it for {}, and measures.csv has only the others",
-        counted(older, "tournament")
-    ))
+    let older = counted(older, "tournament");
+    Some(format!("format 1 did not record it for {older}, and measures.csv has only the others"))
 }
 
-/// Of the measures that `[precision]` waits for, the one that is furthest from it.
+/// Names a rate that `[precision]` waits for, and that no tournament had the fights to give.
 fn rate_without_fights(point: &Point, means: &Means) -> Option<String> {
     let has_values = |name: &str| means.0.iter().any(|(own, values)| own.name == name && values.count > 0);
-    let rate = point
-        .setup
-        .precise_measures()
-        .into_iter()
-        .find(|own| own.needs_fights() && !has_values(&own.name))?;
+    let awaited = point.setup.precise_measures();
+    let rate = awaited.iter().find(|own| own.needs_fights() && !has_values(&own.name))?;
     Some(format!("no tournament had a fight in the window to give {}", rate.name))
 }
 

@@ -1,4 +1,4 @@
-//! The tables of `run`, folded from a point's tournaments.
+//! The tables of `run`, folded from a sweep point's tournaments.
 //!
 //! Tournaments come in the order of their replicates, however they were played. That is why no value depends
 //! on threads, shards or interruptions.
@@ -6,22 +6,18 @@
 mod behaviour;
 mod caveats;
 mod frozen;
-mod missing_rates;
-mod payoffs;
 mod point;
 mod summary;
 mod timeline;
 mod tournaments;
 mod traits;
 
-pub(crate) use frozen::FreezeCheck;
-
-pub(crate) use point::Point;
-pub(crate) use tournaments::add_rows;
-pub(crate) use traits::EVOLVED;
+pub(super) use frozen::FreezeCheck;
+pub(super) use point::Point;
+pub(super) use tournaments::add_rows;
+pub(super) use traits::EVOLVED;
 
 use self::caveats::{Caveats, Movement};
-use self::missing_rates::MissingRates;
 use super::rows::*;
 use crate::results::measures::Means;
 use crate::results::payoff_error::PayoffError;
@@ -31,7 +27,7 @@ use crate::results::sink::{Schema, Sink};
 use crate::scenario::Scenario;
 
 /// The tables that a scenario gets.
-pub(crate) fn schemas(scenario: &Scenario) -> Vec<&'static Schema> {
+pub(super) fn schemas(scenario: &Scenario) -> Vec<&'static Schema> {
     let survey = &scenario.survey;
     let groups: [(bool, &[&Schema]); 6] = [
         (true, &[RunRow::SCHEMA, PopulationRow::SCHEMA, FaultRow::SCHEMA]),
@@ -46,13 +42,12 @@ pub(crate) fn schemas(scenario: &Scenario) -> Vec<&'static Schema> {
 
 /// Sums over tournaments.
 #[derive(Clone, Default)]
-pub(crate) struct Totals {
+pub(super) struct Totals {
     pub tournaments: u64,
     pub fights: u64,
     pub faults: u64,
     pub payoff_error: PayoffError,
     pub caveats: Caveats,
-    pub missing_rates: MissingRates,
 }
 
 impl std::ops::AddAssign for Totals {
@@ -62,12 +57,11 @@ impl std::ops::AddAssign for Totals {
         self.faults += other.faults;
         self.payoff_error.merge(other.payoff_error);
         self.caveats.merge(other.caveats);
-        self.missing_rates.merge(other.missing_rates);
     }
 }
 
-/// The tables that pool all of one point's replicates.
-pub(crate) struct Pooled {
+/// The tables that pool all of one sweep point's replicates.
+pub(super) struct Pooled {
     means: Means,
     movement: Movement,
     summary: summary::SummaryFold,
@@ -128,7 +122,6 @@ impl Pooled {
         self.timeline.finish(point, self.longest, sink);
         self.traits.finish(point, self.longest, sink);
         behaviour::add_rows(point, self.longest, &self.behaviour, sink);
-        let missing_rates = MissingRates::at(&point.setup, self.means.cut_short());
-        Totals { caveats: self.movement.caveats(point, &self.means), missing_rates, ..self.totals }
+        Totals { caveats: self.movement.caveats(point, &self.means), ..self.totals }
     }
 }

@@ -1,4 +1,4 @@
-//! What the rows of one point have in common.
+//! What the rows of one sweep point have in common.
 
 use crate::error::Result;
 use crate::results::cell::Keys;
@@ -16,11 +16,12 @@ pub(crate) struct Point {
 impl Point {
     pub fn new(scenario: &Scenario, number: u32) -> Result<Point> {
         let keys = Keys::new(scenario.shape.columns().into_iter().zip(scenario.cells(number)));
+        let is_one_of_several = scenario.points() > 1;
         Ok(Point {
             number,
             setup: scenario.setup(number)?,
             scenario: scenario.clone(),
-            is_one_of_several: scenario.points() > 1,
+            is_one_of_several,
             keys,
         })
     }

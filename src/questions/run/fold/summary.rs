@@ -81,9 +81,8 @@ impl SummaryFold {
         let mut curves: Vec<_> =
             founded.map(|(member, endings)| (member, endings.lifetimes.curve(samples()))).collect();
         for round in samples() {
-            for (member, step) in
-                curves.iter_mut().filter_map(|(member, curve)| Some((member, curve.next()?)))
-            {
+            for (member, curve) in &mut curves {
+                let Some(step) = curve.next() else { continue };
                 sink.push(ExtinctionRow {
                     point: point.number,
                     keys: point.keys(),

@@ -22,7 +22,7 @@ impl StrategySample {
     }
 }
 
-/// Both lists are by sample, and then by strategy.
+/// The pooled counts. Both lists are ordered by sample, and then by strategy.
 #[derive(Default)]
 pub(super) struct Timeline {
     /// Tournaments that went on after the sample.
@@ -54,7 +54,7 @@ impl Timeline {
             add(&mut self.ended, samples.len() + 1, record.standings.iter().map(|standing| standing.count));
             running.push(samples);
         }
-        // A sample at a time, so that its histograms stay in the cache.
+        // Samples are added one at a time, so that a sample's histograms stay in the cache.
         let mut sample = 0;
         while !running.is_empty() {
             sample += 1;

@@ -1,9 +1,9 @@
 //! The tables with rows for single tournaments.
 
-use super::payoffs;
 use super::point::Point;
 use crate::order::Order;
-use crate::questions::run::rows::{FaultRow, PopulationRow, RunRow, SnapshotRow};
+use crate::questions::run::rows::{FaultRow, PayoffRow, PopulationRow, RunRow, SnapshotRow};
+use crate::results::payoff_error::named;
 use crate::results::record::TournamentRecord;
 use crate::results::sink::Sink;
 use crate::scenario::setup::Member;
@@ -17,7 +17,7 @@ fn symbol(cell: u8) -> char {
     }
 }
 
-/// `records` are consecutive replicates from the `first`.
+/// Adds the rows of some `records`, which are consecutive replicates from the `first`.
 pub(crate) fn add_rows(point: &Point, first: u32, records: &[TournamentRecord], sink: &mut dyn Sink) {
     let blank = |member: &Member| RunRow {
         point: point.number,
@@ -76,10 +76,19 @@ fn add_history(point: &Point, replicate: u32, record: &TournamentRecord, sink: &
     }
 }
 
-/// The rows that only some tournaments have.
+/// Adds the rows that only some tournaments have.
 fn add_details(point: &Point, replicate: u32, record: &TournamentRecord, sink: &mut dyn Sink) {
-    payoffs::add_rows(point, &record.payoffs, sink);
     let setup = &point.setup;
+    for ([strategy, foe], payoff) in named(setup, &record.payoffs) {
+        sink.push(PayoffRow {
+            point: point.number,
+            keys: point.keys(),
+            strategy: strategy.into(),
+            foe: foe.into(),
+            points: payoff.points,
+            exact: payoff.inexact.is_none(),
+        });
+    }
     if !record.history.is_empty() {
         add_history(point, replicate, record, sink);
     }

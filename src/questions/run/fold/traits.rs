@@ -17,7 +17,7 @@ type TraitSample = [Moments; 2];
 
 #[derive(Default)]
 pub(super) struct Traits {
-    /// By sample and trait.
+    /// The moments by sample, and then by trait.
     samples: Vec<Vec<TraitSample>>,
     /// The last samples of all tournaments so far, with which any later sample begins.
     finished: Vec<TraitSample>,
@@ -25,9 +25,9 @@ pub(super) struct Traits {
 
 fn add(cells: &mut [TraitSample], sample: &[Option<[u32; 2]>]) {
     for (cell, figures) in cells.iter_mut().zip(sample) {
-        cell.iter_mut()
-            .zip(figures.iter().flatten())
-            .for_each(|(moments, &x)| moments.add(f64::from(x) / f64::from(CERTAIN)));
+        for (moments, &figure) in cell.iter_mut().zip(figures.iter().flatten()) {
+            moments.add(f64::from(figure) / f64::from(CERTAIN));
+        }
     }
 }
 
@@ -69,9 +69,8 @@ impl Traits {
     pub fn finish(&self, point: &Point, rounds: u32, sink: &mut dyn Sink) {
         let setup = &point.setup;
         for (round, cells) in setup.record.pooled.up_to(rounds).zip(&self.samples) {
-            let states = setup
-                .evolving()
-                .flat_map(|(name, machine)| machine.states.iter().map(move |state| (name, state)));
+            let states =
+                setup.evolving().flat_map(|(name, own)| own.states.iter().map(move |state| (name, state)));
             for ((name, state), cells) in states.zip(cells.chunks(6)) {
                 for (a_move, [means, deviations]) in MOVES.as_flattened().iter().zip(cells) {
                     let mean = means.cautious_mean();
