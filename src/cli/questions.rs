@@ -52,7 +52,10 @@ pub(super) fn subcommand(command: Command) -> clap::Command {
         QuestionInput::Scenario | QuestionInput::ScenarioIgnoringCounts => {
             ScenarioQuestion::augment_args(own)
         }
-        QuestionInput::Entries => EntriesQuestion::augment_args(own),
+        QuestionInput::Entries => EntriesQuestion::augment_args(own)
+.mut_arg("replicates", |flag| flag.help("Tournaments; more give narrower intervals [default: the scenario's, or 100]"))
+.mut_arg("rounds", |flag| flag.help("The most rounds in a tournament [default: the scenario's, or 4]"))
+.mut_arg("dry_run", |flag| flag.help("Run each entry briefly, say which will be disqualified, estimate the time, and write nothing")),
         QuestionInput::Runs => RunsQuestion::augment_args(own),
     };
     let gif = clap::arg!(--gif "Animate a lattice as a GIF too");

@@ -42,4 +42,3 @@ pub(crate) mod tree;
 pub(crate) mod variation;
 
 pub use checked::Scenario;
-pub(crate) use space as layout;

@@ -23,8 +23,8 @@ use crate::runner::tournament::payoffs::PayoffCache;
 use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
-use crate::scenario::layout::Layout;
 use crate::scenario::record::FEW_POINTS;
+use crate::scenario::space::Layout;
 
 pub(super) struct Run(Scenario, PayoffCache);
 

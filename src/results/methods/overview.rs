@@ -3,8 +3,8 @@
 use super::markdown::{Page, name};
 use super::model::{GameKind, LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
 use crate::model::engine::Schedule;
-use crate::scenario::layout::Layout;
 use crate::scenario::setup::Setup;
+use crate::scenario::space::Layout;
 use crate::text::{grouped, listed, number};
 
 pub(super) fn purpose(model: &Model, question: &str, page: &mut Page) {

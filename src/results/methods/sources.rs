@@ -7,9 +7,9 @@ use super::markdown::{Page, name, plain};
 use super::model::{Model, Players};
 use crate::order::IntoTree;
 use crate::results::metadata::Metadata;
-use crate::scenario::layout::Layout;
 use crate::scenario::settings::Settings;
 use crate::scenario::setup::Setup;
+use crate::scenario::space::Layout;
 use crate::text::{counted, listed};
 
 /// With more files than this, the rest share one row.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::engine::Graph;
 use crate::model::random::Seed;
-use crate::scenario::layout::Layout;
+use crate::scenario::space::Layout;
 use crate::scenario::space::SpaceSettings;
 
 pub(super) struct Graphs {

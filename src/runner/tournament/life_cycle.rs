@@ -18,8 +18,8 @@ use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
 use crate::model::strategy::with_learners::{LearnerTable, WithLearners};
 use crate::results::record::FaultRecord;
 use crate::scenario::definition::{Definition, Play};
-use crate::scenario::layout::Layout;
 use crate::scenario::setup::Setup;
+use crate::scenario::space::Layout;
 use crate::scenario::space::SpaceSettings;
 
 /// Does something with a newly founded world. With outside agents it may be asked to start again.
