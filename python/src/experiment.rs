@@ -71,7 +71,7 @@ impl Experiment {
         })
     }
 
-    /// Whatever `run` plays for a file, which may be a result folder's record of another command.
+    /// The tournaments of a scenario file, or the command that a result folder's `experiment.toml` holds.
     #[staticmethod]
     fn load(py: Python, loader: &Loader, file: PathBuf, keywords: &str) -> Result<Experiment> {
         let (loader, given) = (loader.0.clone(), Keywords::new(keywords)?);

@@ -55,7 +55,7 @@ impl OverrideArgs {
 }
 
 impl ScenarioArgs {
-    /// Asks the `command` about the scenario. For `run`, a folder's `experiment.toml` may hold any other.
+    /// Asks the `command` about the scenario. For the default command, a folder's `experiment.toml` may hold any other.
     pub fn experiment(
         &self,
         command: Command,
@@ -63,7 +63,9 @@ impl ScenarioArgs {
         loader: &Loader,
     ) -> Result<Experiment> {
         let experiment = match &self.scenario {
-            Some(path) if command == Command::Run => Experiment::load(&self.overrides.apply(loader), path),
+            Some(path) if command == Command::default() => {
+                Experiment::load(&self.overrides.apply(loader), path)
+            }
             _ if command.profile().input == QuestionInput::Scenario => {
                 Experiment::ask(command, &self.load(loader)?, options)
             }
@@ -104,7 +106,7 @@ impl OutputArgs {
     pub fn options(&self, name: &str, command: Command, shard: Option<Shard>, context: &Context) -> Options {
         // The name may come from a manifest, and must not lead out of output/.
         let name = Path::new(name).file_name().unwrap_or("unnamed".as_ref()).to_string_lossy();
-        let command = if command == Command::Run { String::new() } else { format!("-{command}") };
+        let command = if command == Command::default() { String::new() } else { format!("-{command}") };
         let default = || {
             Path::new("output").join(format!("{name}{command}{}", shard.map_or(String::new(), Shard::suffix)))
         };

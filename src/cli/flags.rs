@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
 
-use crate::order::IntoTree;
 use crate::{OptionField, OptionKind, OptionValues};
 
 pub(super) fn flags(fields: &[OptionField]) -> impl Iterator<Item = Arg> {
@@ -34,7 +33,7 @@ pub(super) fn values(fields: &[OptionField], matches: &ArgMatches) -> OptionValu
         _ => Some(field.typed(matches.get_many(field.name)?.cloned().collect())),
     };
     let flagged = fields.iter().filter(|field| field.flag.is_some());
-    flagged.filter_map(|field| Some((field.name.into(), value(field)?))).into_tree()
+    flagged.filter_map(|field| Some((field.name.into(), value(field)?))).collect()
 }
 
 pub(super) fn path(name: &str, matches: &ArgMatches) -> Option<PathBuf> {

@@ -47,7 +47,8 @@ pub(super) fn play(
 pub(super) fn merge(args: &MergeArgs, context: &Context) -> Result<()> {
     let (started, console) = (Instant::now(), &context.console);
     let first = args.shards.iter().find_map(|folder| crate::open(folder).ok());
-    let (name, command) = first.as_ref().map_or(("", Command::Run), |shard| (shard.name(), shard.command()));
+    let (name, command) =
+        first.as_ref().map_or(("", Command::default()), |shard| (shard.name(), shard.command()));
     watched(args.output.options(name, command, None, context), command, console, |options| {
         console.conclude(&crate::merge(&context.loader, &args.shards, options)?, Some(started))
     })

@@ -60,7 +60,7 @@ pub(super) fn subcommand(command: Command) -> clap::Command {
     };
     let gif = clap::arg!(--gif "Animate a lattice as a GIF too");
     let (line, more) = profile.about.split_once("\n\n").unzip();
-    own.args((command == Command::Run).then_some(gif))
+    own.args((command == Command::default()).then_some(gif))
         .about(line.unwrap_or(profile.about))
         .long_about(more.map(|_| profile.about))
 }
@@ -75,7 +75,7 @@ pub(super) fn ask(command: Command, matches: &ArgMatches, context: &Context) -> 
     match profile.input {
         QuestionInput::Scenario | QuestionInput::ScenarioIgnoringCounts => {
             let ScenarioQuestion { scenario, play, shard } = parsed(matches);
-            let gif = command == Command::Run && matches.get_flag("gif");
+            let gif = command == Command::default() && matches.get_flag("gif");
             play::play(&scenario.experiment(command, &values, loader)?, &play, shard.shard, gif, context)
         }
         QuestionInput::Entries => {

@@ -87,6 +87,13 @@ impl Command {
     }
 }
 
+/// The question that a plain scenario file asks.
+impl Default for Command {
+    fn default() -> Command {
+        Command::ALL[0]
+    }
+}
+
 /// The name on the command line.
 impl Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,7 +3,7 @@
 use super::row::table;
 
 table! {
-    /// A fault of an outside agent in a game of any command but `run`.
+    /// A fault of an outside agent in a game. Plain tournaments have a [`FaultRow`](crate::rows::FaultRow) instead.
     GameFaultRow in "faults" {
         game: String,
         replicate: u32,

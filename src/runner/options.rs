@@ -42,11 +42,11 @@ pub struct Options {
     pub force: bool,
     /// Fail at an outside agent's first fault. On by default. If it is off, each fault kills its agent.
     ///
-    /// A contest, a merge and a stored experiment that allowed faults go on past them, unless `always_strict` is set.
+    /// A ranking of entries, a merge and a stored experiment that allowed faults go on past them, unless `always_strict` is set.
     pub strict: bool,
     /// Makes `strict` apply to those experiments that would go on past faults.
     pub always_strict: bool,
-    /// Confine a contest's entries, and refuse to play them on a system that cannot. On by default.
+    /// Confine the bots of a folder of entries, and refuse to play them on a system that cannot. On by default.
     pub sandbox: bool,
     /// Stops the work from another thread, or from a listener.
     pub cancel: Cancel,

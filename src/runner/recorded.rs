@@ -37,7 +37,7 @@ pub(super) fn stored_metadata(file: &ScenarioFile, recorded: &Recorded) -> Resul
             .map_err(|cause| file.error(&["options", name], cause))?;
     }
     metadata.set_option_values(profile.options, values);
-    metadata.details.extend(recorded.contest.clone());
+    metadata.details.extend(recorded.entries.clone());
     let unwatched = recorded.files.iter().filter(|own| own.hash.is_none() && own.path.is_none());
     metadata.set_texts(Metadata::UNWATCHED, unwatched.map(|own| own.name.clone()));
     Ok(metadata)

@@ -333,7 +333,7 @@ impl Scenario {
     }
 
     /// The overrides that give entries the default rules of the releases in which a meeting was one fight.
-    pub(crate) fn early_contest_defaults(&self) -> Vec<(&'static str, u32)> {
+    pub(crate) fn early_entry_defaults(&self) -> Vec<(&'static str, u32)> {
         rules_only::early_defaults(&self.base)
     }
 }

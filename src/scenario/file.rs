@@ -48,8 +48,8 @@ pub(crate) struct Recorded {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub options: BTreeMap<String, Value>,
     /// What was found in the folder of entries, if entries replace the population.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub contest: BTreeMap<String, Value>,
+    #[serde(default, rename = "contest", skip_serializing_if = "BTreeMap::is_empty")]
+    pub entries: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<RecordedFile>,
 }

@@ -162,7 +162,7 @@ impl Loader {
         self.check_recorded(file, recorded)?;
         let mut root = file.root.clone();
         mark_as_stored(&mut root);
-        if !recorded.contest.is_empty() {
+        if !recorded.entries.is_empty() {
             rules_only::add_no_population(&mut root);
         }
         let copy = |own: &RecordedFile| Some((own.name.clone(), file.folder.join(own.copy.as_ref()?)));
@@ -204,7 +204,7 @@ impl Loader {
 
     /// The rules for so many `entries` in `folder`, after which it is named. Also says whether the `file` has a
     /// `[population]`, which is left out.
-    pub(crate) fn for_contest(
+    pub(crate) fn for_entries(
         &self,
         file: Option<&Path>,
         folder: &Path,

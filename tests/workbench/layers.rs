@@ -157,10 +157,12 @@ fn a_question_has_its_own_folder_and_few_other_files_name_it() {
             format!("{command:?}Options"),
         ];
         // The other names are ordinary words too, as in a payoff matrix or a long run.
-        if ["sensitivity", "threshold", "invade", "exploit"].contains(&name.as_str()) {
+        if ["sensitivity", "threshold", "invade", "exploit", "contest"].contains(&name.as_str()) {
             spellings = vec![name.clone(), format!("{command:?}")];
         }
         let is_named_in = |text: &str| {
+            // The protocol of bots comes from another contest.
+            let text = text.replace("2010 contest", "");
             let is_whole =
                 |(at, word): (usize, &str)| !text[at + word.len()..].starts_with(char::is_lowercase);
             spellings.iter().any(|own| text.match_indices(own).any(is_whole))

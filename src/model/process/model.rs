@@ -1,13 +1,13 @@
 //! Payoffs and fitness, as every kernel computes them.
 
-use super::payoffs::PayoffTable;
+use super::payoffs::PayoffUnits;
 use super::settings::{Aggregate, Fitness, UpdateSettings};
 use crate::model::random::Dice;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct UpdateModel {
     pub settings: UpdateSettings,
-    pub payoffs: PayoffTable,
+    pub payoffs: PayoffUnits,
     pub mutation: f64,
 }
 

@@ -8,16 +8,16 @@ const MOST_UNITS: f64 = (1u64 << 40) as f64;
 const ROUNDING: f64 = 1e-14;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct PayoffTable {
+pub(super) struct PayoffUnits {
     pub strategies: usize,
     /// The units in a point.
     pub scale: f64,
     units: Vec<i64>,
 }
 
-impl PayoffTable {
+impl PayoffUnits {
     /// Converts `points`, by strategy and foe, so that the difference of two sums of `most_terms` fits an `i64`.
-    pub fn new(points: &[Vec<f64>], most_terms: u32) -> PayoffTable {
+    pub fn new(points: &[Vec<f64>], most_terms: u32) -> PayoffUnits {
         let mut distinct = points.concat();
         distinct.order_by(f64::total_cmp);
         let largest = distinct.iter().fold(1e-3, |largest, payoff| payoff.abs().max(largest));
@@ -26,7 +26,7 @@ impl PayoffTable {
         let scale = common_scale(&distinct, ROUNDING * largest, most_units / largest);
         let kept = |payoff: &f64| distinct[distinct.partition_point(|kept| kept <= payoff) - 1];
         let units = points.iter().flatten().map(|payoff| libm::round(kept(payoff) * scale) as i64).collect();
-        PayoffTable { strategies: points.len(), scale, units }
+        PayoffUnits { strategies: points.len(), scale, units }
     }
 
     /// What `strategy` earns from each foe.
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     fn units<const N: usize>(row: [f64; N]) -> [i64; N] {
-        PayoffTable::new(&vec![row.to_vec(); N], 9).of(0).try_into().unwrap()
+        PayoffUnits::new(&vec![row.to_vec(); N], 9).of(0).try_into().unwrap()
     }
 
     #[test]

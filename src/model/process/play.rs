@@ -10,7 +10,7 @@ use super::crowd_table::TabledCrowd;
 use super::migration::ProcessMigration;
 use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
-use super::payoffs::PayoffTable;
+use super::payoffs::PayoffUnits;
 use super::population::{Kernel, Population, check};
 use super::settings::{Fitness, Rule, Structure, UpdateSettings};
 use super::space::SpaceProcess;
@@ -54,7 +54,7 @@ impl Process {
             }
             Structure::Crowd(agents) | Structure::Graph(agents) => (None, agents),
         };
-        let model = UpdateModel { settings, payoffs: PayoffTable::new(payoffs, most_terms), mutation };
+        let model = UpdateModel { settings, payoffs: PayoffUnits::new(payoffs, most_terms), mutation };
         Process { model, structure, torus, migration }
     }
 

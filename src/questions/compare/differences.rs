@@ -31,7 +31,7 @@ use crate::text::{advice, counted, excerpt, fold};
 /// The measures, each with its place in [`PointResults::strategies`].
 const MEASURES: [(&str, usize); 2] = [("share", 1), ("win_rate", 0)];
 
-/// Compares two results of `run` point by point, or without a `second`, the cases of the `first`.
+/// Compares two runs point by point, or without a `second`, the cases of the `first`.
 pub fn compare(
     first: &Results,
     second: Option<&Results>,

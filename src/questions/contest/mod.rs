@@ -103,7 +103,7 @@ impl Question for ContestQuestion {
 
     fn record(&self, metadata: &Metadata, recorded: &mut Recorded) {
         let finding = |name: &str| Some((name.to_owned(), metadata.details.get(name)?.clone()));
-        recorded.contest.extend(plan::FOUND.into_iter().filter_map(finding));
+        recorded.entries.extend(plan::FOUND.into_iter().filter_map(finding));
     }
 
     fn conflicts(&self, there: &Metadata, here: &Metadata) -> Vec<String> {

@@ -65,7 +65,7 @@ impl Contest {
     ) -> Result<Contest> {
         let folder = folder.canonicalize().map_err(|cause| Error::reading(folder, cause))?;
         let (scenario, has_population) =
-            loader.for_contest(options.scenario.as_deref(), &folder, submissions.entries.len() as u32)?;
+            loader.for_entries(options.scenario.as_deref(), &folder, submissions.entries.len() as u32)?;
         if has_population {
             submissions.notes.push("The entries take the place of the scenario's [population].".into());
         }
@@ -199,7 +199,7 @@ impl Plan for Contest {
             Loader::new().ignoring_counts().with(key, value).revise(&scenario)
         };
         let scenario =
-            self.scenario().early_contest_defaults().into_iter().try_fold(self.scenario().clone(), revise)?;
+            self.scenario().early_entry_defaults().into_iter().try_fold(self.scenario().clone(), revise)?;
         Ok(Some(Box::new(Contest::stored(&scenario, &metadata)?)))
     }
 

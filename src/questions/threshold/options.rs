@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, option};
 use crate::option_set::OptionKind::Amount;
-use crate::option_set::{OptionSet, OptionValues, option_set, values_of};
+use crate::option_set::{OptionSet, OptionValues, checked, option_set};
 use crate::text::{excerpt, grouped};
 
 /// The least budget allows one look at every scanned value. The greatest is the limit on a sweep point's replicates.
@@ -65,15 +65,16 @@ impl ThresholdOptions {
 
     /// Reads `values` in which the ends and `within` may be texts, as [`ThresholdOptions::parse`] takes them.
     pub(super) fn from_amounts(values: &OptionValues) -> Result<ThresholdOptions> {
-        let text =
-            |name| values.get(name).map(|own| own.as_str().map_or_else(|| own.to_string(), String::from));
-        let (mut values, within) = (values.clone(), text("within"));
-        if let (Some(from), Some(to)) = (text("from"), text("to")) {
-            let mut amounts = values_of(&ThresholdOptions::parse("", [&from, &to], within.as_deref(), "")?);
-            amounts.retain(|name, _| ["from", "to", "within", "in_percent"].contains(&name.as_str()));
-            values.extend(amounts);
-        }
-        ThresholdOptions::from_values(&values)
+        let mut values = checked(ThresholdOptions::FIELDS, values)?;
+        let mut take = |name: &str| {
+            let value = values.get_mut(name).map(|value| std::mem::replace(value, 0.into()))?;
+            Some(value.as_str().map_or_else(|| value.to_string(), String::from))
+        };
+        let ([from, to], within) = (["from", "to"].map(|end| take(end).unwrap_or_default()), take("within"));
+        let ThresholdOptions { from, to, within, in_percent, .. } =
+            ThresholdOptions::parse("", [&from, &to], within.as_deref(), "")?;
+        let others = ThresholdOptions::from_values(&values)?;
+        Ok(ThresholdOptions { from, to, within, in_percent: in_percent || others.in_percent, ..others })
     }
 
     /// Checks the options. Returns the ends in rising order, and the precision.

@@ -113,7 +113,7 @@ impl PayoffCache {
 /// The places of each pair of a sweep point's strategies.
 fn pairs(setup: &Setup) -> impl Iterator<Item = [usize; 2]> {
     let (count, name) = (setup.population.len(), |place: usize| &setup.population[place].strategy.folded);
-    // An invasion lists its resident first, and must still get the payoffs that `run` gets.
+    // An invasion lists its resident first, and must still get the payoffs of a plain tournament.
     let by_name =
         move |first, second| if name(first) <= name(second) { [first, second] } else { [second, first] };
     (0..count).flat_map(move |first| (first..count).map(move |second| by_name(first, second)))
