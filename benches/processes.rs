@@ -1,4 +1,4 @@
-//! Updates a second of the standard processes, on one thread and for the whole process:
+//! Updates a second of the standard processes, and the time to solve one, on one thread and for the whole process:
 //! `cargo bench --bench processes [LOAD]`. EGTtools is timed too if the Python that `PYTHON` names has it.
 
 mod support;
@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use support::{Pairs, Study, Timed, is_wanted, own_program, time_rival};
+use support::{Pairs, Study, Timed, is_wanted, median_of, own_program, time, time_rival};
 
 const CROWD: &str = "replicates = 10\nrounds = 200000\nrules.mutation = 0.01\n\
                      process = { rule = 'fermi', selection = 0.5 }\n\
@@ -22,6 +22,26 @@ process = egttools.numerical.PairwiseComparisonNumerical(100, game, 1000000)
 started = time.perf_counter()
 process.estimate_strategy_distribution(10, 100000, 1000, 0.5, 0.01)
 print(10 * 100000, time.perf_counter() - started)
+";
+
+const DISTRIBUTION: &str = "replicates = 1\nrounds = 1\nrules.mutation = 0.015\nprocess = { rule = 'fermi', selection = 0.5 }\n\
+                            game = { actions = ['a', 'b', 'c'], payoffs = [[1, 0.2, 2.5], [2, 0.9, 0], [0.1, 1.7, 1.2]] }\n\
+                            population = { a = 50, b = 50, c = 50 }";
+const STATES: f64 = 151.0 * 152.0 / 2.0;
+
+/// The same chain, solved in the quickest way: as a sparse system. It prints its states and their seconds.
+const EGTTOOLS_DISTRIBUTION: &str = "
+import time, egttools, numpy, scipy.sparse, scipy.sparse.linalg
+game = egttools.games.Matrix2PlayerGameHolder(3, numpy.array([[1, 0.2, 2.5], [2, 0.9, 0], [0.1, 1.7, 1.2]]))
+started = time.perf_counter()
+transitions = egttools.analytical.PairwiseComparison(150, game).calculate_transition_matrix(0.5, 0.015 * 2 / (3 - 0.015))
+states = transitions.shape[0]
+balance = (transitions.T - scipy.sparse.identity(states)).tocsc()
+weights = numpy.append(1, scipy.sparse.linalg.spsolve(balance[1:, 1:], -balance[1:, 0].toarray()))
+seconds = time.perf_counter() - started
+shares = weights @ [egttools.sample_simplex(state, 150, 3) for state in range(states)] / weights.sum() / 150
+assert numpy.allclose(shares, SHARES, rtol=0, atol=1e-7), (shares, SHARES)
+print(states, seconds)
 ";
 
 const SIDE: usize = 1000;
@@ -82,11 +102,38 @@ fn python(script: &str) -> Command {
     command
 }
 
+fn has_egttools() -> bool {
+    let is_found =
+        python("import egttools").stderr(Stdio::null()).status().is_ok_and(|status| status.success());
+    if !is_found {
+        println!("EGTtools is not installed, so there is no ratio: pip install 'egttools==0.1.14.*'");
+    }
+    is_found
+}
+
+fn distribution() {
+    let study = Study::new(DISTRIBUTION);
+    let own = || {
+        let (timed, _) =
+            time(&mut study.command("theory s.toml --out out --force --no-charts --quiet --threads 1"));
+        Timed { work: STATES, ..timed }
+    };
+    let Timed { seconds, megabytes, .. } = median_of(5, own);
+    println!("distribution  {seconds:.2} s in {megabytes:.0} MB");
+    if has_egttools() {
+        let results = rockbluff::open(study.0.path().join("out")).expect("a result folder");
+        let rows: Vec<rockbluff::rows::StationaryRow> = results.rows().expect("shares");
+        let script =
+            format!("SHARES = {:?}{EGTTOOLS_DISTRIBUTION}", Vec::from_iter(rows.iter().map(|row| row.share)));
+        Pairs::of(own, || time_rival(&mut python(&script))).report("distribution", "states", "EGTtools");
+    }
+}
+
 fn crowd() {
     let study = Study::new(CROWD);
     study.against_earlier("fermi-crowd", Some(CROWD_UPDATES));
-    if !python("import egttools").stderr(Stdio::null()).status().is_ok_and(|status| status.success()) {
-        return println!("EGTtools is not installed, so there is no ratio: pip install 'egttools==0.1.14.*'");
+    if !has_egttools() {
+        return;
     }
     study.run("--rounds 1");
     let results = rockbluff::open(study.0.path().join("out")).expect("a result folder");
@@ -105,6 +152,9 @@ fn main() {
     }
     if is_wanted("fermi-crowd") {
         crowd();
+    }
+    if is_wanted("distribution") {
+        distribution();
     }
     if is_wanted("nowak-may") {
         let study = Study::new(NOWAK_MAY);

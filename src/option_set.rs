@@ -169,10 +169,12 @@ impl OptionField {
 
 /// Converts each of the `values` to its field's type. Refuses unknown options, and missing ones that are needed.
 pub(crate) fn checked(fields: &[OptionField], values: &OptionValues) -> Result<OptionValues> {
-    if let Some(field) = fields.iter().find(|field| field.is_needed && !values.contains_key(field.name)) {
-        return Err(
-            Error::input(format!("{} is needed. {}", option(field.name), field.help)).at_key(field.name)
-        );
+    let missing =
+        Vec::from_iter(fields.iter().filter(|field| field.is_needed && !values.contains_key(field.name)));
+    if let [first, others @ ..] = &missing[..] {
+        let names = listed(missing.iter().map(|field| option(field.name).to_string()), "and");
+        let rest = if others.is_empty() { format!("is needed. {}", first.help) } else { "are needed".into() };
+        return Err(Error::input(format!("{names} {rest}")).at_key(first.name));
     }
     let read = |(name, value): (&String, &Value)| {
         let value =

@@ -204,13 +204,15 @@ fn the_library_checks_options_and_names_no_flag() {
     let (mut matrix, mut theory, mut options) =
         (MatrixOptions::default(), TheoryOptions::default(), Options::new());
     (matrix.fights, theory.selection, options.threads) = (0, Some(f64::NAN), Some(0));
+    let mut invade = InvadeOptions::default();
+    invade.point = Some(99);
     let crowded = pair().with("rules.capacity", 5).ignoring_counts().build("s").unwrap();
     assert!(Experiment::invade(&crowded, &InvadeOptions::default()).is_ok());
     for (error, key) in [
         (Experiment::matrix(&scenario, &matrix).unwrap_err(), "fights"),
         (Experiment::theory(&scenario, &theory).unwrap_err(), "selection"),
         (Experiment::run(&scenario).unwrap().play(&options).unwrap_err(), "threads"),
-        (Experiment::invade(&everything(), &InvadeOptions::default()).unwrap_err(), "point"),
+        (Experiment::invade(&everything(), &invade).unwrap_err(), "point"),
         (
             Experiment::run(&scenario)
                 .unwrap()

@@ -25,6 +25,11 @@ picture rise-of-wash snapshots docs/pictures
 picture evolving traits docs/pictures
 picture nowak-may snapshots docs/pictures
 picture ohtsuki sweep-win-rates docs/pictures
+picture hawk-dove sweep-stationary "$scratch" theory --set 'sweep.game.parameters.c={from=2,to=8,count=61}'
+mv "$scratch/hawk-dove" "$scratch/hawk-dove-theory"
+picture hawk-dove sweep-dominance docs/pictures run --set 'sweep.game.parameters.c=[2,3,4,5,6,7,8]'
+cargo run --quiet --release -- plot "$scratch/hawk-dove" --chart sweep-dominance --theory "$scratch/hawk-dove-theory" >/dev/null
+cp "$scratch/hawk-dove/sweep-dominance.png" docs/pictures/hawk-dove-sweep-dominance.png
 picture six-rules dominance docs/pictures
 picture price-of-a-lie boundary docs/pictures \
     threshold --key points.lie_win.attacker --from 0 --to 30 --measure dominance.honest

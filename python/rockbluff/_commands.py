@@ -102,9 +102,9 @@ def matrix(
 ) -> Results:
     """Plays every pair of strategies in duels. The tables are `matrix` and `ranking`.
 
-    `point` picks one point of a sweep. A duel has so many `fights`: by default `rules.bouts` if the scenario
-    sets that or a process, and otherwise 200. With `exact`, the points between machines are worked out
-    without sampling. The other keywords are those of `run`.
+    It answers at every point of a sweep, or at the one that `point` picks. A duel has so many `fights`: by
+    default `rules.bouts` if the scenario sets that or a process, and otherwise 200. With `exact`, the points
+    between machines are worked out without sampling. The other keywords are those of `run`.
     """
     return answer("matrix", scenario, point=point, fights=fights, exact=exact, **options)
 
@@ -115,7 +115,7 @@ def invade(
 ) -> Results:
     """Puts one agent of each strategy into a full population of each other. The table is `invasion`.
 
-    `point` picks one point of a sweep. The other keywords are those of `run`.
+    `point` is as for `matrix`. The other keywords are those of `run`.
     """
     return answer("invade", scenario, point=point, **options)
 
@@ -130,11 +130,11 @@ def theory(
     selection: Real | None = None,
     **options: Unpack[Options],
 ) -> Results:
-    """Works out `equilibria`, `rest_points`, `replicator` dynamics, `fixation` and `stationary` shares.
+    """Works out `equilibria`, `replicator` dynamics, the `gradient`, `fixation` and `stationary` shares.
 
-    `point` picks one point of a sweep. The payoffs come from duels of so many `fights`, by default
-    `rules.bouts`. `agents` and `selection` are those of the Fermi rule. The other keywords are those of
-    `run`.
+    Under a process with mutation it also gives their `distribution`. `point` is as for `matrix`. The payoffs
+    come from duels of so many `fights`, by default `rules.bouts`. `agents` and `selection` are those of the
+    Markov chain. The other keywords are those of `run`.
     """
     return answer(
         "theory", scenario, point=point, fights=fights, agents=agents, selection=selection, **options
@@ -151,7 +151,7 @@ def exploit(
 ) -> Results:
     """Finds the best reply to each strategy: the table `exploits`, and `text("replies.toml")`.
 
-    `point` picks one point of a sweep. `fights` is as for `matrix`. The other keywords are those of `run`.
+    `point` and `fights` are as for `matrix`. The other keywords are those of `run`.
     """
     return answer("exploit", scenario, point=point, fights=fights, **options)
 

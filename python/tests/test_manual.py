@@ -1,6 +1,7 @@
 """The Python examples of the README and the manual run."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,9 @@ import pytest
 PROJECT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_every_example_runs(script, page):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/games.md"])
+def test_every_example_runs(script, page, tmp_path):
+    shutil.copytree(PROJECT / "scenarios", tmp_path / "scenarios")
     examples = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert examples
     for example in examples:

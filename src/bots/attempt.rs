@@ -15,6 +15,8 @@ pub(super) struct BotAttempt<'a, 'w> {
     pub programs: Programs<'a>,
     pub classes: Classes<'a>,
     pub wire: &'a mut Option<Wire<'w>>,
+    /// What the points of a report are divided by. It is 1 unless all outside agents are classes.
+    pub units_in_a_point: f64,
     /// Why a call returned [`Halt`].
     pub stop: Option<Abort>,
 }
@@ -34,7 +36,7 @@ impl<'a> BotAttempt<'a, '_> {
     fn show_request(&mut self, seat: Seat, request: &Request) {
         if self.wire.is_some() {
             let mut line = Vec::new();
-            request.write(self.strategy(seat).dialect, &mut line);
+            request.write(self.strategy(seat).dialect, self.units_in_a_point, &mut line);
             if !line.is_empty() {
                 show(self.wire, seat, Direction::Sent, &String::from_utf8_lossy(&line));
             }

@@ -56,7 +56,7 @@ pub(crate) fn check_in(hosts: &mut Hosts, strategy: &OutsideStrategy, rules: &Ru
 }
 
 fn first_fault(agents: &mut dyn OutsideAgents, rules: &Rules) -> Result<Option<Fault>, Halt> {
-    let mut points = i64::from(rules.start_points);
+    let mut points = rules.start_units();
     for fight in EVERY_REQUEST {
         if let Err(fault) = fight.play(agents, AGENT, &mut points, rules)? {
             return Ok(Some(fault));

@@ -113,7 +113,14 @@ impl Hosts {
             let setup = HostSetup { rules, outline, seed: seed.label("python"), exaggerates, tracker };
             classes.begin(&mut self.idle, reaper, &confinements, setup)?;
             let programs = Programs::new(reaper, &confinements, &self.cancel, seed.label("programs"));
-            let mut attempt = BotAttempt { strategies, programs, classes, wire: &mut wire, stop: None };
+            let mut attempt = BotAttempt {
+                strategies,
+                programs,
+                classes,
+                wire: &mut wire,
+                units_in_a_point: rules.points.units_in_a_point(),
+                stop: None,
+            };
             let played = tournament(&mut attempt);
             let BotAttempt { mut programs, mut classes, stop, .. } = attempt;
             // A tournament that halts itself at a fault leaves the hosts sound, and their logs are wanted.

@@ -1,4 +1,4 @@
-"""Prints, as JSON, what the Python source on standard input imports and defines. None of that source is run."""
+"""Prints, as JSON, what the Python source on standard input imports and defines, without running it."""
 
 import ast
 import json

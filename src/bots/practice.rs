@@ -187,7 +187,7 @@ impl Game<'_> {
                 self.last_name += 1;
                 let seat = Seat { slot: slot as u32, name: Name(self.last_name), ..AGENT };
                 self.agents.arrive(seat, self.rules.start_points.into())?;
-                empty.insert(Living { seat, points: self.rules.start_points.into(), age: 0 })
+                empty.insert(Living { seat, points: self.rules.start_units(), age: 0 })
             }
         })
     }
@@ -263,7 +263,7 @@ impl Game<'_> {
         let (Some(agent), rules) = (&mut self.living[slot], self.rules) else { return Ok(None) };
         let points = agent.points + i64::from(fight.gain(choice, rules));
         let dies = points <= 0 || rules.max_age.is_some_and(|oldest| agent.age >= oldest);
-        fight.spawns = !dies && points >= rules.spawn_points.into();
+        fight.spawns = !dies && points >= rules.spawn_units();
         agent.age += 1;
         let fault = fight.tell(self.agents, agent.seat, choice, &mut agent.points, rules)?;
         if dies {

@@ -73,7 +73,8 @@ impl Request {
     }
 
     /// Appends the line with its ending, or nothing if the dialect has no such line.
-    pub fn write(&self, dialect: Dialect, to: &mut Vec<u8>) {
+    pub fn write(&self, dialect: Dialect, units_in_a_point: f64, to: &mut Vec<u8>) {
+        let points = |units: i32| f64::from(units) / units_in_a_point;
         let verb = self.verb();
         let word = |truth| if truth { "True" } else { "False" };
         let written = match (*self, dialect) {
@@ -81,12 +82,14 @@ impl Request {
             (Request::Hi(name) | Request::Attack(name), _) => write!(to, "{verb} {name}"),
             (Request::Defend(foe, promise), _) => write!(to, "{verb} {foe} {promise}"),
             (Request::Results(report), Dialect::Classic) => {
-                let Report { foe, own_item, foe_item, promise, point_change: change, .. } = report;
+                let Report { foe, own_item, foe_item, promise, .. } = report;
+                let change = points(report.point_change);
                 let (attacked, spawned) = (word(report.attacked), word(report.spawned));
                 write!(to, "{verb} {foe} {attacked} {own_item} {foe_item} {promise} {change} {spawned}")
             }
             (Request::Results(report), Dialect::Ucc2010) => {
-                let Report { foe, attacked, own_item, foe_item, promise, point_change: change, .. } = report;
+                let Report { foe, attacked, own_item, foe_item, promise, .. } = report;
+                let change = points(report.point_change);
                 let [attack, defence] = if attacked { [own_item, foe_item] } else { [foe_item, own_item] };
                 let winner = match Outcome::of(attack as u8, defence as u8) {
                     Outcome::Won => "Attacker",

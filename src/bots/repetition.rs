@@ -138,7 +138,7 @@ fn play(
     answers: &mut Vec<Attack>,
 ) -> Result<(), Halt> {
     let (start_points, mut dice) = (i64::from(rules.start_points), Seed::new(0).label("script").dice());
-    let (mut points, mut first_answered) = (start_points, None::<Instant>);
+    let (mut points, mut first_answered) = (rules.start_units(), None::<Instant>);
     agents.arrive(AGENT, start_points)?;
     for index in 0..length {
         if is_timed && first_answered.is_some_and(|then| then.elapsed() > TIME_ALLOWED) {
@@ -153,9 +153,9 @@ fn play(
             reply
         } else {
             // The agent must outlive the script, so it starts afresh where it would die.
-            fight.spawns = points >= rules.spawn_points.into();
+            fight.spawns = points >= rules.spawn_units();
             let reply = fight.play(agents, AGENT, &mut points, rules)?;
-            points = if points > 0 { points } else { start_points };
+            points = if points > 0 { points } else { rules.start_units() };
             reply
         };
         let Ok(answer) = reply else { break };

@@ -63,7 +63,7 @@ impl ScriptedFight {
         })
     }
 
-    /// The points that the agent makes with its choice.
+    /// The units of points that the agent makes with its choice.
     pub fn gain(self, Attack { item, promise }: Attack, rules: &Rules) -> i32 {
         let [own, foes] = [item, (self.foe_item)(item)].map(|item| item.relative_to(promise));
         let points = &rules.points;
@@ -81,7 +81,7 @@ impl ScriptedFight {
     ) -> Result<Option<Fault>, Halt> {
         let (attacked, foe_item, spawned) = (self.promise.is_none(), (self.foe_item)(own_item), self.spawns);
         let point_change = self.gain(choice, rules);
-        *points = if spawned { rules.start_points.into() } else { *points + i64::from(point_change) };
+        *points = if spawned { rules.start_units() } else { *points + i64::from(point_change) };
         let (foe, points) = (Name(self.foe), *points);
         let report = Report { foe, attacked, own_item, foe_item, promise, point_change, points, spawned };
         let mut reports = [None; 2];

@@ -1,6 +1,7 @@
 //! Results as the charts read them.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::naming::{self, GroupColumn};
 use super::options::PlotOptions;
@@ -25,10 +26,14 @@ impl Hints {
     pub const NONE: Hints = Hints { shares: None, groups: |_| None };
 }
 
+/// Opens another result folder that an option names.
+pub(crate) type OpenResults = fn(&Path) -> Result<Results>;
+
 pub(crate) struct Data<'a> {
     pub results: &'a Results,
     pub cancel: &'a Cancel,
     pub palette: Palette,
+    pub open: OpenResults,
     numbers: HashMap<&'a str, usize>,
 }
 
@@ -40,13 +45,14 @@ impl<'a> Data<'a> {
         results: &'a Results,
         hints: &Hints,
         options: &PlotOptions,
+        open: OpenResults,
         cancel: &'a Cancel,
     ) -> Result<Data<'a>> {
         let (names, roster) =
             (results.strategies(), naming::roster(results, (hints.groups)(results), options, cancel)?);
         let colours = options.chosen_colours(&roster.names())?;
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
-        let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), numbers };
+        let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), open, numbers };
         let weights = hints.shares.map(|place| data.weights(place)).transpose()?.unwrap_or_default();
         data.palette = Palette::new(roster, |subject| weights.get(subject).copied().unwrap_or(0.0));
         data.palette.choose(&colours);
@@ -126,10 +132,15 @@ impl<'a> Data<'a> {
         Ok(false)
     }
 
+    /// The number of the strategy with this name.
+    pub fn number_of(&self, strategy: &str) -> Option<usize> {
+        self.numbers.get(strategy).copied()
+    }
+
     /// The number of the strategy that a cell names.
     pub fn strategy(&self, table: &Cursor, column: Column) -> Result<usize> {
-        let number = self.numbers.get(table.text(column)).copied();
-        number.ok_or_else(|| table.error(column, "one of the strategies in manifest.json"))
+        self.number_of(table.text(column))
+            .ok_or_else(|| table.error(column, "one of the strategies in manifest.json"))
     }
 
     /// One sweep point's rows of a table that has a row for each strategy.

@@ -1,14 +1,18 @@
 //! What a question declares about its charts, and drawing them for some results.
 
-use super::data::{Data, Hints};
+use super::data::{Data, Hints, OpenResults};
 use super::gallery::{Gallery, Purpose};
 use super::options::PlotOptions;
 use super::pictures::Drawing;
-use crate::results::Results;
-
+use super::sweep::main_result;
+use super::sweep::selection::Selection;
+use super::sweep::survey::SweepSurvey;
+use super::sweep::view::Sweep;
 use crate::error::{Cancel, Error, Result, option};
 use crate::option_set::values_of;
+use crate::results::Results;
 use crate::results::cell::Cell;
+use crate::results::main_result::MainResult;
 
 /// The charts of one question.
 pub(crate) struct ChartSet {
@@ -17,6 +21,8 @@ pub(crate) struct ChartSet {
     /// The fields of [`PlotOptions`](crate::PlotOptions) that apply to these charts and not to those of every question.
     pub options: &'static [&'static str],
     pub hints: Hints,
+    /// What is drawn against the swept keys, for a question whose other charts are of one sweep point.
+    pub main_result: Option<&'static MainResult>,
 }
 
 impl ChartSet {
@@ -24,7 +30,18 @@ impl ChartSet {
         draw: fn(&Data, &mut Gallery) -> Result<()>,
         options: &'static [&'static str],
     ) -> ChartSet {
-        ChartSet { draw, options, hints: Hints::NONE }
+        ChartSet { draw, options, hints: Hints::NONE, main_result: None }
+    }
+
+    /// The main result, if the question has one and the `results` are of several sweep points.
+    pub fn across_sweep(&self, results: &Results) -> Option<&'static MainResult> {
+        self.main_result.filter(|_| results.points() > 1)
+    }
+
+    /// Whether an option that only some questions' charts have applies to these.
+    pub fn takes(&self, option: &str) -> bool {
+        const OF_A_SWEEP: [&str; 6] = ["lines", "x", "slices", "labels", "y", "point"];
+        self.options.contains(&option) || (self.main_result.is_some() && OF_A_SWEEP.contains(&option))
     }
 }
 
@@ -36,11 +53,12 @@ pub(crate) struct Drawable {
     pub extent: String,
     /// Lists the questions that take an option, for the error if this question does not.
     pub takers: fn(&str) -> Vec<&'static str>,
+    pub open: OpenResults,
 }
 
 /// Refuses an option that only other questions' charts have.
 fn check_options(Drawable { results, charts, takers, .. }: &Drawable, options: &PlotOptions) -> Result<()> {
-    for name in values_of(options).keys().filter(|name| !charts.options.contains(&name.as_str())) {
+    for name in values_of(options).keys().filter(|name| !charts.takes(name)) {
         let commands: Vec<String> = takers(name).iter().map(|own| format!("`{own}`")).collect();
         if !commands.is_empty() {
             let (commands, own) = (commands.join(", "), &results.metadata.command);
@@ -57,7 +75,7 @@ pub(super) fn fill<'a>(
     purpose: Purpose,
     cancel: &'a Cancel,
 ) -> Result<Gallery<'a>> {
-    let Drawable { results, charts, extent, .. } = drawable;
+    let Drawable { results, charts, extent, open, .. } = drawable;
     if let Some(shard) = results.shard() {
         let name = results.folder().map_or(results.name().into(), |folder| folder.display().to_string());
         return Err(Error::input(format!(
@@ -65,15 +83,31 @@ pub(super) fn fill<'a>(
         )));
     }
     check_options(drawable, options)?;
-    let data = Data::new(results, &charts.hints, options, cancel)?;
-    let mut source = format!("{extent}, seed {}.", results.metadata.shape.seed);
-    if let Cell::Text(point) = results.detail("point") {
-        source += &format!(" At {point}.");
-    }
-    let mut gallery = Gallery::new(options, source + &data.roster().note(), cancel)?;
+    let data = Data::new(results, &charts.hints, options, *open, cancel)?;
+    let source = |data: &Data| {
+        let place = if let Cell::Text(point) = data.results.detail("point") {
+            format!(" At {point}.")
+        } else {
+            String::new()
+        };
+        format!("{extent}, seed {}.{place}{}", results.metadata.shape.seed, data.roster().note())
+    };
+    let mut gallery = Gallery::new(options, source(&data), cancel)?;
     gallery.purpose = purpose;
-    (charts.draw)(&data, &mut gallery)?;
-    Ok(gallery)
+    let selection = charts.main_result.map(|_| Selection::new(data.shape(), options)).transpose()?;
+    let Some((main, selection)) = charts.across_sweep(results).zip(selection) else {
+        return (charts.draw)(&data, &mut gallery).map(|()| gallery);
+    };
+    let sweep = Sweep { data: &data, survey: SweepSurvey::take(&data, main.table, &selection)?, selection };
+    if sweep.survey.points > 1 {
+        return main_result::draw(main, &sweep, &mut gallery).map(|()| gallery);
+    }
+    let (point, _) = sweep.survey.first_points[0];
+    let own = results.at_point(point, main.table)?;
+    let data = Data::new(&own, &charts.hints, options, *open, cancel)?;
+    gallery.source = source(&data);
+    gallery.name_after_point(point);
+    (charts.draw)(&data, &mut gallery).map(|()| gallery)
 }
 
 pub(super) fn draw(drawable: &Drawable, options: &PlotOptions, cancel: &Cancel) -> Result<Drawing> {

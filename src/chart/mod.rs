@@ -8,6 +8,7 @@ mod drawing;
 mod figures;
 pub(crate) mod fit;
 pub(crate) mod gallery;
+pub(crate) mod invasion_graph;
 pub(crate) mod keys;
 pub(crate) mod labels;
 pub(crate) mod markdown;
@@ -17,6 +18,7 @@ pub(crate) mod options;
 pub(crate) mod pairs;
 pub(crate) mod pictures;
 mod size;
+pub(crate) mod sweep;
 pub(crate) mod theme;
 
 pub(crate) use drawing::{ChartSet, Drawable};

@@ -38,6 +38,8 @@ option_set! {
         /// Draw a line for each value of this swept key, or of `case`.
         pub lines: Option<String> => flag("lines", "KEY"),
 
+        /// Draw the long-run shares in this result folder of `theory` as curves over the measured shares.
+        pub theory: Option<PathBuf> => flag("theory", "DIR"),
         /// Keep every value of a key apart, and pool none in ranges.
         pub no_pooling: bool => switch("no-pooling"),
 

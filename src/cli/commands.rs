@@ -8,12 +8,11 @@ use std::sync::atomic::AtomicBool;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::Context;
 use super::args::{PlayArgs, ScenarioArgs, ShardArgs};
 use super::console::{self, Console, remark, warn};
 use super::failure::Result;
 use super::flags::{flags, path, values};
-use super::{check, help, init, play, questions, signals, slurm};
+use super::{Context, check, help, init, play, questions, signals, slurm};
 use crate::{Command, ErrorKind, Experiment, Loader, OptionSet, PlotOptions, Replay};
 
 /// Evolutionary tournaments of rock-paper-scissors in which the attacker promises an item, and may lie.
@@ -186,7 +185,8 @@ fn show_strategies(name: Option<&str>, Context { loader, console, .. }: &Context
 /// Redraws a folder. Prints the files that were written, one to a line, and those that were removed.
 fn plot(dir: &Path, matches: &ArgMatches, console: &Console) -> Result<()> {
     let mut options = PlotOptions::from_values(&values(PlotOptions::FIELDS, matches))?;
-    (options.figure, options.out) = (path("figure", matches), path("out", matches));
+    [options.figure, options.out, options.theory] =
+        ["figure", "out", "theory"].map(|name| path(name, matches));
     let plotted = options.plot(dir)?;
     let folder = plotted.folder.as_deref().unwrap_or(dir);
     plotted.pictures.iter().try_for_each(|picture| console.say(folder.join(&picture.name).display()))?;

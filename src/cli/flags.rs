@@ -8,9 +8,10 @@ use crate::{OptionField, OptionKind, OptionValues};
 
 pub(super) fn flags(fields: &[OptionField]) -> impl Iterator<Item = Arg> {
     fields.iter().filter_map(|field| {
-        let help = field.help.trim_end_matches('.');
-        let flag = Arg::new(field.name).long(field.flag?).aliases(field.alias).help(help);
-        let with_value = || flag.clone().value_name(field.value_name).required(field.is_needed);
+        let help =
+            format!("{}{}", field.help.trim_end_matches('.'), if field.is_needed { ". Needed" } else { "" });
+        let flag = Arg::new(field.name).long(field.flag?).aliases(field.alias).help(&help);
+        let with_value = || flag.clone().value_name(field.value_name);
         Some(match field.kind {
             OptionKind::Switch => flag.action(ArgAction::SetTrue),
             OptionKind::Path => {

@@ -59,7 +59,7 @@ pub(super) fn dry_run(experiment: &Experiment, options: &Options, console: &Cons
     let (scenario, forecast) = (experiment.scenario(), experiment.forecast(options)?);
     let fact = |title: &str, value: String| console.say(format!("{title:13}{value}"));
     let profile = experiment.command().profile();
-    if profile.lists_points {
+    if profile.lists_points || experiment.points() > 1 {
         let points = scenario.points() as u32;
         fact("points", grouped(points))?;
         let listed = (0..points.min(LISTED - 1)).chain((points >= LISTED).then(|| points - 1));

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::Context;
 use super::args::{OutputArgs, OverrideArgs, PlayArgs, ScenarioArgs, ShardArgs};
 use super::failure::Result;
 use super::flags::{flags, path, values};
-use super::play;
 use super::progress::watched;
+use super::{Context, play};
 use crate::{Command, CompareOptions, ContestOptions, Experiment, OptionSet, QuestionInput};
 
 #[derive(Args)]

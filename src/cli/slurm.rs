@@ -53,7 +53,7 @@ fn spreadable() -> impl Iterator<Item = &'static Profile> {
     profiles.filter(|own| own.unsharded.is_none() && own.input != QuestionInput::Entries)
 }
 
-/// The options of all those questions, each once. None is needed, since that depends on `--command`.
+/// The options of all those questions, each once.
 fn all_options() -> Vec<OptionField> {
     let mut fields: Vec<OptionField> = Vec::new();
     for field in spreadable().flat_map(|profile| profile.options) {
@@ -65,8 +65,7 @@ fn all_options() -> Vec<OptionField> {
 }
 
 pub(super) fn with_flags_of_questions(slurm: clap::Command) -> clap::Command {
-    slurm
-        .args(flags(&all_options()).map(|flag| flag.required(false).help_heading("Options of the --command")))
+    slurm.args(flags(&all_options()).map(|flag| flag.help_heading("Options of the --command")))
 }
 
 fn experiment(args: &SlurmArgs, matches: &ArgMatches, context: &Context) -> Result<Experiment> {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::units::{ROUNDING, common_scale, greatest_common_divisor, normaliser};
+
 /// What an agent plays or promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Item {
@@ -97,12 +99,14 @@ pub(crate) const DEFENCE_MOVES: [&str; 3] = ["trust", "counter", "parry"];
 pub(crate) const MOVES: [[&str; 3]; 2] = [ATTACK_MOVES, DEFENCE_MOVES];
 
 /// The points table. It counts in whole units, so that decimals are exact and sums do not drift.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Payoffs {
     /// The gains as (attacker, defender), in the order of [`Payoffs::KEYS`].
     units: [[i32; 2]; 9],
-    /// The units in a point: 1 if all points are whole, and otherwise a thousand.
-    scale: i32,
+    /// The units in a point, which is 1 if all points are whole.
+    scale: f64,
+    /// How many of the three moves exist. With two, the table repeats the second in place of the third.
+    pub actions: u8,
 }
 
 impl Payoffs {
@@ -120,6 +124,8 @@ impl Payoffs {
     ];
     pub const FIRST_TRAP: usize = 6;
     pub const THOUSAND: i32 = 1000;
+    /// The most units that a rule can ask an agent to hold, far short of overflow.
+    pub const MOST_HELD: i64 = 1 << 60;
     pub const CLASSIC: Payoffs = Payoffs::whole([[3, 3], [2, -3], [-3, 4], [0, 0], [4, -5], [-3, 3]]);
     pub const UCC2010: Payoffs = Payoffs::whole([[1, 1], [2, -2], [-3, 3], [0, 0], [3, -3], [-2, 2]]);
 
@@ -131,36 +137,80 @@ impl Payoffs {
 
     /// A table of whole points in which a trap scores as a stab does.
     pub const fn whole([a, b, c, tie, win, lose]: [[i32; 2]; 6]) -> Payoffs {
-        Payoffs { units: [a, b, c, tie, win, lose, tie, win, lose], scale: 1 }
+        Payoffs { units: [a, b, c, tie, win, lose, tie, win, lose], scale: 1.0, actions: 3 }
     }
 
     pub fn from_thousandths(units: [[i32; 2]; 9]) -> Payoffs {
         match units.as_flattened().iter().all(|gain| gain % Self::THOUSAND == 0) {
-            true => Payoffs { units: units.map(|pair| pair.map(|gain| gain / Self::THOUSAND)), scale: 1 },
-            false => Payoffs { units, scale: Self::THOUSAND },
+            true => Payoffs {
+                units: units.map(|pair| pair.map(|gain| gain / Self::THOUSAND)),
+                ..Payoffs::CLASSIC
+            },
+            false => Payoffs { units, scale: Self::THOUSAND.into(), actions: 3 },
         }
     }
 
+    /// The table of a symmetric game of two or three actions, from what each action earns against each.
+    ///
+    /// Decimals and simple fractions stay exact. Any other payoff keeps at least eight digits of the largest.
+    pub fn of_game(rows: &[Vec<f64>]) -> Payoffs {
+        const MOST_UNITS: f64 = 1e9;
+        let largest = rows.iter().flatten().fold(0.0, |largest, payoff| payoff.abs().max(largest));
+        let normaliser = normaliser(largest);
+        let payoffs: Vec<f64> = rows.iter().flatten().map(|payoff| payoff * normaliser).collect();
+        let largest = if largest == 0.0 { 1.0 } else { largest * normaliser };
+        let scale = common_scale(&payoffs, ROUNDING * largest, MOST_UNITS / largest);
+        let units: Vec<i32> = payoffs.iter().map(|payoff| libm::round(payoff * scale) as i32).collect();
+        let common = units
+            .iter()
+            .fold(scale as u64, |common, own| greatest_common_divisor(common, own.unsigned_abs().into()));
+
+        let (actions, mut table) = (rows.len(), [[0; 2]; 9]);
+        let earned = |own: Move, foe: Move| {
+            let [own, foe] = [own, foe].map(|action| usize::from(action).min(actions - 1));
+            (i64::from(units[own * actions + foe]) / common as i64) as i32
+        };
+        for (attack, defence) in (0..9).map(|moves| (moves / 3, moves % 3)) {
+            table[Payoffs::place(attack, defence)] = [earned(attack, defence), earned(defence, attack)];
+        }
+        Payoffs { units: table, scale: scale / common as f64 * normaliser, actions: actions as u8 }
+    }
+
+    /// The place of a pair of moves among the [`Payoffs::KEYS`].
+    #[inline]
+    pub fn place(attack: Move, defence: Move) -> usize {
+        3 * usize::from(attack) + Outcome::of(attack, defence) as usize
+    }
+
     pub fn thousandths(&self) -> [[i32; 2]; 9] {
-        self.units.map(|pair| pair.map(|gain| gain * (Self::THOUSAND / self.scale)))
+        self.units.map(|pair| pair.map(|gain| gain * (Self::THOUSAND / self.scale as i32)))
     }
 
     pub fn are_whole(&self) -> bool {
-        self.scale == 1
+        self.scale == 1.0
     }
 
     /// The attacker's and the defender's units for a pair of moves.
     #[inline]
     pub fn score(&self, attack: Move, defence: Move) -> [i32; 2] {
-        self.units[3 * usize::from(attack) + Outcome::of(attack, defence) as usize]
+        self.units[Payoffs::place(attack, defence)]
     }
 
+    /// The fewest units that make up so many points, or [`Payoffs::MOST_HELD`] if that is less.
     pub fn to_units(self, points: u32) -> i64 {
-        i64::from(points) * i64::from(self.scale)
+        let units = match self.scale.fract() == 0.0 {
+            true => i64::from(points).saturating_mul(self.scale as i64),
+            false => libm::ceil(f64::from(points) * self.scale) as i64,
+        };
+        units.min(Payoffs::MOST_HELD)
+    }
+
+    pub fn units_in_a_point(self) -> f64 {
+        self.scale
     }
 
     pub fn to_points(self, units: f64) -> f64 {
-        units / f64::from(self.scale)
+        units / self.scale
     }
 
     /// Each key with its units, less the `trap_` keys that equal their twins.

@@ -2,7 +2,11 @@
 
 // Each module imports only from those above it. Blank lines keep the formatter from sorting them.
 
+pub(crate) mod units;
+
 pub(crate) mod game;
+
+pub(crate) mod matrix_game;
 
 pub(crate) mod random;
 

@@ -46,6 +46,7 @@ macro_rules! register {
         /// Fields are named as the columns of the CSV files, which the manual describes. `None` is an empty cell.
         pub mod rows {
             pub use crate::results::fault_row::GameFaultRow;
+            pub use crate::results::row::AtPoint;
             $(pub use super::$folder::rows::*;)*
         }
     };

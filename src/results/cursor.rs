@@ -123,6 +123,10 @@ impl<'a> Cursor<'a> {
         self.rows.file()
     }
 
+    pub fn line(&self) -> u64 {
+        self.rows.line()
+    }
+
     /// Says that the table as a whole is wrong.
     pub fn unreadable(&self, cause: String) -> Error {
         Error::reading(self.rows.file(), cause)

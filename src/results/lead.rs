@@ -105,3 +105,13 @@ pub(crate) fn lead(
         ),
     })
 }
+
+/// What happens in the fights that `lie_rate` counts, or else in those of `trust_rate`. A `[game]` has a `first` action.
+pub(crate) fn rate_clause(is_of_attacks: bool, first: Option<&str>) -> String {
+    match (first, is_of_attacks) {
+        (None, true) => "the attacker lied".into(),
+        (None, false) => "the defender trusted".into(),
+        (Some(first), true) => format!("the attacker did not play {first}"),
+        (Some(first), false) => format!("the defender played {first}"),
+    }
+}

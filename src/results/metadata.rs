@@ -106,6 +106,8 @@ impl Metadata {
     pub const IDLE_STATES: &str = "unreachable_states";
     pub const WARNINGS: &str = "warnings";
 
+    /// The finding that lists the actions of a `[game]`. It is empty if sweep points differ in them.
+    pub const ACTIONS: &str = "actions";
     /// The finding that lists the strategies which a program has added in Rust.
     pub const IN_RUST: &str = "rust_strategies";
 
@@ -142,6 +144,11 @@ impl Metadata {
         metadata.set_texts(Metadata::UNWATCHED, scenario.unwatched_files());
         metadata.set_texts(Metadata::IN_RUST, scenario.written_in_rust());
         metadata.set_strict(!scenario.survey.outside.is_empty());
+        match &scenario.survey.games[..] {
+            [Some(actions)] => metadata.set_finding(Metadata::ACTIONS, &actions[..]),
+            [_, _] => metadata.set_finding(Metadata::ACTIONS, Value::Array(Vec::new())),
+            _ => {}
+        }
         Ok(metadata)
     }
 

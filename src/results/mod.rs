@@ -1,12 +1,14 @@
 //! Results as values: records of tournaments, typed tables, estimators, and the prose that all questions share.
 //! Nothing here does I/O.
 
+pub(crate) mod by_point;
 pub(crate) mod cell;
 pub(crate) mod csv_text;
 pub(crate) mod cursor;
 mod digits;
 pub(crate) mod fault_row;
 pub(crate) mod lead;
+pub(crate) mod main_result;
 pub(crate) mod measures;
 pub(crate) mod metadata;
 pub(crate) mod methods;
@@ -74,6 +76,10 @@ impl Results {
         let (mut cursor, keys) = (self.cursor(R::TABLE)?, self.keys());
         let find = |&(title, kind): &(&str, ColumnKind)| match kind {
             ColumnKind::Keys => keys.iter().map(|key| cursor.column(key)).collect(),
+            ColumnKind::CountOfEach | ColumnKind::RealOfEach => Ok((0..cursor.header.len())
+                .filter(|&column| cursor.header[column].starts_with(title))
+                .map(Column)
+                .collect()),
             _ => Ok(cursor.column(title).into_iter().collect()),
         };
         let columns = R::SCHEMA.columns.iter().map(find).collect::<Result<Vec<Vec<Column>>, Error>>()?;
@@ -147,6 +153,17 @@ impl Results {
     pub(crate) fn has_outdated<R: Row>(&self, is_affected: impl Fn(&R) -> bool) -> bool {
         MethodVersion::of_stored(&self.metadata.scenario) == MethodVersion::First
             && self.iter::<R>().is_ok_and(|rows| rows.flatten().any(|row| is_affected(&row)))
+    }
+
+    /// The actions of the results' `[game]`, or None for the game of promises. They are empty if sweep points differ.
+    pub(crate) fn actions(&self) -> Option<Vec<String>> {
+        let has_game = self.metadata.details.contains_key(Metadata::ACTIONS);
+        has_game.then(|| self.metadata.texts(Metadata::ACTIONS).map(String::from).collect())
+    }
+
+    /// What a sentence calls the first action of a `[game]`, or None for the game of promises.
+    pub(crate) fn first_action(&self) -> Option<String> {
+        Some(self.actions()?.first().map_or("the first action".into(), |action| excerpt(action)))
     }
 
     /// The shard that the results hold, or None for a whole experiment.

@@ -150,6 +150,61 @@ impl RowField for Keys {
     }
 }
 
+/// A value for each of some names. A name whose cell is empty is left out.
+impl<T: RowField> RowField for Vec<(String, T)> {
+    const KIND: ColumnKind =
+        if matches!(T::KIND, ColumnKind::Whole) { ColumnKind::CountOfEach } else { ColumnKind::RealOfEach };
+
+    fn write(&self, is_exact: bool, cells: &mut (impl CellSink + ?Sized)) {
+        self.iter().for_each(|(_, value)| value.write(is_exact, cells));
+    }
+
+    fn read(cursor: &Cursor, column: Column) -> Result<Self> {
+        Self::read_all(cursor, "", &[column])
+    }
+
+    fn read_all(cursor: &Cursor, title: &str, columns: &[Column]) -> Result<Self> {
+        let read =
+            |&column: &Column| Ok((cursor.header[column.0][title.len()..].into(), T::read(cursor, column)?));
+        columns.iter().filter(|column| !cursor.is_empty(**column)).map(read).collect()
+    }
+}
+
+/// A row with its sweep point, for the tables that begin with `point` and the swept keys only where there are several.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AtPoint<R> {
+    /// The sweep point's number, which is 0 in the results of a single point.
+    pub point: u32,
+    /// The sweep point's case and swept values.
+    pub keys: Keys,
+    /// The rest of the row.
+    pub row: R,
+}
+
+impl<R: Row> Row for AtPoint<R> {
+    const TABLE: &'static str = R::TABLE;
+}
+
+impl<R: Row> Columns for AtPoint<R> {
+    const SCHEMA: &'static Schema = R::SCHEMA;
+
+    fn write(&self, cells: &mut (impl CellSink + ?Sized)) {
+        self.row.write(cells);
+    }
+
+    fn read(cursor: &Cursor, columns: &[Vec<Column>]) -> Result<Self> {
+        let point = cursor.header.first().filter(|title| *title == "point").map(|_| cursor.whole(Column(0)));
+        let is_key = |column: &usize| R::SCHEMA.kind_of(&cursor.header[*column]).is_none();
+        let keys: Vec<Column> = (1..cursor.header.len()).take_while(is_key).map(Column).collect();
+        Ok(AtPoint {
+            point: point.unwrap_or(Ok(0))?,
+            keys: Keys::read_all(cursor, "", &keys)?,
+            row: R::read(cursor, columns)?,
+        })
+    }
+}
+
 /// Declares a table: its row's type, its name, and its columns in order.
 ///
 /// A field is named as its column, unless `as` gives a title. A column that a later release adds goes at the end

@@ -13,6 +13,10 @@ pub(crate) enum ColumnKind {
     Text,
     /// Stands for a column of text for `case` and for each swept key.
     Keys,
+    /// Stands for a column of counts for each of some names. Each title is this one, followed by the name.
+    CountOfEach,
+    /// The same for numbers with decimals.
+    RealOfEach,
 }
 
 /// A table's name and columns.
@@ -26,13 +30,32 @@ impl Schema {
         format!("{}.csv", self.name)
     }
 
-    pub fn header(&self, keys: &[String]) -> Vec<String> {
+    /// The table's header. `keys` are those of the sweep, and `names` are for the kinds with a column for each.
+    pub fn header(&'static self, keys: &[String], names: &[String]) -> TableHeader {
         let titles = self.columns.iter().flat_map(|&(title, kind)| match kind {
             ColumnKind::Keys => keys.to_vec(),
+            ColumnKind::CountOfEach | ColumnKind::RealOfEach => {
+                names.iter().map(|name| format!("{title}{name}")).collect()
+            }
             _ => vec![title.into()],
         });
-        titles.collect()
+        TableHeader { schema: self, titles: titles.collect() }
     }
+
+    /// What the column under a `title` holds, unless it is a key's.
+    pub fn kind_of(&self, title: &str) -> Option<ColumnKind> {
+        self.columns.iter().find_map(|&(own, kind)| match kind {
+            ColumnKind::CountOfEach => title.starts_with(own).then_some(ColumnKind::Whole),
+            ColumnKind::RealOfEach => title.starts_with(own).then_some(ColumnKind::Real),
+            _ => (title == own).then_some(kind),
+        })
+    }
+}
+
+/// A table with the titles that it has in one experiment.
+pub(crate) struct TableHeader {
+    pub schema: &'static Schema,
+    pub titles: Vec<String>,
 }
 
 /// Takes rows cell by cell, so that a large sweep is never held whole on its way to a file.

@@ -25,7 +25,13 @@ impl Summary {
         self.add_table(&header, &right, &mut rows.into_iter().map(Vec::from));
     }
 
-    fn add_table(&mut self, header: &[&str], right: &[bool], rows: &mut dyn Iterator<Item = Vec<String>>) {
+    /// Like [`Summary::table`], for columns whose number is not known beforehand.
+    pub fn add_table(
+        &mut self,
+        header: &[&str],
+        right: &[bool],
+        rows: &mut dyn Iterator<Item = Vec<String>>,
+    ) {
         let mut table = Table::new();
         table.load_style(presets::NOTHING).add_row(header.iter().map(|title| printable(title)));
         table.add_rows(rows.map(|row| row.into_iter().map(|cell| printable(&cell))));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cell::{Cell, CellSink};
 use super::cursor::{Column, Cursor, Rows, TableSource};
-use super::sink::{ColumnKind, Schema, Sink};
+use super::sink::{ColumnKind, Schema, Sink, TableHeader};
 use crate::error::Result;
 use crate::order::Order;
 use crate::scenario::keys::takes_decimals;
@@ -135,10 +135,14 @@ impl Table {
         self.text.push_str(&other.text);
     }
 
-    /// Reads all rows. A column that `schema` does not know is text.
-    pub(crate) fn read(mut cursor: Cursor, schema: Option<&Schema>) -> Result<Table> {
-        let known = schema.map_or(&[][..], |schema| schema.columns);
-        let kind = |title: &String| known.iter().find(|(own, _)| own == title).map(|(_, kind)| *kind);
+    /// Reads all rows. A column that none of the `schemas` knows is text, unless it has the sweep points' numbers.
+    pub(crate) fn read(mut cursor: Cursor, schemas: &[&Schema]) -> Result<Table> {
+        let kind = |title: &String| {
+            schemas
+                .iter()
+                .find_map(|schema| schema.kind_of(title))
+                .or((title == "point").then_some(ColumnKind::Whole))
+        };
         let kinds: Vec<_> = cursor.header.iter().map(kind).collect();
         let mut table = Table::new(cursor.header.clone());
         while cursor.advance()? {
@@ -147,7 +151,7 @@ impl Table {
                     None | Some(ColumnKind::Text | ColumnKind::Keys) => cursor.cell(column),
                     _ if cursor.is_empty(column) => Cell::Empty,
                     Some(ColumnKind::Whole | ColumnKind::OptionalWhole) => Cell::Whole(cursor.whole(column)?),
-                    Some(ColumnKind::Real) => Cell::Real(cursor.number(column)?),
+                    Some(_) => Cell::Real(cursor.number(column)?),
                 });
             }
         }
@@ -173,9 +177,37 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// Tables with a header and no rows.
-    pub fn new(schemas: &[&'static Schema], keys: &[String]) -> Tables {
-        let table = |schema: &&Schema| (schema.name, Table::new(schema.header(keys)));
-        Tables { tables: schemas.iter().map(table).collect(), ..Tables::default() }
+    pub fn new(headers: &[TableHeader]) -> Tables {
+        let table = |header: &TableHeader| (header.schema.name, Table::new(header.titles.clone()));
+        Tables { tables: headers.iter().map(table).collect(), ..Tables::default() }
+    }
+
+    /// Writes the rows into tables with more columns, which the `headers` have. Each row begins with the `first` cells.
+    /// A count that a table here lacks is 0, and any other cell is empty.
+    pub fn copy_to(&self, sink: &mut dyn Sink, headers: &[TableHeader], first: &[Cell]) {
+        for TableHeader { schema, titles } in headers {
+            let Some((_, table)) = self.tables.iter().find(|(name, _)| *name == schema.name) else {
+                continue;
+            };
+            let source = |title: &String| {
+                let absent = if schema.kind_of(title) == Some(ColumnKind::Whole) {
+                    Cell::Whole(0)
+                } else {
+                    Cell::Empty
+                };
+                table.header.iter().position(|own| own == title).ok_or(absent)
+            };
+            let sources: Vec<_> = titles[first.len()..].iter().map(source).collect();
+            for row in 0..table.len() {
+                sink.start_row(schema);
+                first.iter().for_each(|cell| sink.put(*cell));
+                sources.iter().for_each(|source| {
+                    sink.put(source.map_or_else(|absent| absent, |column| table.cell(row, column)))
+                });
+                sink.end_row();
+            }
+        }
+        self.texts.iter().for_each(|(file, text)| sink.add_text(file, text));
     }
 
     fn place(&mut self, name: &'static str) -> usize {

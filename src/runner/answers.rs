@@ -19,8 +19,9 @@ impl Results {
 
     /// A table by its name, as columns.
     pub fn table(&self, name: &str) -> Result<Table, Error> {
-        let schema = self.question().profile().schemas().into_iter().find(|schema| schema.name == name);
-        Table::read(self.cursor(name)?, schema)
+        let mut schemas = self.question().profile().schemas();
+        schemas.retain(|schema| schema.name == name);
+        Table::read(self.cursor(name)?, &schemas)
     }
 
     /// The findings in a few plain sentences, followed by the [`notes`](Results::notes) and then by the warnings.
@@ -31,7 +32,10 @@ impl Results {
             Some(shard) => {
                 vec![format!("These are only the games of shard {shard}; merge the shards for the findings.")]
             }
-            None => (self.question().profile().findings)(self)?,
+            None => match self.question().profile().charts.across_sweep(self) {
+                Some(main) => main.findings(self)?,
+                None => (self.question().profile().findings)(self)?,
+            },
         };
         sentences.extend(self.notes().into_iter().map(String::from));
         let faults = self.count("faults");
@@ -58,7 +62,12 @@ impl Results {
             Some(shard) => {
                 summary.say(format!("Shard {shard} is played; `merge` makes the tables of all the shards."))
             }
-            None => (question.profile().summarise)(self, &mut summary)?,
+            None => match question.profile().charts.across_sweep(self) {
+                Some(main) => {
+                    main.summarise(self, &mut summary).and_then(|()| self.add_findings(&mut summary))?
+                }
+                None => (question.profile().summarise)(self, &mut summary)?,
+            },
         }
         Ok(summary.0)
     }

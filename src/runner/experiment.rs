@@ -140,6 +140,11 @@ impl Experiment {
         self.plan.scenario()
     }
 
+    /// The number of sweep points that the experiment studies.
+    pub fn points(&self) -> u64 {
+        self.metadata.shape.points.into()
+    }
+
     /// The strategies that the experiment studies.
     pub fn strategies(&self) -> &[String] {
         &self.metadata.shape.strategies

@@ -18,7 +18,7 @@ use crate::error::{Error, Message, Result, option};
 use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::results::methods::METHODS;
-use crate::results::sink::Schema;
+use crate::results::sink::TableHeader;
 use crate::results::table::Tables;
 use crate::scenario::inputs::Paths;
 use crate::text::counted;
@@ -48,7 +48,8 @@ impl Unfinished<'_> {
             let seconds = saved.checkpoint.time_spent().as_secs_f64();
             folder.manifest.timings.insert("checkpoint_seconds".into(), seconds);
         }
-        self.finish(&plan.schemas(is_shard), ResultsOf::Scenario(plan.scenario(), spares), |output| {
+        let headers = plan.headers(is_shard, &self.metadata.shape.columns());
+        self.finish(&headers, ResultsOf::Scenario(plan.scenario(), spares), |output| {
             let mut tabulator =
                 Tabulator { executor, entries, read: &read, is_shard, output, findings: Findings::default() };
             plan.tabulate(&mut tabulator).map(|()| tabulator.findings)
@@ -57,13 +58,13 @@ impl Unfinished<'_> {
 
     pub fn finish(
         mut self,
-        schemas: &[&'static Schema],
+        headers: &[TableHeader],
         subject: ResultsOf,
         fill: impl FnOnce(&mut Output) -> Result<Findings>,
     ) -> Result<Results> {
-        let (keys, started, options) = (self.metadata.shape.columns(), Instant::now(), self.options);
+        let (started, options) = (Instant::now(), self.options);
         let Some(mut folder) = self.folder.take() else {
-            let mut output = Output::Memory(Tables::new(schemas, &keys));
+            let mut output = Output::Memory(Tables::new(headers));
             self.add(fill(&mut output)?, "the table `faults`")?;
             let Output::Memory(tables) = output else { unreachable!("it was made so") };
             let results = subject.attach_to(Results::new(self.metadata, tables));
@@ -75,7 +76,7 @@ impl Unfinished<'_> {
             remove_charts(&mut folder)?;
         }
         let directory = folder.directory().clone();
-        let mut output = Output::Files(CsvFiles::create(&directory, schemas, &keys)?);
+        let mut output = Output::Files(CsvFiles::create(&directory, headers)?);
         let added = self.add(fill(&mut output)?, &directory.path_of("faults.csv").display().to_string());
         let Output::Files(files) = output else { unreachable!("it was made so") };
         folder.lock.check()?;

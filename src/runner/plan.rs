@@ -16,7 +16,7 @@ use super::tournament::worker::Worker;
 use crate::bots::{self, Provenance};
 use crate::error::{Error, Result};
 use crate::results::metadata::{Metadata, Shard};
-use crate::results::sink::Schema;
+use crate::results::sink::{Schema, TableHeader};
 use crate::scenario::Scenario;
 use crate::scenario::memory::Memory;
 use crate::text::counted;
@@ -88,6 +88,11 @@ pub(crate) trait Plan: Games + Send {
 
     /// The plan's tables. A shard has only those that make sense for a part of the replicates.
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema>;
+
+    /// The titles of the plan's tables, in a sweep of these `keys`.
+    fn headers(&self, is_shard: bool, keys: &[String]) -> Vec<TableHeader> {
+        self.schemas(is_shard).into_iter().map(|schema| schema.header(keys, &[])).collect()
+    }
 
     /// The files that the plan writes beside its tables.
     fn texts(&self) -> &'static [&'static str] {

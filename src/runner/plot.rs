@@ -78,10 +78,15 @@ fn advised(error: Error) -> Error {
 /// Adds to some `results` what their question says about drawing them.
 fn drawable(results: Results) -> Drawable {
     let question = results.question();
-    let takers = |option: &str| {
-        profiles().filter(|own| own.charts.options.contains(&option)).map(|own| own.name).collect()
-    };
-    Drawable { charts: &question.profile().charts, extent: question.extent(&results), takers, results }
+    let takers =
+        |option: &str| profiles().filter(|own| own.charts.takes(option)).map(|own| own.name).collect();
+    Drawable {
+        charts: &question.profile().charts,
+        extent: question.extent(&results),
+        takers,
+        open: |folder| open::open(folder),
+        results,
+    }
 }
 
 fn draw(results: &Results, request: &DrawRequest, cancel: &Cancel) -> Result<Drawing> {

@@ -24,6 +24,8 @@ pub(crate) struct Study {
     pub scenario: Scenario,
     pub setup: Setup,
     point: u32,
+    /// Whether the experiment studies the other sweep points too.
+    is_a_part: bool,
     pub payoffs: PayoffCache,
 }
 
@@ -70,15 +72,39 @@ impl Study {
     pub fn new(scenario: &Scenario, point: Option<u32>) -> Result<Study> {
         let point = choose(scenario, point)?;
         let setup = scenario.setup(point)?;
-        Ok(Study { scenario: scenario.clone(), setup, point, payoffs: PayoffCache::default() })
+        Ok(Study {
+            scenario: scenario.clone(),
+            setup,
+            point,
+            is_a_part: false,
+            payoffs: PayoffCache::default(),
+        })
     }
 
+    pub(super) fn as_a_part(scenario: &Scenario, point: u32, payoffs: &PayoffCache) -> Result<Study> {
+        Ok(Study { is_a_part: true, payoffs: payoffs.clone(), ..Study::new(scenario, Some(point))? })
+    }
+
+    /// What tells a name that is made for this sweep point from those of the experiment's other points.
+    pub fn suffix(&self) -> String {
+        if self.is_a_part { format!("-{}", self.point) } else { String::new() }
+    }
+
+    /// The experiment's metadata. A part has only its shape and its details, since the whole has the rest.
     pub fn metadata(&self, command: &str) -> Result<Metadata> {
-        let mut metadata = Metadata::of(command, &self.scenario)?;
-        let (Shape { seed, replicates, .. }, strategies) =
-            (metadata.shape, self.setup.names().map(Into::into).collect());
-        metadata.shape = Shape { seed, replicates, points: 1, strategies, ..Shape::default() };
-        if self.scenario.points() > 1 {
+        let (&Shape { seed, replicates, .. }, strategies) =
+            (&self.scenario.shape, self.setup.names().map(Into::into).collect());
+        let shape = Shape { seed, replicates, points: 1, strategies, ..Shape::default() };
+        let mut metadata = match self.is_a_part {
+            true => Metadata::new(command, "", shape),
+            false => Metadata { shape, ..Metadata::of(command, &self.scenario)? },
+        };
+        metadata.details.remove(Metadata::ACTIONS);
+        metadata.set_texts(
+            Metadata::ACTIONS,
+            self.setup.matrix_game().into_iter().flat_map(|game| game.actions.to_vec()),
+        );
+        if self.stored_point().is_some() {
             metadata.set_finding("point", self.scenario.values_at(self.point));
         }
         Ok(metadata)
@@ -100,9 +126,25 @@ impl Study {
         }
     }
 
-    /// The option `point` as a folder stores it. It is left out if the scenario has only one.
+    /// Refuses a game in which `command` cannot try every move: one with too many, or one that has a move by mistake.
+    pub fn require_all_moves(&self, command: &str) -> Result<()> {
+        match self.setup.move_names() {
+            moves if moves.allows_machines() => self.refuse_disguised_game(command),
+            moves => Err(Error::input(format!(
+                "`{command}` needs a game of two or three actions, and this one has {}",
+                moves.count()
+            ))
+            .at_key("game.actions")),
+        }
+    }
+
+    pub fn refuse_disguised_game(&self, command: &str) -> Result<()> {
+        self.scenario.refuse_disguised_game(self.point, &self.setup, command)
+    }
+
+    /// The option `point` as a folder stores it. It is left out if all the scenario's points are studied.
     pub fn stored_point(&self) -> Option<u32> {
-        (self.scenario.points() > 1).then_some(self.point)
+        (self.scenario.points() > 1 && !self.is_a_part).then_some(self.point)
     }
 
     pub fn name(&self, strategy: usize) -> String {

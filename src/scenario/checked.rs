@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::definition::Definition;
 use super::design::Design;
+use super::disguise::{refuse_disguised_game, third_move_in};
 use super::dotted_key::DottedKey;
 use super::fitness::check_early;
 use super::idle_keys::KeyUses;
@@ -13,7 +14,8 @@ use super::inputs::{Input, Inputs, Paths};
 use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
-use super::resolve::{Resolver, WHOLE_POINTS, check_memories, check_percentages, check_room};
+use super::move_names::MoveNames;
+use super::resolve::{Resolver, check_for_code, check_memories, check_percentages, check_room};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::survey::Survey;
@@ -70,9 +72,10 @@ impl Scenario {
         let design = Design::read(&base, &inputs, Seed::new(seed))?;
         let holds_kind = assigned.iter().any(|key| key.folded() == "space.kind");
         let space_varies = design.varies(&["space", "kind"]) || holds_kind || was_accepted;
-        let mut resolver = Resolver { inputs, provided, declared: Vec::new(), space_varies };
+        let mut resolver =
+            Resolver { inputs, provided, declared: Vec::new(), moves: MoveNames::default(), space_varies };
         // The base alone may lack what its sweep fills in.
-        resolver.declared = resolver.read_declarations(&design.tree(&base, 0))?;
+        resolver.read_declarations(&design.tree(&base, 0), design.varies(&["game", "actions"]))?;
         let (points, cases, axes) = (design.points, design.case_names(), design.axes());
         let mut scenario = Scenario {
             name: name.into(),
@@ -101,7 +104,8 @@ impl Scenario {
                     founders.and(check_room(tree, &setup)).err().map(|error| scenario.at(point, error));
             }
             if is_new {
-                check_memories(tree, &setup).map_err(|error| scenario.at(point, error))?;
+                let disguise = refuse_disguised_game(tree, &setup, &|| third_move_in(&setup));
+                disguise.and(check_memories(tree, &setup)).map_err(|error| scenario.at(point, error))?;
             }
             key_uses.add(&scenario.design, point, tree, &setup);
             check_early(tree, &setup).map_err(|error| scenario.at(point, error))?;
@@ -114,6 +118,7 @@ impl Scenario {
             let was_loaded = is_stored || history == LoadHistory::Revised;
             let before = || scenario.key_uses_in(&written);
             scenario.key_uses.refuse_idle(&scenario.design, &written, &assigned, was_loaded, before)?;
+            scenario.key_uses.refuse_idle_parameters(&assigned, was_loaded)?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
         // Holding a case or a population may leave a scenario's strategies out.
@@ -168,7 +173,7 @@ impl Scenario {
             }
             let is_declared = written.get("strategies").is_some_and(|declared| declared.get(name).is_some());
             let is_code = self.resolver.provided.iter().any(|strategy| strategy.folded == name)
-                || (catalogue::built_in(name).is_some() && catalogue::declaration(name).is_none());
+                || (catalogue::built_in(name).is_some() && catalogue::declaration(name, 3).is_none());
             if key.path.len() > 2 && is_code && !is_declared {
                 return Err(key.error("this strategy is code, and has no keys to change"));
             }
@@ -198,6 +203,17 @@ impl Scenario {
     /// The declared strategy with this name, played or not.
     pub(crate) fn declared(&self, name: &str) -> Option<&Arc<Definition>> {
         self.resolver.definitions().find(|strategy| strategy.folded == fold(name))
+    }
+
+    /// The declared strategy with this name, as it plays the game of `setup`.
+    pub(crate) fn declared_in(&self, name: &str, setup: &Setup) -> Result<Option<Arc<Definition>>> {
+        let table = self.resolver.declared.iter().find(|(_, own)| own.folded == fold(name));
+        table.map(|(table, _)| self.resolver.define(table, &setup.move_names())).transpose()
+    }
+
+    /// Refuses a sweep point whose `[points]` stand for a game of two actions, where `command` would use all three moves.
+    pub(crate) fn refuse_disguised_game(&self, point: u32, setup: &Setup, command: &str) -> Result<()> {
+        refuse_disguised_game(&self.design.tree(&self.base, point), setup, &|| Some(format!("`{command}`")))
     }
 
     /// The declared strategies that no sweep point plays.
@@ -260,10 +276,11 @@ impl Scenario {
 
     /// What the agents of a sweep point are told about its game, for testing one outside a tournament.
     ///
-    /// It fails if `[points]` has decimals, which a Rust agent cannot be told.
+    /// It fails if a Rust agent cannot play the game, because its points have decimals or its actions are not three.
     pub fn setting(&self, point: u32) -> Result<Setting, Error> {
-        let points = self.setup(self.checked_point(point)?)?.rules.points;
-        if points.are_whole() { Ok(Setting { points }) } else { Err(Error::input(WHOLE_POINTS)) }
+        let setup = self.setup(self.checked_point(point)?)?;
+        check_for_code(&setup.rules.points, &setup.move_names(), false).map_err(Error::input)?;
+        Ok(Setting { points: setup.rules.points })
     }
 
     pub(crate) fn checked_point(&self, point: u32) -> Result<u32> {

@@ -3,8 +3,8 @@
 use serde::Serializer;
 use toml::ser::ValueSerializer;
 
-use super::machine::{ITEMS, fitting_keys};
-use crate::model::game::MOVES;
+use super::machine::ITEMS;
+use super::move_names::MoveNames;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 
 /// A name as a TOML key, whose quoting differs from that of a string.
@@ -28,36 +28,38 @@ pub(super) fn odds_table<'a>(odds: impl Iterator<Item = (&'a str, u32)>) -> Stri
     text
 }
 
-fn state_body(state: &State, states: &[State]) -> String {
-    let line = |key, words: [&str; 3], odds: Odds| {
+fn state_body(state: &State, states: &[State], moves: &MoveNames) -> String {
+    let line = |key, words: Vec<&str>, odds: Odds| {
         format!("{key} = {}\n", odds_table(words.into_iter().zip(odds.0)))
     };
-    let mut body = line("attack", MOVES[0], state.moves[0]) + &line("defend", MOVES[1], state.moves[1]);
+    let mut body =
+        line("attack", moves.words(0), state.moves[0]) + &line("defend", moves.words(1), state.moves[1]);
     if state.promise != Odds::UNIFORM {
-        body += &line("promise", ITEMS, state.promise);
+        body += &line("promise", ITEMS.into(), state.promise);
     }
     for (fight, transition) in state.next.as_flattened().iter().enumerate() {
         if states.len() > 1 && !transition.is_empty() {
             let targets =
                 transition.iter().map(|&(target, odds)| (states[usize::from(target)].name.as_str(), odds));
-            body += &format!("on.{} = {}\n", quoted(&fitting_keys(fight)[0]), odds_table(targets));
+            body += &format!("on.{} = {}\n", quoted(&moves.fitting_keys(fight)[0]), odds_table(targets));
         }
     }
     body
 }
 
 /// A `[strategies]` block for a machine whose odds are fixed.
-pub(crate) fn declaration(name: &str, description: &str, machine: &Machine) -> String {
+pub(crate) fn declaration(name: &str, description: &str, machine: &Machine, moves: &MoveNames) -> String {
     let table = format!("strategies.{}", key(name));
     let mut text = format!("[{table}]\ndescription = {}\n", quoted(description));
     if let [state] = &machine.states[..] {
-        return text + &state_body(state, &machine.states);
+        return text + &state_body(state, &machine.states, moves);
     }
     let (memory, start) =
         (if machine.shared { "shared" } else { "per-foe" }, &machine.states[usize::from(machine.start)]);
     text += &format!("memory = \"{memory}\"\nstart = {}\n", quoted(&start.name));
     for state in &machine.states {
-        text += &format!("[{table}.states.{}]\n{}", key(&state.name), state_body(state, &machine.states));
+        text +=
+            &format!("[{table}.states.{}]\n{}", key(&state.name), state_body(state, &machine.states, moves));
     }
     text
 }

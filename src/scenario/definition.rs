@@ -5,26 +5,19 @@ use std::time::Duration;
 
 use super::field::or_default;
 use super::inputs::Inputs;
-use super::machine::read_machine;
+use super::machine::{ONLY_STATE, read_play};
+use super::move_names::MoveNames;
+use super::play::Play;
 use super::tree::{Node, Value};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
-use crate::model::strategy::custom::Strategy;
+use crate::model::matrix_game::MixedStrategy;
 use crate::model::strategy::learners::Learning;
-use crate::model::strategy::machine::Machine;
+use crate::model::strategy::machine::{Machine, Odds};
 use crate::text::{excerpt, fold};
 
 /// The duels of machines up to this size are always quick to work out.
 pub(crate) const FEW_STATES: usize = 8;
-
-#[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "a definition is made once, and shared")]
-pub(crate) enum Play {
-    Machine(Machine),
-    Learner(Learning),
-    Rust(Arc<dyn Strategy>),
-    Outside(OutsideStrategy),
-}
 
 pub(crate) struct Definition {
     pub name: String,
@@ -47,7 +40,18 @@ impl Definition {
         })
     }
 
-    pub(super) fn read(table: &Node, inputs: &Inputs) -> Result<Arc<Definition>> {
+    /// The strategy that always plays the action at this `place` of a `[game]`.
+    pub(super) fn of_action(place: usize, moves: &MoveNames) -> Arc<Definition> {
+        let play = match moves.allows_machines() {
+            true => {
+                Play::Machine(Machine::memoryless(ONLY_STATE, [Odds::only(place); 2], moves.count() as u8))
+            }
+            false => Play::Mixed(MixedStrategy([vec![(place, 1.0)], vec![(place, 1.0)]])),
+        };
+        Definition::provided(moves.words(0)[place], "", play)
+    }
+
+    pub(super) fn read(table: &Node, inputs: &Inputs, moves: &MoveNames) -> Result<Arc<Definition>> {
         let is_outside = table.get("command").or(table.get("python")).is_some();
         Ok(Arc::new(Definition {
             name: table.name()?.into(),
@@ -56,7 +60,7 @@ impl Definition {
             play: if is_outside {
                 Play::Outside(read_outsider(table, inputs)?)
             } else {
-                Play::Machine(read_machine(table)?)
+                read_play(table, moves)?
             },
             is_declared: true,
         }))
@@ -69,9 +73,18 @@ impl Definition {
         }
     }
 
-    /// Whether the strategy is a machine whose payoffs against other small machines are exact and quick to compute.
+    pub fn mixed(&self) -> Option<&MixedStrategy> {
+        if let Play::Mixed(strategy) = &self.play { Some(strategy) } else { None }
+    }
+
+    /// Whether the strategy is a learner, a Rust agent or a bot, whose payoffs must be measured.
+    pub fn is_code(&self) -> bool {
+        self.machine().is_none() && self.mixed().is_none()
+    }
+
+    /// Whether the strategy has so few states that its payoffs against its like are exact and quick to compute.
     pub fn is_small_machine(&self) -> bool {
-        self.machine().is_some_and(|machine| machine.states.len() <= FEW_STATES)
+        self.machine().map_or(!self.is_code(), |machine| machine.states.len() <= FEW_STATES)
     }
 
     /// Whether a fight with one foe can change the strategy's play against another. False for code, which is opaque.
@@ -79,7 +92,7 @@ impl Definition {
         match &self.play {
             Play::Machine(machine) => machine.shared && machine.minimized(true).states.len() > 1,
             Play::Learner(learning) => learning.acquaintance().is_none(),
-            Play::Rust(_) | Play::Outside(_) => false,
+            Play::Mixed(_) | Play::Rust(_) | Play::Outside(_) => false,
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::game::{open_payoffs, read_actions};
 use super::keys::{SECTIONS, Section, declarations, section};
+use super::move_names::in_actions;
 use super::settings::split_key;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Error, Result};
@@ -135,9 +137,19 @@ impl DottedKey {
         if self.part(0) == "strategies"
             && self.path.len() > 2
             && root.get("strategies").and_then(|declared| declared.get(self.part(1))).is_none()
-            && let Some(built_in) = super::catalogue::declaration(self.part(1))
+            && let actions = read_actions(root).ok().flatten()
+            && let Some(built_in) =
+                super::catalogue::declaration(self.part(1), actions.as_ref().map_or(3, Vec::len))
         {
-            root.put(&self.path[..2], built_in);
+            let translated = actions.and_then(|actions| in_actions(built_in, &actions));
+            root.put(&self.path[..2], translated.as_ref().unwrap_or(built_in));
+        }
+        if (self.part(0), self.part(1)) == ("game", "payoffs")
+            && self.path.len() > 2
+            && root.get("game").is_some_and(|game| game.get("actions").is_some())
+        {
+            // Malformed payoffs stay as they are, for their reader to refuse.
+            return open_payoffs(root, &self.path).into_iter().for_each(|path| root.put(&path, value));
         }
         match *value.value {
             // A parameter that is declared as a float stays one.

@@ -88,9 +88,13 @@ impl Node {
         if let Some((_, chosen)) = choices.iter().find(|(word, _)| self.is_word(word)) {
             return Ok(*chosen);
         }
+        Err(self.unknown_word(&choices.iter().map(|(word, _)| *word).collect::<Vec<_>>()))
+    }
+
+    /// The error for a value that is none of these `words`.
+    pub fn unknown_word(&self, words: &[&str]) -> Error {
         let typed = self.show();
-        let advice = advice(&typed, choices.iter().map(|(word, _)| word));
-        Err(self.error(format!("`{}` is not known here; {advice}", excerpt(&typed))))
+        self.error(format!("`{}` is not known here; {}", excerpt(&typed), advice(&typed, words)))
     }
 
     pub fn path(&self) -> Result<&str> {

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::definition::Definition;
 use super::setup::Setup;
 use super::tree::Node;
 use crate::error::{Cancel, Error, Result};
 use crate::model::process::Process;
-use crate::model::theory::duel::{ExactDuel, Expected};
+use crate::model::theory::duel::ExactDuel;
 
 impl Setup {
     /// The sweep point's process on these `payoffs`, by strategy and foe, if there is a process.
@@ -43,17 +44,27 @@ pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
     }
     // No payoff is below the worst outcome of a fight, which settles weak selection without any duel.
     let points = setup.rules.points;
-    let least = points.entries().flat_map(|(_, gains)| gains).min().unwrap_or(0);
-    let worst = setup.process_on(&[vec![points.to_points(least.into())]]);
+    let least = match setup.matrix_game() {
+        Some(game) => game.payoffs.iter().flatten().copied().fold(f64::MAX, f64::min),
+        None => points.to_points(points.entries().flat_map(|(_, gains)| gains).min().unwrap_or(0).into()),
+    };
+    let worst = setup.process_on(&[vec![least]]);
     if worst.is_some_and(|process| process.negative_fitness(setup.degrees()).is_none()) {
         return Ok(());
     }
-    let small = setup.strategies().map(|own| own.machine().filter(|_| own.is_small_machine()));
-    let Some(machines) = small.collect::<Option<Vec<_>>>() else { return Ok(()) };
-    let (mut payoffs, cancel) = (vec![vec![0.0; machines.len()]; machines.len()], Cancel::default());
-    for (own, foe) in (0..machines.len()).flat_map(|own| (own..machines.len()).map(move |foe| (own, foe))) {
-        let found = setup.meeting().expected([machines[own], machines[foe]], &cancel)?;
-        let Some(Expected { points, .. }) = found else { return Ok(()) };
+    if !setup.strategies().all(Definition::is_small_machine) {
+        return Ok(());
+    }
+    let count = setup.population.len();
+    let (mut payoffs, cancel) = (vec![vec![0.0; count]; count], Cancel::default());
+    for pair @ [own, foe] in (0..count).flat_map(|own| (own..count).map(move |foe| [own, foe])) {
+        let found = match pair.map(|place| setup.population[place].strategy.machine()) {
+            [Some(own), Some(foe)] => {
+                setup.meeting().expected([own, foe], &cancel)?.map(|found| found.points)
+            }
+            _ => setup.mixed_payoffs(pair),
+        };
+        let Some(points) = found else { return Ok(()) };
         [payoffs[own][foe], payoffs[foe][own]] = points;
     }
     let Some(process) = setup.process_on(&payoffs) else { return Ok(()) };

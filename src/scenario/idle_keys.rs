@@ -41,6 +41,8 @@ struct KeyUse {
 pub(super) struct KeyUses {
     written: Vec<(ConditionalKey, &'static Declaration)>,
     uses: BTreeMap<(ConditionalKey, Option<usize>), KeyUse>,
+    /// The parameters of `[game]` by their folded names, each with its entry unless some formula uses it.
+    idle_parameters: BTreeMap<String, Option<Node>>,
 }
 
 impl KeyUses {
@@ -49,10 +51,19 @@ impl KeyUses {
             .filter(|own| own.is_conditional())
             .map(|own| (ConditionalKey([own.table, own.name]), own));
         let written = keys.filter(|(key, _)| key.find_in(base).is_some() || design.varies(&key.0)).collect();
-        KeyUses { written, uses: BTreeMap::new() }
+        KeyUses { written, ..KeyUses::default() }
     }
 
     pub fn add(&mut self, design: &Design, point: u32, tree: &Node, setup: &Setup) {
+        if let Some(game) = &setup.game {
+            for entry in tree.nearest(&["game"]).entries_of("parameters").unwrap_or_default() {
+                let idle = self
+                    .idle_parameters
+                    .entry(entry.label.folded.clone())
+                    .or_insert_with(|| Some(entry.clone()));
+                idle.take_if(|_| game.parameters.contains_key(&entry.label.folded));
+            }
+        }
         let (case, point) = (design.case_of(point), SweepPoint { tree, setup });
         for &(key, declared) in &self.written {
             let Some(value) = key.find_in(tree) else { continue };
@@ -73,6 +84,24 @@ impl KeyUses {
     /// The keys that no sweep point uses.
     fn idle(&self) -> impl Iterator<Item = (ConditionalKey, &KeyUse)> {
         self.uses.iter().filter(|(_, own)| !own.is_used).map(|((key, _), own)| (*key, own))
+    }
+
+    /// Refuses a parameter that no formula uses, unless overrides have only taken its formulas away.
+    pub fn refuse_idle_parameters(&self, assigned: &[DottedKey], was_loaded: bool) -> Result<()> {
+        let drops_formulas = |key: &DottedKey| {
+            matches!((key.part(0), key.part(1)), ("case" | "cases", _) | ("game", "payoffs"))
+        };
+        let is_excused = was_loaded || assigned.iter().any(drops_formulas);
+        let is_assigned = |name: &str| {
+            assigned.iter().any(|key| {
+                key.path.iter().zip(["game", "parameters", name]).all(|(label, part)| label.folded == part)
+            })
+        };
+        let mut idle = self.idle_parameters.values().flatten();
+        match idle.find(|entry| !is_excused || is_assigned(&entry.label.folded)) {
+            Some(entry) => Err(entry.error("would have no effect, since no formula of game.payoffs uses it")),
+            None => Ok(()),
+        }
     }
 
     /// Refuses an assignment to `key` that no sweep point uses.

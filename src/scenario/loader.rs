@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::catalogue::{built_in, built_ins, source};
 use super::checked::{LoadHistory, Scenario, TreeOrigin};
-use super::definition::{Definition, Play};
+use super::definition::Definition;
 use super::design::flatten_keys;
 use super::file::{Recorded, RecordedFile, ScenarioFile, absolute};
 use super::inputs::{Input, Inputs, Paths, Supplied};
 use super::method_version::mark_as_stored;
 use super::overrides::{self, Override};
+use super::play::Play;
 use super::rules_only;
 use super::tree::{Label, Node, Origin, Source, Value};
 use crate::bots::declaration::DefaultPython;

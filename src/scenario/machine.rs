@@ -3,9 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::field::or_default;
+use super::game::{by_action, place_of};
+use super::move_names::MoveNames;
+use super::play::Play;
 use super::tree::{Node, Value};
 use crate::error::Result;
-use crate::model::game::{MOVES, Outcome};
+use crate::model::game::Outcome;
+use crate::model::matrix_game::MixedStrategy;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
 use crate::order::IntoTree;
 use crate::text::{advice, excerpt, fold};
@@ -18,10 +22,12 @@ pub(super) const MOST_ODDS: f64 = 1.0 + 2e-9;
 
 pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
 
-pub(super) fn read_machine(table: &Node) -> Result<Machine> {
-    let [attack, defend, promise, states, start, memory, evolve, ..] = table.fields([
+/// Reads a machine's declaration. In a game of many actions, that gives a mixed strategy.
+pub(super) fn read_play(table: &Node, moves: &MoveNames) -> Result<Play> {
+    let [attack, defend, play, promise, states, start, memory, evolve, ..] = table.fields([
         "attack",
         "defend",
+        "play",
         "promise",
         "states",
         "start",
@@ -32,31 +38,58 @@ pub(super) fn read_machine(table: &Node) -> Result<Machine> {
         "command",
         "python",
     ])?;
-    let names: Vec<&str> = match states {
-        None => vec![ONLY_STATE],
-        Some(states) => states.entries()?.iter().map(Node::name).collect::<Result<_>>()?,
-    };
-    let names = StateNames { folded: names.iter().map(|name| fold(name)).collect(), typed: names };
-    let states = match (states, attack.or(defend).or(promise)) {
-        (None, _) => vec![read_state(ONLY_STATE, [attack, defend, promise, None], &names)?],
+    let written: Vec<(&str, StateKeys)> = match (states, attack.or(defend).or(play).or(promise)) {
+        (None, _) => vec![(ONLY_STATE, [attack, defend, play, promise, None])],
         (Some(_), Some(stray)) => return Err(stray.error("belongs in one of the strategy's states")),
-        (Some(states), None) if !(1..=Machine::MOST_STATES).contains(&names.typed.len()) => {
+        (Some(states), None) if !(1..=Machine::MOST_STATES).contains(&states.entries()?.len()) => {
             return Err(states.error(format!("a strategy has 1 to {} states", Machine::MOST_STATES)));
         }
         (Some(states), None) => {
-            let state = |node: &Node| {
-                read_state(node.name()?, node.fields(["attack", "defend", "promise", "on"])?, &names)
-            };
-            states.entries()?.iter().map(state).collect::<Result<_>>()?
+            let keys = ["attack", "defend", "play", "promise", "on"];
+            states
+                .entries()?
+                .iter()
+                .map(|node| Ok((node.name()?, node.fields(keys)?)))
+                .collect::<Result<_>>()?
         }
     };
-    let start = match start {
-        None if states.len() == 1 => 0,
-        start => table.needs(start, "start").and_then(|start| names.find(start, start.text()?))?,
+    let typed: Vec<&str> = written.iter().map(|(name, _)| *name).collect();
+    let names = StateNames { folded: typed.iter().map(|name| fold(name)).collect(), typed };
+    let start = || match start {
+        None if written.len() == 1 => Ok(0),
+        start => table.needs(start, "start").and_then(|start| names.find(start, start.text()?)),
     };
     let shared = or_default(memory, false, |node| node.choice(&[("per-foe", false), ("shared", true)]))?;
-    Ok(Machine { states, start, shared, step: or_default(evolve, None, read_evolve)? })
+    let step = or_default(evolve, None, read_evolve)?;
+    if moves.allows_machines() {
+        let states = written
+            .iter()
+            .map(|(name, keys)| read_state(name, *keys, &names, moves))
+            .collect::<Result<_>>()?;
+        return Ok(Play::Machine(Machine {
+            states,
+            start: start()?,
+            shared,
+            step,
+            actions: moves.count() as u8,
+        }));
+    }
+    let ([(_, keys @ [.., None])], None) = (&written[..], step) else {
+        return Err(table.error(format!("{}, with fixed odds", needs_one_state(moves))));
+    };
+    let played = |odds: Vec<u32>| {
+        let chances = odds.into_iter().map(|odds| f64::from(odds) / f64::from(CERTAIN));
+        chances.enumerate().filter(|(_, chance)| *chance > 0.0).collect()
+    };
+    start().and_then(|_| Ok(Play::Mixed(MixedStrategy(read_moves(*keys, moves)?.map(played)))))
 }
+
+pub(super) fn needs_one_state(moves: &MoveNames) -> String {
+    format!("in a game of {} actions a strategy has one state and no memory", moves.count())
+}
+
+/// A state's `attack`, `defend`, `play`, `promise` and `on`.
+type StateKeys<'a> = [Option<&'a Node>; 5];
 
 struct StateNames<'a> {
     typed: Vec<&'a str>,
@@ -81,18 +114,45 @@ fn read_evolve(node: &Node) -> Result<Option<u32>> {
     Ok(Some(billionths(or_default(step, 0.05, Node::probability)?)))
 }
 
+/// The odds of each move, as attacker and as defender.
+fn read_moves([attack, defend, play, promise, _]: StateKeys, moves: &MoveNames) -> Result<[Vec<u32>; 2]> {
+    match (play, promise) {
+        (Some(play), _) if !moves.has_game() => {
+            return Err(play.error(
+                "needs a [game]; here the two roles have moves of their own, so set `attack` and `defend`",
+            ));
+        }
+        (Some(play), _) if attack.and(defend).is_some() => {
+            return Err(play.error("would have no effect, since `attack` and `defend` are both set"));
+        }
+        (_, Some(promise)) if moves.count() != 3 => {
+            return Err(
+                promise.error("would have no effect, since only code sees it, and code needs three actions")
+            );
+        }
+        _ => {}
+    }
+    let of_role = |entry: Option<&Node>, role: usize| match entry.or(play) {
+        Some(node) => read_odds(node, &moves.words(role), Spare::ToTheFirst),
+        None => Ok(Spare::ToTheFirst.odds(moves.count())),
+    };
+    Ok([of_role(attack, 0)?, of_role(defend, 1)?])
+}
+
 fn read_state(
     name: &str,
-    [attack, defend, promise, on]: [Option<&Node>; 4],
+    keys @ [.., promise, on]: StateKeys,
     names: &StateNames,
+    moves: &MoveNames,
 ) -> Result<State> {
-    let moves =
-        |entry, role: usize| or_default(entry, Odds::FIRST, |node| read_odds(node, MOVES[role], Odds::FIRST));
+    let of_three = |odds: Vec<u32>| Odds(std::array::from_fn(|own| odds.get(own).copied().unwrap_or(0)));
     Ok(State {
         name: name.into(),
-        moves: [moves(attack, 0)?, moves(defend, 1)?],
-        promise: or_default(promise, Odds::UNIFORM, |node| read_odds(node, ITEMS, Odds::UNIFORM))?,
-        next: or_default(on, Default::default(), |on| read_transitions(on, names))?,
+        moves: read_moves(keys, moves)?.map(of_three),
+        promise: or_default(promise, Odds::UNIFORM, |node| {
+            read_odds(node, &ITEMS, Spare::Evenly).map(of_three)
+        })?,
+        next: or_default(on, Default::default(), |on| read_transitions(on, names, moves))?,
     })
 }
 
@@ -121,34 +181,54 @@ fn read_shares<'a>(
     Ok((shares.into_iter().map(take).collect(), left))
 }
 
-/// Reads a word or a table of odds. `spare` says where the odds that are left over go.
-fn read_odds(node: &Node, words: [&str; 3], spare: Odds) -> Result<Odds> {
-    if !matches!(*node.value, Value::Table(_)) {
-        let certain = |index: usize| (words[index], Odds::only(index));
-        return node.choice(&[certain(0), certain(1), certain(2), ("uniform", Odds::UNIFORM)]);
+/// Where the odds go that a table leaves over.
+#[derive(Clone, Copy, PartialEq)]
+enum Spare {
+    ToTheFirst,
+    Evenly,
+}
+
+impl Spare {
+    /// The odds of so many `choices`, if all are left over.
+    fn odds(self, choices: usize) -> Vec<u32> {
+        let each = if self == Spare::Evenly { CERTAIN / choices as u32 } else { 0 };
+        with_the_rest_first(vec![each; choices])
     }
-    let (shares, left) = read_shares(node, node.fields(words)?)?;
-    let [second, third] =
-        [1, 2].map(|i| shares[i] + (u64::from(left) * u64::from(spare.0[i]) / u64::from(CERTAIN)) as u32);
-    Ok(Odds([CERTAIN - second - third, second, third]))
 }
 
-/// The keys of `on` that fit a `fight`, which indexes a state's flattened transitions. The most specific is first.
-pub(super) fn fitting_keys(fight: usize) -> [String; 4] {
-    let (role, played) = (fight / 9, [fight / 3 % 3, fight % 3]);
-    let (own, foe) = (played[role], played[1 - role]);
-    let foe_move = MOVES[1 - role][foe];
-    let outcome = Outcome::of(own as u8, foe as u8).name();
-    [format!("{}/{foe_move}", MOVES[role][own]), foe_move.into(), outcome.into(), "else".into()]
+fn with_the_rest_first(mut odds: Vec<u32>) -> Vec<u32> {
+    odds[0] = CERTAIN - odds[1..].iter().sum::<u32>();
+    odds
 }
 
-fn read_transitions(on: &Node, names: &StateNames) -> Result<[[Transition; 9]; 2]> {
-    let fitting: Vec<[String; 4]> = (0..18).map(fitting_keys).collect();
+/// Reads one of the `words`, `uniform`, or a table of odds.
+fn read_odds(node: &Node, words: &[&str], spare: Spare) -> Result<Vec<u32>> {
+    if !matches!(*node.value, Value::Table(_)) {
+        let choices = [words, &["uniform"]].concat();
+        return match place_of(&node.show(), &choices).ok_or_else(|| node.unknown_word(&choices))? {
+            uniform if uniform == words.len() => Ok(Spare::Evenly.odds(words.len())),
+            only => Ok((0..words.len()).map(|own| CERTAIN * u32::from(own == only)).collect()),
+        };
+    }
+    let (shares, left) = read_shares(node, by_action(node, words)?)?;
+    let with_spare =
+        |(share, spare): (u32, u32)| share + (u64::from(left) * u64::from(spare) / u64::from(CERTAIN)) as u32;
+    Ok(with_the_rest_first(shares.into_iter().zip(spare.odds(words.len())).map(with_spare).collect()))
+}
+
+fn read_transitions(on: &Node, names: &StateNames, moves: &MoveNames) -> Result<[[Transition; 9]; 2]> {
+    let plain = |key: &str| fold(key).replace(' ', "").replace('_', "-");
+    let fitting: Vec<Vec<String>> =
+        (0..18).map(|fight| moves.fitting_keys(fight).iter().map(|key| plain(key)).collect()).collect();
+    // Payoffs may leave no fight with some outcome, and a sweep over them must not fail there.
+    let outcomes = [Outcome::Won, Outcome::Lost, Outcome::Tied].map(Outcome::name);
+    let known = || fitting.iter().flatten().map(String::as_str).chain(outcomes);
     let mut rules = BTreeMap::new();
     for entry in on.entries()? {
-        let key = entry.label.folded.replace(' ', "");
-        if !fitting.as_flattened().contains(&key) {
-            let keys: BTreeSet<&String> = fitting.as_flattened().iter().into_tree();
+        let key = plain(&entry.label.folded);
+        if !known().any(|own| own == key) {
+            let keys: BTreeSet<&str> =
+                known().filter(|own| !own.contains(':') || key.contains(':')).into_tree();
             return Err(entry.error(format!("no fight fits this key; {}", advice(&key, keys))));
         }
         if rules.insert(key, read_transition(entry, names)?).is_some() {

@@ -1,6 +1,6 @@
 //! How much memory a tournament takes, roughly.
 
-use super::definition::Play;
+use super::play::Play;
 use super::setup::Setup;
 use super::space::Layout;
 use crate::model::engine::Schedule;

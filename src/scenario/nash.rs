@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::definition::{Definition, Play};
+use super::definition::Definition;
 use super::machine::ONLY_STATE;
+use super::play::Play;
 use crate::model::game::Payoffs;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds};
 use crate::model::theory::equilibrium::{Fraction, solve};
@@ -15,19 +16,26 @@ const DESCRIPTION: &str = "Plays an equilibrium of one fight under the scenario'
 
 const MOST_REMEMBERED: usize = 4096;
 
-pub(super) fn definition(points: &Payoffs) -> Arc<Definition> {
+/// Where the game `is_symmetric`, it plays the same odds in both roles.
+pub(super) fn definition(points: &Payoffs, is_symmetric: bool) -> Arc<Definition> {
     // Every point of a sweep is resolved, and most share a table.
-    static MADE: Mutex<BTreeMap<Payoffs, Arc<Definition>>> = Mutex::new(BTreeMap::new());
+    type Game = (Vec<[i32; 2]>, u8, bool);
+    static MADE: Mutex<BTreeMap<Game, Arc<Definition>>> = Mutex::new(BTreeMap::new());
     let make = || {
-        let moves = solve(points).equilibria[0].odds.map(billionths);
-        Definition::provided(NAME, DESCRIPTION, Play::Machine(Machine::memoryless(ONLY_STATE, moves)))
+        let moves = solve(points, is_symmetric).equilibria[0].odds.map(billionths);
+        Definition::provided(
+            NAME,
+            DESCRIPTION,
+            Play::Machine(Machine::memoryless(ONLY_STATE, moves, points.actions)),
+        )
     };
     // In a forked child, the thread that holds the lock may be gone.
     let Ok(mut made) = MADE.try_lock() else { return make() };
     if made.len() > MOST_REMEMBERED {
         made.clear();
     }
-    made.entry(*points).or_insert_with(make).clone()
+    let units = (0..9).map(|moves| points.score(moves / 3, moves % 3)).collect();
+    made.entry((units, points.actions, is_symmetric)).or_insert_with(make).clone()
 }
 
 /// Rounds odds down. The remainder goes to the likeliest move, so that an unplayed move stays unplayed.

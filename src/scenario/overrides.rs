@@ -60,8 +60,10 @@ fn settings_in(root: &Node, key: DottedKey, value: &Node) -> Result<Vec<(DottedK
 /// value, such as the odds of moves, replace what was there.
 fn is_merged(root: &Node, key: &DottedKey, given: &Node) -> bool {
     let (parts, old) = (key.parts(), key.find_in(root, key.path.len()));
-    let built_in = || catalogue::declaration(key.part(1));
+    let built_in = || catalogue::declaration(key.part(1), 3);
     let holds_settings = match parts.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["game"] => given.get("actions").is_none() && old.is_some(),
+        ["game", "parameters"] | ["game", "payoffs"] | ["game", "payoffs", _] => true,
         [name] if section(name).is_some_and(|own| own.is_merged) => true,
         ["points", _] | ["stop", "stable"] | ["strategies", _, "parameters"] => true,
         ["cases", _] | ["strategies", _, "states", _] if old.is_some() => true,
@@ -81,9 +83,9 @@ fn is_merged(root: &Node, key: &DottedKey, given: &Node) -> bool {
 
 /// Whether the `given` table of a strategy is a declaration of its own, and not a change to the `old` one.
 fn declares_anew(old: &Node, given: &Node) -> bool {
-    let has = |table: &Node, keys: [&str; 3]| keys.iter().any(|key| table.get(key).is_some());
-    let (sorts, moves) = (["python", "command", "states"], ["attack", "defend", "promise"]);
-    has(given, sorts) || (has(old, sorts) && has(given, moves))
+    let has = |table: &Node, keys: &[&str]| keys.iter().any(|key| table.get(key).is_some());
+    let (sorts, moves) = (&["python", "command", "states"], &["attack", "defend", "play", "promise"]);
+    has(given, sorts) || has(given, &["play"]) || (has(old, sorts) && has(given, moves))
 }
 
 /// Whether the sweep, the sample or a case gives this very key its values.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::catalogue::{built_in, built_in_under, built_ins};
 use super::definition::Definition;
 use super::field::is_spelt;
+use super::game::{place_of, read_game};
 use super::inputs::Inputs;
 use super::keys::measuring::read_measuring;
 use super::keys::misplaced;
@@ -13,20 +14,19 @@ use super::keys::record::{RecordScale, read_record};
 use super::keys::rules::read_rules;
 use super::keys::space::read_space;
 use super::keys::top::read_stop;
-use super::method_version::{self, MethodVersion};
+use super::method_version::{self, MethodVersion, is_stored};
+use super::move_names::MoveNames;
 use super::percentage::{check_founders, read_founders};
+use super::play::Play;
 use super::setup::{Member, Setup};
 use super::tree::Node;
+use crate::bots::declaration::OutsideStrategy;
 use crate::error::Result;
 use crate::model::engine::Rules;
 use crate::model::game::Payoffs;
 use crate::model::strategy::genes::MOST_GENES;
 use crate::order::Order;
-use crate::text::{advice, fold, grouped};
-
-/// Why code cannot play with decimals, and what to do about it.
-pub(super) const WHOLE_POINTS: &str = "programs, Python classes and Rust agents are told of whole points, but \
-                                       [points] has decimals; multiply all points by 10, 100 or 1000";
+use crate::text::{advice, excerpt, fold, grouped};
 
 /// The limit that lets a strategy's index fit a byte, and the index of any machine's state fit 16 bits.
 pub(crate) const MOST_STRATEGIES: usize = 250;
@@ -37,6 +37,8 @@ pub(super) struct Resolver {
     pub provided: Vec<Arc<Definition>>,
     /// The base scenario's declarations, which most sweep points share and need not read again.
     pub declared: Vec<(Node, Arc<Definition>)>,
+    /// The names of the moves with which those declarations were read.
+    pub moves: MoveNames,
     /// Whether the kind of space may vary. Keys for other kinds of space are then no mistake.
     pub space_varies: bool,
 }
@@ -46,15 +48,29 @@ impl Resolver {
         self.declared.iter().map(|(_, definition)| definition)
     }
 
-    pub fn read_declarations(&self, root: &Node) -> Result<Vec<(Node, Arc<Definition>)>> {
-        root.entries_of("strategies")?.iter().map(|table| Ok((table.clone(), self.define(table)?))).collect()
+    /// Reads the declarations of the first sweep point. If the `actions_vary`, some may be meant for another game.
+    pub fn read_declarations(&mut self, root: &Node, actions_vary: bool) -> Result<()> {
+        // A fault of the game is reported with its sweep point, when that is resolved.
+        let Ok(game) = read_game(root) else { return Ok(()) };
+        self.moves = game.map_or_else(MoveNames::default, |game| {
+            MoveNames::new(Some(&game.matrix), &game.matrix.points())
+        });
+        for table in root.entries_of("strategies")? {
+            match Definition::read(table, &self.inputs, &self.moves) {
+                Err(_) if actions_vary => {}
+                definition => self.declared.push((table.clone(), definition?)),
+            }
+        }
+        Ok(())
     }
 
-    fn define(&self, table: &Node) -> Result<Arc<Definition>> {
+    pub fn define(&self, table: &Node, moves: &MoveNames) -> Result<Arc<Definition>> {
         let known = self.declared.binary_search_by(|(known, _)| known.label.folded.cmp(&table.label.folded));
         match known.map(|index| &self.declared[index]) {
-            Ok((known, definition)) if Arc::ptr_eq(&known.value, &table.value) => Ok(definition.clone()),
-            _ => Definition::read(table, &self.inputs),
+            Ok((known, definition)) if Arc::ptr_eq(&known.value, &table.value) && self.moves == *moves => {
+                Ok(definition.clone())
+            }
+            _ => Definition::read(table, &self.inputs, moves),
         }
     }
 
@@ -68,7 +84,11 @@ impl Resolver {
             None => None,
         };
         let process = read_process(root.get("process"))?;
-        let rules = read_rules(root, space.as_ref().map(|space| space.cells()), process.is_none())?;
+        let game = read_game(root)?.map(Arc::new);
+        let matrix = game.as_ref().map(|game| &game.matrix);
+        let rules = read_rules(root, matrix, space.as_ref().map(|space| space.cells()), process.is_none())?;
+        let moves = &MoveNames::new(matrix, &rules.points);
+        self.check_actions(root, strategies)?;
         if space.is_some()
             && process.is_none()
             && !self.space_varies
@@ -80,8 +100,8 @@ impl Resolver {
         let table = root
             .get("population")
             .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
-        let population = self.read_population(table, strategies, &rules)?;
-        let find = |entry: &Node| Ok(self.find(entry, strategies, &rules.points)?.folded.clone());
+        let population = self.read_population(table, strategies, &rules, moves)?;
+        let find = |entry: &Node| Ok(self.find(entry, strategies, &rules.points, moves)?.folded.clone());
         let names: Vec<&str> = population.iter().map(|member| member.strategy.folded.as_str()).collect();
         let measuring = read_measuring(root, stop.rounds, &names, find)?;
         if process.is_none() {
@@ -95,11 +115,18 @@ impl Resolver {
             lattice_cells: lattice.map_or(0, |space| space.cells()),
         };
         let record = read_record(root.get("record"), scale)?;
-        let setup = Setup { rules, process, stop, record, measuring, space, population, method_version };
+        let setup =
+            Setup { rules, game, process, stop, record, measuring, space, population, method_version };
         fit_to_process(table, setup)
     }
 
-    fn read_population(&self, table: &Node, strategies: &[Node], rules: &Rules) -> Result<Vec<Member>> {
+    fn read_population(
+        &self,
+        table: &Node,
+        strategies: &[Node],
+        rules: &Rules,
+        moves: &MoveNames,
+    ) -> Result<Vec<Member>> {
         let entries = table.entries()?;
         if entries.len() > MOST_STRATEGIES {
             let cause = format!("has {} strategies; the limit is {MOST_STRATEGIES}", entries.len());
@@ -107,14 +134,15 @@ impl Resolver {
         }
         let mut population: Vec<(Arc<Definition>, &Node)> = Vec::with_capacity(entries.len());
         for entry in entries {
-            let strategy = self.find(entry, strategies, &rules.points)?;
+            let strategy = self.find(entry, strategies, &rules.points, moves)?;
             if population.iter().any(|(other, _)| other.folded == strategy.folded) {
                 let cause = format!("is another name for `{}`, which is listed too", strategy.name);
                 return Err(entry.error(cause));
             }
-            let is_provided = self.provided.iter().any(|provided| Arc::ptr_eq(provided, &strategy));
-            if !rules.points.are_whole() && (is_provided || strategy.outside().is_some()) {
-                return Err(entry.error(format!("is code, and {WHOLE_POINTS}")));
+            if matches!(strategy.play, Play::Rust(_) | Play::Outside(_)) {
+                let takes_decimals = strategy.outside().is_some_and(OutsideStrategy::is_python);
+                check_for_code(&rules.points, moves, takes_decimals)
+                    .map_err(|cause| entry.error(format!("is code, and {cause}")))?;
             }
             population.push((strategy, entry));
         }
@@ -125,26 +153,78 @@ impl Resolver {
     }
 
     /// Finds an entry's strategy. A declared one hides a built-in, so that a new built-in never breaks a scenario.
-    fn find(&self, entry: &Node, declared: &[Node], points: &Payoffs) -> Result<Arc<Definition>> {
-        let name = &entry.label.folded;
-        let built_in = built_in_under(name, points);
+    fn find(
+        &self,
+        entry: &Node,
+        declared: &[Node],
+        points: &Payoffs,
+        moves: &MoveNames,
+    ) -> Result<Arc<Definition>> {
+        let (name, actions) =
+            (&entry.label.folded, if moves.has_game() { moves.words(0) } else { Vec::new() });
+        if let Some(place) = place_of(name, &actions) {
+            return Ok(Definition::of_action(place, moves));
+        }
         // Any spelling that finds a built-in also finds the strategy that hides it.
-        for spelling in [name].into_iter().chain(built_in.as_ref().map(|strategy| &strategy.folded)) {
+        for spelling in [name].into_iter().chain(built_in(name).map(|strategy| &strategy.folded)) {
             let exact = declared.iter().find(|table| table.label.folded == *spelling);
             let alike = || declared.iter().find(|table| is_spelt(spelling, &table.label.folded));
             if let Some(table) = exact.or_else(alike) {
-                return self.define(table);
+                return self.define(table, moves);
             }
             if let Some(provided) = self.provided.iter().find(|own| is_spelt(spelling, &own.folded)) {
                 return Ok(provided.clone());
             }
         }
-        built_in.ok_or_else(|| {
+        let fitting = built_in_under(name, points, moves).ok_or_else(|| {
             let others = self.provided.iter().chain(built_ins()).map(|definition| &definition.name);
             let names = declared.iter().map(|table| &table.label.name).chain(others);
-            let advice = misplaced(name).unwrap_or_else(|| advice(name, names));
+            let advice = misplaced(name)
+                .unwrap_or_else(|| advice(name, actions.into_iter().chain(names.map(String::as_str))));
             entry.error(format!("unknown strategy; {advice}"))
-        })
+        })?;
+        fitting.map_err(|cause| entry.error(cause))
+    }
+
+    /// Refuses an action that has the name of a strategy, since every action is a strategy too.
+    fn check_actions(&self, root: &Node, declared: &[Node]) -> Result<()> {
+        for action in root.get("game").and_then(|game| game.get("actions")).map_or(&[][..], Node::items) {
+            let name = fold(&action.show());
+            let own = declared
+                .iter()
+                .map(|table| &table.label.folded)
+                .chain(self.provided.iter().map(|own| &own.folded));
+            let sort = match own.into_iter().any(|other| is_spelt(&name, other)) {
+                true => "another",
+                // A stored scenario's action hides a built-in that a later release has added.
+                false if built_in(&name).is_some() && !is_stored(root) => "a built-in",
+                false => continue,
+            };
+            let cause = "Every action is a strategy too, so give it another name";
+            return Err(action.error(format!(
+                "`{}` is also the name of {sort} strategy. {cause}",
+                excerpt(&action.show())
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Says why code cannot play a game. Only Python classes can be told of points with decimals.
+pub(crate) fn check_for_code(
+    points: &Payoffs,
+    moves: &MoveNames,
+    takes_decimals: bool,
+) -> Result<(), String> {
+    match moves.count() {
+        3 if takes_decimals || points.are_whole() => Ok(()),
+        3 => Err(format!(
+            "programs and Rust agents are told of whole points, but {} has decimals; multiply all points by 10, 100 or 1000",
+            if moves.has_game() { "[game]" } else { "[points]" }
+        )),
+        actions => {
+            Err(format!("code chooses among three items, so it needs a game of three actions, not {actions}"))
+        }
     }
 }
 

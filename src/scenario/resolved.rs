@@ -32,7 +32,7 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
     root.insert("replicates".into(), shape.replicates.into());
     let preset = base.get("rules").and_then(|rules| rules.get("preset")?.choice(&PRESETS).ok());
     let (rules, stop) = (preset.unwrap_or(PRESETS[0].1), read_stop(None)?);
-    let defaults = Setup { rules, stop, process: None, ..first.clone() };
+    let defaults = Setup { rules, stop, game: None, process: None, ..first.clone() };
     let preset_varies = design.varies(&["rules", "preset"]);
     for (key, default) in
         defaults.settings().into_iter().chain([("rules.preset".into(), PRESETS[0].0.into())])
@@ -40,7 +40,8 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
         let parts: Vec<&str> = key.split('.').collect();
         let has_one_default = match parts[..] {
             ["rules", "capacity" | "schedule"] => !preset_varies && !design.varies(&["space"]),
-            ["rules" | "points", _] => !preset_varies,
+            ["points", _] => !preset_varies && base.get("game").is_none() && !design.varies(&["game"]),
+            ["rules", _] => !preset_varies,
             ["rounds"] | ["stop", "fixation"] => true,
             _ => false,
         };

@@ -45,7 +45,8 @@ fn is_odds(key: &DottedKey) -> bool {
     key.part(0) == "strategies"
         && !key.is_parameter()
         && parts > 3
-        && (["attack", "defend", "promise"].contains(&key.part(parts - 2)) || key.part(parts - 3) == "on")
+        && (["attack", "defend", "play", "promise"].contains(&key.part(parts - 2))
+            || key.part(parts - 3) == "on")
 }
 
 impl Sample {

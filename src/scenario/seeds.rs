@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use super::keys::declarations;
 use super::setup::{Member, Setup};
 use crate::bots::declaration::OutsideStrategy;
+use crate::model::matrix_game::MixedStrategy;
 use crate::model::random::Seed;
+use crate::text::fold;
 
 impl Setup {
     /// A text that is equal for two setups if, and only if, a seed gives them the same tournaments.
@@ -38,23 +40,31 @@ impl Setup {
             }
         }
         let lines: String =
-            self.game().iter().map(|(key, value)| format!("{key}={}\n", spell(value))).collect();
+            self.seeded().iter().map(|(key, value)| format!("{key}={}\n", spell(value))).collect();
         Seed::new(scenario_seed).label(lines)
     }
 
     /// Every setting that can change a result, by its dotted key.
     pub fn settings(&self) -> BTreeMap<String, Value> {
-        let mut settings = self.game();
+        let mut settings = self.seeded();
         settings.extend(declarations().filter_map(|key| (key.unseeded)(self).map(|own| (key.dotted(), own))));
         settings
     }
 
     /// The settings that seeds depend on.
-    fn game(&self) -> BTreeMap<String, Value> {
+    fn seeded(&self) -> BTreeMap<String, Value> {
         let mut settings = BTreeMap::new();
         settings.extend(declarations().filter_map(|key| (key.seeded)(self).map(|own| (key.dotted(), own))));
         let mut set = |table: &str, key: &str, value: Value| settings.insert(format!("{table}.{key}"), value);
-        for (key, gains) in self.rules.points.entries() {
+        if let Some(game) = self.matrix_game() {
+            let actions: Vec<String> = game.actions.iter().map(|action| fold(action)).collect();
+            match game.is_played_in_fights() {
+                true => set("game", "payoffs", json!(game.payoffs)),
+                false => set("game", "payoffs", json!(game.digest)),
+            };
+            set("game", "actions", actions.into());
+        }
+        for (key, gains) in self.rules.points.entries().filter(|_| self.game.is_none()) {
             let number = |units: i32| match self.rules.points.to_points(units.into()) {
                 points if points.fract() == 0.0 => json!(points as i32),
                 points => json!(points),
@@ -66,6 +76,9 @@ impl Setup {
             if let Some(machine) = strategy.machine().filter(|_| strategy.is_declared) {
                 let hash = blake3::hash(machine.definition().as_bytes()).to_hex();
                 set("strategies", &strategy.folded, format!("machine {}", &hash[..16]).into());
+            }
+            if let Some(MixedStrategy(odds)) = strategy.mixed().filter(|_| strategy.is_declared) {
+                set("strategies", &strategy.folded, json!(odds));
             }
             if let Some(parameters) = strategy.outside().and_then(OutsideStrategy::parameters) {
                 set("strategies", &strategy.folded, parameters);

@@ -1,16 +1,19 @@
 //! One sweep point of an experiment, resolved: all that a tournament needs but its replicate number.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::catalogue::built_in;
+use super::catalogue::{Fitting, built_in_under};
 use super::definition::Definition;
+use super::game::NamedGame;
 use super::method_version::MethodVersion;
+use super::move_names::MoveNames;
 use super::record::Record;
 use super::space::{Layout, SpaceSettings};
 use crate::model::engine::{Graph, Rules, Stop};
+use crate::model::matrix_game::MatrixGame;
 use crate::model::process::{Fitness, Structure, UpdateSettings};
-use crate::model::strategy::machine::Machine;
+use crate::model::strategy::machine::{Machine, Odds};
 
 #[derive(Clone)]
 pub(crate) struct Member {
@@ -60,6 +63,8 @@ pub(crate) struct Measuring {
 pub(crate) struct Setup {
     /// The rules. Under a process, their capacity is the number of agents.
     pub rules: Rules,
+    /// The `[game]`, if one replaces the game of promises.
+    pub game: Option<Arc<NamedGame>>,
     pub process: Option<ProcessSettings>,
     pub stop: Stop,
     pub record: Record,
@@ -77,6 +82,26 @@ impl Setup {
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.population.iter().map(|member| member.strategy.name.as_str())
+    }
+
+    pub fn matrix_game(&self) -> Option<&MatrixGame> {
+        self.game.as_ref().map(|game| &game.matrix)
+    }
+
+    pub fn move_names(&self) -> MoveNames {
+        MoveNames::new(self.matrix_game(), &self.rules.points)
+    }
+
+    /// The built-in strategy of this name, as it plays the sweep point's game.
+    pub fn built_in(&self, name: &str) -> Option<Fitting> {
+        built_in_under(name, &self.rules.points, &self.move_names())
+    }
+
+    /// What the two strategies at these places earn from each other, if the game has too many actions for fights.
+    pub fn mixed_payoffs(&self, pair: [usize; 2]) -> Option<[f64; 2]> {
+        let [own, foe] = pair.map(|place| self.population[place].strategy.mixed());
+        let (game, own, foe) = (self.matrix_game()?, own?, foe?);
+        Some([game.expected(own, foe, self.rules.noise), game.expected(foe, own, self.rules.noise)])
     }
 
     pub(super) fn layout(&self) -> Option<&Layout> {
@@ -127,10 +152,12 @@ impl Setup {
     /// The machine that plays as the strategy at `place` does in so many `fights` between two newborn agents, if any.
     pub fn machine_in_duel(&self, place: usize, fights: u32) -> Option<&Machine> {
         let strategy = &self.population[place].strategy;
-        // A learner is honest until it has had a fight in the same role, and roles alternate.
+        // A learner makes the first move until it has had a fight in the same role, and roles alternate.
+        static NAIVE: LazyLock<[Machine; 2]> =
+            LazyLock::new(|| [2, 3].map(|actions| Machine::memoryless("", [Odds::FIRST; 2], actions)));
         let is_naive = strategy.learning().is_some() && fights <= 2;
         match is_naive && self.method_version > MethodVersion::First {
-            true => built_in("angel")?.machine(),
+            true => Some(&NAIVE[usize::from(self.rules.points.actions) - 2]),
             false => strategy.machine(),
         }
     }

@@ -1,6 +1,7 @@
 //! What must be known about all sweep points before play starts.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,8 @@ pub(crate) struct Survey {
     pub records_behaviour: bool,
     pub records_snapshots: bool,
     pub evolves: bool,
+    /// The first two different lists of actions that sweep points have. The game of promises has None.
+    pub games: Vec<Option<Arc<[String]>>>,
     pub has_process: bool,
     pub has_groups: bool,
     pub has_precision: bool,
@@ -101,6 +104,10 @@ impl Survey {
 
     pub(super) fn add(&mut self, setup: &Setup) {
         self.add_measuring(setup);
+        let actions = setup.matrix_game().map(|game| game.actions.clone());
+        if self.games.len() < 2 && !self.games.contains(&actions) {
+            self.games.push(actions);
+        }
         self.memory = self.memory.max(Memory::of(setup));
         let (members, record) = (setup.population.len() as u64, setup.record);
         self.members += members;

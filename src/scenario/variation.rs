@@ -63,6 +63,7 @@ pub(crate) struct FreeKey {
     in_percent: bool,
     /// Whether the key is a class's parameter whose whole values must be floats too.
     in_floats: bool,
+    has_decimal_end: bool,
 }
 
 fn node_of(key: &DottedKey, number: f64, in_percent: bool, in_floats: bool) -> Node {
@@ -96,7 +97,13 @@ impl FreeKey {
                 scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
             }
         }
-        Ok(FreeKey { scenario: held, key, in_percent, in_floats })
+        Ok(FreeKey {
+            scenario: held,
+            key,
+            in_percent,
+            in_floats,
+            has_decimal_end: ends.iter().any(|end| end.fract() != 0.0),
+        })
     }
 
     pub fn name(&self) -> String {
@@ -106,9 +113,12 @@ impl FreeKey {
     pub fn grain(&self) -> Grain {
         let Scenario { survey, resolver, .. } = &self.scenario;
         let plays_provided = resolver.provided.iter().any(|strategy| survey.has(&strategy.folded));
+        let needs_whole = plays_provided || survey.outside.iter().any(|(own, _)| !own.is_python());
         match self.key.part(0) {
-            // Code is told of whole points.
-            "points" if survey.outside.is_empty() && !plays_provided => Grain::Thousandths,
+            "points" if needs_whole => Grain::Whole,
+            // Stored searches with classes went by whole points, so only decimals at an end ask for more.
+            "points" if survey.outside.is_empty() || self.has_decimal_end => Grain::Thousandths,
+            "game" if needs_whole => Grain::Whole,
             _ if self.key.is_parameter() && !self.in_floats => Grain::Whole,
             _ if takes_whole_numbers(&self.key) && !self.in_percent => Grain::Whole,
             _ => Grain::Real,

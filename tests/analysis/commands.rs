@@ -45,10 +45,9 @@ fn a_pair_does_not_depend_on_the_rest_of_the_population() {
 }
 
 #[test]
-fn one_point_of_several_must_be_chosen() {
+fn one_point_of_several_can_be_chosen() {
     let lab = lab_with(&format!("{NOISY}{CYCLE}[sweep]\n'points.lie_tie' = [[0, 0], [1, 1]]"));
     for (command, _) in STUDIES {
-        lab.refused(&format!("{command} s.toml"), &["2 points", "--point", "1: points.lie_tie"]);
         lab.refused(&format!("{command} s.toml --point 2"), &["last point is 1"]);
         lab.ok(&format!("{command} s.toml --no-charts --force --out chosen --point 1"));
         lab.ok(&format!("{command} s.toml --no-charts --force --out held --set 'points.lie_tie=[1, 1]'"));

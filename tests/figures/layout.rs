@@ -12,6 +12,7 @@ const MANY: &str = "[population]\nangel = 4\nlucifer = 4\nstreetfighter = 4\nwas
                     generous-tit-for-tat = 4\nwin-stay-lose-shift = 4\n";
 const LATTICE: &str = "replicates = 2\nrounds = 6\nspace = { kind = \"lattice\", width = 8, height = 6 }\n\
                        population = { drifter = 20, angel = 8 }\nstrategies.drifter = { attack = \"uniform\", evolve = { step = 0.05 } }\n";
+const MUTATING: &str = "rounds = 10\nprocess.rule = \"moran\"\nrules.mutation = 0.05\n";
 const SAMPLE: &str = "[sample]\npoints = 16\n\"rules.noise\" = { from = 0, to = 0.2 }\n\
                       \"points.lie_win.attacker\" = { from = 1, to = 20 }\n\"rules.when_full\" = [\"block\", \"displace\"]\n";
 
@@ -69,13 +70,20 @@ fn the_charts_of_the_other_commands_are_legible_at_both_widths() {
         ("invade s.toml", &[SMALL, THREE, "wash = 8\ngrim = 8\n"], &[""]),
         ("invade s.toml", &[SMALL, MANY], &[""]),
         ("exploit s.toml --fights 2", &[SMALL, THREE], &[""]),
+        ("theory s.toml", &[MUTATING, THREE], &["--chart distribution"]),
+        ("theory s.toml", &[MUTATING, MANY], &[""]),
+        ("theory s.toml", &[SMALL, THREE, TWO_AXES], &["", "--lines rules.noise"]),
+        ("matrix s.toml", &[SMALL, MANY, NOISE], &[""]),
+        ("invade s.toml", &[SMALL, THREE, NOISE], &[""]),
+        ("exploit s.toml --fights 2", &[SMALL, THREE, cases], &[""]),
         ("search s.toml --goal points --generations 3 --states 4 --fights 10", &[SMALL, MANY], &[""]),
         (threshold, &[SMALL, THREE, NOISE], &[""]),
         (threshold, &[SMALL, THREE, cases], &["--chart boundary"]),
         ("sensitivity s.toml --measure share.angel", &[SMALL, THREE, SAMPLE], &[""]),
     ]);
-    let expected = "boundary champion comparison exploits invasion-graph invasion-matrix matrix ranking replicator search \
-                    sensitivity simplex stationary threshold";
+    let expected = "boundary champion comparison distribution exploits gradient invasion-graph invasion-matrix matrix ranking \
+                    replicator search sensitivity simplex stationary sweep-exploits sweep-invasion sweep-ranking \
+                    sweep-stationary threshold";
     assert_eq!(charts, expected);
 }
 

@@ -222,7 +222,7 @@ fn any_rules_can_be_played_and_what_cannot_is_refused() {
         (format!("class {flags} --point 0 --founders 2"), "must fill the space"),
         ("class --founders 21".into(), "2 entries of 21 founders each are more than the capacity of 40"),
         ("class --set population.wash=3".into(), "does not apply to a contest"),
-        ("class --set points.truth_tie=[0.5,0.5]".into(), "whole points"),
+        ("class --set points.truth_tie=[0.0005,1]".into(), "three decimals"),
         ("class --practice 0".into(), "--practice"),
         ("class --timeout nan".into(), "--timeout"),
         ("empty".into(), "README.md"),

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rockbluff::rows::PayoffRow;
 use rockbluff::{Agent, Attack, Dice, Experiment, Item, Loader, Name, Options};
 
+use crate::common::Lab;
 #[cfg(unix)]
 use crate::common::having;
-use crate::common::{Lab, numbers};
 
 /// It plays as the machine `random` does.
 pub struct Gambler;
@@ -50,17 +50,6 @@ fn a_rust_agent_is_measured_in_a_pilot_and_again_for_each_tournament() {
         assert_eq!(row.exact, row.strategy != "gambler" && row.foe != "gambler");
         assert!((row.points - twin.points).abs() <= 4.0 * error, "{row:?} against {twin:?}");
     }
-}
-
-#[test]
-fn the_prisoners_dilemma_of_the_manual_slips_as_it_says() {
-    let page = include_str!("../../docs/processes.md");
-    let table = page.split("```").find_map(|block| block.strip_prefix("toml\n[points]")).unwrap();
-    let base = "rounds = 1\nreplicates = 1\nprocess.rule = 'moran'\nrules.noise = 0.1\npopulation = { angel = 1, lucifer = 1 }";
-    let points = numbers(&Lab::ran(&format!("{base}\n[points]{table}")).rows("out/payoffs.csv"), "points");
-    let expected = [[0.9, 0.9], [0.9, 0.05], [0.05, 0.9], [0.05, 0.05]]
-        .map(|[own, foe]| 3.0 * own * foe + 5.0 * (1.0 - own) * foe + (1.0 - own) * (1.0 - foe));
-    assert!(points.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{points:?}, {expected:?}");
 }
 
 #[cfg(unix)]

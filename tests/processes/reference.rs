@@ -77,7 +77,7 @@ fn machines_have_their_exact_payoffs() {
 fn cooperators_settle_at_nowak_and_mays_share() {
     let loader = Loader::new().with("replicates", 4).with("record.every", 1).with("record.snapshots", 0);
     let timeline: Vec<TimelineRow> = rows(&loader.load(project_file("scenarios/nowak-may.toml")).unwrap());
-    let settled = timeline.iter().filter(|row| row.strategy == "angel" && row.round > 100);
+    let settled = timeline.iter().filter(|row| row.strategy == "cooperate" && row.round > 100);
     let share = settled.map(|row| row.share_mean).sum::<f64>() / 200.0;
     assert!((0.313..0.320).contains(&share), "{share}");
 }
@@ -86,13 +86,13 @@ fn cooperators_settle_at_nowak_and_mays_share() {
 fn cooperators_are_favoured_where_the_benefit_passes_the_neighbours() {
     let loader = Loader::new().with("replicates", 300).with("sweep.space.neighbours", [2, 10]);
     let loader = loader
-        .with("population.angel", 30)
-        .with("population.lucifer", 30)
+        .with("population.cooperate", 30)
+        .with("population.defect", 30)
         .with("space.nodes", 60)
         .with("process.selection", 0.04);
     let summary: Vec<SummaryRow> = rows(&loader.load(project_file("scenarios/ohtsuki.toml")).unwrap());
     assert_eq!(summary.len(), 12);
-    for row in summary.iter().filter(|row| row.strategy == "angel") {
+    for row in summary.iter().filter(|row| row.strategy == "cooperate") {
         let has_few = row.keys.number("space.neighbours") == Some(2.0);
         assert!(if has_few { row.win_low > 0.5 } else { row.win_high < 0.5 }, "{row:?}");
     }

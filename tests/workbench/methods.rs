@@ -20,6 +20,10 @@ const WORLD: &str = "strategies.m = {}\nspace = { kind = 'small-world', nodes = 
 const GRAPH: &str = "strategies.m = {}\nspace = { kind = 'graph', edges = 'edges.txt' }";
 const TABLE: &str = "strategies.m = {}\ntable.file = 'points.csv'";
 const PRECISE: &str = "strategies.m = {}\nprecision.within = 0.1";
+const GAME: &str =
+    "strategies.m = {}\ngame = { actions = ['x', 'y'], payoffs = [[1, 'b'], [0, 2]], parameters.b = 3 }";
+const GAME_MACHINE: &str = "strategies.m = { start = 'a', states = { a.on.y = 'b', b = {} } }\n\
+                            game = { actions = ['x', 'y'], payoffs = [[1, 3], [0, 2]] }";
 const STABLE: &str = "strategies.m = {}\nstop.stable = true";
 
 /// What is added to [`BASE`], and the keys that are then changed one at a time.
@@ -63,6 +67,11 @@ const CHANGES: &[(&str, &[&str])] = &[
     (MACHINE, &["strategies.m.start=b", "strategies.m.memory=shared", "strategies.m.states.c={}"]),
     (MACHINE, &["strategies.m.states.a.attack=trap", "strategies.m.states.a.defend.parry=0.5"]),
     (MACHINE, &["strategies.m.states.a.promise.rock=0.5", "strategies.m.states.a.on.lost={ b = 0.9 }"]),
+    (
+        GAME,
+        &["game.actions=['x', 'z']", "game.payoffs.y.x=0.5", "game.parameters.b=4", "strategies.m.play=y"],
+    ),
+    (GAME_MACHINE, &["strategies.m.states.a.play=y"]),
     (STABLE, &["stop.stable.within=0.2", "stop.stable.rounds=3"]),
     (
         PROCESS,
@@ -190,6 +199,7 @@ fn no_key_is_left_out_of_those_changes() {
         (SIMPLE, &["", "rules.", "points.", "stop.", "record.", "process.", "measure.", "strategies.m."][..]),
         (SIMPLE, &["strategies.m.evolve.", "stop.stable.", "precision.", "space.", "table."]),
         (MACHINE, &["strategies.m.states.a."]),
+        (GAME, &["game."]),
         (OUTSIDE_CHANGES[0].0, &["strategies.m."]),
     ];
     let mut count = 0;

@@ -135,7 +135,13 @@ impl FigureFile {
             },
         };
         let out = out.map(|out| out.path().map(|out| shared.home.join(out))).transpose()?;
-        Ok(FigureFile { settings, out, figures })
+        let mut file = FigureFile { settings, out, figures };
+        file.settings.start_paths_at(shared.home);
+        for figure in &mut file.figures {
+            figure.settings.start_paths_at(shared.home);
+            figure.panels.iter_mut().for_each(|panel| panel.settings.start_paths_at(shared.home));
+        }
+        Ok(file)
     }
 }
 

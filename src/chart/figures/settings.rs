@@ -1,5 +1,7 @@
 //! The chart options as keys of a figure file, in layers that lie over one another.
 
+use std::path::Path;
+
 use crate::chart::options::{PlotOptions, hex_colour};
 use crate::chart::size;
 use crate::error::{Error, Result};
@@ -122,6 +124,14 @@ impl PlotSettings {
             self.0.push(setting);
         }
         Ok(flag.name)
+    }
+
+    /// Makes relative paths start at `home`, the folder of the figure file.
+    pub fn start_paths_at(&mut self, home: &Path) {
+        let paths = self.0.iter_mut().filter(|setting| setting.flag.kind == OptionKind::Path);
+        paths
+            .flat_map(|setting| &mut setting.value)
+            .for_each(|path| *path = home.join(&*path).to_string_lossy().into());
     }
 
     /// The options that differ from the default. The file and the folder to draw in are no settings.

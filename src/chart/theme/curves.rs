@@ -1,5 +1,6 @@
 //! A line for each strategy, with its interval.
 
+use super::SOFT_INK;
 use super::arrangement::Panel;
 use super::figure::Figure;
 use super::legend::Legend;
@@ -21,6 +22,8 @@ pub(crate) struct Curves<'a> {
     panels: Panels,
     contents: Vec<([Scale; 2], Vec<Curve>, Marks)>,
     has_panel_for_each_strategy: bool,
+    /// A value to mark with a level line in every panel.
+    reference: Option<f64>,
 }
 
 impl<'a> Curves<'a> {
@@ -30,7 +33,8 @@ impl<'a> Curves<'a> {
         let [(panel @ Panel { x, y, .. }, curves, marks)] = &parts[..] else {
             return Curves::unsplit(palette, parts);
         };
-        if !is_crowded(panel, curves, *marks) {
+        let measured: Vec<Curve> = curves.iter().filter(|curve| !curve.is_prediction).cloned().collect();
+        if !is_crowded(panel, &measured, *marks) {
             return Curves::unsplit(palette, parts);
         }
         let split = palette.groups(curves.iter().map(|curve| curve.strategy)).into_iter().map(|group| {
@@ -67,7 +71,7 @@ impl<'a> Curves<'a> {
         } else {
             panels
         };
-        Curves { palette, panels, contents, has_panel_for_each_strategy: false }
+        Curves { palette, panels, contents, has_panel_for_each_strategy: false, reference: None }
     }
 
     /// Curves in titled panels that have the same axes.
@@ -103,7 +107,15 @@ impl<'a> Curves<'a> {
         self.panels.figure(title, &caption, Legend::Keys(self.palette.keys(named)).noting(self.notes()))
     }
 
-    /// Explains the marks of any mixtures.
+    pub fn with_reference(self, reference: Option<f64>) -> Curves<'a> {
+        Curves { reference, ..self }
+    }
+
+    pub fn has_predictions(&self) -> bool {
+        self.contents.iter().flat_map(|(_, curves, _)| curves).any(|curve| curve.is_prediction)
+    }
+
+    /// Explains the marks of any mixtures and predictions.
     pub fn notes(&self) -> Vec<Note> {
         let is_used = |as_dots: bool| {
             self.contents.iter().any(|(_, curves, marks)| {
@@ -112,7 +124,11 @@ impl<'a> Curves<'a> {
         };
         let symbols = [(Symbol::Ring, true), (Symbol::Dashes, false)].into_iter();
         let used = symbols.filter(|(_, as_dots)| is_used(*as_dots));
-        used.map(|(symbol, _)| Note::on_mixtures(symbol)).collect()
+        let sorts =
+            [Note::on(Symbol::Discs(&[(3.3, SOFT_INK)]), "measured"), Note::on(Symbol::Line, "theory")];
+        used.map(|(symbol, _)| Note::on_mixtures(symbol))
+            .chain(sorts.into_iter().filter(|_| self.has_predictions()))
+            .collect()
     }
 
     /// Keeps panels that belong together in one row, if they are few and make up whole rows.
@@ -127,6 +143,9 @@ impl<'a> Curves<'a> {
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
         self.panels.draw(canvas, body, &|panel, plot| {
             let (axes, curves, marks) = &self.contents[panel];
+            if let Some(level) = self.reference.filter(|_| *marks != Marks::Rows) {
+                plot.line(&[0.0, 1.0].map(|end| (axes[0].value_at(end), level)), SOFT_INK, 1.0);
+            }
             marks.draw(plot, axes, self.palette, curves);
         });
     }

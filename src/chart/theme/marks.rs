@@ -28,11 +28,13 @@ pub(crate) struct Curve {
     pub path: Vec<(f64, Estimate)>,
     /// Whether each value is a mixture of takeovers. It may be empty.
     pub mixtures: Vec<bool>,
+    /// Whether the curve is a theory's, which is a plain line under the marks of what was measured.
+    pub is_prediction: bool,
 }
 
 impl Curve {
     pub fn new(strategy: usize, path: Vec<(f64, Estimate)>) -> Curve {
-        Curve { strategy, path, mixtures: Vec::new() }
+        Curve { strategy, path, mixtures: Vec::new(), is_prediction: false }
     }
 
     /// One curve for each strategy, in order of their numbers, from rows of a strategy, an x and an estimate.
@@ -98,9 +100,14 @@ impl Marks {
 
     /// Draws the curves of one panel, whose horizontal and vertical scales are `axes`.
     pub(super) fn draw(self, plot: &mut Plot, axes: &[Scale; 2], palette: &Palette, curves: &[Curve]) {
+        for curve in curves.iter().filter(|curve| curve.is_prediction) {
+            plot.line(&curve.values(), palette.colour(curve.strategy), 0.7 * plot.curve_width());
+        }
         // The grey of the strategies without a colour goes underneath.
-        let (leaders, rest): (Vec<&Curve>, _) =
-            curves.iter().partition(|curve| palette.is_leader(curve.strategy));
+        let (leaders, rest): (Vec<&Curve>, _) = curves
+            .iter()
+            .filter(|curve| !curve.is_prediction)
+            .partition(|curve| palette.is_leader(curve.strategy));
         match self {
             Marks::Dots => draw_slots(plot, &axes[0], false, palette, &[leaders, rest].concat()),
             Marks::Rows => draw_slots(plot, &axes[1], true, palette, &[leaders, rest].concat()),

@@ -9,7 +9,7 @@ mod forest;
 mod hatching;
 mod heatmap;
 mod legend;
-mod marks;
+pub(crate) mod marks;
 mod notes;
 mod number;
 mod palette;

@@ -21,6 +21,7 @@ pub(crate) enum Symbol {
     /// Discs on top of one another, each with its radius.
     Discs(&'static [(f64, RGBColor)]),
     Bar,
+    Line,
 }
 
 #[derive(Clone, PartialEq)]
@@ -94,6 +95,7 @@ fn draw_symbol(canvas: &Canvas, symbol: Symbol, square: Rect) {
         }
         Symbol::Discs(layers) => canvas.discs((x, y), layers),
         Symbol::Bar => canvas.line([(square.left + 2.0, y), (square.right() - 2.0, y)], INK, 4.0),
+        Symbol::Line => canvas.line([(square.left, y), (square.right(), y)], SOFT_INK, 1.6),
         Symbol::Hatching => {
             canvas.block(square, OTHERS);
             hatch(canvas, square, SYMBOL / 2.0, &|_| Some(OTHERS));

@@ -14,6 +14,8 @@ pub(super) struct Scoring {
     /// Points by side, and then by `Pairing::both_moves`. Sixteen places need no bounds check.
     pub gains: [[i64; 16]; 2],
     pub noise: Chance,
+    /// The number of moves that a slip chooses among.
+    pub actions: u32,
     pub ages: bool,
     /// The `life` of a newborn.
     pub life: i32,
@@ -252,7 +254,7 @@ impl Referee<'_> {
         false
     }
 
-    /// An item that slips becomes one of the other two, and so does its move.
+    /// A move that slips becomes one of the game's other moves.
     #[inline(always)]
     fn slip(&self, pairing: Pairing, side: usize, dice: &mut Dice) -> Pairing {
         if !dice.falls_below(self.scoring.noise) {
@@ -260,7 +262,7 @@ impl Referee<'_> {
         }
         rarely();
         let mut moves = pairing.moves();
-        moves[side] = dice.other_than(moves[side].into(), 3) as Move;
+        moves[side] = dice.other_than(moves[side].into(), self.scoring.actions) as Move;
         pairing.with_moves(moves[0], moves[1])
     }
 }

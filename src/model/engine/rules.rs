@@ -61,4 +61,17 @@ impl Rules {
         schedule: Schedule::Chain,
         ..Rules::CLASSIC
     };
+
+    /// A newborn's points, in the units of the payoffs.
+    pub fn start_units(&self) -> i64 {
+        self.points.to_units(self.start_points)
+    }
+
+    /// The units at which an agent spawns. They are counted from the start, since one unit may be several points.
+    pub fn spawn_units(&self) -> i64 {
+        match self.spawn_points.checked_sub(self.start_points) {
+            Some(gain) => self.start_units() + self.points.to_units(gain),
+            None => self.points.to_units(self.spawn_points),
+        }
+    }
 }

@@ -94,9 +94,10 @@ impl<D: Deciders, H: Topology> World<D, H> {
         let scoring = Scoring {
             gains,
             noise: Chance::new(rules.noise),
+            actions: rules.points.actions.into(),
             ages: rules.max_age.is_some(),
-            start_points: rules.points.to_units(rules.start_points),
-            spawn_surplus: rules.points.to_units(rules.spawn_points) - 1,
+            start_points: rules.start_units(),
+            spawn_surplus: rules.spawn_units() - 1,
             safe_surplus: 0,
             life: rules.max_age.unwrap_or(0) as i32,
         };

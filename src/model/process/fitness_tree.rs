@@ -56,7 +56,7 @@ impl FitnessTree {
         };
         let (model, payoff) = (earnings.model, earnings.payoff(cell as u32));
         self.0[node] = match model.settings.fitness {
-            Fitness::Linear => Total { level: 0.0, weight: model.linear_fitness(payoff).max(0.0) },
+            Fitness::Linear => Total { level: 0.0, weight: model.settings.linear_fitness(payoff).max(0.0) },
             Fitness::Exponential if model.settings.selection * payoff.abs() > SPAN => {
                 Total { level: payoff, weight: 1.0 }
             }

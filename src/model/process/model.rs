@@ -40,24 +40,14 @@ impl UpdateModel {
         self.payoff(least * i64::from(neighbours) + self.own_units(strategy), neighbours)
     }
 
-    /// Linear fitness, scaled down where strong selection could make it overflow.
-    #[inline(always)]
-    pub fn linear_fitness(&self, payoff: f64) -> f64 {
-        let slope = self.settings.selection.min(1.0);
-        let base = (1.0 - self.settings.selection) / self.settings.selection.max(1.0);
-        let fitness = base + slope * payoff;
-        // 1 - 0.2 - 0.2 × 4 is 0, however it was rounded.
-        if fitness.abs() <= 1e-14 * base.abs() { 0.0 } else { fitness }
-    }
-
     /// A weight in proportion to fitness, among candidates whose highest payoff is `best`. That one weighs above 0.
     #[inline(always)]
     pub fn weight(&self, payoff: f64, best: f64) -> f64 {
         match self.settings.fitness {
             Fitness::Exponential if payoff == best => 1.0,
             Fitness::Exponential => libm::exp(self.settings.selection * (payoff - best)),
-            Fitness::Linear if self.linear_fitness(best) <= 0.0 => 1.0,
-            Fitness::Linear => self.linear_fitness(payoff).max(0.0),
+            Fitness::Linear if self.settings.linear_fitness(best) <= 0.0 => 1.0,
+            Fitness::Linear => self.settings.linear_fitness(payoff).max(0.0),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Level;
 
-use super::crowd::CrowdProcess;
+use super::crowd::{Chances, CrowdProcess};
 use super::crowd_generations::CrowdGenerations;
 use super::crowd_table::TabledCrowd;
 use super::migration::ProcessMigration;
@@ -73,7 +73,21 @@ impl Process {
         let (strategy, payoff) = cases.min_by(|a, b| a.1.total_cmp(&b.1))?;
         let foe = (0..payoffs.strategies).min_by_key(|&foe| payoffs.of(strategy)[foe])?;
         let worst = NegativeFitness { strategy, payoff, foe, most_selection: 1.0 / (1.0 - payoff) };
-        (self.model.linear_fitness(payoff) < 0.0).then_some(worst)
+        (self.model.settings.linear_fitness(payoff) < 0.0).then_some(worst)
+    }
+
+    /// For a crowd with these `counts`, each change of an agent's strategy that one update might make: the strategy that
+    /// it has, the one that it gets, and the chance of that. The rule must update one agent at a time.
+    pub fn changes(&self, counts: &[u32]) -> Vec<(usize, usize, f64)> {
+        let (mut chances, strategies) = (Chances::new(&self.model, counts), 0..counts.len());
+        let pairs = strategies
+            .clone()
+            .filter(|&from| counts[from] > 0)
+            .flat_map(|from| strategies.clone().map(move |to| (from, to)));
+        pairs
+            .filter(|(from, to)| from != to)
+            .map(|(from, to)| (from, to, chances.of_change(from, to, counts)))
+            .collect()
     }
 
     /// About the most bytes that a tournament takes, without its graph.

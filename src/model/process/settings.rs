@@ -66,3 +66,15 @@ impl Structure {
         }
     }
 }
+
+impl UpdateSettings {
+    /// Linear fitness, scaled down where strong selection could make it overflow.
+    #[inline(always)]
+    pub fn linear_fitness(&self, payoff: f64) -> f64 {
+        let slope = self.selection.min(1.0);
+        let base = (1.0 - self.selection) / self.selection.max(1.0);
+        let fitness = base + slope * payoff;
+        // 1 - 0.2 - 0.2 × 4 is 0, however it was rounded.
+        if fitness.abs() <= 1e-14 * base.abs() { 0.0 } else { fitness }
+    }
+}

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use super::model::UpdateModel;
-use super::payoffs::greatest_common_divisor;
+use crate::model::units::greatest_common_divisor;
 
 /// A set of strategies is a byte.
 pub(super) const MOST_STRATEGIES: usize = 8;

@@ -43,9 +43,8 @@ impl Genes {
         }
         for (state, node) in table.nodes[machine.nodes.clone()].iter().enumerate() {
             self.odds[first + state] = match inherits {
-                Some(parent) => {
-                    self.odds[parent as usize * self.stride + state].map(|odds| vary(odds, step, dice))
-                }
+                Some(parent) => self.odds[parent as usize * self.stride + state]
+                    .map(|odds| vary(odds, step, machine.actions, dice)),
                 None => node.odds,
             };
         }
@@ -56,10 +55,11 @@ impl Genes {
 ///
 /// Each transfer is as likely as its reverse, so without selection no odds are favoured. Clamping would
 /// pile agents up on the bounds.
-fn vary(Odds(mut odds): Odds, step: u32, dice: &mut Dice) -> Odds {
+fn vary(Odds(mut odds): Odds, step: u32, actions: u8, dice: &mut Dice) -> Odds {
     let mut pairs = [[0, 1], [1, 2], [2, 0]];
-    dice.shuffle(&mut pairs);
-    for [a, b] in pairs {
+    let pairs = &mut pairs[..if actions == 2 { 1 } else { 3 }];
+    dice.shuffle(pairs);
+    for &mut [a, b] in pairs {
         let pool = i64::from(odds[a] + odds[b]);
         let moved = i64::from(odds[a]) + i64::from(dice.below(2 * step + 1)) - i64::from(step);
         let folded = moved.rem_euclid(2 * pool + 2);
@@ -102,7 +102,7 @@ mod tests {
         let mut dice = Dice::new(1);
         let mut traits = [Trait::default(); 3];
         for _ in 0..4000 {
-            let Odds(odds) = (0..150).fold(Odds::FIRST, |odds, _| vary(odds, CERTAIN / 5, &mut dice));
+            let Odds(odds) = (0..150).fold(Odds::FIRST, |odds, _| vary(odds, CERTAIN / 5, 3, &mut dice));
             assert_eq!(odds.iter().sum::<u32>(), CERTAIN);
             traits.iter_mut().zip(odds).for_each(|(a_trait, odds)| a_trait.add(odds));
         }

@@ -65,7 +65,7 @@ static ACQUAINTANCE: LazyLock<Machine> = LazyLock::new(|| {
             next: [0, 1].map(|role| std::array::from_fn(|moves| vec![(next(role, moves) as u16, CERTAIN)])),
         }
     };
-    Machine { states: (0..=MET_OFTEN).map(state).collect(), start: 0, shared: false, step: None }
+    Machine { states: (0..=MET_OFTEN).map(state).collect(), start: 0, shared: false, step: None, actions: 3 }
 });
 
 #[inline(always)]
@@ -82,8 +82,10 @@ pub(super) fn first_regrets(points: &Payoffs) -> [Regrets; 32] {
             let [attack, defence] = if role == 0 { [own, played[1]] } else { [played[0], own] };
             i64::from(points.score(attack, defence)[role])
         };
-        regrets[after_one_fight(role, moves.into())][role] =
-            [0, 1, 2].map(|own| gain(own) - gain(played[role]));
+        let [first, second, third] = [0, 1, 2].map(|own| gain(own) - gain(played[role]));
+        // A move that does not exist has the least regret and none above 0, so it is never chosen.
+        let third = if points.actions == 2 { first.min(second) } else { third };
+        regrets[after_one_fight(role, moves.into())][role] = [first, second, third];
     }
     regrets
 }

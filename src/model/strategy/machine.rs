@@ -13,12 +13,25 @@ impl Odds {
     pub const FIRST: Odds = Odds([CERTAIN, 0, 0]);
     pub const UNIFORM: Odds = Odds([CERTAIN - CERTAIN / 3 * 2, CERTAIN / 3, CERTAIN / 3]);
 
+    /// Equal odds for each move of a game with two or three `actions`.
+    pub fn uniform(actions: u8) -> Odds {
+        if actions == 2 { Odds([CERTAIN / 2, CERTAIN / 2, 0]) } else { Odds::UNIFORM }
+    }
+
     pub fn only(a_move: usize) -> Odds {
         Odds(std::array::from_fn(|own| CERTAIN * u32::from(own == a_move)))
     }
 
     pub fn certain(&self) -> Option<Move> {
         self.0.iter().position(|&odds| odds == CERTAIN).map(|index| index as Move)
+    }
+
+    /// The chance of each move as it is played, when with the chance `noise` it slips to another of the `actions`.
+    pub fn played(self, actions: u8, noise: f64) -> [f64; 3] {
+        let (chance, others) = (|odds: u32| f64::from(odds) / f64::from(CERTAIN), f64::from(actions - 1));
+        let played =
+            self.0.map(|odds| chance(odds) * (1.0 - noise) + chance(CERTAIN - odds) * noise / others);
+        std::array::from_fn(|own| if own < actions.into() { played[own] } else { 0.0 })
     }
 
     /// The choice that a uniform `roll` below [`CERTAIN`] makes.
@@ -50,16 +63,18 @@ pub(crate) struct Machine {
     pub shared: bool,
     /// The most that a child's odds move between two moves, if they are heritable.
     pub step: Option<u32>,
+    /// The number of moves in the machine's game. With two, it has no odds and no transitions for the third.
+    pub actions: u8,
 }
 
 impl Machine {
     pub const MOST_STATES: usize = 256;
 
     /// A machine of one state, which never changes and promises at random.
-    pub fn memoryless(state_name: &str, moves: [Odds; 2]) -> Machine {
+    pub fn memoryless(state_name: &str, moves: [Odds; 2], actions: u8) -> Machine {
         let state =
             State { name: state_name.into(), moves, promise: Odds::UNIFORM, next: Default::default() };
-        Machine { states: vec![state], start: 0, shared: false, step: None }
+        Machine { states: vec![state], start: 0, shared: false, step: None, actions }
     }
 
     /// Everything that decides how the machine plays, as text. This is hashed into seeds, so a later key must add
@@ -79,4 +94,9 @@ impl Machine {
         }
         text
     }
+}
+
+/// Whether a game with so many `actions` has this pair of `moves`, which is three times the attack plus the defence.
+pub(crate) fn exists(moves: usize, actions: u8) -> bool {
+    (moves / 3).max(moves % 3) < actions.into()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::machine::{CERTAIN, Machine, State, Transition};
+use super::machine::{CERTAIN, Machine, State, Transition, exists};
 
 /// The transition to these `targets` from `state`, without the odds of staying, and with each target once.
 fn transition(state: u16, targets: impl Iterator<Item = (u16, u32)>) -> Transition {
@@ -13,26 +13,25 @@ fn transition(state: u16, targets: impl Iterator<Item = (u16, u32)>) -> Transiti
     merged.into_iter().collect()
 }
 
-impl State {
-    /// Whether this pair of moves can come about in this role. With `slips`, every move can.
-    pub fn can_play(&self, role: usize, moves: usize, slips: bool) -> bool {
-        slips || self.moves[role].0[[moves / 3, moves % 3][role]] > 0
-    }
-
-    fn possible(&self, slips: bool) -> impl Iterator<Item = &Transition> {
-        (0..18)
-            .filter(move |fight| self.can_play(fight / 9, fight % 9, slips))
-            .map(|fight| &self.next[fight / 9][fight % 9])
-    }
-}
-
 impl Machine {
+    /// Whether this pair of moves can come about while a state has this role. With `slips`, it can make any move.
+    pub fn can_play(&self, state: &State, role: usize, moves: usize, slips: bool) -> bool {
+        exists(moves, self.actions) && (slips || state.moves[role].0[[moves / 3, moves % 3][role]] > 0)
+    }
+
+    /// The transitions of the fights that a state can have.
+    fn possible(&self, state: u16, slips: bool) -> impl Iterator<Item = &Transition> {
+        let state = &self.states[usize::from(state)];
+        let fights = (0..18).filter(move |fight| self.can_play(state, fight / 9, fight % 9, slips));
+        fights.map(|fight| &state.next[fight / 9][fight % 9])
+    }
+
     /// The states that some foe could lead the machine to, nearest first. With `slips`, its own moves may be any.
     pub fn reachable(&self, slips: bool) -> Vec<u16> {
         let (mut found, mut is_found, mut done) = (vec![self.start], vec![false; self.states.len()], 0);
         is_found[usize::from(self.start)] = true;
         while let Some(&state) = found.get(done) {
-            for &(target, odds) in self.states[usize::from(state)].possible(slips).flatten() {
+            for &(target, odds) in self.possible(state, slips).flatten() {
                 if odds > 0 && !std::mem::replace(&mut is_found[usize::from(target)], true) {
                     found.push(target);
                 }
@@ -49,7 +48,7 @@ impl Machine {
         };
         self.reachable(slips)
             .into_iter()
-            .all(|state| self.states[usize::from(state)].possible(slips).all(|own| is_certain(state, own)))
+            .all(|state| self.possible(state, slips).all(|own| is_certain(state, own)))
     }
 
     /// Keeps only the `kept` states, in order. A transition goes to its target's `stand_in`, or stays if that is gone.
@@ -110,8 +109,8 @@ impl Machine {
         for (state, role) in (0..self.states.len()).flat_map(|state| [(state, 0), (state, 1)]) {
             let state = &mut self.states[state];
             let made = state.moves[role].0.iter().position(|&odds| odds > 0).unwrap_or(0);
-            for moves in 0..9 {
-                if !state.can_play(role, moves, slips) {
+            for moves in (0..9).filter(|&moves| !slips && exists(moves, self.actions)) {
+                if state.moves[role].0[[moves / 3, moves % 3][role]] == 0 {
                     state.next[role][moves] =
                         state.next[role][[3 * made + moves % 3, moves / 3 * 3 + made][role]].clone();
                 }

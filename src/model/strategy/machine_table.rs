@@ -54,6 +54,7 @@ pub(super) struct CompiledMachine {
     pub nodes: std::ops::Range<usize>,
     pub start: PackedState,
     pub step: Option<u32>,
+    pub actions: u8,
 }
 
 impl MachineTable {
@@ -61,7 +62,7 @@ impl MachineTable {
     pub fn new<'a>(machines: impl ExactSizeIterator<Item = Option<&'a Machine>>) -> MachineTable {
         let mut table =
             MachineTable { nodes: vec![], transitions: vec![], machines: vec![], has_random_moves: false };
-        let idle = Machine::memoryless("", [Odds::FIRST; 2]);
+        let idle = Machine::memoryless("", [Odds::FIRST; 2], 3);
         let strategies = machines.len();
         machines.for_each(|machine| table.add(machine.unwrap_or(&idle), strategies));
         if table.has_random_moves {
@@ -111,7 +112,8 @@ impl MachineTable {
             });
         }
         let start = self.nodes[first + usize::from(machine.start)].packed;
-        self.machines.push(CompiledMachine { nodes: first..self.nodes.len(), start, step: machine.step });
+        let Machine { step, actions, .. } = *machine;
+        self.machines.push(CompiledMachine { nodes: first..self.nodes.len(), start, step, actions });
     }
 
     #[inline(always)]

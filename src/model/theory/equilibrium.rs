@@ -31,7 +31,8 @@ struct Corner {
 pub(crate) struct Equilibrium {
     /// The attacker's odds and the defender's.
     pub odds: [[Fraction; 3]; 2],
-    pub points: [Fraction; 2],
+    /// What each side earns, in the units of the payoffs.
+    pub units: [Fraction; 2],
     /// Equilibria have the same number if an unbroken path of equilibria joins them.
     pub component: usize,
 }
@@ -43,19 +44,31 @@ pub(crate) struct Solution {
     pub is_degenerate: bool,
 }
 
-pub(crate) fn solve(points: &Payoffs) -> Solution {
-    let score = |attack: usize, defence: usize| points.score(attack as Move, defence as Move);
-    let attacks = corners(|attack, defence| score(attack, defence)[1]);
-    let defences = corners(|defence, attack| score(attack, defence)[0]);
+/// Where the game `is_symmetric`, the equilibria in which both roles play alike come before all others.
+pub(crate) fn solve(points: &Payoffs, is_symmetric: bool) -> Solution {
+    // A move that does not exist earns less than any other, so no equilibrium has it.
+    let score = |moves: [usize; 2], role: usize| match moves[role] < points.actions.into() {
+        true => points.score(moves[0] as Move, moves[1] as Move)[role],
+        false => i32::MIN / 2,
+    };
+    let mut attacks = corners(|attack, defence| score([attack, defence], 1));
+    let mut defences = corners(|defence, attack| score([attack, defence], 0));
+    for corners in [&mut attacks, &mut defences] {
+        corners.retain(|corner| corner.played >> points.actions == 0);
+    }
     let is_degenerate = (attacks.iter().chain(&defences))
         .any(|corner| corner.best_replies.count_ones() > corner.played.count_ones());
     let pairs = attacks.iter().flat_map(|attack| defences.iter().map(move |defence| [*attack, *defence]));
     let mut pairs: Vec<[Corner; 2]> =
         pairs.filter(|[a, d]| a.played & !d.best_replies == 0 && d.played & !a.best_replies == 0).collect();
-    pairs.order_by_key(|[a, d]| Reverse((a.played.count_ones() + d.played.count_ones(), a.odds(), d.odds())));
+    pairs.order_by_key(|[a, d]| {
+        let (is_alike, moves) =
+            (is_symmetric && a.odds() == d.odds(), a.played.count_ones() + d.played.count_ones());
+        Reverse((is_alike, moves, a.odds(), d.odds()))
+    });
     let equilibria = pairs.iter().zip(components(&pairs)).map(|([attack, defence], component)| Equilibrium {
         odds: [attack.odds(), defence.odds()],
-        points: [defence, attack].map(|foe| foe.share(foe.reply_points) / i128::from(points.to_units(1))),
+        units: [defence, attack].map(|foe| foe.share(foe.reply_points)),
         component,
     });
     Solution { equilibria: equilibria.collect(), is_degenerate }
@@ -136,7 +149,7 @@ mod tests {
         for reach in [1, 3, 100, 1_000_000_000] {
             for _ in 0..500 {
                 let points = random_table(&mut dice, reach);
-                let Solution { equilibria, is_degenerate } = solve(&points);
+                let Solution { equilibria, is_degenerate } = solve(&points, false);
                 assert!(!equilibria.is_empty() && (is_degenerate || equilibria.len() % 2 == 1), "{points:?}");
                 for (found, side) in equilibria.iter().flat_map(|found| [(found, 0), (found, 1)]) {
                     for own in 0..3 {
@@ -146,9 +159,9 @@ mod tests {
                         };
                         let against = (0..3).zip(found.odds[1 - side]);
                         let earned: Fraction = against.map(|(foe, odds)| odds * i128::from(gain(foe))).sum();
-                        let earned = earned / i128::from(points.to_units(1));
+
                         let is_played = found.odds[side][usize::from(own)] > 0.into();
-                        assert!(earned == found.points[side] || (earned < found.points[side] && !is_played));
+                        assert!(earned == found.units[side] || (earned < found.units[side] && !is_played));
                     }
                 }
             }
@@ -158,7 +171,7 @@ mod tests {
     #[test]
     fn a_table_that_pays_only_for_ties_has_seven_apart() {
         let Solution { equilibria, is_degenerate } =
-            solve(&Payoffs::whole([[1, 1], [0, 0], [0, 0], [1, 1], [0, 0], [0, 0]]));
+            solve(&Payoffs::whole([[1, 1], [0, 0], [0, 0], [1, 1], [0, 0], [0, 0]]), false);
         assert!(!is_degenerate);
         assert!(equilibria.iter().map(|found| found.component).eq(0..7));
         assert_eq!(equilibria[0].odds, [[Fraction::new(1, 3); 3]; 2]);

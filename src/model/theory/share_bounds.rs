@@ -1,12 +1,11 @@
 //! How far the error of sampled payoffs could move the long-run shares.
 
-use super::fermi::{Fermi, stationary};
 use super::replicator::PayoffMatrix;
-use crate::error::{Cancel, Result};
+use crate::error::Result;
 use crate::model::random::Dice;
 
-/// Past so many strategies a draw is slow, so there are only as many as a 95% interval needs.
-const FEW_STRATEGIES: usize = 30;
+/// Gives the long-run shares for some payoffs, if they can be found.
+pub(crate) type SharesOf<'a> = &'a dyn Fn(&PayoffMatrix) -> Result<Option<Vec<f64>>>;
 
 /// A standard normal number, by Box and Muller's method.
 fn normal(dice: &mut Dice) -> f64 {
@@ -15,14 +14,15 @@ fn normal(dice: &mut Dice) -> f64 {
 
 /// Each strategy's 95% interval around its `shares`, from a parametric bootstrap of the payoffs.
 ///
-/// `margins` are half the widths of the payoffs' own intervals. One that is unknown leaves any share possible.
+/// `margins` are half the widths of the payoffs' own intervals. One that is unknown leaves any share possible. Where
+/// a draw `is_slow`, there are only as many as a 95% interval needs.
 pub(crate) fn share_bounds(
-    fermi: Fermi,
+    shares_of: SharesOf,
+    is_slow: bool,
     PayoffMatrix(points): &PayoffMatrix,
     margins: &[Vec<f64>],
     shares: &[f64],
     mut dice: Dice,
-    cancel: &Cancel,
 ) -> Result<Vec<[f64; 2]>> {
     if margins.iter().flatten().all(|&margin| margin == 0.0) {
         return Ok(shares.iter().map(|&share| [share; 2]).collect());
@@ -33,7 +33,7 @@ pub(crate) fn share_bounds(
     // The two sides of a pair share their duels, and one's luck is often the other's loss. Twice the variance covers
     // any such dependence.
     let deviation = |margin: f64| margin / 1.96 * std::f64::consts::SQRT_2;
-    let rank = if shares.len() <= FEW_STRATEGIES { 10 } else { 1 };
+    let rank = if is_slow { 1 } else { 10 };
     let mut drawn = vec![Vec::new(); shares.len()];
     let draws = 40 * rank - 1;
     for _ in 0..draws {
@@ -42,7 +42,7 @@ pub(crate) fn share_bounds(
             row.iter().zip(margins).map(moved).collect()
         };
         let shaken = PayoffMatrix(points.iter().zip(margins).map(&mut shake).collect());
-        let found = stationary(fermi.log_fixations(&shaken, cancel)?);
+        let Some(found) = shares_of(&shaken)? else { return Ok(vec![[0.0, 1.0]; shares.len()]) };
         drawn.iter_mut().zip(found).for_each(|(drawn, share)| drawn.push(share));
     }
     let bounds = |(mut drawn, &share): (Vec<f64>, &f64)| {

@@ -104,9 +104,11 @@ pub fn compare(
         read.iter().map(|side| SideSettings::new(side, &compare.loader)).collect();
     let runs: Vec<&Results> = read.iter().map(|side| side.results).collect();
     let sides = [&settings[0], &settings[settings.len() - 1]];
+    let headers: Vec<_> =
+        schemas.iter().map(|schema| schema.header(&metadata.shape.columns(), &[])).collect();
     let unfinished =
         Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true };
-    unfinished.finish(&schemas, ResultsOf::Runs(&runs), |output| {
+    unfinished.finish(&headers, ResultsOf::Runs(&runs), |output| {
         for (stretch, pairs) in (0..).step_by(STRETCH).zip(pairs.chunks(STRETCH)) {
             options.cancel.check()?;
             output.write(|sink| {

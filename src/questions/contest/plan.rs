@@ -14,6 +14,7 @@ use super::rows::{EntryRow, MeetingRow, StandingRow};
 use super::stages::{Field, PracticeThenTournaments};
 use super::tables::{conclude, reason};
 use super::tally::ContestTally;
+use crate::bots::declaration::OutsideStrategy;
 use crate::bots::{Drill, Hosts};
 use crate::error::{Error, Result};
 use crate::option_set::OptionSet;
@@ -30,10 +31,11 @@ use crate::runner::tabulator::Tabulator;
 use crate::runner::tournament::payoffs::PayoffCache;
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
-use crate::scenario::catalogue::{built_in_under, built_ins};
+use crate::scenario::catalogue::built_ins;
 use crate::scenario::inputs::{MISSING, hash_file};
 use crate::scenario::loader::Loader;
 use crate::scenario::memory::Memory;
+use crate::scenario::resolve::check_for_code;
 use crate::text::excerpt;
 
 /// The finding that has [`Contest::way`].
@@ -99,14 +101,16 @@ impl Contest {
     ) -> Result<Contest> {
         options.check()?;
         let study = Study::new(scenario, options.point)?;
-        scenario.setting(options.point.unwrap_or(0))?;
+        study.require_all_moves(NAME)?;
         let mut homes = Homes::new(scenario, &way, &submissions.entries, partners.is_empty());
         let runners =
             submissions.entries.iter().filter_map(|own| homes.strategy(own, options.timeout).transpose());
-        let (runners, copies) = (runners.collect::<Result<_>>()?, homes.copies);
+        let (runners, copies) = (runners.collect::<Result<Vec<_>>>()?, homes.copies);
+        let takes_decimals = runners.iter().all(OutsideStrategy::is_python);
+        check_for_code(&study.setup.rules.points, &study.setup.move_names(), takes_decimals)
+            .map_err(Error::input)?;
         let machine = |name: String| {
-            let found =
-                built_in_under(&name, &study.setup.rules.points).and_then(|own| own.machine().cloned());
+            let found = study.setup.built_in(&name).and_then(|own| own.ok()?.machine().cloned());
             let unknown =
                 || Error::input(format!("`{}` in {PARTNERS} is no built-in machine", excerpt(&name)));
             Ok((name.clone(), found.ok_or_else(unknown)?))

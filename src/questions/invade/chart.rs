@@ -1,9 +1,8 @@
 //! Every invasion, as a multiple of neutral drift.
 
-use super::graph_chart;
-use super::verdict::{Invasion, OPEN_NOTE};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
+use crate::chart::invasion_graph::{self, Invasion, OPEN_NOTE};
 use crate::chart::labels::detail;
 use crate::chart::pairs::{PairMap, read_square};
 use crate::chart::theme::{Ramp, Scale};
@@ -20,7 +19,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let mut order: Vec<usize> = (0..invasions.len()).filter(|own| data.roster().shows(*own)).collect();
     order.order_by_key(|resident| invasions[*resident].iter().filter(|found| found.succeeds()).count());
     let unit = format!("in multiples of neutral drift (1 in {})", detail(data, "capacity"));
-    graph_chart::draw(data, &invasions, order.clone(), &unit, gallery)?;
+    invasion_graph::draw(data, &invasions, order.clone(), &unit, false, gallery)?;
 
     let mut caption = format!(
         "How often one agent of the column's strategy takes over the row's, {unit}. The least invaded come first."

@@ -2,13 +2,12 @@
 
 mod chart;
 mod findings;
-mod graph_chart;
+
 mod methods;
 mod options;
 mod plan;
 pub(super) mod rows;
 mod summary;
-mod verdict;
 
 pub use options::InvadeOptions;
 
@@ -18,7 +17,9 @@ use crate::chart::ChartSet;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
-use crate::results::row::Columns;
+use crate::results::main_result::MainResult;
+use crate::results::row::{Columns, Row};
+use crate::runner::each_point::plan_each_point;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -41,14 +42,35 @@ static PROFILE: Profile = Profile {
     findings: findings::findings,
     methods: methods::methods,
     summarise: summary::summarise,
-    charts: ChartSet::new(chart::draw, &["hidden"]),
+    charts: ChartSet { main_result: Some(&TAKING_OVER), ..ChartSet::new(chart::draw, &["hidden"]) },
+};
+
+static TAKING_OVER: MainResult = MainResult {
+    table: InvasionRow::TABLE,
+    strategy: "invader",
+    foe: Some("resident"),
+    columns: &["probability", "low", "high"],
+    name: "fixation chance",
+    is_share: false,
+    meaning: |results| {
+        Ok(format!(
+            "The fixation chance is how often one invader takes over a population of residents. Neutral drift does so 1 \
+             time in {}. An interval's upper end counts runs without a winner as successes.",
+            results.number_in_words("capacity")
+        ))
+    },
+    reference: |results| Some(1.0 / results.detail("capacity").number()?),
 };
 
 impl Experiment {
     /// One agent of each strategy in a full population of each other.
     pub fn invade(scenario: &Scenario, options: &InvadeOptions) -> Result<Experiment, Error> {
-        Experiment::new(Box::new(Invade::new(scenario, options)?))
+        Experiment::new(plan(scenario, options)?)
     }
+}
+
+fn plan(scenario: &Scenario, options: &InvadeOptions) -> Result<Box<dyn Plan>> {
+    plan_each_point(scenario, options.point, &|study| Ok(Box::new(Invade::new(study)?)))
 }
 
 pub(super) struct InvadeQuestion;
@@ -59,7 +81,7 @@ impl Question for InvadeQuestion {
     }
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
-        Ok(Box::new(Invade::new(scenario, &InvadeOptions::from_values(options)?)?))
+        plan(scenario, &InvadeOptions::from_values(options)?)
     }
 
     fn outdated_warning(&self, results: &Results) -> Option<&'static str> {

@@ -69,8 +69,7 @@ pub(super) struct Invade {
 }
 
 impl Invade {
-    pub fn new(scenario: &Scenario, options: &InvadeOptions) -> Result<Invade> {
-        let study = Study::new(scenario, options.point)?;
+    pub fn new(study: Study) -> Result<Invade> {
         if study.setup.population.len() < 2 {
             return Err(Error::input("an invasion needs two strategies in [population]; one may start at 0"));
         }

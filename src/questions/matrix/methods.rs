@@ -22,9 +22,12 @@ pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
     if !is_exact {
         return page.say(format_args!("Each such match was played in {replicates} of duels."));
     }
-    page.say(
-        "The expected points between two machines were worked out from the Markov chain of their states.",
-    );
+    page.say(match model.points().any(|setup| setup.move_names().allows_machines()) {
+        true => {
+            "The expected points between two machines were worked out from the Markov chain of their states."
+        }
+        false => "The expected points were worked out from the strategies' odds.",
+    });
     if sampled_payoffs(model.results) > 0 {
         page.say(format_args!("Any other match was played in {replicates} of duels."));
     }

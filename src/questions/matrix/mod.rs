@@ -16,7 +16,9 @@ use crate::chart::ChartSet;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
-use crate::results::row::Columns;
+use crate::results::main_result::MainResult;
+use crate::results::row::{Columns, Row};
+use crate::runner::each_point::plan_each_point;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -39,14 +41,34 @@ static PROFILE: Profile = Profile {
     findings: findings::findings,
     methods: methods::methods,
     summarise: summary::summarise,
-    charts: ChartSet::new(chart::draw, &["groups", "hidden"]),
+    charts: ChartSet { main_result: Some(&MEAN_PAYOFF), ..ChartSet::new(chart::draw, &["groups", "hidden"]) },
+};
+
+static MEAN_PAYOFF: MainResult = MainResult {
+    table: RankingRow::TABLE,
+    strategy: "strategy",
+    foe: None,
+    columns: &["points_mean", "points_low", "points_high"],
+    name: "mean payoff",
+    is_share: false,
+    meaning: |results| {
+        let fights = results.count_in_words("fights", "fight");
+        Ok(format!(
+            "The mean payoff is a strategy's points a fight over all foes, itself included, in duels of {fights}."
+        ))
+    },
+    reference: |_| None,
 };
 
 impl Experiment {
     /// Duels of every pair of strategies.
     pub fn matrix(scenario: &Scenario, options: &MatrixOptions) -> Result<Experiment, Error> {
-        Experiment::new(Box::new(Matrix::new(scenario, options)?))
+        Experiment::new(plan(scenario, options)?)
     }
+}
+
+pub(super) fn plan(scenario: &Scenario, options: &MatrixOptions) -> Result<Box<dyn Plan>> {
+    plan_each_point(scenario, options.point, &|study| Ok(Box::new(Matrix::new(study, options)?)))
 }
 
 pub(super) struct MatrixQuestion;
@@ -57,7 +79,7 @@ impl Question for MatrixQuestion {
     }
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
-        Ok(Box::new(Matrix::new(scenario, &MatrixOptions::from_values(options)?)?))
+        plan(scenario, &MatrixOptions::from_values(options)?)
     }
 
     fn extent(&self, results: &Results) -> String {

@@ -7,7 +7,7 @@ option_set! {
     /// The options of [`Experiment::matrix`](crate::Experiment::matrix). Start from the default and change fields.
     #[derive(Clone, Debug)]
     pub struct MatrixOptions {
-        /// The sweep point to study, if the scenario has several. They are numbered as in runs.csv.
+        /// Study only this sweep point, and not all of them. They are numbered as in runs.csv.
         pub point: Option<u32> => flag("point", "P"),
         /// The fights of a duel. By default they are `rules.bouts` if the scenario sets that or a process, and
         /// otherwise 200.

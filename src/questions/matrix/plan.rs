@@ -64,12 +64,12 @@ enum SampledPairs {
 }
 
 impl Matrix {
-    pub fn new(scenario: &Scenario, options: &MatrixOptions) -> Result<Matrix> {
-        let study = Study::new(scenario, options.point)?;
+    pub fn new(study: Study, options: &MatrixOptions) -> Result<Matrix> {
         let fights = study.fights(Some(options.fights), Rules::MOST)?;
         let pairs = study.pairs().filter(|[own, foe]| own <= foe).collect();
         let duel = PlayedDuel { fights, points: study.setup.rules.points };
-        let sampling = if options.exact { SampledPairs::ExceptMachines } else { SampledPairs::All };
+        let is_exact = options.exact || !study.setup.move_names().allows_machines();
+        let sampling = if is_exact { SampledPairs::ExceptMachines } else { SampledPairs::All };
         Ok(Matrix { study, pairs, duel, sampling })
     }
 
@@ -91,7 +91,7 @@ impl Matrix {
     }
 
     fn is_machine(&self, strategy: usize) -> bool {
-        self.study.setup.population[strategy].strategy.machine().is_some()
+        !self.study.setup.population[strategy].strategy.is_code()
     }
 
     fn is_worked_out(&self, pair: u32) -> bool {

@@ -43,10 +43,11 @@ fn recording(model: &Model, page: &mut Page) {
         ));
     }
     if let Some(points) = points.having(|setup| setup.record.behaviour) {
+        let moves = if model.has_game() { "actions" } else { "lies, trust" };
         points.say(
             page,
             SOMEWHERE,
-            "lies, trust, points and causes of death were counted for each strategy.",
+            format_args!("{moves}, points and causes of death were counted for each strategy."),
         );
     }
     if let Some(points) = points.having(|setup| setup.record.snapshots > 0) {
@@ -100,12 +101,13 @@ fn statistics(model: &Model, page: &mut Page) {
     page.say(format_args!(
         "Mean dominance, win rates, final shares and all other measures have {CAUTIOUS}. {RARE}"
     ));
+    let rates = if model.has_game() { "rates of the actions" } else { "rates of lying and trusting" };
     if model.life_cycles().is_some() {
         page.say(format_args!("A population has collapsed if it {COLLAPSE}."));
-        page.say(
-            "The window's rates of lying and trusting are means over the tournaments that had fights in it. They are not \
-             given where a tournament was stopped early with agents alive.",
-        );
+        page.say(format_args!(
+            "The window's {rates} are means over the tournaments that had fights in it. They are not \
+             given where a tournament was stopped early with agents alive."
+        ));
     }
     page.end_paragraph();
     page.say(
@@ -114,11 +116,9 @@ fn statistics(model: &Model, page: &mut Page) {
          alive when its tournament is stopped is censored, unless it has taken over.",
     );
     if points.any(|setup| setup.record.behaviour) {
-        page.say(
-            "A strategy's rates of lying and trusting pool all its fights. For a machine of one state with fixed odds \
+        page.say(format_args!("A strategy's {rates} pool all its fights. For a machine of one state with fixed odds \
              they have Clopper and Pearson's interval. For any other strategy they have Gaffke's, with each tournament \
-             weighted by the strategy's fights, which allows for one more tournament in which it had all the fights.",
-        );
+             weighted by the strategy's fights, which allows for one more tournament in which it had all the fights."));
     }
     if points.any(|setup| setup.evolving().next().is_some()) {
         page.say(

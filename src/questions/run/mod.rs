@@ -82,7 +82,7 @@ static PROFILE: Profile = Profile {
         },
         ..ChartSet::new(
             charts::draw,
-            &["groups", "hidden", "measures", "lines", "x", "slices", "labels", "y", "point"],
+            &["groups", "hidden", "measures", "lines", "x", "slices", "labels", "y", "point", "theory"],
         )
     },
 };

@@ -147,8 +147,8 @@ impl Plan for Run {
             (TimelineRow::SCHEMA, survey.pooled_rows as f64),
             (PopulationRow::SCHEMA, survey.single_rows as f64 * f64::from(recorded)),
         ];
-        let bytes = |(schema, rows): (&Schema, f64)| {
-            rows * (schema.header(&keys).len() * Table::BYTES_OF_A_CELL) as f64
+        let bytes = |(schema, rows): (&'static Schema, f64)| {
+            rows * (schema.header(&keys, &[]).titles.len() * Table::BYTES_OF_A_CELL) as f64
         };
         tables.into_iter().map(bytes).sum()
     }
@@ -204,7 +204,7 @@ impl Plan for Run {
         if self.0.survey.has_groups {
             findings.set("has_groups", true);
         }
-        let notes = caveats.notes(self.points());
+        let notes = caveats.notes(self.points(), self.0.survey.games != [None]);
         if !notes.is_empty() && !tabulator.is_shard {
             findings.set("notes", notes);
         }

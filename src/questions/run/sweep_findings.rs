@@ -119,7 +119,7 @@ impl Leads {
             return sentences;
         }
         sentences.push(format!(
-            "At {}, no strategy's 95% interval of {quantity} lies above all the others'.",
+            "At {}, no strategy's 95% interval of {quantity} is above all the others'.",
             extent(&Verdict::Unclear)
         ));
         if leaders.is_empty() {

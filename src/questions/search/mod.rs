@@ -23,6 +23,7 @@ use crate::results::row::Columns;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
+use crate::runner::study::Study;
 use crate::scenario::Scenario;
 use crate::scenario::readable::read_declaration;
 use crate::text::counted;
@@ -72,7 +73,9 @@ impl Question for SearchQuestion {
     /// A folder stores the declaration of the machine to start from, and not its name.
     fn stored_plan(&self, scenario: &Scenario, metadata: &Metadata) -> Result<Box<dyn Plan>> {
         let options = SearchOptions::from_values(&metadata.option_values(PROFILE.options))?;
-        let start = options.start.as_ref().map(|text| read_declaration("the start", text)).transpose()?;
+        let moves = Study::new(scenario, options.point)?.setup.move_names();
+        let start =
+            options.start.as_ref().map(|text| read_declaration("the start", text, &moves)).transpose()?;
         Ok(Box::new(Evolve::starting_from(scenario, &options, start)?))
     }
 }

@@ -12,7 +12,7 @@ use crate::model::engine::Rules;
 use crate::model::strategy::machine::Machine;
 use crate::option_set::{OptionKind, OptionType, option_set};
 use crate::runner::study::{MOST_SEARCHED_FIGHTS, Study, checked_count};
-use crate::scenario::catalogue::{built_in_under, built_ins};
+use crate::scenario::catalogue::built_ins;
 use crate::scenario::readable::read_declaration;
 use crate::text::{advice, decode, excerpt, fold, read_bytes};
 
@@ -106,14 +106,15 @@ impl SearchOptions {
         let Some(name) = &self.start else { return Ok(None) };
         if fold(name).ends_with(".toml") {
             let path = Path::new(name);
-            return read_declaration(name, &decode(&read_bytes(path, LARGEST_START)?, path)?).map(Some);
+            let text = decode(&read_bytes(path, LARGEST_START)?, path)?;
+            return read_declaration(name, &text, &study.setup.move_names()).map(Some);
         }
         let played =
             study.setup.population.iter().map(|member| &member.strategy).find(|own| own.folded == fold(name));
         let found = played
-            .or(study.scenario.declared(name))
             .cloned()
-            .or_else(|| built_in_under(name, &study.setup.rules.points));
+            .or(study.scenario.declared_in(name, &study.setup)?)
+            .or_else(|| study.setup.built_in(name)?.ok());
         let cause = match found {
             Some(strategy) if strategy.machine().is_some() => return Ok(strategy.machine().cloned()),
             Some(strategy) => format!("{} is no machine, so it cannot be changed", excerpt(&strategy.name)),

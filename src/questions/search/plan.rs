@@ -65,7 +65,9 @@ fn check_room(joined: &Setup, aim: Aim) -> Result<()> {
 
 impl Evolve {
     pub fn new(scenario: &Scenario, options: &SearchOptions) -> Result<Evolve> {
-        Evolve::starting_from(scenario, options, options.start_in(&Study::new(scenario, options.point)?)?)
+        let study = Study::new(scenario, options.point)?;
+        study.require_all_moves(NAME)?;
+        Evolve::starting_from(scenario, options, options.start_in(&study)?)
     }
 
     /// Plans a search from the machine `start`, and ignores the one that the options name.
@@ -138,7 +140,10 @@ impl Evolve {
         }
         let about =
             format!("Evolved for the goal {}, with a score of {:.4}", self.goal, reported[0].goal.mean());
-        sink.add_text(CHAMPION, &readable(&name, &about, reported[0].machine()));
+        sink.add_text(
+            CHAMPION,
+            &readable(&name, &about, reported[0].machine(), &self.study.setup.move_names()),
+        );
         let is_in_doubt = |own: &Contender| own.at_best.mean() > own.goal.cautious_mean().high;
         Ok((totals, self.goal == Goal::Invade && reported.iter().any(is_in_doubt)))
     }
@@ -219,7 +224,10 @@ impl Plan for Evolve {
             states: self.states,
             generations: Some(self.search.generations),
             // A folder holds the machine itself, since its file may change.
-            start: self.start.as_ref().map(|machine| readable("start", "", machine)),
+            start: self
+                .start
+                .as_ref()
+                .map(|machine| readable("start", "", machine, &self.study.setup.move_names())),
         });
         Ok(metadata)
     }

@@ -15,9 +15,9 @@ use crate::chart::theme::{
     whole_percent,
 };
 use crate::error::Result;
-use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, State};
 use crate::order::Order;
+use crate::scenario::move_names::MoveNames;
 use crate::scenario::readable::{read_declaration, rules};
 
 /// The most states that are drawn. More would leave no room for a state's moves.
@@ -39,10 +39,10 @@ struct Arc {
 }
 
 /// The transitions as arcs. A rule that stays where a broader one would lead on has none, and goes in `exceptions`.
-fn arcs(machine: &Machine, order: &[usize], exceptions: &mut String) -> Vec<Arc> {
+fn arcs(machine: &Machine, moves: &MoveNames, order: &[usize], exceptions: &mut String) -> Vec<Arc> {
     let mut cues: BTreeMap<[usize; 2], Vec<String>> = BTreeMap::new();
     for (from, &state) in order.iter().enumerate() {
-        let own = rules(&machine.states[state]);
+        let own = rules(&machine.states[state], moves);
         let stays: Vec<&str> =
             own.iter().filter(|(_, targets)| targets.is_empty()).map(|(cue, _)| cue.as_str()).collect();
         if !stays.is_empty() {
@@ -95,11 +95,13 @@ fn levelled(arcs: &[Arc], states: usize, width: f64) -> (Vec<Arc>, [f64; 2]) {
     (arcs, heights)
 }
 
-fn lines_of(state: &State) -> [String; 2] {
-    [0, 1].map(|role| state.moves[role].certain().map_or("mixed", |own| MOVES[role][usize::from(own)]).into())
+fn lines_of(state: &State, moves: &MoveNames, width: f64) -> [String; 2] {
+    let word =
+        |role: usize| state.moves[role].certain().map_or("mixed", |own| moves.words(role)[usize::from(own)]);
+    [0, 1].map(|role| if moves.has_game() { TICK.shorten(word(role), width) } else { word(role).into() })
 }
 
-/// Honest states have one colour, and each way of cheating another.
+/// A state has the colour of the last move that it makes.
 fn colour_of(state: &State) -> RGBColor {
     let cheat = state.moves.iter().map(|odds| odds.certain().unwrap_or(2)).max().unwrap_or(0);
     blend(ACCENTS[usize::from(cheat)], WHITE, 0.78)
@@ -107,7 +109,8 @@ fn colour_of(state: &State) -> RGBColor {
 
 pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let Some(text) = data.results.text(CHAMPION)? else { return Ok(()) };
-    let machine = read_declaration(CHAMPION, &text)?;
+    let moves = MoveNames::of_written(data.results.actions());
+    let machine = read_declaration(CHAMPION, &text, &moves)?;
     // Reducing turns a transition to the state itself into one that stays.
     let machine = machine.reduced(&(0..machine.states.len() as u16).collect::<Vec<_>>(), |state| state);
     let mut order: Vec<usize> = machine.reachable(true).into_iter().map(usize::from).collect();
@@ -119,7 +122,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     order.truncate(MOST_STATES);
     order[1..].order_by_key(|&state| (machine.states[state].name.len(), state));
     let mut exceptions = String::new();
-    let arcs = arcs(&machine, &order, &mut exceptions);
+    let arcs = arcs(&machine, &moves, &order, &mut exceptions);
     let (states, all) = (order.len(), arcs.clone());
     let height = Height::by_width(move |width| {
         let wanted = levelled(&all, states, width).1.iter().sum::<f64>() + BOX_HEIGHT;
@@ -144,7 +147,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
             canvas.block(*rect, colour_of(state));
             let name = HEADING.shorten(&state.name, rect.width);
             canvas.text(&name, (centre, rect.top + 15.0), HEADING.centred());
-            canvas.lines(&lines_of(state), (centre, rect.top + 46.0), TICK.centred());
+            canvas.lines(&lines_of(state, &moves, rect.width), (centre, rect.top + 46.0), TICK.centred());
         }
         let [tail, tip] = [body.left, left].map(|x| (x, first.centre().1));
         canvas.line([tail, (tip.0 - 6.0, tip.1)], INK, 1.4);

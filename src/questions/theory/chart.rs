@@ -1,10 +1,11 @@
 //! What the theory expects: shares over time, and in the long run.
 
-use super::simplex::{self, APPROXIMATION};
+use super::{distribution_chart, gradient_chart, simplex, wording};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::labels::{detail, duels, key, remark_if};
-use crate::chart::pairs::read_rows;
+use crate::chart::invasion_graph::{self, Invasion};
+use crate::chart::labels::{detail, duels, key, number, remark_if};
+use crate::chart::pairs::{read_numbers, read_rows};
 use crate::chart::theme::{
     Curve, Curves, Estimate, Forest, ForestPanel, Marks, Scale, cut_rows, extent, percent, sums,
 };
@@ -18,7 +19,16 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     if data.shape().strategies.len() == 3 && (0..3).all(|own| data.roster().shows_alone(own)) {
         simplex::draw(data, gallery)?;
     }
-    [draw_dynamics, draw_stationary, chart::draw].iter().try_for_each(|chart| chart(data, gallery))
+    [
+        draw_dynamics,
+        draw_stationary,
+        distribution_chart::draw,
+        gradient_chart::draw,
+        draw_invasions,
+        chart::draw,
+    ]
+    .iter()
+    .try_for_each(|chart| chart(data, gallery))
 }
 
 fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
@@ -41,7 +51,7 @@ fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let shares = Scale::percent_covering("Share", rows.iter().map(|(_, [_, share])| *share));
     let curves = Curves::alike(&data.palette, [("", curves)], &time, &shares, Marks::Line);
     let caption = format!(
-        "An endless, well-mixed population that starts as the scenario's does, with the points of {}. {APPROXIMATION}{cut}",
+        "An endless, well-mixed population that starts as the scenario's does, with the points of {}. The theory only approximates the engine.{cut}",
         duels(data)
     );
     gallery.add_curves("replicator", curves.figure("Replicator dynamics", &caption, ""), &curves)
@@ -60,10 +70,10 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let is_sampled = rows.iter().any(|(_, [_, low, high])| low < high);
     let bars = if is_sampled { " Bars are 95% intervals, for the error of sampled payoffs." } else { "" };
     let caption = format!(
-        "The share of time that each strategy fills a population of {} agents who imitate by the Fermi rule, with \
-         selection {} and rare mutation.{bars}{line} {APPROXIMATION}{}",
-        detail(data, "agents"),
-        detail(data, "selection"),
+        "Each strategy's mean share over time under {}, at {}.{bars}{line}{}{}",
+        wording::crowd(data.results),
+        wording::mutation(data.results),
+        wording::caveat(data.results),
         cut_rows(&mut rows)
     );
     let estimate = |[share, low, high]: [f64; 3]| match is_sampled {
@@ -75,4 +85,31 @@ fn draw_stationary(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let scale = Scale::percent_covering("Stationary share", shares.iter().map(|own| own.value.max(own.high)));
     let measure = ForestPanel::new(scale, shares, percent).with_reference(neutral);
     gallery.add_forest("stationary", "Long-run shares", &caption, Forest::new(names, vec![measure]))
+}
+
+fn draw_invasions(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    /// A chance that is this close to that of drift differs from it by rounding.
+    const NEUTRAL: f64 = 1e-9;
+    if data.shape().strategies.len() < 2 || data.roster().has_groups() {
+        return Ok(());
+    }
+    let invasion = |chance: f64| {
+        let multiple = chance * number(data, "agents");
+        let verdict = match multiple - 1.0 {
+            lead if lead > NEUTRAL => "invades",
+            lead if lead < -NEUTRAL => "repelled",
+            _ => "neutral",
+        };
+        Invasion { multiple, verdict: verdict.into() }
+    };
+    let chances = read_numbers(data, "fixation", ["resident", "invader"], "probability")?;
+    let invasions: Vec<Vec<Invasion>> =
+        chances.into_iter().map(|row| row.into_iter().map(invasion).collect()).collect();
+    let shown = (0..invasions.len()).filter(|own| data.roster().shows(*own)).collect();
+    let unit = format!(
+        "under {} in multiples of neutral drift (1 in {})",
+        wording::rule(data.results),
+        detail(data, "agents")
+    );
+    invasion_graph::draw(data, &invasions, shown, &unit, true, gallery)
 }

@@ -1,6 +1,7 @@
 //! The findings of `theory`.
 
-use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
+use super::rows::{RestPointRow, StationaryRow};
+use super::{equilibria, wording};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
@@ -8,41 +9,36 @@ use crate::results::lead::some_of;
 use crate::text::{counted, excerpt, percent};
 
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
-    let mut sentences = vec![equilibria(results)?];
+    let mut sentences = vec![equilibria::finding(results)?];
     sentences.extend(rest_points(results)?);
     let mut shares = results.rows::<StationaryRow>()?;
     shares.retain(|row| row.share_high.unwrap_or(row.share) >= 0.001);
     shares.order_by_descending(|own| own.share);
+    let is_exact = wording::has_distribution(results);
     let describe = |row: &StationaryRow| {
-        let name = excerpt(&row.strategy);
-        match [row.share_low, row.share_high].map(|end| percent(end.unwrap_or(row.share))) {
-            [low, high] if low != high => format!("{name} for {low} to {high}"),
-            _ => format!("{name} for {}", percent(row.share)),
+        let share = match [row.share_low, row.share_high].map(|end| percent(end.unwrap_or(row.share))) {
+            [low, high] if low != high => format!("{low} to {high}"),
+            _ => percent(row.share),
+        };
+        if is_exact {
+            format!("{share} for {}", excerpt(&row.strategy))
+        } else {
+            format!("{} for {share}", excerpt(&row.strategy))
         }
     };
     sentences.push(format!(
-        "Under the Fermi rule with rare mutation, the population is all of one strategy nearly all the time: {}.",
+        "Under {} with {}, {} {}.",
+        wording::rule(results),
+        wording::mutation(results),
+        if is_exact {
+            "the long-run mean shares are"
+        } else {
+            "the population is all of one strategy nearly all the time:"
+        },
         some_of(shares.iter().map(describe))
     ));
     sentences.extend(Some(results.detail("note").to_string()).filter(|note| !note.is_empty()));
     Ok(sentences)
-}
-
-fn equilibria(results: &Results) -> Result<String> {
-    Ok(match &results.rows::<EquilibriumRow>()?[..] {
-        _ if results.count("degenerate") > 0 => {
-            "The points table is degenerate, so the equilibria of one fight that are listed are the extreme ones. Where \
-             each of some attacks is listed with each of some defences, all their mixtures are equilibria too."
-                .into()
-        }
-        [only] => format!(
-            "One fight has a single equilibrium, in which the attacker tells the truth {} of the time, and the \
-             defender trusts {} of the time.",
-            percent(only.truth),
-            percent(only.trust)
-        ),
-        rows => format!("One fight has {} equilibria.", rows.len()),
-    })
 }
 
 fn rest_points(results: &Results) -> Result<Vec<String>> {

@@ -1,5 +1,8 @@
 //! What the methods say about `theory`.
 
+use super::chain::RULE;
+use super::rows::{GradientRow, TournamentRow};
+use super::wording;
 use crate::error::Result;
 use crate::questions::matrix::methods::matches;
 use crate::questions::matrix::rows::sampled_payoffs;
@@ -8,13 +11,16 @@ use crate::results::methods::Wording;
 use crate::results::methods::concepts::founders;
 use crate::results::methods::markdown::Page;
 use crate::results::methods::model::{GameKind, Model};
+use crate::results::row::Row;
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     // With three strategies, some tournaments are played to be drawn over the simplex.
-    let games = if results.strategies().len() == 3 { GameKind::Tournaments } else { GameKind::Duels };
+    let has_tournaments = results.tables().iter().any(|table| table == TournamentRow::TABLE);
+    let games = if has_tournaments { GameKind::Tournaments } else { GameKind::Duels };
     let mut model = Model::of_point(results, games)?;
     model.rests_on_payoffs = true;
+    model.solves_process = results.values_of(RULE) != [&serde_json::Value::Null];
     let purpose = "what game theory expects of the strategies, given their payoffs in duels";
     let founders = |model: &Model, page: &mut Page| {
         page.say(format_args!("The population starts with {}.", founders(model)))
@@ -26,7 +32,7 @@ fn design(model: &Model, page: &mut Page) {
     match model.points().any(|setup| setup.process.is_some()) {
         true => page.say(format_args!(
             "The payoff matrix *A* is that of the update rule, for meetings of {}.",
-            counted(model.results.count("fights"), "fight")
+            model.results.count_in_words("fights", "fight")
         )),
         false => {
             matches(model, !model.has_first_methods(), page);
@@ -34,8 +40,9 @@ fn design(model: &Model, page: &mut Page) {
         }
     }
     page.say(format_args!(
-        "The theory takes the population as well mixed and of fixed size. Under the Fermi rule it has \
+        "The theory takes the population as well mixed and of fixed size. Under {} it has \
          {} agents, and the strength of selection is {}.",
+        wording::rule(model.results),
         model.count("agents"),
         model.number("selection")
     ));
@@ -48,23 +55,42 @@ fn design(model: &Model, page: &mut Page) {
 }
 
 fn statistics(model: &Model, page: &mut Page) {
+    if model.points().any(|setup| setup.move_names().allows_machines()) {
+        page.say("The equilibria of one fight were found exactly, from the corners of the two best-reply polytopes.");
+    }
     page.say(
-        "The equilibria of one fight were found exactly, from the corners of the two best-reply polytopes. The replicator \
-         equation was followed from the starting population in 4,000 fourth-order Runge–Kutta steps, to a time of 200 \
-         over the range of *A*.",
-    );
+    "The replicator equation was followed from the starting population in 4,000 fourth-order Runge–Kutta steps, to a \
+     time of 200 over the range of *A*.",
+);
     page.say(format_args!(
         "Its rest points were sought among all mixtures of up to {} strategies, and their stability was read from the \
-         eigenvalues of the Jacobian. Long-run shares are the stationary distribution of the Markov chain between pure \
-         states that the fixation probabilities of the Fermi rule give when mutation is rare.",
-        model.count("largest_mixture_searched")
+         eigenvalues of the Jacobian.",
+model.count("largest_mixture_searched")
+));
+    let (rule, mutation) = (wording::rule(model.results), wording::mutation(model.results));
+    if model.results.tables().iter().any(|table| table == GradientRow::TABLE) {
+        page.say("The gradient of selection is the expected change in a strategy's count in one update without mutation.");
+    }
+    page.say(format_args!("Long-run shares are for {mutation}."));
+    if wording::has_distribution(model.results) {
+        page.say(format_args!(
+        "With mutation, they are the means of the stationary distribution of {rule}, as a Markov chain on the strategies' \
+         counts. That was solved by the elimination of Grassmann, Taksar and Heyman, or for many strategies by iterative \
+         aggregation and disaggregation, until no probability changed by more than 1e-12 of itself."
     ));
+    }
+    if mutation.contains("rare") {
+        page.say(format_args!(
+        "With rare mutation, they are the stationary distribution of the Markov chain between pure states that the \
+         fixation probabilities of {rule} give."
+    ));
+    }
     match (sampled_payoffs(model.results), model.has_first_methods()) {
         (0, _) => {}
         (_, true) => page.say("Sampled payoffs have Student's 95% intervals, but these results take them as exact."),
         (_, false) => page.say(
             "Sampled payoffs have Student's 95% intervals. The long-run shares get 95% intervals from a parametric \
-             bootstrap of those payoffs, with twice their sampling variance and 399 draws (39 past 30 strategies). The other \
+             bootstrap of those payoffs, with twice their sampling variance and 399 draws (39 past 30 strategies or 500 states). The other \
              results take the payoffs as exact.",
         ),
     }

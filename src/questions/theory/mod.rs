@@ -1,25 +1,37 @@
 //! `theory`: what game theory expects of a scenario.
 
+mod chain;
 mod chart;
+mod distribution_chart;
+mod equilibria;
 mod findings;
+mod gradient_chart;
 mod methods;
 mod options;
 mod plan;
+mod replicator;
 pub(super) mod rows;
 mod simplex;
 mod summary;
+mod triangle;
+mod wording;
 
 pub use options::TheoryOptions;
 
 use self::plan::Theory;
-use self::rows::{EquilibriumRow, FixationRow, ReplicatorRow, RestPointRow, StationaryRow, TournamentRow};
+use self::rows::{
+    DistributionRow, EquilibriumRow, FixationRow, GameEquilibriumRow, GradientRow, ReplicatorRow,
+    RestPointRow, StationaryRow, TournamentRow,
+};
 use super::matrix::rows::{MatrixRow, RankingRow, sampled_payoffs};
 use crate::chart::ChartSet;
 use crate::chart::data::Hints;
 use crate::error::{Error, Result};
 use crate::option_set::{OptionSet, OptionValues};
 use crate::results::Results;
-use crate::results::row::Columns;
+use crate::results::main_result::MainResult;
+use crate::results::row::{Columns, Row};
+use crate::runner::each_point::plan_each_point;
 use crate::runner::experiment::Experiment;
 use crate::runner::plan::Plan;
 use crate::runner::question::{Profile, Question, QuestionInput};
@@ -31,7 +43,7 @@ const NAME: &str = "theory";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Why does it happen?",
-    about: "Work out equilibria, replicator dynamics and long-run shares, which approximate the engine",
+    about: "Work out equilibria, replicator dynamics, the gradient of selection and long-run shares",
     input: QuestionInput::Scenario,
     options: TheoryOptions::FIELDS,
     games: "duels",
@@ -45,21 +57,48 @@ static PROFILE: Profile = Profile {
         RankingRow::SCHEMA,
         RestPointRow::SCHEMA,
     ],
-    other_tables: &[ReplicatorRow::SCHEMA, FixationRow::SCHEMA, TournamentRow::SCHEMA],
+    other_tables: &[
+        GameEquilibriumRow::SCHEMA,
+        ReplicatorRow::SCHEMA,
+        GradientRow::SCHEMA,
+        FixationRow::SCHEMA,
+        DistributionRow::SCHEMA,
+        TournamentRow::SCHEMA,
+    ],
     findings: findings::findings,
     methods: methods::methods,
     summarise: summary::summarise,
     charts: ChartSet {
         hints: Hints { shares: Some(["replicator", "share"]), ..Hints::NONE },
+        main_result: Some(&LONG_RUN_SHARE),
         ..ChartSet::new(chart::draw, &["groups", "hidden"])
     },
 };
 
+pub(super) static LONG_RUN_SHARE: MainResult = MainResult {
+    table: StationaryRow::TABLE,
+    strategy: "strategy",
+    foe: None,
+    columns: &["share", "share_low", "share_high"],
+    name: "long-run share",
+    is_share: true,
+    meaning: |results| {
+        let (crowd, mutation, caveat) =
+            (wording::crowd(results), wording::mutation(results), wording::caveat(results));
+        Ok(format!("Long-run shares are means over time under {crowd}, at {mutation}.{caveat}"))
+    },
+    reference: |_| None,
+};
+
 impl Experiment {
-    /// Equilibria, replicator dynamics and long-run shares.
+    /// Equilibria, replicator dynamics, the gradient of selection and long-run shares.
     pub fn theory(scenario: &Scenario, options: &TheoryOptions) -> Result<Experiment, Error> {
-        Experiment::new(Box::new(Theory::new(scenario, options)?))
+        Experiment::new(plan(scenario, options)?)
     }
+}
+
+fn plan(scenario: &Scenario, options: &TheoryOptions) -> Result<Box<dyn Plan>> {
+    plan_each_point(scenario, options.point, &|study| Ok(Box::new(Theory::new(study, options)?)))
 }
 
 pub(super) struct TheoryQuestion;
@@ -70,7 +109,7 @@ impl Question for TheoryQuestion {
     }
 
     fn plan(&self, scenario: &Scenario, options: &OptionValues) -> Result<Box<dyn Plan>> {
-        Ok(Box::new(Theory::new(scenario, &TheoryOptions::from_values(options)?)?))
+        plan(scenario, &TheoryOptions::from_values(options)?)
     }
 
     fn extent(&self, results: &Results) -> String {

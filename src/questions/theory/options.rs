@@ -6,14 +6,14 @@ option_set! {
     /// The options of [`Experiment::theory`](crate::Experiment::theory). Start from the default and change fields.
     #[derive(Clone, Debug)]
     pub struct TheoryOptions {
-        /// The sweep point to study, if the scenario has several. They are numbered as in runs.csv.
+        /// Study only this sweep point, and not all of them. They are numbered as in runs.csv.
         pub point: Option<u32> => flag("point", "P"),
         /// The fights of the duels that give the payoffs. By default they are `rules.bouts`.
         pub fights: Option<u32> => flag("fights", "N"),
-        /// The size of the population under the Fermi rule. By default it is the scenario's capacity, or the agents
+        /// The size of the population in the Markov chain. By default it is the scenario's capacity, or the agents
         /// of its process.
         pub agents: Option<u32> => flag("agents", "N"),
-        /// The strength of selection under the Fermi rule, for each point a fight; 0 is neutral drift. By default it
+        /// The strength of selection in that chain, for each point a fight; 0 is neutral drift. By default it
         /// is that of the scenario's process, or 0.05.
         pub selection: Option<f64> => flag("selection", "B"),
     }

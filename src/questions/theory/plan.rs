@@ -1,39 +1,39 @@
 //! `theory`: what game theory expects of a scenario. It only approximates the engine.
 
-use super::NAME;
+use super::chain::CrowdChain;
 use super::options::TheoryOptions;
-use super::rows::{EquilibriumRow, FixationRow, ReplicatorRow, RestPointRow, StationaryRow, TournamentRow};
-use crate::error::{Cancel, Error, Result, option};
+use super::rows::{
+    DistributionRow, FixationRow, GradientRow, ReplicatorRow, RestPointRow, StationaryRow, TournamentRow,
+};
+use super::{NAME, equilibria, replicator};
+use crate::error::{Error, Result};
 use crate::model::engine::{Halt, Rules, Stop};
-use crate::model::process::{Aggregate, Rule};
-use crate::model::random::Seed;
-use crate::model::theory::equilibrium::{Fraction, solve};
-use crate::model::theory::fermi::{Fermi, stationary};
+use crate::model::process::Rule;
 use crate::model::theory::replicator::PayoffMatrix;
-use crate::model::theory::rest_points;
-use crate::model::theory::share_bounds::share_bounds;
 use crate::questions::matrix::options::MatrixOptions;
 use crate::questions::matrix::plan::{DuelSide, Matrix, Sides};
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
-use crate::results::sink::{Schema, Sink};
+use crate::results::sink::{Schema, Sink, TableHeader};
+use crate::results::table::Table;
 use crate::runner::executor::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study, checked_count};
-use crate::runner::tabulator::{Chunks, Findings, Tabulator};
+use crate::runner::tabulator::{Chunks, Tabulator};
 use crate::runner::tournament::rounds::{Driver, Played, RoundState, Tournament};
 use crate::scenario::Scenario;
-use crate::scenario::keys::process::SELECTION;
 use crate::scenario::memory::Memory;
 use crate::scenario::record::Sampling;
-use crate::text::{excerpt, grouped, listed};
+use crate::text::{excerpt, listed};
 
 /// The most tournaments that are drawn over the simplex.
 const MOST_TOURNAMENTS: u32 = 3;
-const STRONGEST_SELECTION: u32 = 1_000_000;
 
 const CAVEAT: &str = "The theory only approximates the engine: it has a well-mixed population of fixed size, in \
                       which an agent's payoff comes from duels between newborn agents.";
+
+const OWN_CHAIN: &str = "The gradient, the fixation chances and the long-run shares come from the Markov chain of the \
+                         scenario's own rule. The replicator equation is for an endless population.";
 
 /// Keeps a tournament's counts at the sampled rounds.
 #[derive(Clone)]
@@ -56,42 +56,21 @@ impl Driver for Follower {
     }
 }
 
-/// The plan's points are the pairs of the matrix. With three strategies, one more has the first tournaments of `run`,
-/// to draw over the simplex.
+/// The plan's points are the pairs of the matrix. With three strategies, one more has the scenario's first
+/// tournaments, to draw over the simplex.
 pub(super) struct Theory {
     matrix: Matrix,
-    fermi: Fermi,
+    chain: CrowdChain,
 }
 
 impl Theory {
-    pub fn new(scenario: &Scenario, options: &TheoryOptions) -> Result<Theory> {
-        let &TheoryOptions { point, fights, agents, selection } = options;
-        scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
-        let setup = Study::new(scenario, point)?.setup;
-        let usual_selection = setup.process.map_or(SELECTION, |process| process.update.selection);
-        if selection.is_none() && usual_selection > STRONGEST_SELECTION.into() {
-            return Err(Error::input(format!(
-                "process.selection is {usual_selection:e}, but the theory takes at most {}; give it less with {}",
-                grouped(STRONGEST_SELECTION),
-                option("selection")
-            )));
-        }
-        let fights = checked_count("fights", fights.unwrap_or(setup.rules.bouts), Rules::MOST)?;
-        let selection = selection.unwrap_or(usual_selection);
-        let matrix = Matrix::new(scenario, &MatrixOptions { point, fights, exact: false })?.for_theory();
-        let agents = agents.unwrap_or(matrix.study.setup.rules.capacity.max(2));
-        if !(2..=Rules::MOST_AGENTS).contains(&agents) {
-            let cause = format!("expected 2 to {}, found {agents}", grouped(Rules::MOST_AGENTS));
-            return Err(Error::in_option("agents", cause));
-        }
-        if !(0.0..=STRONGEST_SELECTION.into()).contains(&selection) {
-            let cause =
-                format!("expected a number from 0 to {}, found {selection}", grouped(STRONGEST_SELECTION));
-            return Err(Error::in_option("selection", cause));
-        }
-        let (payoff, self_play) =
-            setup.process.map_or((Aggregate::Mean, false), |own| (own.update.payoff, own.update.self_play));
-        Ok(Theory { matrix, fermi: Fermi { agents, selection, payoff, self_play } })
+    pub fn new(study: Study, options: &TheoryOptions) -> Result<Theory> {
+        study.scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
+        study.refuse_disguised_game(NAME)?;
+        let chain = CrowdChain::new(&study.setup, options)?;
+        let fights = checked_count("fights", options.fights.unwrap_or(study.setup.rules.bouts), Rules::MOST)?;
+        let matrix = Matrix::new(study, &MatrixOptions { fights, ..MatrixOptions::default() })?.for_theory();
+        Ok(Theory { matrix, chain })
     }
 
     fn study(&self) -> &Study {
@@ -102,115 +81,16 @@ impl Theory {
         self.study().setup.population.len() == 3
     }
 
-    fn is_pair(&self, point: u32) -> bool {
-        point < self.matrix.points()
-    }
-
-    fn tournament(&self) -> Matchup {
-        Matchup { title: "a tournament".into(), legs: vec![self.study().setup.clone()] }
-    }
-
-    fn fold_tournaments(&self, chunks: Chunks, sink: &mut dyn Sink) -> Result<u64> {
-        self.tournament().fold(chunks, sink, |replicate, games: &[Played<Course>], sink| {
-            for &(round, ref counts) in &games[0].output {
-                for (name, &count) in self.study().setup.names().zip(counts) {
-                    sink.push(TournamentRow { replicate, round, strategy: name.into(), count });
-                }
-            }
-        })
-    }
-
-    fn write_equilibria(&self, sink: &mut dyn Sink, findings: &mut Findings) {
-        let (fight, decimal) =
-            (solve(&self.study().setup.rules.points), |x: Fraction| *x.numer() as f64 / *x.denom() as f64);
-        findings.set("degenerate", fight.is_degenerate);
-        for found in fight.equilibria {
-            let [[truth, stab, trap], [trust, counter, parry]] = found.odds.map(|odds| odds.map(decimal));
-            let ([attacker_points, defender_points], component) =
-                (found.points.map(decimal), found.component as u32);
-            sink.push(EquilibriumRow {
-                truth,
-                stab,
-                trap,
-                trust,
-                counter,
-                parry,
-                attacker_points,
-                defender_points,
-                component,
-            });
-        }
-    }
-
-    /// Follows the replicator equation from the scenario's population, long enough for several turns of a cycle.
-    fn write_dynamics(
-        &self,
-        payoffs: &PayoffMatrix,
-        cancel: &Cancel,
-        sink: &mut dyn Sink,
-        findings: &mut Findings,
-    ) -> Result<()> {
-        const SAMPLES: u32 = 400;
-        const STEPS_A_SAMPLE: u32 = 10;
-        let (study, rest_points) = (self.study(), rest_points::search(payoffs, cancel)?);
-        findings.set("largest_mixture_searched", rest_points.largest_mixture);
-        for (rest_point, found) in (0..).zip(rest_points.found) {
-            let (points, ends_a_line) = (found.points, found.ends_a_line);
-            for (strategy, share) in found.shares {
-                let (strategy, stability) = (study.name(strategy), found.stability.into());
-                sink.push(RestPointRow { rest_point, strategy, share, points, stability, ends_a_line });
-            }
-        }
-        let (interval, counts) =
-            (0.5 / payoffs.range(), study.setup.population.iter().map(|member| member.count));
-        let agents: u32 = counts.clone().sum();
-        let mut shares: Vec<f64> = counts.map(|count| f64::from(count) / f64::from(agents)).collect();
-        for sample in 0..=SAMPLES {
-            cancel.check()?;
-            for (name, &share) in study.setup.names().zip(&shares) {
-                sink.push(ReplicatorRow { time: f64::from(sample) * interval, strategy: name.into(), share });
-            }
-            shares = (0..STEPS_A_SAMPLE)
-                .fold(shares, |now, _| payoffs.step(&now, interval / f64::from(STEPS_A_SAMPLE)));
-        }
-        Ok(())
-    }
-
-    fn write_fermi(
-        &self,
-        payoffs: &PayoffMatrix,
-        sides: &Sides,
-        cancel: &Cancel,
-        sink: &mut dyn Sink,
-    ) -> Result<()> {
-        let (study, fixations) = (self.study(), self.fermi.log_fixations(payoffs, cancel)?);
-        for [resident, invader] in study.pairs().filter(|[resident, invader]| resident != invader) {
-            let probability = fixations[resident][invader].exp();
-            let (resident, invader) = (study.name(resident), study.name(invader));
-            sink.push(FixationRow { resident, invader, probability });
-        }
-        let margin = |side: &DuelSide| if side.replicates > 0 { side.margin } else { 0.0 };
-        let margins: Vec<Vec<f64>> = sides.0.iter().map(|row| row.iter().map(margin).collect()).collect();
-        let (shares, dice) =
-            (stationary(fixations), Seed::new(study.scenario.shape.seed).label("stationary").dice());
-        let bounds = share_bounds(self.fermi, payoffs, &margins, &shares, dice, cancel)?;
-        for ((name, share), ends) in study.setup.names().zip(shares).zip(bounds) {
-            let [share_low, share_high] = ends.map(Some);
-            sink.push(StationaryRow { strategy: name.into(), share, share_low, share_high });
-        }
-        Ok(())
-    }
-
     fn warn_of_other_process(&self) -> Option<String> {
         let setup = &self.study().setup;
         let unlike = match (setup.process?.update.rule, &setup.space) {
-            (Rule::Fermi, None) => return None,
+            _ if self.chain.is_own => return None,
             (Rule::Fermi, Some(_)) => "a [space]",
             _ => "another process.rule",
         };
         Some(format!(
             "the fixation chances and long-run shares are those of `fermi` in a crowd, but the scenario has \
-             {unlike}; `invade` estimates its own chances"
+             {unlike}"
         ))
     }
 
@@ -230,10 +110,28 @@ impl Theory {
             strategies.filter(|own| own.remembers_across_foes()).map(|own| excerpt(&own.name)).collect();
         (!names.is_empty()).then(|| {
             format!(
-                "a duel has one foe, so these results leave out what {} would learn from others; `run` and `invade` \
-                 include it",
+                "a duel has one foe, so these results leave out what {} would learn from others; tournaments \
+ include it",
                 listed(names.into_iter(), "and")
             )
+        })
+    }
+
+    fn is_pair(&self, point: u32) -> bool {
+        point < self.matrix.points()
+    }
+
+    fn tournament(&self) -> Matchup {
+        Matchup { title: "a tournament".into(), legs: vec![self.study().setup.clone()] }
+    }
+
+    fn fold_tournaments(&self, chunks: Chunks, sink: &mut dyn Sink) -> Result<u64> {
+        self.tournament().fold(chunks, sink, |replicate, games: &[Played<Course>], sink| {
+            for &(round, ref counts) in &games[0].output {
+                for (name, &count) in self.study().setup.names().zip(counts) {
+                    sink.push(TournamentRow { replicate, round, strategy: name.into(), count });
+                }
+            }
         })
     }
 }
@@ -274,9 +172,10 @@ impl Plan for Theory {
     fn metadata(&self) -> Result<Metadata> {
         let (mut metadata, MatrixOptions { point, fights, .. }) =
             (self.study().metadata(NAME)?, self.matrix.options());
-        let (agents, selection) = (Some(self.fermi.agents), Some(self.fermi.selection));
+        let (agents, selection) = (Some(self.chain.rule.agents), Some(self.chain.rule.update.selection));
         metadata.set_options(&TheoryOptions { point, fights: Some(fights), agents, selection });
-        metadata.set_finding("note", CAVEAT);
+        metadata.set_finding("note", if self.chain.is_own { OWN_CHAIN } else { CAVEAT });
+        self.chain.describe(&mut metadata);
         Ok(metadata)
     }
 
@@ -291,19 +190,35 @@ impl Plan for Theory {
         if self.is_pair(point) { self.matrix.games_of_a_replicate(point) } else { 0 }
     }
 
+    fn bytes_in_memory(&self) -> f64 {
+        let strategies = self.study().setup.population.len();
+        let gradients = 4 * strategies * (strategies - 1) * self.chain.counts().count();
+        let distribution = (strategies + 1) * self.chain.states(strategies).unwrap_or(0) as usize;
+        let cells = gradients + distribution + 3 * strategies * replicator::SAMPLES as usize;
+        self.matrix.bytes_in_memory() + (cells * Table::BYTES_OF_A_CELL) as f64
+    }
+
     fn schemas(&self, is_shard: bool) -> Vec<&'static Schema> {
-        let whole = [
-            EquilibriumRow::SCHEMA,
-            RestPointRow::SCHEMA,
-            ReplicatorRow::SCHEMA,
-            FixationRow::SCHEMA,
-            StationaryRow::SCHEMA,
-        ];
-        let own = whole
-            .into_iter()
-            .filter(|_| !is_shard)
-            .chain(self.has_simplex().then_some(TournamentRow::SCHEMA));
-        own.chain(self.matrix.schemas(is_shard)).collect()
+        self.headers(is_shard, &[]).into_iter().map(|header| header.schema).collect()
+    }
+
+    fn headers(&self, is_shard: bool, _: &[String]) -> Vec<TableHeader> {
+        let setup = &self.study().setup;
+        let mut schemas = self.matrix.schemas(is_shard);
+        schemas.extend(self.has_simplex().then_some(TournamentRow::SCHEMA));
+        if !is_shard {
+            schemas.extend([
+                RestPointRow::SCHEMA,
+                ReplicatorRow::SCHEMA,
+                GradientRow::SCHEMA,
+                FixationRow::SCHEMA,
+                StationaryRow::SCHEMA,
+            ]);
+            schemas.extend(self.chain.states(setup.population.len()).map(|_| DistributionRow::SCHEMA));
+        }
+        let names: Vec<String> = setup.names().map(String::from).collect();
+        let headers = schemas.into_iter().map(|schema| schema.header(&[], &names));
+        headers.chain(equilibria::header(setup).filter(|_| !is_shard)).collect()
     }
 
     /// The dynamics start from the whole population, so a change to any of it makes another experiment.
@@ -324,17 +239,28 @@ impl Plan for Theory {
             faults += more_faults;
         })?;
         tabulator.findings.set("faults", faults + sides.faults());
+        let of_sides =
+            |of: fn(&DuelSide) -> f64| sides.0.iter().map(|row| row.iter().map(of).collect()).collect();
+        let (study, payoffs) = (self.study(), PayoffMatrix(of_sides(|side| side.points)));
+        let margins: Vec<Vec<f64>> = of_sides(|side| if side.replicates > 0 { side.margin } else { 0.0 });
         tabulator.conclude(|sink, findings| {
-            let rows = sides.0.iter().map(|row| row.iter().map(|side| side.points).collect());
-            let payoffs = PayoffMatrix(rows.collect());
+            self.chain.check(&study.setup, &payoffs)?;
             self.matrix.write(&sides, sink);
-            self.write_equilibria(sink, findings);
-            self.write_dynamics(&payoffs, cancel, sink, findings)?;
+            equilibria::write(&study.setup, sink, findings);
+            replicator::write(study, &payoffs, cancel, sink, findings)?;
             findings.warnings.extend(self.warn_of_shared_memory());
             findings.warnings.extend(self.warn_of_other_process());
             findings.warnings.extend(self.warn_of_estimates(&sides));
             findings.warnings.extend(self.matrix.warn_of_error(&sides));
-            self.write_fermi(&payoffs, &sides, cancel, sink)
+            self.chain.write_long_run(study, (&payoffs, &margins), cancel, sink, findings)
+        })?;
+        // The gradients of many strategies have millions of rows, so they are written a strategy at a time.
+        (0..payoffs.0.len()).try_for_each(|own| {
+            cancel.check()?;
+            tabulator.conclude(|sink, _| {
+                self.chain.write_gradients(study, &payoffs, own, sink);
+                Ok(())
+            })
         })
     }
 }

@@ -18,6 +18,35 @@ table! {
 }
 
 table! {
+    /// An equilibrium of one fight of a `[game]`: each action with the attacker's odds of it, and with the defender's.
+    GameEquilibriumRow in "equilibria", is_exact = true {
+        attack as "attack_": Vec<(String, f64)>,
+        defend as "defend_": Vec<(String, f64)>,
+        attacker_points: f64,
+        defender_points: f64,
+        component: u32,
+    }
+}
+
+table! {
+    /// The expected change in one update of a strategy's `count`, when all other agents play the `foe`.
+    GradientRow in "gradient", is_exact = true {
+        strategy: String,
+        foe: String,
+        count: u32,
+        gradient: f64,
+    }
+}
+
+table! {
+    /// The part of the time that the crowd spends with these `counts` of the strategies.
+    DistributionRow in "distribution", is_exact = true {
+        counts as "count_": Vec<(String, u32)>,
+        probability: f64,
+    }
+}
+
+table! {
     /// A strategy that is present in a rest point of the replicator equation.
     RestPointRow in "rest_points" {
         rest_point: u32,
@@ -39,7 +68,7 @@ table! {
 }
 
 table! {
-    /// The chance that one invader takes over under the Fermi rule.
+    /// The chance that one invader takes over.
     FixationRow in "fixation", is_exact = true {
         resident: String,
         invader: String,
@@ -48,7 +77,7 @@ table! {
 }
 
 table! {
-    /// A strategy's long-run share under the Fermi rule with rare mutation.
+    /// A strategy's mean share in the long run.
     StationaryRow in "stationary" {
         strategy: String,
         share: f64,

@@ -1,40 +1,23 @@
 //! Three strategies: the replicator flow in a triangle, under real tournaments.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
 use plotters::style::{Color, RGBColor, WHITE};
 
+use super::triangle::{Shares, Triangle};
 use crate::chart::arrow::{distance, head, toward};
 use crate::chart::canvas::{Canvas, Rect, Spot};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::pairs::read_rows;
-use crate::chart::theme::{
-    ACCENTS, Figure, HEADING, Height, INK, Legend, LegendKey, Need, Note, OTHERS, SOFT_INK, Symbol,
-};
+use crate::chart::theme::{ACCENTS, Figure, INK, Legend, LegendKey, Note, OTHERS, SOFT_INK, Symbol};
 use crate::error::Result;
 use crate::model::theory::replicator::PayoffMatrix;
 use crate::order::Order;
 use crate::questions::matrix::chart::read_points;
 
-pub(super) const APPROXIMATION: &str = "The theory only approximates the engine.";
-
-type Shares = [f64; 3];
-
 /// The least distance between lines of flow: as a share, and on the canvas.
 const LEAST_SPACING: [f64; 2] = [1.0 / 34.0, 13.0];
-
-/// A triangle's height over its side.
-const SLOPE: f64 = 0.866_025_403_784_438_6;
-
-/// The room above and below the triangle, for a corner's mark and its name.
-const NAME_ROOM: f64 = 14.0 + HEADING.line_height();
-
-/// The room beside the triangle, for a corner's mark.
-const MARK_ROOM: f64 = 10.0;
-
-const SIDES: RangeInclusive<f64> = 130.0..=660.0;
 
 /// The length of the arrowheads on a tournament.
 const ARROW: f64 = 14.0;
@@ -47,51 +30,18 @@ const MARKS: [(&str, &[(f64, RGBColor)]); 4] = [
     ("unstable", &[(7.0, INK), (5.4, WHITE)]),
 ];
 
-struct Triangle([Spot; 3]);
-
-impl Triangle {
-    fn height() -> Height {
-        Height::by_width(|width| {
-            let (side, height) = (width - 2.0 * MARK_ROOM, |side: f64| side * SLOPE + 2.0 * NAME_ROOM);
-            let least = if side < *SIDES.start() { f64::INFINITY } else { height(*SIDES.start()) };
-            Need { least, wanted: height(side.min(*SIDES.end())) }
-        })
-    }
-
-    /// The largest triangle that fits in `body` with names above and below. The first strategy is at the top.
-    fn within(body: Rect) -> Triangle {
-        let side = ((body.height - 2.0 * NAME_ROOM) / SLOPE).min(body.width - 2.0 * MARK_ROOM).max(1.0);
-        let (x, top) = (body.centre().0, body.centre().1 - side * SLOPE / 2.0);
-        Triangle([(x, top), (x + side / 2.0, top + side * SLOPE), (x - side / 2.0, top + side * SLOPE)])
-    }
-
-    fn side(&self) -> f64 {
-        distance(self.0[0], self.0[1])
-    }
-
-    fn spot(&self, shares: &Shares) -> Spot {
-        let corners = self.0.iter().zip(shares);
-        corners.fold((0.0, 0.0), |(x, y), (corner, share)| (x + corner.0 * share, y + corner.1 * share))
-    }
-
-    fn path(&self, path: &[Shares]) -> Vec<Spot> {
-        path.iter().map(|shares| self.spot(shares)).collect()
-    }
-}
-
 pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let (payoffs, rest_points) = (PayoffMatrix(read_points(data, "points_mean")?), read_rest_points(data)?);
     let tournaments = read_tournaments(data)?;
     let keys = (0..tournaments.len())
         .zip(ACCENTS)
         .map(|(number, colour)| LegendKey::new(format!("replicate {number}"), colour));
-    let caption = format!(
-        "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. Coloured \
-         lines are tournaments in the engine, from the square along the arrows to a dot or a rest point. {APPROXIMATION}"
-    );
+    let caption = "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. Coloured \
+                   lines are tournaments in the engine, from the square along the arrows to a dot or a rest point. The \
+                   theory only approximates the engine.";
     let at_rest = lines_of_rest(&payoffs, &rest_points);
     let legend = Legend::Keys(keys.collect()).noting(notes(&rest_points, !at_rest.is_empty()));
-    let figure = Figure::new("Replicator flow and tournaments", &caption, legend, Triangle::height());
+    let figure = Figure::new("Replicator flow and tournaments", caption, legend, Triangle::height());
     gallery.add("simplex", figure, &|canvas, body| {
         let triangle = Triangle::within(body);
         let spacing = (LEAST_SPACING[1] / triangle.side()).clamp(LEAST_SPACING[0], 0.1);
@@ -122,19 +72,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         for (shares, stability) in &rest_points {
             mark(canvas, triangle.spot(shares), stability);
         }
-        for (strategy, (x, y)) in triangle.0.into_iter().enumerate() {
-            let (room, down) = if strategy == 0 { (body.width, -1.0) } else { (0.46 * body.width, 1.0) };
-            let name = HEADING.shorten(data.palette.name(strategy), room);
-            let reach = HEADING.width(&name) / 2.0;
-            // A name stays within the body, and a lower one within its own half.
-            let (left, middle, right) = (body.left, body.centre().0, body.right());
-            let [from, to] =
-                [[left, right], [middle + MARK_ROOM / 2.0, right], [left, middle - MARK_ROOM / 2.0]]
-                    [strategy];
-            let y = y + down * (NAME_ROOM - 2.0 - HEADING.line_height() / 2.0);
-            let at = (x.max(from + reach).min(to - reach), y);
-            canvas.text(&name, at, HEADING.centred().coloured(data.palette.colour(strategy)));
-        }
+        triangle.name_corners(canvas, body, &data.palette);
     })
 }
 

@@ -1,6 +1,7 @@
 //! What `theory` shows in a terminal.
 
-use super::rows::{EquilibriumRow, RestPointRow, StationaryRow};
+use super::rows::{RestPointRow, StationaryRow};
+use super::{equilibria, wording};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
@@ -10,12 +11,12 @@ use crate::text::{counted, grouped, percent};
 const MOST_REST_POINTS: usize = 20;
 
 pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
-    add_equilibria(results, summary)?;
+    equilibria::summarise(results, summary)?;
     add_rest_points(results, summary)?;
     summary.say(format!(
-        "\nLong-run shares under the Fermi rule with rare mutation, {} and selection {}:",
-        counted(results.count("agents"), "agent"),
-        results.detail("selection")
+        "\nLong-run shares under {}, at {}:",
+        wording::crowd(results),
+        wording::mutation(results)
     ));
     let mut shares: Vec<StationaryRow> = results.rows()?;
     shares.order_by_descending(|own| own.share);
@@ -32,32 +33,9 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     results.add_findings(summary)
 }
 
-/// Writes a `number` as a fraction, or in decimals if no short fraction equals it.
-fn exactly(number: f64) -> String {
-    let over = |denominator: f64| ((number * denominator).round() + 0.0, denominator);
-    let mut fractions = (1..10_000).map(f64::from).map(over);
-    match fractions.find(|(numerator, denominator)| numerator / denominator == number) {
-        Some((whole, 1.0)) => whole.to_string(),
-        Some((numerator, denominator)) => format!("{numerator}/{denominator}"),
-        None => format!("{number:.6}"),
-    }
-}
-
-fn add_equilibria(results: &Results, summary: &mut Summary) -> Result<()> {
-    summary.say("Equilibria of one fight (the built-in nash plays the first):");
-    let rows = results.rows::<EquilibriumRow>()?.into_iter().map(|row| {
-        let EquilibriumRow { truth, stab, trap, trust, counter, parry, .. } = row;
-        [truth, stab, trap, trust, counter, parry, row.attacker_points, row.defender_points].map(exactly)
-    });
-    let header =
-        ["truth", "stab", "trap", "trust", "counter", "parry", "attacker's points", "defender's points"];
-    summary.table(header, [true; 8], rows);
-    Ok(())
-}
-
 fn add_rest_points(results: &Results, summary: &mut Summary) -> Result<()> {
     let fights = counted(results.count("fights"), "fight");
-    summary.say(format!("\nRest points of the replicator equation, from duels of {fights}:"));
+    summary.say(format!("Rest points of the replicator equation, from duels of {fights}:"));
     let rows: Vec<RestPointRow> = results.rows()?;
     let mut shown: Vec<&[RestPointRow]> = rows.chunk_by(|a, b| a.rest_point == b.rest_point).collect();
     let mut notes = Vec::new();

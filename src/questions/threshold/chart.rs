@@ -47,7 +47,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let sentences = [
         (true, "Dots are the means at the scanned values, in a band of 95% intervals."),
         (has_one, " An upright line marks a single crossing, and its 95% interval is shaded."),
-        (has_several, " Where there are several crossings, each lies in a shaded interval."),
+        (has_several, " Where there are several crossings, each is in a shaded interval."),
         (has_none, " No crossing was seen."),
         (is_at_an_end, " Where the interval reaches an end of the range, widen the range."),
     ];

@@ -80,7 +80,7 @@ fn statistics(model: &Model, page: &mut Page) {
          values and 4% for the place of the crossing. If the mean crosses once, its interval therefore holds at 95% \
          whenever the search stops. The estimate is where a weighted least-squares line through the means in that \
          interval meets the level. Where the mean crosses more than once, each crossing's interval runs between two \
-         scanned values that were shown to lie on different sides. Two crossings between neighbouring scanned \
+         scanned values that were shown to be on different sides. Two crossings between neighbouring scanned \
          values are not seen.",
     );
 }

@@ -48,7 +48,7 @@ impl Shortfall {
         match self {
             Shortfall::Budget => format!(
                 "the search ran out of tournaments{place}; raise {} above {} to carry on, \
-                 but a mean that lies on the level uses up any budget",
+                 but a mean that is on the level uses up any budget",
                 option("budget"),
                 grouped(budget)
             ),

@@ -36,10 +36,11 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     };
     say_of_imitators(page, "an agent can also change its strategy, by copying a neighbour's.");
     page.end_paragraph();
-    page.say(
-        "**Sensing and interaction.** Agents interact in fights of two. In a fight an agent learns its foe's name, the promise, \
-         and afterwards what was played and its own points. It is not told the foe's strategy, and sees no fight of others.",
-    );
+    page.say(format_args!(
+"**Sensing and interaction.** Agents interact in fights of two. In a fight an agent learns its foe's name, {}\
+and afterwards what was played and its own points. It is not told the foe's strategy, and sees no fight of others.",
+if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" }
+));
     if let Some(points) = model.processes() {
         points.say(
             page,

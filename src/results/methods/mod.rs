@@ -4,6 +4,7 @@
 
 pub(crate) mod concepts;
 mod design;
+mod game;
 pub(crate) mod markdown;
 pub(crate) mod model;
 mod overview;

@@ -42,6 +42,8 @@ pub(crate) struct Model<'a> {
     pub players: Players,
     /// Whether the results are worked out from a matrix of payoffs, which duels give.
     pub rests_on_payoffs: bool,
+    /// Whether the scenario's process is solved as a Markov chain, so that it must be described even if it is not played.
+    pub solves_process: bool,
     /// The sweep points as they were played, or enough of them to have all that differs.
     pub setups: Vec<Setup>,
     pub(super) covers_sweep: bool,
@@ -55,18 +57,31 @@ impl Model<'_> {
     ) -> Result<Model<'_>> {
         let scenario = results.described_scenario()?;
         let (setups, games, players) = (setups(&scenario)?, GameKind::Tournaments, Players::Population);
-        Ok(Model { results, scenario, games, players, rests_on_payoffs: false, setups, covers_sweep: true })
+        Ok(Model {
+            results,
+            scenario,
+            games,
+            players,
+            rests_on_payoffs: false,
+            solves_process: false,
+            setups,
+            covers_sweep: true,
+        })
     }
 
-    /// The model of the one sweep point that the option `point` chose.
+    /// The model of the one sweep point that the option `point` chose, or of all where the results have several.
     pub fn of_point(results: &Results, games: GameKind) -> Result<Model<'_>> {
-        let point = results.metadata.option("point").and_then(|point| point.as_u64()).unwrap_or(0);
-        let mut model =
-            Model::of_sweep(results, |own| Ok(vec![own.setup(own.checked_point(point as u32)?)?]))?;
-        if games == GameKind::Invasions {
-            model.setups[0].rules.mutation = 0.0;
-        }
-        Ok(Model { games, covers_sweep: false, ..model })
+        let (point, covers_sweep) = (results.count("--point") as u32, results.points() > 1);
+        let mut model = Model::of_sweep(results, |own| match covers_sweep {
+            true => own.representative_setups(),
+            false => Ok(vec![own.setup(own.checked_point(point)?)?]),
+        })?;
+        model
+            .setups
+            .iter_mut()
+            .filter(|_| games == GameKind::Invasions)
+            .for_each(|setup| setup.rules.mutation = 0.0);
+        Ok(Model { games, covers_sweep, ..model })
     }
 
     /// Has each tournament stop as soon as the option `measure` is decided, as it did in play.
@@ -84,6 +99,11 @@ impl Model<'_> {
         (setup.process.is_some() && setup.space.is_none()).then_some(&mut setup.rules.capacity)
     }
 
+    /// Whether some sweep point has a `[game]`.
+    pub fn has_game(&self) -> bool {
+        self.setups.iter().any(|setup| setup.game.is_some())
+    }
+
     /// Whether the games were played by the methods of the first two releases.
     pub fn has_first_methods(&self) -> bool {
         self.setups[0].method_version == MethodVersion::First
@@ -91,12 +111,18 @@ impl Model<'_> {
 
     /// One of the command's options or findings that is a count, with its thousands set apart.
     pub fn count(&self, detail: &str) -> String {
-        grouped(self.results.count(detail))
+        match self.results.values_of(detail).len() {
+            1 => grouped(self.results.count(detail)),
+            _ => self.results.number_in_words(detail),
+        }
     }
 
     /// An option or finding that is a number.
     pub fn number(&self, detail: &str) -> String {
-        number(self.results.detail(detail).number().unwrap_or(f64::NAN))
+        match self.results.values_of(detail).len() {
+            1 => number(self.results.detail(detail).number().unwrap_or(f64::NAN)),
+            _ => self.results.number_in_words(detail),
+        }
     }
 
     /// An option or finding that is a name.

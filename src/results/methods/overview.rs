@@ -8,10 +8,13 @@ use crate::scenario::space::Layout;
 use crate::text::{grouped, listed, number};
 
 pub(super) fn purpose(model: &Model, question: &str, page: &mut Page) {
-    page.say(
-        "The model is an agent-based game of rock-paper-scissors in which the attacker first promises an item, and \
-         may lie.",
-    );
+    model.points().say_each(page, |setup| {
+    Some([SOMEWHERE, match setup.game {
+        Some(_) => "the model is an agent-based, symmetric game of two players.",
+        None => "the model is an agent-based game of rock-paper-scissors in which the attacker first promises an item, and \
+                 may lie.",
+    }])
+});
 
     page.say(format_args!("It was used to find {question}."));
     if model.results.points() > 1 {
@@ -145,9 +148,9 @@ fn spaces(populations: &Points, page: &mut Page) {
 
 pub(super) fn scheduling(model: &Model, page: &mut Page) {
     if model.games == GameKind::Duels || model.rests_on_payoffs {
-        let fights = match model.results.count("fights") {
-            1 => "one fight".into(),
-            many => format!("{} fights, and take turns to attack", grouped(many)),
+        let fights = match model.count("fights") {
+            one if one == "1" => "one fight".into(),
+            many => format!("{many} fights, and take turns to attack"),
         };
         page.say(format_args!(
             "In a duel, two new agents have {fights}. Nobody is born or dies. Duels come in pairs, one opened by each side."

@@ -1,7 +1,8 @@
 //! The measures and the intervals that several questions have.
 
-use super::markdown::{Page, name};
+use super::markdown::{Page, name, plain};
 use super::model::{Model, Points};
+use crate::results::lead::rate_clause;
 use crate::scenario::setup::Setup;
 use crate::text::{fold, grouped, listed};
 
@@ -78,7 +79,8 @@ pub(crate) fn measure(model: &Model, page: &mut Page) {
         }
         rate => {
             window(&points, page);
-            let moves = if rate == "lie_rate" { "the attacker lied" } else { "the defender trusted" };
+            let first = model.results.first_action().map(|first| plain(&first));
+            let moves = rate_clause(rate == "lie_rate", first.as_deref());
             page.say(format_args!(
                 "The measure is the share of the window's fights in which {moves}, counted after any noise."
             ));

@@ -4,10 +4,12 @@ use super::markdown::{Page, name, plain};
 use super::model::{Model, Players, Points};
 use super::sources::{digest, file_name};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
-use crate::model::game::MOVES;
+use crate::model::matrix_game::MixedStrategy;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 use crate::scenario::catalogue::built_in;
 use crate::scenario::definition::Definition;
+use crate::scenario::move_names::MoveNames;
+use crate::scenario::play::Play;
 use crate::scenario::readable::rules;
 use crate::scenario::setup::Setup;
 use crate::scenario::tree::without_pickles;
@@ -22,17 +24,21 @@ pub(super) fn strategies(model: &Model, page: &mut Page) {
         points.any(|setup| setup.population.iter().any(|own| holds(&own.strategy)))
     };
     if any(|own| own.machine().is_some()) || model.players == Players::WithCandidate {
-        page.say(
-            "A finite-state machine has odds for its moves in each state, and unless it is said otherwise, promises an \
-             item at random.",
-        );
+        page.say(match points.any(|setup| setup.game.is_none()) {
+true => "A finite-state machine has odds for its moves in each state, and unless it is said otherwise, promises an \
+item at random.",
+false => "A finite-state machine has odds for its actions in each state.",
+});
     }
     if any(|own| own.machine().is_some_and(|machine| machine.states.len() > 1)) {
         page.say(
             "After a fight, the first transition that fits decides its next state. A transition's condition is a pair of \
              moves (its own, then the foe's), the foe's move alone, its own outcome, or *else*. If none fits, or with the \
              probability that a transition leaves over, the machine stays in its state.",
-        );
+);
+        if model.has_game() {
+            page.say("A condition that begins with *attacking* or *defending* holds only in that role.");
+        }
     }
     page.end_paragraph();
     for strategy in model.results.strategies() {
@@ -49,7 +55,7 @@ pub(super) fn strategies(model: &Model, page: &mut Page) {
             ),
         });
     }
-    if model.life_cycles().is_none() && any(|own| own.machine().is_none()) {
+    if model.life_cycles().is_none() && any(Definition::is_code) {
         page.say(format_args!(
             "In duels, strategies that are code were told that an agent starts with {} points and has a child at {}.",
             points.value("rules.start_points", |setup| setup.rules.start_points.into()),
@@ -63,24 +69,43 @@ fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
     fn find<'a>(setup: &'a Setup, folded: &str) -> Option<&'a Definition> {
         setup.population.iter().map(|member| &*member.strategy).find(|own| own.folded == folded)
     }
-    let Some(first) = points.setups.iter().find_map(|setup| find(setup, &folded)) else { return };
+    let Some((first, setup)) = points.setups.iter().find_map(|setup| Some((find(setup, &folded)?, setup)))
+    else {
+        return;
+    };
+    let moves = setup.move_names();
+    if moves.has_game() && moves.words(0).contains(&strategy) {
+        return page.say(format_args!("{subject} always plays that action."));
+    }
     let machines = points.distinct(|setup| find(setup, &folded)?.machine());
     let outsiders = points.distinct(|setup| find(setup, &folded)?.outside());
     let is_in_rust = || !first.is_declared && model.scenario.written_in_rust().contains(&first.name);
     // A changed built-in keeps a description that is no longer true.
     let is_inherited = || built_in(&folded).is_some_and(|own| own.description == first.description);
-    let varies = machines.len() + outsiders.len() > 1;
+    let varies =
+        machines.len() + outsiders.len() + points.distinct(|setup| find(setup, &folded)?.mixed()).len() > 1;
     let about = match first.description.trim().trim_end_matches('.') {
         _ if first.is_declared && (varies || is_inherited()) => String::new(),
         "" => String::new(),
         description => format!(" (“{}”)", plain(description)),
     };
     let origin = if first.is_declared { "" } else { "built-in " };
-    match (first.machine(), first.outside()) {
-        (Some(machine), _) => {
-            describe_machine(&format!("{subject}{about} is a {origin}machine"), machine, page)
+    match &first.play {
+        Play::Machine(machine) => {
+            describe_machine(&format!("{subject}{about} is a {origin}machine"), machine, &moves, page)
         }
-        (_, Some(outsider)) => page.say(format_args!("{subject}{about} is {}.", describe_outsider(outsider))),
+        Play::Mixed(MixedStrategy(odds)) => {
+            let played = |&(action, chance): &(usize, f64)| {
+                format!("{} ({})", name(moves.words(0)[action]), number(chance))
+            };
+            let [attack, defence] = odds.each_ref().map(|odds| listed(odds.iter().map(played), "or"));
+            page.say(format_args!(
+                "{subject}{about} has no memory. It attacks with {attack}, and defends with {defence}."
+            ));
+        }
+        Play::Outside(outsider) => {
+            page.say(format_args!("{subject}{about} is {}.", describe_outsider(outsider)))
+        }
         _ if is_in_rust() => {
             page.say(format_args!("{subject} was written in Rust, and its code is not recorded here."))
         }
@@ -97,11 +122,11 @@ fn chance(billionths: u32) -> String {
     number(f64::from(billionths) / f64::from(CERTAIN))
 }
 
-fn odds(words: [&str; 3], odds: Odds) -> String {
-    let played = words.into_iter().zip(odds.0).filter(|(_, odds)| *odds > 0);
+fn odds(words: &[&str], odds: Odds) -> String {
+    let played = words.iter().map(|word| plain(word)).zip(odds.0).filter(|(_, odds)| *odds > 0);
     match odds.certain() {
-        Some(only) => words[usize::from(only)].into(),
-        None if odds == Odds::UNIFORM => "a random move".into(),
+        Some(only) => plain(words[usize::from(only)]),
+        None if odds == Odds::uniform(words.len() as u8) => "a random move".into(),
         None => listed(played.map(|(word, odds)| format!("{word} ({})", chance(odds))), "or"),
     }
 }
@@ -109,13 +134,14 @@ fn odds(words: [&str; 3], odds: Odds) -> String {
 fn promise(state: &State) -> String {
     match state.promise {
         Odds::UNIFORM => String::new(),
-        promise => format!(", promising {}", odds(["rock", "paper", "scissors"], promise)),
+        promise => format!(", promising {}", odds(&["rock", "paper", "scissors"], promise)),
     }
 }
 
-fn describe_machine(opening: &str, machine: &Machine, page: &mut Page) {
-    let moves =
-        |state: &State| [odds(MOVES[0], state.moves[0]) + &promise(state), odds(MOVES[1], state.moves[1])];
+fn describe_machine(opening: &str, machine: &Machine, names: &MoveNames, page: &mut Page) {
+    let moves = |state: &State| {
+        [odds(&names.words(0), state.moves[0]) + &promise(state), odds(&names.words(1), state.moves[1])]
+    };
     let state_name = |state: u16| name(&machine.states[usize::from(state)].name);
     match &machine.states[..] {
         [only] => {
@@ -145,10 +171,10 @@ fn describe_machine(opening: &str, machine: &Machine, page: &mut Page) {
                 odds => format!("{} ({})", state_name(target), chance(odds)),
             };
             let targets = listed(transition.iter().map(target), "or");
-            format!("{on} → {}", if transition.is_empty() { name(&state.name) } else { targets })
+            format!("{} → {}", plain(&on), if transition.is_empty() { name(&state.name) } else { targets })
         };
         let [attack, defence] = moves(state);
-        let transitions: Vec<String> = rules(state).into_iter().map(rule).collect();
+        let transitions: Vec<String> = rules(state, names).into_iter().map(rule).collect();
         let transitions = if transitions.is_empty() { "none".into() } else { transitions.join("; ") };
         [name(&state.name), attack, defence, transitions]
     };

@@ -1,5 +1,6 @@
 //! The submodels of the ODD protocol: the fight, the life cycle and the standard processes.
 
+use super::game::named_games;
 use super::markdown::Page;
 use super::model::{LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
 use crate::model::engine::WhenFull;
@@ -10,13 +11,15 @@ use crate::text::{grouped, number};
 
 pub(super) fn submodels(model: &Model, page: &mut Page) {
     page.heading(3, "A fight");
-    fight(&model.points(), page);
+    model.points().having(|setup| setup.game.is_none()).inspect(|points| fight(points, page));
+    named_games(&model.points(), page);
     page.heading(3, "Births and deaths");
     model.life_cycles().inspect(|points| life_cycle(points, page));
     page.heading(3, "Update rule");
-    model.processes().inspect(|points| update(points, page));
+    let solved = model.points().having(|setup| model.solves_process && setup.process.is_some());
+    model.processes().or(solved.clone()).inspect(|points| update(points, page));
     page.heading(3, "Mutation");
-    model.populations().inspect(|points| mutation(points, page));
+    model.populations().or(solved).inspect(|points| mutation(points, page));
     page.heading(3, "Payoffs");
     let has_payoffs =
         |setup: &Setup| setup.process.is_some() && (model.populations().is_some() || model.rests_on_payoffs);
@@ -45,7 +48,7 @@ fn fight(points: &Points, page: &mut Page) {
             let of = |setup: &Setup| {
                 setup.rules.points.to_points(setup.rules.points.score(attack, defence)[side].into())
             };
-            let place = 3 * usize::from(attack) + outcome as usize;
+            let place = Payoffs::place(attack, defence);
             // A trap scores as a stab does, unless it has a key of its own.
             let is_own =
                 |setup: &Setup| setup.rules.points.entries().any(|(key, _)| key == Payoffs::KEYS[place]);
@@ -197,9 +200,7 @@ fn payoffs(model: &Model, points: &Points, page: &mut Page) {
         Some([SOMEWHERE, sentence])
     });
     let has = |is_machine: bool| {
-        points.any(|setup| {
-            setup.population.iter().any(|member| member.strategy.machine().is_some() == is_machine)
-        })
+        points.any(|setup| setup.population.iter().any(|member| member.strategy.is_code() != is_machine))
     };
     if has(true) {
         page.say(
@@ -208,15 +209,16 @@ fn payoffs(model: &Model, points: &Points, page: &mut Page) {
         );
     }
     let has_new_learners = |setup: &Setup| {
-        let is_learner = |place: usize| setup.population[place].strategy.machine().is_none();
+        let is_learner = |place: usize| setup.population[place].strategy.is_code();
         (0..setup.population.len())
             .any(|own| is_learner(own) && setup.machine_in_duel(own, setup.rules.bouts).is_some())
     };
     if points.any(has_new_learners) {
-        page.say(
-            "In a meeting of one or two fights a built-in learner has no experience in either role, so it is honest and \
-             counts as a machine.",
-        );
+        page.say(format_args!(
+"In a meeting of one or two fights a built-in learner has no experience in either role, so it {} and \
+counts as a machine.",
+if model.has_game() { "plays the first action" } else { "is honest" }
+));
     }
     let duels = points.some_value("process.duels", |setup| Some(grouped(setup.process?.duels?)));
     if has(false) || model.players == Players::Entries || !duels.is_empty() {

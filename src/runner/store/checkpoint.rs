@@ -31,7 +31,7 @@ pub(crate) struct ChunkEntry {
     /// The index of the chunk's header.
     pub header: u32,
     pub length: u32,
-    offset: u64,
+    pub offset: u64,
 }
 
 trait Backing: Read + Write + Seek + Send {}

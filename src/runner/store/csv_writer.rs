@@ -7,7 +7,7 @@ use super::keeper::Keeper;
 use crate::error::Result;
 use crate::results::cell::{Billionths, Cell, CellSink};
 use crate::results::csv_text::CsvText;
-use crate::results::sink::{Schema, Sink};
+use crate::results::sink::{Schema, Sink, TableHeader};
 
 /// Rows as the text of their CSV files.
 #[derive(Default)]
@@ -72,15 +72,11 @@ pub(crate) struct CsvFiles<'a> {
 }
 
 impl<'a> CsvFiles<'a> {
-    pub fn create(
-        directory: &'a Directory,
-        schemas: &[&'static Schema],
-        keys: &[String],
-    ) -> Result<CsvFiles<'a>> {
+    pub fn create(directory: &'a Directory, tables: &[TableHeader]) -> Result<CsvFiles<'a>> {
         let (mut files, mut headers) = (CsvFiles { directory, files: BTreeMap::new() }, CsvWriter::default());
-        for schema in schemas {
+        for TableHeader { schema, titles } in tables {
             headers.start_row(schema);
-            schema.header(keys).iter().for_each(|title| headers.put(Cell::Text(title)));
+            titles.iter().for_each(|title| headers.put(Cell::Text(title)));
             headers.end_row();
         }
         files.append(headers)?;

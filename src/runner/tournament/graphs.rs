@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::model::engine::Graph;
 use crate::model::random::Seed;
-use crate::scenario::space::Layout;
-use crate::scenario::space::SpaceSettings;
+use crate::scenario::space::{Layout, SpaceSettings};
 
 pub(super) struct Graphs {
     layout: Layout,

@@ -17,10 +17,10 @@ use crate::model::strategy::mixed::{Decider, Mixed, MixedContext, Tracer};
 use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
 use crate::model::strategy::with_learners::{LearnerTable, WithLearners};
 use crate::results::record::FaultRecord;
-use crate::scenario::definition::{Definition, Play};
+use crate::scenario::definition::Definition;
+use crate::scenario::play::Play;
 use crate::scenario::setup::Setup;
-use crate::scenario::space::Layout;
-use crate::scenario::space::SpaceSettings;
+use crate::scenario::space::{Layout, SpaceSettings};
 
 /// Does something with a newly founded world. With outside agents it may be asked to start again.
 pub(crate) trait WorldDriver {
@@ -100,6 +100,7 @@ impl LifeCycle {
 
         let deciders = strategies.clone().map(|strategy| match &strategy.play {
             Play::Machine(_) => Decider::Machine,
+            Play::Mixed(_) => unreachable!("a game of many actions has no fights"),
             Play::Learner(_) => Decider::Learner,
             Play::Rust(strategy) => Decider::Rust(strategy.as_ref()),
             Play::Outside(_) => Decider::Outside,

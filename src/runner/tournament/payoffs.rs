@@ -85,6 +85,9 @@ impl PayoffCache {
         scenario_seed: u64,
         worker: &mut Worker,
     ) -> Result<PairPayoffs> {
+        if let Some(both) = setup.mixed_payoffs(pair) {
+            return Ok((both.map(|points| Payoff { points, inexact: None }), Vec::new()));
+        }
         let [own, foe] = pair.map(|place| &setup.population[place].strategy);
         let [first, second] = pair.map(|place| setup.machine_in_duel(place, setup.rules.bouts));
         let machines = first.zip(second).map(<[_; 2]>::from);

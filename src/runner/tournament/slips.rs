@@ -11,6 +11,7 @@ use super::worker::Worker;
 use crate::error::Result;
 use crate::model::engine::{Habitat, Halt, World};
 use crate::model::game::Move;
+use crate::model::strategy::machine::Odds;
 use crate::model::strategy::machines::HasMachines;
 use crate::model::strategy::mixed::FightTrace;
 
@@ -29,8 +30,8 @@ impl WorldDriver for SlipLuck<'_> {
 impl PlayedDuel {
     /// The units that the attacker and the defender can expect from their `chosen` moves under this `noise`.
     fn expected_gains(&self, chosen: [Move; 2], noise: f64) -> [f64; 2] {
-        let chance =
-            |played: Move, role: usize| if played == chosen[role] { 1.0 - noise } else { noise / 2.0 };
+        let played = chosen.map(|own| Odds::only(own.into()).played(self.points.actions, noise));
+        let chance = |own: Move, role: usize| played[role][usize::from(own)];
         let part = |moves: Move, role: usize| {
             let (attack, defence) = (moves / 3, moves % 3);
             chance(attack, 0) * chance(defence, 1) * f64::from(self.points.score(attack, defence)[role])

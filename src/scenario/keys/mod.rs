@@ -71,6 +71,7 @@ pub(crate) const SECTIONS: &[Section] = {
         Section::new("rounds", Measuring, Nothing, false),
         Section::new("rules", Game, KeysAndWords, true),
         Section::new("points", Game, KeysAndWords, true),
+        Section::new("game", Game, Nothing, true),
         Section::new("process", Game, KeysAndWords, true),
         Section::new("population", Game, Keys, false),
         Section::new("strategies", Game, Nothing, true),
@@ -123,7 +124,7 @@ pub(super) fn misplaced(key: &str) -> Option<String> {
 /// Whether a range of the key with these `first` and `last` parts gives whole numbers, unless it asks for decimals.
 pub(super) fn is_whole(first: &str, last: &str) -> bool {
     let is_real = || declarations().any(|own| own.name == last && own.takes_decimals());
-    first != "strategies" && (first == "population" || !is_real())
+    !["strategies", "game"].contains(&first) && (first == "population" || !is_real())
 }
 
 /// Whether a dotted key can have a value with decimals.

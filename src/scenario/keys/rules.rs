@@ -4,8 +4,10 @@ use super::declaration::{SweepPoint, keys};
 use crate::error::Result;
 use crate::model::engine::{Rules, Schedule, WhenFull};
 use crate::model::game::Payoffs;
-use crate::scenario::definition::Play;
+use crate::model::matrix_game::MatrixGame;
+use crate::scenario::definition::Definition;
 use crate::scenario::field::{or_default, word};
+use crate::scenario::play::Play;
 use crate::scenario::setup::Setup;
 use crate::scenario::tree::{Node, Value};
 
@@ -68,7 +70,7 @@ fn crowd(setup: &Setup) -> Option<&Rules> {
 
 /// The rules, if a strategy that is no machine is told of them in its duels.
 fn told_to_code(setup: &Setup) -> Option<&Rules> {
-    setup.strategies().any(|strategy| strategy.machine().is_none()).then_some(&setup.rules)
+    setup.strategies().any(Definition::is_code).then_some(&setup.rules)
 }
 
 fn has_process(point: &SweepPoint) -> Option<&'static str> {
@@ -93,11 +95,17 @@ fn has_fixed_founders(point: &SweepPoint) -> Option<&'static str> {
 }
 
 /// The rules, with the `cells` of a space as their capacity. They are checked against each other only for a life cycle.
-pub(crate) fn read_rules(root: &Node, cells: Option<u32>, has_life_cycle: bool) -> Result<Rules> {
+pub(crate) fn read_rules(
+    root: &Node,
+    game: Option<&MatrixGame>,
+    cells: Option<u32>,
+    has_life_cycle: bool,
+) -> Result<Rules> {
     let rules = root.get("rules");
     let keys = RuleKeys::read(rules)?;
     let read = Rules {
-        points: read_points(root.get("points"), keys.preset.points)?,
+        points: game
+            .map_or_else(|| read_points(root.get("points"), keys.preset.points), |game| Ok(game.points()))?,
         start_points: keys.start_points,
         spawn_points: keys.spawn_points,
         max_age: keys.max_age,
@@ -117,13 +125,19 @@ pub(crate) fn read_rules(root: &Node, cells: Option<u32>, has_life_cycle: bool) 
     let Rules { start_points, spawn_points, .. } = read;
     match (read.schedule, cells) {
         _ if !has_life_cycle => Ok(read),
+_ if game.is_some_and(|game| !game.is_played_in_fights()) => Err(root.nearest(&["game", "actions"]).error(
+    "the life cycle plays games of two or three actions; for more, choose a process.rule, such as \"moran\"",
+)),
+_ if read.points.to_units(spawn_points) == Payoffs::MOST_HELD => Err(root.nearest(&["game", "payoffs"]).error(format!(
+    "are so small that no agent could earn the {spawn_points} points for a child; multiply them, or choose a process.rule"
+))),
         _ if spawn_points <= start_points => refuse(
             ["spawn_points", "start_points"],
             format!("spawn_points ({spawn_points}) must be above start_points ({start_points})"),
         ),
         (Schedule::Chain, None) if read.max_age.is_none() => refuse(
             ["max_age", "schedule"],
-            "the chain schedule needs a max_age, since two liars can tie for ever".into(),
+            "the chain schedule needs a max_age, since two agents can tie for ever".into(),
         ),
         (Schedule::RoundRobin, None) if read.capacity > Rules::MOST_IN_ROUND_ROBIN => refuse(
             ["capacity", "schedule"],

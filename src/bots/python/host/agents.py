@@ -33,7 +33,7 @@ class Seat:
         self.namespace = strategy.namespace
         self.is_ucc2010 = strategy.is_ucc2010
         self.fights_left = strategy.max_age
-        self.points = points
+        self.points: float = points
         self.children = 0
 
 
@@ -142,8 +142,12 @@ class Strategy:
             "MAX_ITERATIONS": rules["rounds"],
             "STARTING_POPULATION": declared["count"],
         }
+        scale = rules["units_in_a_point"]
+        points = {
+            key: [own if scale == 1 else own / scale for own in pair] for key, pair in rules["points"].items()
+        }
         self.namespace = Namespace(
-            self.path, os.path.isabs(self.file), constants if self.is_ucc2010 else {}, rules["points"]
+            self.path, os.path.isabs(self.file), constants if self.is_ucc2010 else {}, points
         )
         if declared["among_rivals"]:
             # A `random.py` beside it is another entry, and must not take the place of the standard module.

@@ -31,8 +31,11 @@ LOOKS = range(500)
 WINNERS = ((2, 1, 0), (0, 2, 1), (1, 0, 2))
 
 
-def serve(strategies: Sequence[Any], requests: int, replies: int, mailbox: memoryview) -> None:
+def serve(
+    strategies: Sequence[Any], units_in_a_point: float, requests: int, replies: int, mailbox: memoryview
+) -> None:
     """Answers batches until the tournament ends. One flat loop, since a call costs as much as a move."""
+    has_decimals = units_in_a_point != 1
     seats: dict[int, Seat] = {}
     abandoned: list[Seat | None] = []
     active = None
@@ -71,6 +74,8 @@ def serve(strategies: Sequence[Any], requests: int, replies: int, mailbox: memor
                         return
                     continue
 
+                if has_decimals:
+                    change, points = change / units_in_a_point, points / units_in_a_point
                 seat = seats[slot]
                 if seat.namespace is not active:
                     active = seat.namespace.activate()

@@ -1,7 +1,7 @@
 //! The Markov chain of two machines' states in a duel.
 
 use crate::model::game::{Move, Payoffs};
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, Transition};
+use crate::model::strategy::machine::{CERTAIN, Machine, Transition};
 
 /// A chance below this is dropped. All of them together could not show in a billion fights.
 pub(super) const NEGLIGIBLE: f64 = 1e-40;
@@ -62,22 +62,21 @@ impl RoleState {
         let states = || machine.states.iter().enumerate();
         [0, 1].map(|role| {
             states()
-                .map(|(at, state)| RoleState::new(at, state.moves[role], &state.next[role], noise))
+                .map(|(at, state)| {
+                    RoleState::new(at, state.moves[role].played(machine.actions, noise), &state.next[role])
+                })
                 .collect()
         })
     }
 
-    fn new(state: usize, Odds(odds): Odds, next: &[Transition; 9], noise: f64) -> RoleState {
+    fn new(state: usize, moves: [f64; 3], next: &[Transition; 9]) -> RoleState {
         let chance = |odds: u32| f64::from(odds) / f64::from(CERTAIN);
         let targets = |transition: &Transition| {
             let stays = CERTAIN - transition.iter().map(|(_, odds)| odds).sum::<u32>();
             let all = transition.iter().map(|&(target, odds)| (target.into(), odds)).chain([(state, stays)]);
             all.filter(|(_, odds)| *odds > 0).map(|(target, odds)| (target, chance(odds))).collect()
         };
-        RoleState {
-            moves: odds.map(|odds| chance(odds) * (1.0 - noise) + chance(CERTAIN - odds) * noise / 2.0),
-            next: next.each_ref().map(targets),
-        }
+        RoleState { moves, next: next.each_ref().map(targets) }
     }
 }
 

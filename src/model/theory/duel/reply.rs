@@ -83,10 +83,13 @@ impl ExactDuel {
             });
             each.sum::<f64>()
         });
-        [0, 1, 2].map(|own| {
-            (1.0 - self.noise) * played[own]
-                + self.noise / 2.0 * (played[(own + 1) % 3] + played[(own + 2) % 3])
-        })
+        let meant = |own: usize, slipped: f64| (1.0 - self.noise) * played[own] + slipped;
+        match self.points.actions {
+            // The third repeats the second, and so is never better.
+            2 => [0, 1, 1].map(|own| meant(own, self.noise * played[1 - own])),
+            _ => [0, 1, 2]
+                .map(|own| meant(own, self.noise / 2.0 * (played[(own + 1) % 3] + played[(own + 2) % 3]))),
+        }
     }
 }
 
@@ -129,6 +132,9 @@ impl Foe<'_> {
                 (0..if slips { 18 } else { 6 }).map(|fight| (fight / 6, fight / 3 % 2, fight % 3))
             {
                 let own = (chosen[role] + slip) % 3;
+                if own >= self.machine.actions.into() {
+                    continue;
+                }
                 let Some(after) = self.updated(&belief, role, own, foe) else { continue };
                 let distances = beliefs
                     .iter()
@@ -143,6 +149,7 @@ impl Foe<'_> {
             }
             states.push(state);
         }
-        Machine { states, start: 0, shared: false, step: None }.minimized(slips)
+        Machine { states, start: 0, shared: false, step: None, actions: self.machine.actions }
+            .minimized(slips)
     }
 }

@@ -9,7 +9,7 @@ fn machine(states: u16, mut state: impl FnMut(u16) -> ([Odds; 2], [[Transition; 
         let (moves, next) = state(index);
         State { name: String::new(), moves, promise: Odds::UNIFORM, next }
     };
-    Machine { states: (0..states).map(state).collect(), start: 0, shared: false, step: None }
+    Machine { states: (0..states).map(state).collect(), start: 0, shared: false, step: None, actions: 3 }
 }
 
 /// A machine that steps round a circle with these odds, always trusts, and stabs in its first state.

@@ -97,14 +97,19 @@ impl EntryPage<'_> {
         let (Entrant { standing, details, .. }, count) = (self.own, |name| self.results.count(name));
         let [low, high] = [details.dominance_low, details.dominance_high].map(|end| or_dash(end, percent));
         let (rank, tournaments) = (standing.rank, counted(count("tournaments"), "tournament"));
-        let mut facts = vec![
+        let mut facts: Vec<(&str, String, String)> = vec![
             ("rank", format!("{rank} of {}", self.field.len()), format!("95%: {}", self.own.ranks())),
             ("dominance", or_dash(standing.dominance, percent), format!("95%: {low} to {high}")),
             ("wins", or_dash(standing.win_rate, percent), format!("of {tournaments}")),
         ];
-        for (title, rate, among) in
-            [("lies", details.lie_rate, "of its attacks"), ("trusts", details.trust_rate, "of its defences")]
-        {
+        let [attacks, defences] = match self.results.first_action() {
+            Some(first) => [format!("not {first}"), first],
+            None => ["lies", "trusts"].map(String::from),
+        };
+        for (title, rate, among) in [
+            (&*attacks, details.lie_rate, "of its attacks"),
+            (&*defences, details.trust_rate, "of its defences"),
+        ] {
             facts.extend(rate.map(|rate| (title, whole_percent(rate), among.into())));
         }
         html! {

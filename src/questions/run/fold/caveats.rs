@@ -63,7 +63,7 @@ impl Caveats {
     }
 
     /// Notes on how to read the results of a sweep with this many `points`.
-    pub fn notes(&self, points: u32) -> Vec<String> {
+    pub fn notes(&self, points: u32, has_game: bool) -> Vec<String> {
         let lines = [
             self.trend.line("The window's two halves disagree", "more rounds are needed.", points),
             self.without_window.line(
@@ -71,13 +71,13 @@ impl Caveats {
                 "play the run again into a new folder to fill it in.",
                 points,
             ),
-            self.missing_rates(points),
+            self.missing_rates(points, has_game),
         ];
         lines.into_iter().flatten().collect()
     }
 
     /// Says why the lie and trust rates are empty, and which keys would give them.
-    fn missing_rates(&self, points: u32) -> Option<String> {
+    fn missing_rates(&self, points: u32, has_game: bool) -> Option<String> {
         let (cause, keys) = match self.cut_short {
             [0, 0] => return None,
             [_, 0] => ("a fixation", "stop.fixation = false"),
@@ -85,8 +85,9 @@ impl Caveats {
             _ => ("a fixation or stop.stable", "stop.fixation = false and stop.stable = false"),
         };
         Some(format!(
-            "The window's lie and trust rates are left empty{}, because {cause} ended {} early. To measure them, \
+            "The window's {} are left empty{}, because {cause} ended {} early. To measure them, \
              set {keys}.",
+            if has_game { "rates of the actions" } else { "lie and trust rates" },
             at_points(self.without_rates, points),
             counted(self.cut_short.iter().sum::<u64>(), "tournament")
         ))

@@ -68,7 +68,7 @@ fn range_of_gains(setup: &Setup, pair: [usize; 2]) -> Option<[i32; 2]> {
         for (attacker, moves) in (0..2).flat_map(|attacker| (0..9).map(move |moves| (attacker, moves))) {
             let sides =
                 [0, 1].map(|side| (&machines[side].states[usize::from(states[side])], side ^ attacker));
-            if !sides.iter().all(|(state, role)| state.can_play(*role, moves, slips)) {
+            if !(0..2).all(|side| machines[side].can_play(sides[side].0, sides[side].1, moves, slips)) {
                 continue;
             }
             for gain in setup.rules.points.score((moves / 3) as Move, (moves % 3) as Move) {

@@ -1,13 +1,13 @@
 //! Evolving odds: the table `traits`, and `evolved.toml`.
 
 use super::point::Point;
-use crate::model::game::MOVES;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds};
 use crate::questions::run::rows::TraitRow;
 use crate::results::record::TournamentRecord;
 use crate::results::sink::Sink;
 use crate::results::stats::moments::Moments;
 use crate::scenario::declare::declaration;
+use crate::scenario::move_names::ROLE_KEYS;
 use crate::scenario::readable::unused_name;
 
 pub(crate) const EVOLVED: &str = "evolved.toml";
@@ -45,7 +45,7 @@ fn typical(point: &Point, name: &str, machine: &Machine, cells: &[TraitSample], 
         *odds = Odds([CERTAIN.saturating_sub(second + third), second, third]);
     }
     let about = format!("The mean final odds of {name}, over the {replicates} replicates that it survived");
-    declaration(new_name, &about, &typical) + "\n"
+    declaration(new_name, &about, &typical, &point.setup.move_names()) + "\n"
 }
 
 impl Traits {
@@ -67,12 +67,22 @@ impl Traits {
 
     /// The longest tournament took `rounds`.
     pub fn finish(&self, point: &Point, rounds: u32, sink: &mut dyn Sink) {
-        let setup = &point.setup;
+        if self.samples.is_empty() {
+            return;
+        }
+        let (setup, names) = (&point.setup, point.setup.move_names());
+        // A game's actions have the same names in both roles, so the role's key tells them apart.
+        let name = |place: usize| {
+            let word = *names.words(place / 3).get(place % 3)?;
+            Some(if names.has_game() { format!("{}.{word}", ROLE_KEYS[place / 3]) } else { word.into() })
+        };
+        let moves: Vec<Option<String>> = (0..6).map(name).collect();
         for (round, cells) in setup.record.pooled.up_to(rounds).zip(&self.samples) {
             let states =
                 setup.evolving().flat_map(|(name, own)| own.states.iter().map(move |state| (name, state)));
             for ((name, state), cells) in states.zip(cells.chunks(6)) {
-                for (a_move, [means, deviations]) in MOVES.as_flattened().iter().zip(cells) {
+                for (a_move, [means, deviations]) in moves.iter().zip(cells) {
+                    let Some(a_move) = a_move else { continue };
                     let mean = means.cautious_mean();
                     sink.push(TraitRow {
                         point: point.number,
@@ -80,7 +90,7 @@ impl Traits {
                         round,
                         strategy: name.into(),
                         state: state.name.clone(),
-                        move_name: (*a_move).into(),
+                        move_name: a_move.clone(),
                         replicates: means.count as u32,
                         mean: Some(mean.value),
                         mean_low: Some(mean.low),

@@ -7,6 +7,7 @@ use crate::model::game::{Item, Outcome, Payoffs};
 use crate::model::strategy::custom::Name;
 use crate::model::strategy::mixed::FightTrace;
 use crate::runner::tournament::rounds::RoundState;
+use crate::scenario::move_names::MoveNames;
 use crate::scenario::setup::Setup;
 
 /// One side of a [`Fight`]. Strategies go by their place in [`Replay::strategies`](crate::Replay::strategies).
@@ -55,12 +56,20 @@ pub struct Fight {
     pub defender: Fighter,
     /// Each strategy's agents afterwards.
     pub counts: Vec<u32>,
+    outcome: Option<Outcome>,
 }
 
 impl Fight {
-    /// The outcome for the attacker, unless the fight was void.
+    /// The outcome for the attacker, unless the fight was void. In a `[game]`, the side that earns more has won.
     pub fn outcome(&self) -> Option<Outcome> {
-        Some(Outcome::of(self.attacker.item? as u8, self.defender.item? as u8))
+        self.outcome
+    }
+
+    /// The attacker's move and the defender's after noise, unless the fight was void. Each is its place among a
+    /// `[game]`'s actions, or else among truth, stab and trap, or trust, counter and parry.
+    pub fn moves(&self) -> Option<[usize; 2]> {
+        let (promise, items) = (self.promise?, [self.attacker.item?, self.defender.item?]);
+        Some(items.map(|item| item.relative_to(promise).into()))
     }
 }
 
@@ -81,12 +90,13 @@ pub(super) struct Trace {
     counts: Vec<u32>,
     fights: u64,
     payoffs: Payoffs,
+    moves: MoveNames,
 }
 
 impl Trace {
     pub fn new(setup: &Setup) -> Trace {
         let counts = setup.population.iter().map(|member| member.count).collect();
-        Trace { counts, fights: 0, payoffs: setup.rules.points }
+        Trace { counts, fights: 0, payoffs: setup.rules.points, moves: setup.move_names() }
     }
 
     pub fn follow(&mut self, &FightTrace { fight, seats, promise, events, .. }: &FightTrace) -> Fight {
@@ -121,7 +131,8 @@ impl Trace {
         self.fights += u64::from(fight.moves.is_some());
         let ([attacker, defender], counts) = (sides, self.counts.clone());
         let (number, promise) = fight.moves.map(|_| (self.fights, promise)).unzip();
-        Fight { round: fight.round, number, promise, attacker, defender, counts }
+        let outcome = fight.moves.map(|moves| self.moves.outcome(moves));
+        Fight { round: fight.round, number, promise, attacker, defender, counts, outcome }
     }
 }
 

@@ -28,6 +28,7 @@ use crate::runner::tournament::rounds::{Driver, RoundState, Tournament};
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
+use crate::scenario::move_names::MoveNames;
 
 /// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
 type Ending = Vec<[u64; 5]>;
@@ -104,6 +105,10 @@ impl Replay {
     /// The names of the sweep point's strategies.
     pub fn strategies(&self) -> Vec<&str> {
         self.point.setup().names().collect()
+    }
+
+    pub(super) fn move_names(&self) -> MoveNames {
+        self.point.setup().move_names()
     }
 
     fn has_outside_agents(&self) -> bool {

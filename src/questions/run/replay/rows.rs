@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::fight::{Fight, Line, Round};
 use super::player::Replay;
 use crate::error::{Cancel, Message, Result};
-use crate::model::game::{Item, MOVES, Outcome};
+use crate::model::game::{Item, Outcome};
 use crate::results::cell::Cell;
 use crate::results::table::ColumnType::{self, Real, Text, Whole};
 
@@ -23,6 +23,9 @@ const FIGHT: [(&str, ColumnType); 12] = [
     ("defence_move", Text),
     ("outcome", Text),
 ];
+/// The columns that a `[game]` does not have.
+const ITEMS: [&str; 3] = ["promise", "attack_item", "defence_item"];
+
 const SIDE: [(&str, ColumnType); 6] = [
     ("change", Real),
     ("points", Real),
@@ -45,7 +48,13 @@ fn points(points: f64) -> Cell<'static> {
     if points.fract() == 0.0 { Cell::Whole(points as i64) } else { Cell::Real(points) }
 }
 
-fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
+fn put_fight(
+    fight: &Fight,
+    names: &[&str],
+    words: &[Vec<&str>; 2],
+    has_items: bool,
+    row: &mut impl ReplayRows,
+) {
     let sides = [&fight.attacker, &fight.defender];
     let name = |strategy: Option<usize>| Cell::Text(strategy.map_or("", |at| names[at]));
     row.put(Cell::Whole(fight.round.into()));
@@ -54,13 +63,12 @@ fn put_fight(fight: &Fight, names: &[&str], row: &mut impl ReplayRows) {
         row.put(Cell::Text(&side.name.to_string()));
         row.put(name(Some(side.strategy)));
     }
-    let items = [fight.promise, sides[0].item, sides[1].item].map(|item| item.map_or("", Item::name));
-    let moves = [0, 1].map(|role| {
-        let played = sides[role].item.zip(fight.promise).map(|(item, promise)| item.relative_to(promise));
-        played.map_or("", |played| MOVES[role][usize::from(played)])
-    });
+    for item in [fight.promise, sides[0].item, sides[1].item].into_iter().filter(|_| has_items) {
+        row.put(Cell::Text(item.map_or("", Item::name)));
+    }
+    let moves = fight.moves().map_or([""; 2], |moves| [0, 1].map(|role| words[role][moves[role]]));
     let outcome = fight.outcome().map_or("void", Outcome::name);
-    items.into_iter().chain(moves).chain([outcome]).for_each(|word| row.put(Cell::Text(word)));
+    moves.into_iter().chain([outcome]).for_each(|word| row.put(Cell::Text(word)));
     for side in sides {
         row.put(points(side.change));
         row.put(points(side.points));
@@ -78,10 +86,13 @@ impl Replay {
         let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
         let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
         let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
-        let first = FIGHT.into_iter().map(|(title, kind)| (title.into(), kind));
+        let moves = self.move_names();
+        let (words, has_items) = ([0, 1].map(|role| moves.words(role)), !moves.has_game());
+        let first = FIGHT.into_iter().filter(|(title, _)| has_items || !ITEMS.contains(title));
+        let first = first.map(|(title, kind)| (title.into(), kind));
         rows.set_header(first.chain(sides).chain(counts).collect());
         self.fights(cancel, |fight| {
-            put_fight(fight, &names, rows);
+            put_fight(fight, &names, &words, has_items, rows);
             rows.end_row()
         })
     }

@@ -17,7 +17,8 @@ use crate::runner::tournament::payoffs::PayoffCache;
 use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::recorder::record;
 use crate::runner::tournament::worker::Worker;
-use crate::scenario::definition::{Definition, Play};
+use crate::scenario::definition::Definition;
+use crate::scenario::play::Play;
 use crate::scenario::record::Record;
 use crate::scenario::setup::{Member, Setup};
 

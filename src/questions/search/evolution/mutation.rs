@@ -1,12 +1,14 @@
 //! Small changes to a machine.
 
 use crate::model::random::Dice;
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, exists};
 
 /// What candidates may differ in.
 #[derive(Clone, Copy)]
 pub(crate) struct Freedom {
     pub most_states: usize,
+    /// The number of moves that the game has.
+    pub actions: u8,
     /// Whether there is noise.
     pub slips: bool,
     /// Whether a candidate meets more than one foe, so that shared memory makes a difference.
@@ -19,16 +21,16 @@ fn below(bound: usize, dice: &mut Dice) -> usize {
     dice.below(bound as u32) as usize
 }
 
-fn random_moves(dice: &mut Dice) -> [Odds; 2] {
+fn random_moves(actions: u8, dice: &mut Dice) -> [Odds; 2] {
     // The same move in both roles makes a consistent character, such as a lucifer.
-    let attack = below(3, dice);
-    [attack, if below(2, dice) == 0 { attack } else { below(3, dice) }].map(Odds::only)
+    let attack = below(actions.into(), dice);
+    [attack, if below(2, dice) == 0 { attack } else { below(actions.into(), dice) }].map(Odds::only)
 }
 
 /// Makes some of a state's fights lead to `target`: mostly those with one move of the foe, in one role or both.
-fn redirect(state: &mut State, target: usize, slips: bool, dice: &mut Dice) {
+fn redirect(state: &mut State, target: usize, Freedom { slips, actions, .. }: Freedom, dice: &mut Dice) {
     let (chosen_role, chosen_foe, chosen_own, kind) =
-        (below(2, dice), below(3, dice), below(3, dice), below(12, dice));
+        (below(2, dice), below(actions.into(), dice), below(actions.into(), dice), below(12, dice));
     for (role, moves) in (0..18).map(|fight| (fight / 9, fight % 9)) {
         let [own, foe] = if role == 0 { [moves / 3, moves % 3] } else { [moves % 3, moves / 3] };
         let is_chosen = match kind {
@@ -39,7 +41,7 @@ fn redirect(state: &mut State, target: usize, slips: bool, dice: &mut Dice) {
             3..=6 => foe == chosen_foe,
             _ => foe == chosen_foe && role == chosen_role,
         };
-        if is_chosen {
+        if is_chosen && exists(moves, actions) {
             state.next[role][moves] = vec![(target as u16, CERTAIN)];
         }
     }
@@ -49,14 +51,20 @@ impl Freedom {
     pub(super) fn random(self, dice: &mut Dice) -> Machine {
         let count = 1 + below(self.most_states.min(4), dice);
         let state = |_| {
-            let moves = random_moves(dice);
+            let moves = random_moves(self.actions, dice);
             let mut state =
                 State { name: String::new(), moves, promise: Odds::UNIFORM, next: Default::default() };
-            (0..3).for_each(|_| redirect(&mut state, below(count, dice), self.slips, dice));
+            (0..3).for_each(|_| redirect(&mut state, below(count, dice), self, dice));
             state
         };
-        Machine { states: (0..count).map(state).collect(), start: 0, shared: false, step: None }
-            .minimized(self.slips)
+        Machine {
+            states: (0..count).map(state).collect(),
+            start: 0,
+            shared: false,
+            step: None,
+            actions: self.actions,
+        }
+        .minimized(self.slips)
     }
 
     /// The parent with one change or a few, since a new state seldom pays until it is wired in.
@@ -80,7 +88,7 @@ impl Freedom {
             machine.states[offset..].iter_mut().flat_map(|state| state.next.as_flattened_mut()).flatten();
         added.for_each(|(target, _)| *target += offset as u16);
         let target = offset + below(second.states.len(), dice);
-        redirect(&mut machine.states[below(offset, dice)], target, self.slips, dice);
+        redirect(&mut machine.states[below(offset, dice)], target, self, dice);
         Some(machine.minimized(self.slips)).filter(|machine| machine.states.len() <= self.most_states)
     }
 
@@ -91,10 +99,10 @@ impl Freedom {
         match kind {
             0 if self.memory => machine.shared ^= true,
             1 if self.promise => state.promise = [Odds::UNIFORM, Odds::only(below(3, dice))][below(2, dice)],
-            2 => state.moves[below(2, dice)] = Odds::UNIFORM,
+            2 => state.moves[below(2, dice)] = Odds::uniform(self.actions),
             3 => machine.start = focus as u16,
-            4..=9 => state.moves[below(2, dice)] = Odds::only(below(3, dice)),
-            10..=12 => state.moves = random_moves(dice),
+            4..=9 => state.moves[below(2, dice)] = Odds::only(below(self.actions.into(), dice)),
+            10..=12 => state.moves = random_moves(self.actions, dice),
             13..=23 if count < self.most_states => {
                 // A copy of any state, or one that only passes on to that state.
                 let model = below(count, dice);
@@ -103,14 +111,14 @@ impl Freedom {
                     new.next.as_flattened_mut().fill(vec![(model as u16, CERTAIN)]);
                 }
                 match below(3, dice) {
-                    0 => new.moves = random_moves(dice),
-                    1 => new.moves[below(2, dice)] = Odds::only(below(3, dice)),
-                    _ => redirect(&mut new, below(count + 1, dice), self.slips, dice),
+                    0 => new.moves = random_moves(self.actions, dice),
+                    1 => new.moves[below(2, dice)] = Odds::only(below(self.actions.into(), dice)),
+                    _ => redirect(&mut new, below(count + 1, dice), self, dice),
                 }
                 machine.states.push(new);
                 match kind {
                     13 | 14 => machine.start = count as u16,
-                    _ => redirect(&mut machine.states[focus], count, self.slips, dice),
+                    _ => redirect(&mut machine.states[focus], count, self, dice),
                 }
                 return count;
             }
@@ -118,7 +126,7 @@ impl Freedom {
                 *machine = merged(machine, focus, (focus + 1 + below(count - 1, dice)) % count);
                 return 0;
             }
-            _ => redirect(state, below(count, dice), self.slips, dice),
+            _ => redirect(state, below(count, dice), self, dice),
         }
         focus
     }

@@ -8,7 +8,7 @@ use super::contender::Contender;
 use crate::model::random::Dice;
 use crate::model::strategy::machine::Machine;
 
-/// A machine's likeliest first moves against an honest foe: three where it attacks first, then two where it defends.
+/// A machine's likeliest first moves against a foe that keeps to its first move: three where it attacks first, then two where it defends.
 type FirstMoves = [usize; 5];
 
 fn opening(machine: &Machine) -> FirstMoves {

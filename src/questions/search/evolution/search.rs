@@ -14,9 +14,9 @@ use crate::model::random::{Dice, Seed};
 use crate::model::strategy::machine::Machine;
 use crate::order::Order;
 use crate::results::stats::moments::Moments;
-use crate::scenario::catalogue::{built_in_under, built_ins};
-use crate::scenario::definition::Play;
+use crate::scenario::catalogue::built_ins;
 use crate::scenario::method_version::MethodVersion;
+use crate::scenario::play::Play;
 
 /// The draws for an offspring that no generation has had yet.
 const DRAWS: u32 = 20;
@@ -82,9 +82,15 @@ impl Search {
             (false, false) => Effort::SAMPLED,
         };
         let slips = rules.noise > 0.0;
-        let freedom = Freedom { most_states, slips, memory: judge.has_many_foes(), promise: has_outside };
+        let freedom = Freedom {
+            most_states,
+            actions: rules.points.actions,
+            slips,
+            memory: judge.has_many_foes(),
+            promise: has_outside,
+        };
         let built_ins: Vec<_> =
-            built_ins().iter().filter_map(|own| built_in_under(&own.name, &rules.points)).collect();
+            built_ins().iter().filter_map(|own| judge.field.built_in(&own.name)?.ok()).collect();
         // A process cannot play a memory that spans foes.
         let plays_any = judge.field.process.is_none()
             || matches!(judge.aim, Aim::Points { .. })

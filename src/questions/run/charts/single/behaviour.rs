@@ -36,11 +36,16 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         ForestPanel::percent(label, estimates.collect()).titled(title)
     };
     let names = rows.iter().map(|(strategy, _)| data.palette.key(*strategy)).collect();
-    let lies = measure("Lie rate", "Share of its attacks", 0);
-    let trust = measure("Trust rate", "Share of its defences", 3);
-    let caption = format!(
-        "An attacker lies if it plays any item but the promised one, and a defender trusts if it plays that item. \
-             All fights of all rounds are pooled. Bars are 95% intervals.{note}"
-    );
-    gallery.add_forest("behaviour", "Lies and trust", &caption, Forest::new(names, vec![lies, trust]))
+    let (title, [attacks, defences], meaning) = match data.results.first_action() {
+        Some(first) => ("Actions played", [format!("Not {first}"), first], ""),
+        None => (
+            "Lies and trust",
+            ["Lie rate".into(), "Trust rate".into()],
+            "An attacker lies if it plays any item but the promised one, and a defender trusts if it plays that item. ",
+        ),
+    };
+    let panels =
+        vec![measure(&attacks, "Share of its attacks", 0), measure(&defences, "Share of its defences", 3)];
+    let caption = format!("{meaning}All fights of all rounds are pooled. Bars are 95% intervals.{note}");
+    gallery.add_forest("behaviour", title, &caption, Forest::new(names, panels))
 }

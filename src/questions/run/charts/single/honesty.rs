@@ -23,15 +23,19 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         1 if shown[0].1.len() == all.len() => {}
         _ => shown.insert(0, ("Whole population".into(), all.into_iter().collect())),
     }
+    let (title, attacks, defences) = match data.results.first_action() {
+        Some(first) => ("Actions over time", format!("not {first}"), first),
+        None => ("Honesty over time", "lies".into(), "trust".into()),
+    };
     let keys = [
-        LegendKey::new("lies, as a share of attacks", ACCENTS[1]),
-        LegendKey::new("trust, as a share of defences", ACCENTS[0]),
+        LegendKey::new(format!("{attacks}, as a share of attacks"), ACCENTS[1]),
+        LegendKey::new(format!("{defences}, as a share of defences"), ACCENTS[0]),
     ];
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
     let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);
     let caption =
         "The fights of all tournaments still running are pooled. A line stops where no agent fought.";
-    let figure = panels.figure("Honesty over time", caption, Legend::Keys(keys.to_vec()));
+    let figure = panels.figure(title, caption, Legend::Keys(keys.to_vec()));
     gallery.add_panels("honesty", figure, &panels, &|panel, plot| {
         // The lower line is thicker, so that it shows where the two rates are equal.
         for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {

@@ -8,10 +8,12 @@ use crate::chart::gallery::Gallery;
 use crate::chart::labels::heading_of;
 use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Plot, Scale, extent};
 use crate::error::Result;
+use crate::model::game::MOVES;
 use crate::questions::run::charts::series::Rounds;
+use crate::scenario::move_names::ROLE_KEYS;
+use crate::text::excerpt;
 
-const ROLES: [(&str, [&str; 3]); 2] =
-    [("attack", ["truth", "stab", "trap"]), ("defence", ["trust", "counter", "parry"])];
+const ROLES: [&str; 2] = ["attack", "defence"];
 const MOST_STATES: usize = 12;
 
 /// For each role and move: the mean, its interval, and the spread among agents.
@@ -38,17 +40,26 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         return Ok(());
     }
     let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
-    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|(role, _)| heading_of(&[title, role])));
+    let titles = states.iter().flat_map(|(title, _)| ROLES.map(|role| heading_of(&[title, role])));
     let y = Scale::percent("Odds of the move").with_headroom();
     let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
-    let key =
-        |place: usize| LegendKey::new(ROLES.map(|(_, moves)| moves[place]).join(" or "), ACCENTS[place]);
+    let (moves, order) = match data.results.actions() {
+        None => (
+            (0..3).map(|place| MOVES.map(|moves| moves[place]).join(" or ")).collect(),
+            " The legend names the attacker's move first.",
+        ),
+        Some(actions) if actions.is_empty() => {
+            (["first", "second", "third"].map(|place| format!("{place} action")).into(), "")
+        }
+        Some(actions) => (actions, ""),
+    };
+    let keys = moves.iter().zip(ACCENTS).map(|(name, colour)| LegendKey::new(excerpt(name), colour));
     let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
     let caption = format!(
-        "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines lie one standard \
-             deviation among agents from the mean. The legend names the attacker's move first.{note}"
+        "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines are one standard \
+             deviation among agents from the mean.{order}{note}"
     );
-    let figure = panels.figure("Evolving odds", &caption, Legend::Keys((0..3).map(key).collect()));
+    let figure = panels.figure("Evolving odds", &caption, Legend::Keys(keys.collect()));
     gallery.of_points(drawn, points.len() as u64, |gallery| {
         gallery.add_panels("traits", figure, &panels, &|panel, plot| {
             draw_role(plot, &states[panel / 2].1[panel % 2])
@@ -76,12 +87,22 @@ fn path<T>(odds: &Rounds<[f64; 4]>, y: impl Fn([f64; 4]) -> T) -> Vec<(f64, T)> 
 
 /// Reads at most `most` states, and returns whether there are more.
 fn read(data: &Data, point: u32, most: usize) -> Result<(States, bool)> {
-    let (mut states, mut has_more) = (States::new(), false);
+    let (mut states, mut has_more, mut actions) = (States::new(), false, Vec::<String>::new());
     let Some(mut table) = data.table("traits")? else { return Ok((states, has_more)) };
     let [round, strategy, state, played] = table.columns(["round", "strategy", "state", "move"])?;
     let columns = Numbers::find(&table, ["mean", "mean_low", "mean_high", "sd"])?;
     while data.advance_within(&mut table, point)? {
-        let place = ROLES.iter().flat_map(|(_, moves)| moves).position(|name| *name == table.text(played));
+        let place = match table.text(played).split_once('.') {
+            // A game's moves are written as `attack.ACTION`, in the order of the actions.
+            Some((role, action)) => {
+                if !actions.iter().any(|known| known == action) {
+                    actions.push(action.into());
+                }
+                let place = actions.iter().position(|known| known == action).filter(|place| *place < 3);
+                ROLE_KEYS.iter().position(|key| *key == role).zip(place).map(|(role, place)| 3 * role + place)
+            }
+            None => MOVES.as_flattened().iter().position(|name| *name == table.text(played)),
+        };
         let place = place.ok_or_else(|| table.error(played, "a move"))?;
         let key = (data.strategy(&table, strategy)?, table.text(state).to_owned());
         if !data.roster().shows(key.0) {

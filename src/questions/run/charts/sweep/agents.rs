@@ -2,9 +2,9 @@
 
 use super::curves::curve_panels;
 use super::grid::Grid;
-use super::view::{Sweep, View};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
+use crate::chart::sweep::view::{Sweep, View};
 use crate::chart::theme::{
     Curve, Curves, Estimate, HeatmapCells, Legend, LegendKey, Note, Palette, Ramp, SOFT_INK, Scale,
 };

@@ -2,9 +2,10 @@
 
 use super::grid::Grid;
 use super::topic::Topic;
-use super::view::View;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::heading_of;
+use crate::chart::sweep::view::View;
+use crate::chart::theme::marks::Marks;
 use crate::chart::theme::{Curve, CurvePanel, Curves, Legend, Palette, Panel, Scale};
 use crate::error::Result;
 use crate::text::excerpt;
@@ -37,6 +38,9 @@ pub(super) fn draw(view: &View, grids: &[Grid], topic: &Topic, gallery: &mut Gal
             if first.panel_titles().len() > 1 && leaders > 1 { chart.in_rows_of(leaders) } else { chart }
         }
     };
+    if chart.has_predictions() {
+        caption += &first.predictions.note;
+    }
     let mut figure = chart.figure(&title, &caption, intervals);
     figure.legend = match &first.y {
         Some(lines) => figure.legend.headed(lines.name.trim_end_matches(" (log scale)")),
@@ -49,6 +53,7 @@ pub(super) fn draw(view: &View, grids: &[Grid], topic: &Topic, gallery: &mut Gal
 
 fn part(grid: &Grid, title: &str, y: &Scale, curves: Vec<Curve>) -> CurvePanel {
     let (x, _, marks) = grid.axis();
+    let marks = if curves.iter().any(|curve| curve.is_prediction) { Marks::Scatter } else { marks };
     (Panel::new(title, &x, y), curves, marks)
 }
 
@@ -69,7 +74,7 @@ pub(super) fn curve_panels(
 /// Panels with a curve for each series.
 fn by_series(grids: &[Grid], topic: &Topic) -> Vec<CurvePanel> {
     let curves = |grid: &Grid, panel| {
-        topic.series.iter().filter_map(|(number, series)| grid.curve(panel, 0, *series, *number)).collect()
+        topic.series.iter().flat_map(|(number, series)| grid.curves(panel, 0, *series, *number)).collect()
     };
     scaled(topic, curve_panels(grids, &Scale::hidden(), &curves))
 }
@@ -80,7 +85,7 @@ fn by_lines(grid: &Grid, topic: &Topic) -> Vec<CurvePanel> {
     for (panel, title) in grid.panel_titles().iter().enumerate().filter(|(panel, _)| grid.has_points(*panel))
     {
         for (number, series) in topic.series.iter().filter(|(number, _)| topic.palette.is_leader(*number)) {
-            let curves = (0..grid.rows()).filter_map(|line| grid.curve(panel, line, *series, line));
+            let curves = (0..grid.rows()).flat_map(|line| grid.curves(panel, line, *series, line));
             let title = heading_of(&[title, topic.heading(*number)]);
             parts.push(part(grid, &title, &Scale::hidden(), curves.collect()));
         }

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::selection::label_of_measure;
 use super::topic::{SweepSeries, Topic};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::options::{PlotOptions, refusal};
+use crate::chart::sweep::selection::label_of_measure;
 use crate::chart::theme::{ACCENTS, COLOURS, Forest, ForestPanel, LegendKey, Palette};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::questions::run::charts::readings;
 use crate::questions::run::charts::single::mixture::note_on_means;
+use crate::results::lead::rate_clause;
 use crate::scenario::measure::{QUANTITIES, Quantity, is_same_measure};
 use crate::text::{advice, counted, excerpt, fold, grouped, listed};
 
@@ -21,6 +22,8 @@ struct Named {
     /// The name as `measures.csv` spells it.
     name: String,
     series: SweepSeries,
+    /// What its quantity is called, and what its mean is.
+    words: (String, String),
     /// The label of the strategy or group, or `None` for a measure of whole tournaments.
     subject: Option<String>,
     /// The text of the measure's `--label`.
@@ -29,32 +32,46 @@ struct Named {
 
 impl Named {
     fn title(&self) -> String {
-        let (quantity, _) = words(self.series.quantity);
+        let quantity = &self.words.0;
         let plain =
-            self.subject.as_ref().map_or(quantity.into(), |subject| format!("{quantity} of {subject}"));
+            self.subject.as_ref().map_or(quantity.clone(), |subject| format!("{quantity} of {subject}"));
         self.label.clone().unwrap_or(plain)
     }
 }
 
 /// What a quantity is called, and what its mean is.
-fn words(quantity: Quantity) -> (&'static str, &'static str) {
-    match quantity {
+fn words(quantity: Quantity, first_action: Option<&str>) -> (String, String) {
+    let (name, meaning) = match quantity {
         Quantity::Coexistence => {
             ("Coexistence", "how often all strategies with founders are alive at the end")
         }
         Quantity::Dominance => {
             ("Dominance", "the mean share over the window of rounds (by default their second half)")
         }
-        Quantity::LieRate => ("Lie rate", "the share of the window's fights in which the attacker lied"),
+        Quantity::LieRate | Quantity::TrustRate => {
+            let is_of_attacks = quantity == Quantity::LieRate;
+            let name = match (first_action, is_of_attacks) {
+                (None, true) => "Lie rate".into(),
+                (None, false) => "Trust rate".into(),
+                (Some(first), true) => format!("Rate of attacks other than {first}"),
+                (Some(first), false) => format!("Rate of defences with {first}"),
+            };
+            return (
+                name,
+                format!(
+                    "the share of the window's fights in which {}",
+                    rate_clause(is_of_attacks, first_action)
+                ),
+            );
+        }
         Quantity::Share => ("Final share", "the share of the agents alive at the end"),
         Quantity::Survival => ("Survival", "how often a strategy or group is still alive at the end"),
-        Quantity::TrustRate => {
-            ("Trust rate", "the share of the window's fights in which the defender trusted")
-        }
+
         Quantity::Win => {
             ("Win rate", "how often a strategy ends with most agents, or a group with over half")
         }
-    }
+    };
+    (name.into(), meaning.into())
 }
 
 pub(super) struct Measures {
@@ -114,11 +131,11 @@ impl Measures {
         }
         let (title, label) = match (&self.named[..], &self.quantities()[..]) {
             ([only], _) => (only.title(), only.title()),
-            (_, [quantity]) => (words(*quantity).0.into(), words(*quantity).0.into()),
+            ([first, ..], [_]) => (first.words.0.clone(), first.words.0.clone()),
             _ => ("Measures".into(), "Mean over tournaments".into()),
         };
         let meaning = |quantity: Quantity| {
-            let (name, meaning) = words(quantity);
+            let (name, meaning) = words(quantity, data.results.first_action().as_deref());
             format!(" {name} is {meaning}.")
         };
         let meanings: String = self.quantities().into_iter().map(meaning).collect();
@@ -181,14 +198,17 @@ impl Measures {
 fn find(data: &Data, typed: &str) -> Result<Named, String> {
     let mut all = Vec::new();
     for (quantity, word, has_subject) in QUANTITIES {
-        let series = |subject| SweepSeries { quantity, subject };
+        let (series, words) = (
+            |subject| SweepSeries { quantity, subject },
+            words(quantity, data.results.first_action().as_deref()),
+        );
         if !has_subject {
-            all.push(Named { name: word.into(), series: series(0), subject: None, label: None });
+            all.push(Named { name: word.into(), series: series(0), words, subject: None, label: None });
             continue;
         }
         for (place, own) in data.roster().0.iter().enumerate() {
             let (name, subject) = (format!("{word}.{}", own.name), Some(own.label.clone()));
-            all.push(Named { name, series: series(place), subject, label: None });
+            all.push(Named { name, series: series(place), words: words.clone(), subject, label: None });
         }
     }
     let exact = all.iter().position(|own| fold(&own.name) == fold(typed));

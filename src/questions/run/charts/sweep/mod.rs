@@ -2,28 +2,24 @@
 
 mod agents;
 mod curves;
-mod dimension;
+
 mod grid;
 mod maps;
 mod measures;
 mod phase_map;
-mod pooling;
-mod selection;
-mod survey;
+mod predictions;
 mod topic;
-mod view;
 
 use self::grid::Grid;
 use self::measures::Measures;
-use self::selection::Selection;
-use self::survey::{FEW_POINTS, SweepSurvey};
 use self::topic::{OUTCOMES, Topic};
-use self::view::{Sweep, View};
 use super::{readings, single};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
+use crate::chart::sweep::selection::Selection;
+use crate::chart::sweep::survey::{FEW_POINTS, SweepSurvey};
+use crate::chart::sweep::view::{Sweep, View};
 use crate::error::{Error, Result};
-use crate::text::counted;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let options = gallery.options;
@@ -31,22 +27,18 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     if selection.keys.is_empty() {
         return draw_point(data, 0, measures, gallery);
     }
-    let survey = SweepSurvey::take(data, &selection)?;
+    let survey = SweepSurvey::take(data, "summary", &selection)?;
     let sweep = Sweep { data, selection, survey };
-    let varying = sweep.survey.varying();
-    let fixed: Vec<usize> = (0..sweep.selection.keys.len()).filter(|key| !varying.contains(key)).collect();
-    let (first_point, values) = &sweep.survey.first_points[0];
-    let settings = sweep.settings(&fixed, values);
+    let (varying, (first_point, _)) = (sweep.survey.varying(), &sweep.survey.first_points[0]);
     if sweep.survey.points == 1 {
         if options.lines.is_some() {
             return Err(Error::in_option("lines", "only one point is selected, and a line needs more"));
         }
-        gallery.source = format!("Point {first_point}, where {settings}: {}", gallery.source);
+        gallery.source = format!("Point {first_point}, where {}: {}", sweep.fixed_settings(), gallery.source);
         return draw_point(data, *first_point, measures, gallery);
     }
 
-    let slice = if fixed.is_empty() { String::new() } else { format!(" where {settings}") };
-    gallery.source = format!("{}{slice}, each of {}", counted(sweep.survey.points, "point"), gallery.source);
+    gallery.source = format!("{}, each of {}", sweep.source(), gallery.source);
     let (views, has_collapses) = (sweep.views()?, agents::note_sweep(&sweep, gallery)?);
     if let Some(measures) = measures {
         draw_measures(&sweep, &views[0], &measures, gallery)?;
@@ -70,6 +62,9 @@ fn is_finished(gallery: &mut Gallery) -> bool {
 }
 
 fn draw_point(data: &Data, point: u32, measures: Option<Measures>, gallery: &mut Gallery) -> Result<()> {
+    if gallery.options.theory.is_some() {
+        return Err(predictions::needs_a_curve());
+    }
     let headcount = agents::note_point(data, point, gallery)?;
     if let Some(measures) = measures {
         measures.draw_point(data, point, headcount.tournaments, gallery)?;
@@ -84,7 +79,8 @@ fn draw_point(data: &Data, point: u32, measures: Option<Measures>, gallery: &mut
 }
 
 fn draw_measures(sweep: &Sweep, view: &View, measures: &Measures, gallery: &mut Gallery) -> Result<()> {
-    let grids = Grid::filled(sweep, view, readings::measures, &measures.quantities())?;
+    let mut grids = Grid::filled(sweep, view, readings::measures, &measures.quantities())?;
+    predictions::add(sweep, view, &mut grids[0], gallery.options)?;
     let (grid, mut topic) = (&grids[0], measures.topic(sweep.data, |series| grids[0].has(series))?);
     topic.meaning += &measures.gaps([grid.points(), grid.tournaments()], |series| grid.basis(series));
     let drawn = grid.points_with(sweep, readings::measures, &topic.series)?;
@@ -95,7 +91,8 @@ fn draw_measures(sweep: &Sweep, view: &View, measures: &Measures, gallery: &mut 
 }
 
 fn draw_outcomes(sweep: &Sweep, view: &View, has_collapses: bool, gallery: &mut Gallery) -> Result<()> {
-    let grids = Grid::filled(sweep, view, readings::outcomes, &OUTCOMES)?;
+    let mut grids = Grid::filled(sweep, view, readings::outcomes, &OUTCOMES)?;
+    predictions::add(sweep, view, &mut grids[0], gallery.options)?;
     let (grid, selected) = (&grids[0], sweep.survey.points);
     if let View::Map { .. } = view {
         gallery.of_points(grid.points(), selected, |gallery| {

@@ -109,7 +109,7 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
     let panels = grid.map_panels(titles);
     let caption = format!(
         "Each cell shows the strategy with the highest {name}, and that figure if there is room. A strategy's \
-             {name} is {meaning}. A cell is hatched unless the leader's 95% interval lies above all the others'.{gaps}{}",
+             {name} is {meaning}. A cell is hatched unless the leader's 95% interval is above all the others'.{gaps}{}",
         grid.note()
     );
     let figure = panels.figure("The dominant strategy", &caption, Legend::Keys(keys).noting(doubt));

@@ -15,7 +15,7 @@ const FEW_NUMBERS: usize = 12;
 /// Among more cells than this, nobody can see which of them a tick is on.
 const MOST_TICKED_CELLS: usize = 80;
 
-pub(super) struct Dimension {
+pub(crate) struct Dimension {
     /// The key, or several keys if each slot is a row of a table.
     pub keys: Vec<usize>,
     pub name: String,
@@ -27,6 +27,8 @@ pub(super) struct Dimension {
     slots: Option<HashMap<String, usize>>,
     /// Whether neighbouring slots differ in other keys too, so that no line may join them.
     is_scattered: bool,
+    /// Whether the axis must be to scale, however few or uneven its numbers are.
+    is_to_scale: bool,
     /// What a caption must say about values that were pooled or left out.
     pub note: String,
 }
@@ -60,7 +62,7 @@ impl Dimension {
             ever_longer.find(|own| own.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(written(digits));
         let is_scattered = slots.is_some() && sweep.is_scattered(key);
         let numbers = Some((numbers, scale));
-        Dimension { keys: vec![key], name, labels, numbers, slots, is_scattered, note }
+        Dimension { keys: vec![key], name, labels, numbers, slots, is_scattered, is_to_scale: false, note }
     }
 
     /// A slot for each value, named as the heading of its panel.
@@ -86,7 +88,7 @@ impl Dimension {
         let labels =
             words().map(|word| if word.is_empty() { "not set".into() } else { excerpt(word) }).collect();
         let slots = Some(words().cloned().zip(0..).collect());
-        Dimension { keys, name, labels, numbers: None, slots, is_scattered: false, note }
+        Dimension { keys, name, labels, numbers: None, slots, is_scattered: false, is_to_scale: false, note }
     }
 
     /// Orders the slots for the side of a map, where numbers rise and words are read from the top.
@@ -101,6 +103,12 @@ impl Dimension {
 
     pub fn len(&self) -> usize {
         self.labels.len()
+    }
+
+    /// Keeps the axis to scale, so that other numbers than its own have a place on it. Returns its ends, unless it has words.
+    pub fn put_to_scale(&mut self) -> Option<[f64; 2]> {
+        self.is_to_scale = true;
+        self.numbers.as_ref().map(|(_, scale)| [0.0, 1.0].map(|end| scale.value_at(end)))
     }
 
     pub fn is_binned(&self) -> bool {
@@ -130,13 +138,13 @@ impl Dimension {
     /// The axis of a line chart, each slot's place on it, and the marks that suit it.
     /// Two numbers stand side by side, unless lines were asked for.
     pub fn for_lines(&self, has_lines: bool) -> (Scale, Vec<f64>, Marks) {
-        let is_joined = self.len() > 2 - usize::from(has_lines);
+        let is_joined = self.is_to_scale || self.len() > 2 - usize::from(has_lines);
         // A list such as 0, 0.001, 0.01, 0.1 would be squeezed against one end.
         let is_squeezed = !self.is_binned() && self.len() <= FEW_NUMBERS && self.gaps().any(|gap| gap < 0.02);
         let in_slots = |marks| (self.named(), (0..self.len()).map(|slot| slot as f64).collect(), marks);
         let marks = if self.is_scattered { Marks::Scatter } else { Marks::DottedLine };
         match &self.numbers {
-            Some(_) if is_joined && is_squeezed => in_slots(marks),
+            Some(_) if is_joined && is_squeezed && !self.is_to_scale => in_slots(marks),
             Some((numbers, scale)) if is_joined => (scale.clone().with_headroom(), numbers.clone(), marks),
             _ => in_slots(Marks::Dots),
         }

@@ -4,15 +4,14 @@ use std::f64::consts::{PI, TAU};
 
 use plotters::style::WHITE;
 
-use super::verdict::{Invasion, OPEN_NOTE};
-use crate::chart::arrow::{distance, head, toward};
-use crate::chart::canvas::{Canvas, Rect, Spot};
-use crate::chart::data::Data;
-use crate::chart::gallery::Gallery;
-use crate::chart::labels::key;
-use crate::chart::theme::{
+use super::arrow::{distance, head, toward};
+use super::canvas::{Canvas, Rect, Spot};
+use super::data::Data;
+use super::gallery::Gallery;
+use super::labels::key;
+use super::theme::{
     Figure, HEADING, Height, INK, LABEL, Legend, NOTE, Need, OTHERS, SOFT_INK, TICK, cut_rows, extent,
-    height_of_rows,
+    height_of_rows, rounded,
 };
 use crate::error::Result;
 use crate::order::Order;
@@ -22,6 +21,29 @@ const MOST_WITH_ALL_ARROWS: usize = 6;
 /// The room between the columns, for the arrows and their numbers.
 const NARROWEST_ARROWS: f64 = 160.0;
 const RADIUS: f64 = 17.0;
+
+pub(crate) const OPEN_NOTE: &str = " A question mark says that runs without a winner leave the verdict open.";
+
+#[derive(Clone)]
+pub(crate) struct Invasion {
+    /// The chance of taking over as a multiple of neutral drift, or NaN for a strategy and itself.
+    pub multiple: f64,
+    pub verdict: String,
+}
+
+impl Invasion {
+    pub fn succeeds(&self) -> bool {
+        self.verdict == "invades"
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.verdict == "open"
+    }
+
+    pub fn text(&self) -> String {
+        rounded(self.multiple, 2 + usize::from(self.multiple >= 10.0)) + if self.is_open() { "?" } else { "" }
+    }
+}
 
 /// The invasions by resident and invader, and the strategies to draw.
 struct InvasionGraph<'a> {
@@ -36,11 +58,13 @@ struct Edge<'a> {
     invasion: &'a Invasion,
 }
 
-pub(super) fn draw(
+/// Draws the graph. Where the chances `are_exact`, those that do not beat drift or fall short of it are neutral.
+pub(crate) fn draw(
     data: &Data,
     invasions: &[Vec<Invasion>],
     mut nodes: Vec<usize>,
     unit: &str,
+    are_exact: bool,
     gallery: &mut Gallery,
 ) -> Result<()> {
     let cut = cut_rows(&mut nodes);
@@ -54,10 +78,20 @@ pub(super) fn draw(
     let has_hidden = graph.nodes.iter().any(|node| graph.has_hidden_invader(*node));
     let has_safe = graph.nodes.iter().any(|node| graph.is_safe(*node));
     let notes = [
-        (edges.iter().any(|edge| !edge.invasion.succeeds()), " Pale arrows cannot be told from drift."),
+        (
+            edges.iter().any(|edge| !edge.invasion.succeeds()),
+            if are_exact { " Pale arrows are neutral." } else { " Pale arrows cannot be told from drift." },
+        ),
         (edges.iter().any(|edge| edge.invasion.is_open()), OPEN_NOTE),
         (has_hidden, " Invasions by hidden strategies have no arrows."),
-        (has_safe, " Nothing was shown to invade a ringed strategy."),
+        (
+            has_safe,
+            if are_exact {
+                " Nothing invades a ringed strategy."
+            } else {
+                " Nothing was shown to invade a ringed strategy."
+            },
+        ),
     ];
     caption.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
     let (nodes, widest) = (graph.nodes.len(), graph.widest_name());

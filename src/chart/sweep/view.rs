@@ -6,12 +6,11 @@ use crate::chart::data::Data;
 use crate::chart::keys::is_in_slices;
 use crate::chart::options::refusal;
 use crate::error::Result;
-use crate::questions::run::charts::readings::WantedPoints;
 use crate::scenario::shape::AxisSource;
-use crate::text::excerpt;
+use crate::text::{counted, excerpt};
 
 /// A sweep's selected points, and the values that they have.
-pub(super) struct Sweep<'a> {
+pub(crate) struct Sweep<'a> {
     pub data: &'a Data<'a>,
     pub selection: Selection,
     pub survey: SweepSurvey,
@@ -19,7 +18,7 @@ pub(super) struct Sweep<'a> {
 
 /// Keys are numbered by their place in the [`Selection`]. An axis of several keys has the rows of a table.
 /// There is a panel for each combination of the values of `panels`.
-pub(super) enum View {
+pub(crate) enum View {
     Along { x: Vec<usize>, lines: Option<usize>, panels: Vec<usize> },
     Map { x: usize, y: usize, panels: Vec<usize> },
     Effects { keys: Vec<Vec<usize>>, panels: Vec<usize> },
@@ -33,10 +32,23 @@ impl View {
 }
 
 impl Sweep<'_> {
-    /// Calls `read` with the selected sweep points.
-    pub fn with_points(&self, read: impl FnOnce(&WantedPoints) -> Result<()>) -> Result<()> {
-        let includes = |values: &[String]| is_in_slices(&self.selection.slices, |key| &values[key]);
-        read(&WantedPoints { numbers: 0..=u32::MAX, includes: &includes })
+    /// Whether the sweep point with these `values` is selected.
+    pub fn includes(&self, values: &[String]) -> bool {
+        is_in_slices(&self.selection.slices, |key| &values[key])
+    }
+
+    /// The keys that all selected sweep points have in common, with their values.
+    pub fn fixed_settings(&self) -> String {
+        let varying = self.survey.varying();
+        let fixed: Vec<usize> = (0..self.selection.keys.len()).filter(|key| !varying.contains(key)).collect();
+        self.settings(&fixed, &self.survey.first_points[0].1)
+    }
+
+    /// How a caption's last line begins: with the selected sweep points.
+    pub fn source(&self) -> String {
+        let slice =
+            Some(self.fixed_settings()).filter(|own| !own.is_empty()).map(|own| format!(" where {own}"));
+        format!("{}{}", counted(self.survey.points, "point"), slice.unwrap_or_default())
     }
 
     /// The view that fits best, and any other that adds to it.

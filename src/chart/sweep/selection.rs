@@ -11,7 +11,7 @@ use crate::text::excerpt;
 const CASE: &str = "case";
 
 /// A column in which sweep points differ.
-pub(super) struct SweptKey {
+pub(crate) struct SweptKey {
     pub name: String,
     /// The text of the key's `--label`.
     pub label: Option<String>,
@@ -35,7 +35,7 @@ impl SweptKey {
     }
 }
 
-pub(super) struct Selection {
+pub(crate) struct Selection {
     /// `case` comes first, if there are cases.
     pub keys: Vec<SweptKey>,
     pub x: Option<usize>,
@@ -92,7 +92,7 @@ impl Selection {
 }
 
 /// The text that `--label` gives a measure.
-pub(super) fn label_of_measure(options: &PlotOptions, measure: &str) -> Option<String> {
+pub(crate) fn label_of_measure(options: &PlotOptions, measure: &str) -> Option<String> {
     let mut labels = options.labels.iter().rev().filter_map(|typed| typed.split_once('='));
     labels.find(|(name, _)| is_same_measure(name, measure)).map(|(_, text)| excerpt(text.trim()))
 }

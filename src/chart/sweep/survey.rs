@@ -1,4 +1,4 @@
-//! A first pass over `summary.csv`, to learn which values the selected sweep points have.
+//! A first pass over a table with rows for every sweep point, to learn which values the selected sweep points have.
 
 use std::collections::HashMap;
 
@@ -11,18 +11,18 @@ use crate::order::Order;
 use crate::text::{advice, counted, excerpt, swept_number};
 
 /// Up to this many sweep points, or cases, get a panel each.
-pub(super) const FEW_POINTS: usize = 12;
+pub(crate) const FEW_POINTS: usize = 12;
 
 /// The most values of one key that are kept, which is more than any chart shows one by one.
-pub(super) const MOST_DISTINCT: usize = 2000;
+pub(crate) const MOST_DISTINCT: usize = 2000;
 
 /// The most words, or rows of a table, that an axis names.
-pub(super) const MOST_NAMES: usize = 100;
+pub(crate) const MOST_NAMES: usize = 100;
 
 const MOST_LISTED: usize = 20;
 
 /// The values of one key.
-pub(super) struct Values {
+pub(crate) struct Values {
     /// The values in order of appearance, cut at [`MOST_DISTINCT`].
     pub distinct: Vec<String>,
     /// How many sweep points have each value.
@@ -87,7 +87,7 @@ impl Values {
     }
 }
 
-pub(super) struct SweepSurvey {
+pub(crate) struct SweepSurvey {
     pub points: u64,
     /// Up to [`FEW_POINTS`] sweep points and at least one, each with its value for every key.
     pub first_points: Vec<(u32, Vec<String>)>,
@@ -98,8 +98,8 @@ pub(super) struct SweepSurvey {
 }
 
 impl SweepSurvey {
-    pub fn take(data: &Data, selection: &Selection) -> Result<SweepSurvey> {
-        let mut table = data.needed_table("summary")?;
+    pub fn take(data: &Data, name: &str, selection: &Selection) -> Result<SweepSurvey> {
+        let mut table = data.needed_table(name)?;
         let (point, columns) = (table.column("point")?, selection.columns(&table)?);
         let values = columns.iter().map(|_| Values::new()).collect();
         let mut survey = SweepSurvey { points: 0, first_points: Vec::new(), values, rows: Vec::new() };
@@ -138,7 +138,7 @@ impl SweepSurvey {
             ))),
             _ if survey.points > 0 => Ok(survey),
             (_, Some(point)) => {
-                Err(Error::in_option("point", format!("summary.csv has no rows for point {point}")))
+                Err(Error::in_option("point", format!("{name}.csv has no rows for point {point}")))
             }
             (_, None) => Err(Error::in_option("slices", "no point has all of these values together")),
         }
