@@ -54,7 +54,9 @@ impl<'a> Data<'a> {
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
         let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), open, numbers };
         let weights = hints.shares.map(|place| data.weights(place)).transpose()?.unwrap_or_default();
-        data.palette = Palette::new(roster, |subject| weights.get(subject).copied().unwrap_or(0.0));
+        data.palette = Palette::new(roster, &results.actions().unwrap_or_default(), |subject| {
+            weights.get(subject).copied().unwrap_or(0.0)
+        });
         data.palette.choose(&colours);
         Ok(data)
     }

@@ -166,6 +166,14 @@ impl Results {
         Some(self.actions()?.first().map_or("the first action".into(), |action| excerpt(action)))
     }
 
+    /// What a `[game]` calls the attacks that `lie_rate` counts, and the defences that `trust_rate` counts.
+    pub(crate) fn counted_actions(&self) -> Option<[String; 2]> {
+        let first = self.first_action()?;
+        let others =
+            if let [_, second] = &self.actions()?[..] { excerpt(second) } else { format!("not {first}") };
+        Some([others, first])
+    }
+
     /// The shard that the results hold, or None for a whole experiment.
     pub fn shard(&self) -> Option<Shard> {
         self.metadata.shard

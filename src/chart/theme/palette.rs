@@ -32,6 +32,8 @@ pub(crate) struct Palette {
     colours: Vec<Option<RGBColor>>,
     /// The subjects whose colours the user chose.
     chosen: Vec<usize>,
+    /// The folded actions of a `[game]` that own the reserved colours in place of those bots.
+    actions: Vec<String>,
 }
 
 /// A strategy or a group with a colour of its own, or all those without.
@@ -40,25 +42,13 @@ pub(crate) struct ColourGroup {
     pub members: Vec<usize>,
 }
 
-fn owned_colour(name: &str) -> Option<usize> {
-    OWNERS.iter().position(|owner| *owner == fold(name))
-}
-
-/// The colours that a name would have, best first: its own or one picked by its hash.
-/// The palest colour comes late, and the reserved colours last.
-fn preferences(name: &str) -> impl Iterator<Item = RGBColor> + Clone + use<> {
-    let (reserved, rest) = COLOURS.split_at(RESERVED);
-    let (free, palest) = rest.split_at(rest.len() - 1);
-    let start = usize::from(blake3::hash(fold(name).as_bytes()).as_bytes()[0]);
-    let others = free.iter().cycle().skip(start).take(free.len()).chain(palest).chain(reserved).copied();
-    owned_colour(name).map(|place| COLOURS[place]).into_iter().chain(others)
-}
-
 impl Palette {
-    /// Gives colours to the original four bots, to groups, and then to the strategies of most `weight`.
-    pub fn new(roster: Roster, weight: impl Fn(usize) -> f64) -> Palette {
+    /// Gives colours to the first `actions` or the original four bots, to groups, and then to the strategies of most
+    /// `weight`.
+    pub fn new(roster: Roster, actions: &[String], weight: impl Fn(usize) -> f64) -> Palette {
         let (subjects, chosen) = (roster.0.len(), Vec::new());
-        let mut palette = Palette { roster, colours: vec![None; subjects], chosen };
+        let actions = actions.iter().take(RESERVED).map(|action| fold(action)).collect();
+        let mut palette = Palette { roster, colours: vec![None; subjects], chosen, actions };
         let roster = &palette.roster;
         let mut leaders: Vec<usize> =
             (0..subjects).filter(|own| roster.0[*own].role != Role::Measured).collect();
@@ -68,7 +58,7 @@ impl Palette {
         leaders.order_by(|a, b| rank(*b).cmp(&rank(*a)).then(weight(*b).total_cmp(&weight(*a))));
         leaders.truncate(COLOURS.len());
         // Where two want one colour, neither their weights nor hiding decides who gets it.
-        leaders.order_by_key(|own| (owned_colour(&roster.0[*own].name).is_none(), *own));
+        leaders.order_by_key(|own| (palette.owned_colour(*own).is_none(), *own));
         let measured: Vec<usize> = roster.having(Role::Measured).collect();
         for choices in [1, usize::MAX] {
             for &leader in &leaders {
@@ -85,12 +75,30 @@ impl Palette {
     /// A palette for lines that stand for something other than strategies.
     pub fn of_keys(keys: &[LegendKey]) -> Palette {
         let roster = Roster::of_strategies(keys.iter().map(|key| &key.name));
-        Palette { roster, colours: keys.iter().map(|key| Some(key.colour)).collect(), chosen: Vec::new() }
+        let colours = keys.iter().map(|key| Some(key.colour)).collect();
+        Palette { roster, colours, chosen: Vec::new(), actions: Vec::new() }
+    }
+
+    fn owned_colour(&self, subject: usize) -> Option<usize> {
+        let mut owners =
+            self.actions.iter().map(String::as_str).chain(OWNERS.into_iter().skip(self.actions.len()));
+        let name = fold(&self.roster.0[subject].name);
+        owners.position(|owner| owner == name)
+    }
+
+    /// The colours that a subject would have, best first: its own or one picked by the hash of its name.
+    /// The palest colour comes late, and the reserved colours last.
+    fn preferences(&self, subject: usize) -> impl Iterator<Item = RGBColor> {
+        let (reserved, rest) = COLOURS.split_at(RESERVED);
+        let (free, palest) = rest.split_at(rest.len() - 1);
+        let start = usize::from(blake3::hash(fold(&self.roster.0[subject].name).as_bytes()).as_bytes()[0]);
+        let others = free.iter().cycle().skip(start).take(free.len()).chain(palest).chain(reserved).copied();
+        self.owned_colour(subject).map(|place| COLOURS[place]).into_iter().chain(others)
     }
 
     /// The first of a subject's best `choices` that nobody has.
     fn spare(&self, subject: usize, choices: usize) -> Option<RGBColor> {
-        let mut best = preferences(&self.roster.0[subject].name).take(choices);
+        let mut best = self.preferences(subject).take(choices);
         best.find(|colour| !self.colours.contains(&Some(*colour)))
     }
 
@@ -109,7 +117,7 @@ impl Palette {
     }
 
     fn has_reserved_colour(&self, subject: usize) -> bool {
-        owned_colour(&self.roster.0[subject].name).is_some_and(|place| place < RESERVED)
+        self.owned_colour(subject).is_some_and(|place| place < RESERVED)
     }
 
     /// Whether a subject keeps its colour however many others there are.
@@ -182,7 +190,15 @@ mod tests {
     use super::*;
 
     fn palette(names: &[String]) -> Palette {
-        Palette::new(Roster::of_strategies(names), |strategy| strategy as f64)
+        Palette::new(Roster::of_strategies(names), &[], |strategy| strategy as f64)
+    }
+
+    #[test]
+    fn the_first_actions_of_a_game_have_the_first_colours() {
+        let roster = Roster::of_strategies(["angel", "Dove", "hawk"]);
+        let palette = Palette::new(roster, &["hawk".into(), "dove".into()], |_| 0.0);
+        assert_eq!([palette.colour(2), palette.colour(1)], COLOURS[..2]);
+        assert!(COLOURS[RESERVED..].contains(&palette.colour(0)));
     }
 
     #[test]
@@ -211,7 +227,7 @@ mod tests {
     #[test]
     fn any_other_name_keeps_its_colour_unless_that_is_taken() {
         let colour =
-            |names: &[&str]| Palette::new(Roster::of_strategies(names), |_| 0.0).colour(names.len() - 1);
+            |names: &[&str]| Palette::new(Roster::of_strategies(names), &[], |_| 0.0).colour(names.len() - 1);
         for name in ["grim", "mine", "yours", "élan"] {
             assert_eq!(colour(&[name]), colour(&["angel", "wash", name]));
             assert!(!COLOURS[..RESERVED].contains(&colour(&[name])));

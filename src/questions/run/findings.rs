@@ -182,7 +182,8 @@ fn other_measures(
             let (rate, fought) = (score("", row)?.shown(percent), u64::from(row.replicates));
             let basis = (fought < headcount.tournaments)
                 .then(|| format!(" That is from the {} with fights there.", part_of(fought, headcount)));
-            let moves = results.first_action().map_or("are lies".into(), |first| format!("are not {first}"));
+            let moves =
+                results.counted_actions().map_or("are lies".into(), |[others, _]| format!("are {others}"));
             Some(format!("In the window, {rate} of the attacks {moves}.{}", basis.unwrap_or_default()))
         });
     let groups = (!groups.is_empty()).then(|| format!("The {DOMINANCE} is {groups}."));

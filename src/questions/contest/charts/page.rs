@@ -102,10 +102,8 @@ impl EntryPage<'_> {
             ("dominance", or_dash(standing.dominance, percent), format!("95%: {low} to {high}")),
             ("wins", or_dash(standing.win_rate, percent), format!("of {tournaments}")),
         ];
-        let [attacks, defences] = match self.results.first_action() {
-            Some(first) => [format!("not {first}"), first],
-            None => ["lies", "trusts"].map(String::from),
-        };
+        let [attacks, defences] =
+            self.results.counted_actions().unwrap_or(["lies", "trusts"].map(String::from));
         for (title, rate, among) in [
             (&*attacks, details.lie_rate, "of its attacks"),
             (&*defences, details.trust_rate, "of its defences"),

@@ -36,8 +36,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         ForestPanel::percent(label, estimates.collect()).titled(title)
     };
     let names = rows.iter().map(|(strategy, _)| data.palette.key(*strategy)).collect();
-    let (title, [attacks, defences], meaning) = match data.results.first_action() {
-        Some(first) => ("Actions played", [format!("Not {first}"), first], ""),
+    let (title, [attacks, defences], meaning) = match data.results.counted_actions() {
+        Some(actions) => ("Actions played", actions, ""),
         None => (
             "Lies and trust",
             ["Lie rate".into(), "Trust rate".into()],

@@ -23,8 +23,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         1 if shown[0].1.len() == all.len() => {}
         _ => shown.insert(0, ("Whole population".into(), all.into_iter().collect())),
     }
-    let (title, attacks, defences) = match data.results.first_action() {
-        Some(first) => ("Actions over time", format!("not {first}"), first),
+    let (title, attacks, defences) = match data.results.counted_actions() {
+        Some([others, first]) => ("Actions over time", others, first),
         None => ("Honesty over time", "lies".into(), "trust".into()),
     };
     let keys = [
