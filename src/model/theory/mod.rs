@@ -7,3 +7,4 @@ pub(crate) mod equilibrium;
 pub(crate) mod replicator;
 pub(crate) mod rest_points;
 pub(crate) mod share_bounds;
+mod square_matrix;

@@ -1,8 +1,7 @@
 //! Where the replicator equation stands still.
 
-use nalgebra::{DMatrix, DVector, Schur};
-
 use super::replicator::PayoffMatrix;
+use super::square_matrix::{extreme_growth_rates, solve};
 use crate::error::{Cancel, Result};
 
 /// The most sets of strategies that are searched: every set of up to 16 strategies.
@@ -67,13 +66,9 @@ fn rest_point_among(set: &[usize], payoffs: &PayoffMatrix, range: f64) -> Option
     let (size, last) = (set.len(), set.len() - 1);
     let entry = |own: usize, foe: usize| payoffs.0[set[own]][set[foe]] / range;
     let coefficient = |own, foe| if own == last { 1.0 } else { entry(own, foe) - entry(last, foe) };
-    let equations = DMatrix::from_fn(size, size, coefficient).full_piv_lu();
-    if equations.u().diagonal().amin() < TINY {
-        return None;
-    }
-    let mix = equations
-        .solve(&DVector::from_fn(size, |row, _| f64::from(row == last)))
-        .filter(|mix| mix.min() > TINY)?;
+    let equation = |own| (0..size).map(|foe| coefficient(own, foe)).chain([f64::from(own == last)]).collect();
+    let mix =
+        solve((0..size).map(equation).collect(), TINY).filter(|mix| mix.iter().all(|share| *share > TINY))?;
     let shares: Vec<(usize, f64)> = set.iter().copied().zip(mix.iter().copied()).collect();
     let mut everyone = vec![0.0; payoffs.0.len()];
     shares.iter().for_each(|&(strategy, share)| everyone[strategy] = share);
@@ -85,12 +80,8 @@ fn rest_point_among(set: &[usize], payoffs: &PayoffMatrix, range: f64) -> Option
     let shift = |own: usize, foe: usize| entry(own, foe) - entry(own, last);
     let mean_shift = |foe: usize| (0..size).map(|own| mix[own] * shift(own, foe)).sum::<f64>();
     if last > 0 {
-        let jacobian =
-            DMatrix::from_fn(last, last, |own, foe| mix[own] * (shift(own, foe) - mean_shift(foe)));
-        match Schur::try_new(jacobian, 1e-14, 10_000) {
-            Some(schur) => rates.extend(schur.complex_eigenvalues().iter().map(|value| value.re)),
-            None => rates.push(0.0),
-        }
+        let row = |own: usize| (0..last).map(|foe| mix[own] * (shift(own, foe) - mean_shift(foe))).collect();
+        rates.extend(extreme_growth_rates(&(0..last).map(row).collect()));
     }
     let earns_the_mean = advantages.iter().map(|advantage| advantage.abs() < TINY * range).collect();
     Some(RestPoint { shares, points, stability: stability(&rates), ends_a_line: false, earns_the_mean })
