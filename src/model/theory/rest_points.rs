@@ -1,7 +1,7 @@
 //! Where the replicator equation stands still.
 
 use super::replicator::PayoffMatrix;
-use super::square_matrix::{extreme_growth_rates, solve};
+use super::square_matrix::{growth_rates, solve};
 use crate::error::{Cancel, Result};
 
 /// The most sets of strategies that are searched: every set of up to 16 strategies.
@@ -81,7 +81,7 @@ fn rest_point_among(set: &[usize], payoffs: &PayoffMatrix, range: f64) -> Option
     let mean_shift = |foe: usize| (0..size).map(|own| mix[own] * shift(own, foe)).sum::<f64>();
     if last > 0 {
         let row = |own: usize| (0..last).map(|foe| mix[own] * (shift(own, foe) - mean_shift(foe))).collect();
-        rates.extend(extreme_growth_rates(&(0..last).map(row).collect()));
+        rates.extend(growth_rates(&Vec::from_iter((0..last).map(row))).unwrap_or(vec![0.0]));
     }
     let earns_the_mean = advantages.iter().map(|advantage| advantage.abs() < TINY * range).collect();
     Some(RestPoint { shares, points, stability: stability(&rates), ends_a_line: false, earns_the_mean })
