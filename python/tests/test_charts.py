@@ -59,8 +59,8 @@ def test_only_a_path_is_redrawn_in_place(swept):
         ({"colours": {}}, "no such keyword.*colour"),
         ({"color": {"angle": "#000000"}}, "`colour`.*angel"),
         ({"where": {"rules.nosie": 0}}, "`where`.*rules.noise"),
-        ({"point": "first"}, "`point`: cannot be"),
-        ({"bare": "yes"}, "`bare`: cannot be"),
+        ({"point": "first"}, "`point`: expected a whole number"),
+        ({"bare": "yes"}, "`bare`: expected true or false"),
         ({"chart": "pie"}, "there is no chart `pie`"),
     ],
 )

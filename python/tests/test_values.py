@@ -171,7 +171,7 @@ def test_a_bad_scenario_names_the_cause(keys, cause):
         (rb.matrix, {"fights": 2.5}, "`fights`: expected a whole number"),
         (rb.theory, {"selection": float("inf")}, "`selection`: expected a number, found no finite number"),
         (rb.search, {"goal": "fame"}, "dominance"),
-        (rb.threshold, {"key": "rules.noise", "to": 1, "measure": "win.angel"}, "`from_`: it is needed"),
+        (rb.threshold, {"key": "rules.noise", "to": 1, "measure": "win.angel"}, "`from_` is needed"),
         (rb.slurm, {"jobs": 2, "out": "x", "command": "plot"}, "`command`: expected run"),
     ],
 )
