@@ -15,7 +15,9 @@ use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
 use super::move_names::MoveNames;
-use super::resolve::{Resolver, check_for_code, check_memories, check_percentages, check_room};
+use super::resolve::{
+    Resolver, bears_on_population, check_for_code, check_memories, check_percentages, check_room,
+};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::survey::Survey;
@@ -96,8 +98,14 @@ impl Scenario {
         };
         let is_as_stored = is_stored && assigned.iter().all(keeps_rules);
         let is_new = !was_accepted && !is_as_stored;
+        let (population_varies, mut population) =
+            (scenario.design.keys().any(bears_on_population), None::<Vec<_>>);
         scenario.design.for_each_tree(&scenario.base, |point, tree| {
-            let setup = scenario.resolver.resolve(tree, points).map_err(|error| scenario.at(point, error))?;
+            let setup = scenario.resolver.resolve_with(tree, points, population.as_deref());
+            let setup = setup.map_err(|error| scenario.at(point, error))?;
+            if !population_varies {
+                population.get_or_insert_with(|| setup.population.clone());
+            }
             if wrong_counts.is_none() {
                 let founders = if is_new { check_percentages(tree, &setup) } else { Ok(()) };
                 wrong_counts =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::catalogue::{built_in, built_in_under, built_ins};
 use super::definition::Definition;
+use super::dotted_key::DottedKey;
 use super::field::is_spelt;
 use super::game::{place_of, read_game};
 use super::inputs::Inputs;
@@ -76,6 +77,11 @@ impl Resolver {
 
     /// Resolves the tree of one sweep point, in a design that has so many `sweep_points`.
     pub fn resolve(&self, root: &Node, sweep_points: u32) -> Result<Setup> {
+        self.resolve_with(root, sweep_points, None)
+    }
+
+    /// The same, but without reading the population again if it is `known`. That saves a third of the time.
+    pub fn resolve_with(&self, root: &Node, sweep_points: u32, known: Option<&[Member]>) -> Result<Setup> {
         root.refuse_unknown_sections()?;
         let strategies = root.entries_of("strategies").unwrap_or_default();
         let method_version = MethodVersion::read(root.get(method_version::KEY))?;
@@ -100,7 +106,10 @@ impl Resolver {
         let table = root
             .get("population")
             .ok_or_else(|| root.error("there is no [population]; add one, with a line like angel = 10"))?;
-        let population = self.read_population(table, strategies, &rules, moves)?;
+        let population = match known {
+            Some(population) => population.to_vec(),
+            None => self.read_population(table, strategies, &rules, moves)?,
+        };
         let find = |entry: &Node| Ok(self.find(entry, strategies, &rules.points, moves)?.folded.clone());
         let names: Vec<&str> = population.iter().map(|member| member.strategy.folded.as_str()).collect();
         let measuring = read_measuring(root, stop.rounds, &names, find)?;
@@ -162,7 +171,9 @@ impl Resolver {
     ) -> Result<Arc<Definition>> {
         let (name, actions) =
             (&entry.label.folded, if moves.has_game() { moves.words(0) } else { Vec::new() });
-        if let Some(place) = place_of(name, &actions) {
+        if moves.has_game()
+            && let Some(place) = place_of(name, &actions)
+        {
             return Ok(Definition::of_action(place, moves));
         }
         // Any spelling that finds a built-in also finds the strategy that hides it.
@@ -207,6 +218,14 @@ impl Resolver {
             )));
         }
         Ok(())
+    }
+}
+
+/// Whether the strategies or their founders can depend on this `key`.
+pub(super) fn bears_on_population(key: &DottedKey) -> bool {
+    match key.part(0) {
+        "rules" => key.path.len() == 1 || ["capacity", "preset"].contains(&key.part(1)),
+        section => ["population", "strategies", "game", "points", "space"].contains(&section),
     }
 }
 

@@ -72,7 +72,8 @@ static PROFILE: Profile = Profile {
 impl Experiment {
     /// A practice game for each bot in `folder`, and tournaments of those that come through it.
     ///
-    /// Playing it runs every entry, confined unless [`Options::sandbox`] is off. The `loader`'s overrides apply to the rules.
+    /// Playing it runs every entry, confined unless [`Options::sandbox`](crate::Options::sandbox) is off. The
+    /// `loader`'s overrides apply to the rules.
     pub fn contest(
         loader: &Loader,
         folder: impl AsRef<Path>,

@@ -10,6 +10,8 @@ pub(super) mod rules;
 pub(super) mod space;
 pub(super) mod top;
 
+use std::sync::LazyLock;
+
 use self::declaration::Declaration;
 use self::measuring::{MeasureKeys, PrecisionKeys};
 use self::process::ProcessKeys;
@@ -144,7 +146,9 @@ impl Node {
 
     /// Refuses a scenario that has anything at its top but the [`SECTIONS`].
     pub(super) fn refuse_unknown_sections(&self) -> Result<()> {
-        self.refuse_unknown(&std::array::from_fn::<_, { SECTIONS.len() }, _>(|place| SECTIONS[place].name))
+        static NAMES: LazyLock<Vec<&str>> =
+            LazyLock::new(|| SECTIONS.iter().map(|section| section.name).collect());
+        self.refuse_unknown(&NAMES)
     }
 
     /// The entries with these `keys`, from a table that has no others.
