@@ -16,7 +16,7 @@ use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
 use super::move_names::MoveNames;
 use super::resolve::{
-    Resolver, bears_on_population, check_for_code, check_memories, check_percentages, check_room,
+    POPULATION_KEYS, Resolver, check_for_code, check_memories, check_percentages, check_room,
 };
 use super::setup::Setup;
 use super::shape::Shape;
@@ -98,8 +98,8 @@ impl Scenario {
         };
         let is_as_stored = is_stored && assigned.iter().all(keeps_rules);
         let is_new = !was_accepted && !is_as_stored;
-        let (population_varies, mut population) =
-            (scenario.design.keys().any(bears_on_population), None::<Vec<_>>);
+        let population_varies = POPULATION_KEYS.iter().any(|key| scenario.design.varies(key));
+        let mut population: Option<Vec<_>> = None;
         scenario.design.for_each_tree(&scenario.base, |point, tree| {
             let setup = scenario.resolver.resolve_with(tree, points, population.as_deref());
             let setup = setup.map_err(|error| scenario.at(point, error))?;

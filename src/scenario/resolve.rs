@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::catalogue::{built_in, built_in_under, built_ins};
 use super::definition::Definition;
-use super::dotted_key::DottedKey;
+
 use super::field::is_spelt;
 use super::game::{place_of, read_game};
 use super::inputs::Inputs;
@@ -221,13 +221,16 @@ impl Resolver {
     }
 }
 
-/// Whether the strategies or their founders can depend on this `key`.
-pub(super) fn bears_on_population(key: &DottedKey) -> bool {
-    match key.part(0) {
-        "rules" => key.path.len() == 1 || ["capacity", "preset"].contains(&key.part(1)),
-        section => ["population", "strategies", "game", "points", "space"].contains(&section),
-    }
-}
+/// The keys on which the strategies or their founders can depend.
+pub(super) const POPULATION_KEYS: [&[&str]; 7] = [
+    &["population"],
+    &["strategies"],
+    &["game"],
+    &["points"],
+    &["space"],
+    &["rules", "capacity"],
+    &["rules", "preset"],
+];
 
 /// Says why code cannot play a game. Only Python classes can be told of points with decimals.
 pub(crate) fn check_for_code(
