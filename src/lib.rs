@@ -50,6 +50,7 @@ pub use error::{Cancel, Error, ErrorKind, Message, Place};
 pub use model::game::{Attack, Item, Outcome};
 pub use model::random::Dice;
 pub use model::strategy::custom::{Agent, Name, Report, Setting, Strategy};
+pub use model::trust::Cues;
 pub use option_set::{OptionField, OptionKind, OptionSet, OptionValues};
 pub use questions::compare::{CompareOptions, compare};
 pub use questions::contest::{ContestOptions, check_entry};

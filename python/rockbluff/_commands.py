@@ -221,19 +221,22 @@ def contest(
     founders: Whole | None = None,
     practice: Whole | None = None,
     timeout: Real | None = None,
+    informed: bool = False,
     **options: Unpack[Options],
 ) -> Results:
     """Ranks the bots in a folder. Each is confined, unless `sandbox` is False.
 
     Each plays a `practice` game of so many fights, with `timeout` seconds for a reply. The rest meet under
-    the rules of the `scenario`, with so many `founders` each. The tables are `standings`, `entries` and
-    `meetings`. The other keywords are those of `run`.
+    the rules of the `scenario`, with so many `founders` each. With `informed`, programs are told of
+    standings and warnings. The tables are `standings`, `entries` and `meetings`. The other keywords are those
+    of `run`.
     """
     given: dict[str, Any] = {
         "point": point,
         "founders": founders,
         "practice": practice,
         "timeout": timeout,
+        "informed": informed,
         **options,
     }
     dry_run, quiet = given.pop("dry_run", False), given.pop("quiet", False)

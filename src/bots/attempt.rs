@@ -6,8 +6,8 @@ use super::protocol::{Answer, Direction, Request, Wire};
 use super::python::{Abort, Classes};
 use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
-use crate::model::strategy::custom::Report;
-use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply, Seat};
+use crate::model::strategy::outside_agents::{Debrief, Fault, OutsideAgents, Reply, Seat};
+use crate::model::trust::signals::{Cues, Signals};
 use crate::text::printable;
 
 pub(super) struct BotAttempt<'a, 'w> {
@@ -15,7 +15,7 @@ pub(super) struct BotAttempt<'a, 'w> {
     pub programs: Programs<'a>,
     pub classes: Classes<'a>,
     pub wire: &'a mut Option<Wire<'w>>,
-    /// What the points of a report are divided by. It is 1 unless all outside agents are classes.
+
     pub units_in_a_point: f64,
     /// Why a call returned [`Halt`].
     pub stop: Option<Abort>,
@@ -36,7 +36,8 @@ impl<'a> BotAttempt<'a, '_> {
     fn show_request(&mut self, seat: Seat, request: &Request) {
         if self.wire.is_some() {
             let mut line = Vec::new();
-            request.write(self.strategy(seat).dialect, self.units_in_a_point, &mut line);
+            let strategy = self.strategy(seat);
+            request.write(strategy.dialect, strategy.is_python().then_some(self.units_in_a_point), &mut line);
             if !line.is_empty() {
                 show(self.wire, seat, Direction::Sent, &String::from_utf8_lossy(&line));
             }
@@ -50,7 +51,7 @@ impl<'a> BotAttempt<'a, '_> {
         }
     }
 
-    fn answer(&mut self, seat: Seat, request: Request, defender: Option<Seat>) -> Reply<Answer> {
+    fn answer(&mut self, seat: Seat, request: Request, defender: Option<(Seat, Signals)>) -> Reply<Answer> {
         self.show_request(seat, &request);
         if !self.strategy(seat).is_python() {
             let heard = |line: &str| show(self.wire, seat, Direction::Received, line);
@@ -82,18 +83,20 @@ impl OutsideAgents for BotAttempt<'_, '_> {
         self.or_halt(arrived)
     }
 
-    fn attack(&mut self, attacker: Seat, defender: Seat) -> Reply<Attack> {
-        let request = Request::Attack(defender.name);
+    fn attack(&mut self, attacker: Seat, defender: Seat, signals: Signals) -> Reply<Attack> {
+        let request = Request::Attack(defender.name, signals.cues(0, false));
         let is_class = self.strategies[defender.kind].is_some_and(OutsideStrategy::is_python);
         self.send(attacker, &request);
-        Ok(self.answer(attacker, request, is_class.then_some(defender))?.map(|answer| match answer {
-            Answer::Attacking(attack) => attack,
-            _ => unreachable!("an answer has the form that its request asks for"),
-        }))
+        Ok(self.answer(attacker, request, is_class.then_some((defender, signals)))?.map(
+            |answer| match answer {
+                Answer::Attacking(attack) => attack,
+                _ => unreachable!("an answer has the form that its request asks for"),
+            },
+        ))
     }
 
-    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item) -> Reply<Item> {
-        let request = Request::Defend(attacker.name, promise);
+    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item, cues: Cues) -> Reply<Item> {
+        let request = Request::Defend(attacker.name, promise, cues);
         self.send(defender, &request);
         Ok(self.answer(defender, request, None)?.map(|answer| match answer {
             Answer::Defending(item) => item,
@@ -101,8 +104,8 @@ impl OutsideAgents for BotAttempt<'_, '_> {
         }))
     }
 
-    fn report(&mut self, reports: [Option<(Seat, Report)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
-        let requests = reports.map(|told| told.map(|(seat, report)| (seat, Request::Results(report))));
+    fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
+        let requests = reports.map(|told| told.map(|(seat, debrief)| (seat, Request::Results(debrief))));
         for (seat, request) in requests.iter().flatten() {
             self.send(*seat, request);
         }

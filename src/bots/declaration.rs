@@ -11,6 +11,8 @@ use serde_json::Value;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Dialect {
     Classic,
+    /// The classic lines, with standings and warnings as further words.
+    Informed,
     Ucc2010,
 }
 

@@ -118,7 +118,7 @@ impl Hosts {
                 programs,
                 classes,
                 wire: &mut wire,
-                units_in_a_point: rules.points.units_in_a_point(),
+                units_in_a_point: rules.units_in_a_point(),
                 stop: None,
             };
             let played = tournament(&mut attempt);

@@ -198,11 +198,14 @@ impl Game<'_> {
         let Living { seat, points, .. } = *self.agent(slot)?;
         let among = FOES[self.dice.below(2) as usize];
         let mut fight = ScriptedFight::random(1 + u64::from(self.dice.below(among)), &mut self.dice);
-        let choice = match fight.ask(self.agents, seat)? {
+        if self.rules.has_signals() {
+            fight.cues = self.dice.below(8) as u8;
+        }
+        let choice = match fight.ask(self.agents, seat, self.rules)? {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
         };
-        let after = |fight: ScriptedFight| points + i64::from(fight.gain(choice, self.rules));
+        let after = |fight: ScriptedFight| points + fight.gain(choice, self.rules);
         if after(fight) <= floor {
             let others = FOE_ITEMS.map(|foe_item| ScriptedFight { foe_item, ..fight });
             fight = others.into_iter().max_by_key(|other| after(*other)).unwrap_or(fight);
@@ -225,7 +228,9 @@ impl Game<'_> {
     fn fight_partner(&mut self, machine: &Machine, partner: &mut Partner) -> Result<Option<Fault>, Halt> {
         let worst = self.rules.points.entries().flat_map(|(_, gains)| gains).min().unwrap_or(0);
         for _ in 0..MOST_RECOVERY_FIGHTS {
-            if self.living[MORTAL].as_ref().is_some_and(|agent| agent.points + i64::from(worst) <= 0)
+            if self.living[MORTAL]
+                .as_ref()
+                .is_some_and(|agent| agent.points + i64::from(worst) * self.rules.fineness <= 0)
                 && let Some(fault) = self.fight_at_random(MORTAL, i64::MAX)?
             {
                 return Ok(Some(fault));
@@ -235,8 +240,9 @@ impl Game<'_> {
         let (state, role) = (&machine.states[usize::from(partner.state)], usize::from(!partner.attacks));
         let promise =
             partner.attacks.then(|| Item::ALL[usize::from(state.promise.pick(self.dice.below(CERTAIN)))]);
-        let mut fight = ScriptedFight { foe: partner.name, promise, foe_item: FOE_ITEMS[0], spawns: false };
-        let choice = match fight.ask(self.agents, seat)? {
+        let mut fight =
+            ScriptedFight { foe: partner.name, promise, foe_item: FOE_ITEMS[0], spawns: false, cues: 0 };
+        let choice = match fight.ask(self.agents, seat, self.rules)? {
             Ok(choice) => choice,
             Err(fault) => return Ok(Some(fault)),
         };
@@ -261,7 +267,7 @@ impl Game<'_> {
         choice: Attack,
     ) -> Result<Option<Fault>, Halt> {
         let (Some(agent), rules) = (&mut self.living[slot], self.rules) else { return Ok(None) };
-        let points = agent.points + i64::from(fight.gain(choice, rules));
+        let points = agent.points + fight.gain(choice, rules);
         let dies = points <= 0 || rules.max_age.is_some_and(|oldest| agent.age >= oldest);
         fight.spawns = !dies && points >= rules.spawn_units();
         agent.age += 1;

@@ -32,7 +32,7 @@ fn ensure_it_plays(hosts: &mut Hosts, strategy: &OutsideStrategy, rules: &Rules)
     let mut first_fault = |fight: ScriptedFight| {
         hosts.play(&[Some(strategy), None], rules, Seed::new(0), None, &mut |agents| {
             agents.arrive(AGENT, rules.start_points.into())?;
-            let fault = fight.ask(agents, AGENT)?.err();
+            let fault = fight.ask(agents, AGENT, rules)?.err();
             agents.leave(AGENT)?;
             Ok(fault)
         })

@@ -119,7 +119,7 @@ FaultKind::Start.fault(what, "", &strategy.folder, confinement)
     pub fn send(&mut self, seat: Seat, request: &Request) {
         if let Some(Program { strategy, process: Ok(process), .. }) = self.by_slot.get_mut(&seat.slot) {
             self.line.clear();
-            request.write(strategy.dialect, 1.0, &mut self.line);
+            request.write(strategy.dialect, None, &mut self.line);
             process.send(&self.line);
         }
     }
@@ -148,7 +148,7 @@ FaultKind::Start.fault(what, "", &strategy.folder, confinement)
                 // The program's stderr is the same on every run only once it has finished writing.
                 let what = format!("got `{}`", excerpt(line.trim_end()));
                 self.line.clear();
-                Request::Bye.write(strategy.dialect, 1.0, &mut self.line);
+                Request::Bye.write(strategy.dialect, None, &mut self.line);
                 process.send(&self.line);
                 process.await_exit(Deadline::after(TIME_TO_EXIT), self.cancel)?;
                 (FaultKind::Reply, what)

@@ -6,6 +6,8 @@ use std::io::Write;
 use super::declaration::Dialect;
 use crate::model::game::{Attack, Item, Outcome};
 use crate::model::strategy::custom::{Name, Report};
+use crate::model::strategy::outside_agents::Debrief;
+use crate::model::trust::signals::Cues;
 
 /// Which way a line went, as rockbluff sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +29,9 @@ pub(crate) type Wire<'a> = &'a mut dyn FnMut(Name, Direction, &str);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Request {
     Hi(Name),
-    Attack(Name),
-    Defend(Name, Item),
-    Results(Report),
+    Attack(Name, Cues),
+    Defend(Name, Item, Cues),
+    Results(Debrief),
     Bye,
 }
 
@@ -55,7 +57,7 @@ impl Request {
     pub fn verb(&self) -> &'static str {
         match self {
             Request::Hi(_) => "HI",
-            Request::Attack(_) => "ATTACK",
+            Request::Attack(..) => "ATTACK",
             Request::Defend(..) => "DEFEND",
             Request::Results(_) => "RESULTS",
             Request::Bye => "BYE",
@@ -65,7 +67,7 @@ impl Request {
     /// The form of the reply. It is empty for a request that takes none.
     pub fn expected(&self) -> &'static str {
         match self {
-            Request::Attack(_) => "ATTACKING <item> <promised item>",
+            Request::Attack(..) => "ATTACKING <item> <promised item>",
             Request::Defend(..) => "DEFENDING <item>",
             Request::Results(_) => "OK",
             Request::Hi(_) | Request::Bye => "",
@@ -73,23 +75,34 @@ impl Request {
     }
 
     /// Appends the line with its ending, or nothing if the dialect has no such line.
-    pub fn write(&self, dialect: Dialect, units_in_a_point: f64, to: &mut Vec<u8>) {
-        let points = |units: i32| f64::from(units) / units_in_a_point;
+    ///
+    /// A class's line needs the `units_in_a_point` of its tournament. A program is told of whole points, before its cost.
+    pub fn write(&self, dialect: Dialect, units_in_a_point: Option<f64>, to: &mut Vec<u8>) {
+        let points = |Debrief { report, units }: Debrief| {
+            units_in_a_point.map_or(report.point_change.into(), |unit| units[0] as f64 / unit)
+        };
         let verb = self.verb();
         let word = |truth| if truth { "True" } else { "False" };
         let written = match (*self, dialect) {
-            (Request::Hi(_), Dialect::Classic) => return,
-            (Request::Hi(name) | Request::Attack(name), _) => write!(to, "{verb} {name}"),
-            (Request::Defend(foe, promise), _) => write!(to, "{verb} {foe} {promise}"),
-            (Request::Results(report), Dialect::Classic) => {
+            (Request::Hi(_), Dialect::Classic | Dialect::Informed) => return,
+            (Request::Attack(foe, cues), Dialect::Informed) => {
+                write!(to, "{verb} {foe} {} {}", word(cues.foe_is_good), word(cues.is_good))
+            }
+            (Request::Defend(foe, promise, cues), Dialect::Informed) => {
+                let [foe_is_good, is_good, warned] = [cues.foe_is_good, cues.is_good, cues.warned].map(word);
+                write!(to, "{verb} {foe} {promise} {foe_is_good} {is_good} {warned}")
+            }
+            (Request::Hi(name) | Request::Attack(name, _), _) => write!(to, "{verb} {name}"),
+            (Request::Defend(foe, promise, _), _) => write!(to, "{verb} {foe} {promise}"),
+            (Request::Results(debrief @ Debrief { report, .. }), Dialect::Classic | Dialect::Informed) => {
                 let Report { foe, own_item, foe_item, promise, .. } = report;
-                let change = points(report.point_change);
+                let change = points(debrief);
                 let (attacked, spawned) = (word(report.attacked), word(report.spawned));
                 write!(to, "{verb} {foe} {attacked} {own_item} {foe_item} {promise} {change} {spawned}")
             }
-            (Request::Results(report), Dialect::Ucc2010) => {
+            (Request::Results(debrief @ Debrief { report, .. }), Dialect::Ucc2010) => {
                 let Report { foe, attacked, own_item, foe_item, promise, .. } = report;
-                let change = points(report.point_change);
+                let change = points(debrief);
                 let [attack, defence] = if attacked { [own_item, foe_item] } else { [foe_item, own_item] };
                 let winner = match Outcome::of(attack as u8, defence as u8) {
                     Outcome::Won => "Attacker",
@@ -102,7 +115,7 @@ impl Request {
         };
         written.expect("writing to memory cannot fail");
         to.extend_from_slice(match (self, dialect) {
-            (_, Dialect::Classic) => b"\n",
+            (_, Dialect::Classic | Dialect::Informed) => b"\n",
             (Request::Bye, Dialect::Ucc2010) => b"\r\n",
             (_, Dialect::Ucc2010) => b" \r\n",
         });
@@ -115,7 +128,7 @@ impl Request {
         let answer = match self {
             Request::Results(_) if dialect == Dialect::Ucc2010 => return Some(Answer::Ok),
             Request::Results(_) if begins("OK") => Answer::Ok,
-            Request::Attack(_) if begins("ATTACKING") => Answer::Attacking(Attack {
+            Request::Attack(..) if begins("ATTACKING") => Answer::Attacking(Attack {
                 item: Item::parse(words.next()?)?,
                 promise: Item::parse(words.next()?)?,
             }),
@@ -130,20 +143,24 @@ impl Request {
 mod tests {
     use super::*;
 
-    const LOSS: Request = Request::Results(Report {
-        foe: Name(1),
-        attacked: false,
-        own_item: Item::Rock,
-        foe_item: Item::Paper,
-        promise: Item::Scissors,
-        point_change: -5,
-        points: 5,
-        spawned: false,
+    const LOSS: Request = Request::Results(Debrief {
+        units: [-5, 5],
+        report: Report {
+            foe: Name(1),
+            attacked: false,
+            own_item: Item::Rock,
+            foe_item: Item::Paper,
+            promise: Item::Scissors,
+            point_change: -5,
+            points: 5,
+            spawned: false,
+        },
     });
 
     #[test]
     fn case_blanks_and_carriage_returns_are_no_fault() {
-        let answer = Request::Attack(Name(1)).read(Dialect::Classic, " attacking \t ROCK  paper \r");
+        let answer =
+            Request::Attack(Name(1), Cues::default()).read(Dialect::Classic, " attacking \t ROCK  paper \r");
         assert_eq!(answer, Some(Answer::Attacking(Attack { item: Item::Rock, promise: Item::Paper })));
     }
 
@@ -152,7 +169,11 @@ mod tests {
         for line in
             ["", "ATTACKING Rock", "ATTACKING Rock Rock Rock", "ATTACKING Rock Spock", "DEFENDING Rock"]
         {
-            assert_eq!(Request::Attack(Name(1)).read(Dialect::Classic, line), None, "{line}");
+            assert_eq!(
+                Request::Attack(Name(1), Cues::default()).read(Dialect::Classic, line),
+                None,
+                "{line}"
+            );
         }
     }
 

@@ -148,7 +148,7 @@ fn play(
         let reply = if index >= STEADY_FIGHTS.end && index % BIRTH_INTERVAL == 0 {
             let newborn = Seat { slot: 1, name: Name(index as u64), ..AGENT };
             agents.arrive(newborn, start_points)?;
-            let reply = fight.ask(agents, newborn)?;
+            let reply = fight.ask(agents, newborn, rules)?;
             agents.leave(newborn)?;
             reply
         } else {
@@ -170,5 +170,5 @@ fn fight(index: usize, dice: &mut Dice) -> ScriptedFight {
         return ScriptedFight::random(2 + u64::from(dice.below(20)), dice);
     }
     let promise = (index % 2 == 1).then_some(Item::Rock);
-    ScriptedFight { foe: 2, promise, foe_item: FOE_ITEMS[0], spawns: false }
+    ScriptedFight { foe: 2, promise, foe_item: FOE_ITEMS[0], spawns: false, cues: 0 }
 }

@@ -16,14 +16,14 @@ const MOST_POINTS_WEIGHED_OVER_TIME: u32 = 100;
 
 /// Where a question's tables say more about the names in its charts.
 pub(crate) struct Hints {
-    /// A table and its column of shares. The strategies with the largest get the colours.
-    pub shares: Option<[&'static str; 2]>,
+    /// Finds a table and its column of shares. The strategies with the largest get the colours.
+    pub shares: fn(&Results) -> Option<[&'static str; 2]>,
     /// Finds the column that names the scenario's groups.
     pub groups: fn(&Results) -> Option<GroupColumn>,
 }
 
 impl Hints {
-    pub const NONE: Hints = Hints { shares: None, groups: |_| None };
+    pub const NONE: Hints = Hints { shares: |_| None, groups: |_| None };
 }
 
 /// Opens another result folder that an option names.
@@ -53,7 +53,8 @@ impl<'a> Data<'a> {
         let colours = options.chosen_colours(&roster.names())?;
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
         let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), open, numbers };
-        let weights = hints.shares.map(|place| data.weights(place)).transpose()?.unwrap_or_default();
+        let weights =
+            (hints.shares)(results).map(|place| data.weights(place)).transpose()?.unwrap_or_default();
         data.palette = Palette::new(roster, &results.actions().unwrap_or_default(), |subject| {
             weights.get(subject).copied().unwrap_or(0.0)
         });

@@ -10,6 +10,10 @@ pub(crate) mod matrix_game;
 
 pub(crate) mod random;
 
+pub(crate) mod samplers;
+
+pub(crate) mod trust;
+
 pub(crate) mod engine;
 
 pub(crate) mod process;

@@ -123,6 +123,13 @@ impl Dice {
         self.bits() <= chance.0
     }
 
+    /// Whether each of two things happens, from one draw. Only one of the answers may be used.
+    #[inline(always)]
+    pub(crate) fn happen_together(&mut self, chances: [Chance; 2]) -> [bool; 2] {
+        let bits = self.bits() | 1;
+        [bits <= chances[0].0, bits <= chances[1].0]
+    }
+
     /// A uniform number in `0..bound` other than `except`.
     #[inline(always)]
     pub(crate) fn other_than(&mut self, except: u32, bound: u32) -> u32 {

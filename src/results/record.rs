@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::stats::ratio::Ratio;
 use super::stats::survival::Watch;
 use crate::model::engine::End;
-use crate::model::game::Payoffs;
+use crate::model::engine::rules::Rules;
 use crate::model::strategy::outside_agents::Fault;
 
 /// Consecutive replicates of one sweep point.
@@ -39,12 +39,24 @@ pub(crate) struct TournamentRecord {
     /// The window's fights, lies and trusts. This is stored after the chunk too, and format 1 has no window.
     #[serde(skip)]
     pub window: Option<[u64; 3]>,
+    /// The opinions, where there are reputations. They are stored after the chunk too.
+    #[serde(skip)]
+    pub opinions: OpinionRecord,
     /// Whether the tournament stopped too early for its sweep point to have rates. It is set when a chunk is read.
     #[serde(skip)]
     pub is_cut_short: bool,
     /// Whether the tournament ended with agents whose numbers could never change. It is set only for making tables.
     #[serde(skip)]
     pub is_frozen: bool,
+}
+
+/// The parts of some opinions that are good, in billionths. A group without agents has None.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct OpinionRecord {
+    /// The opinions about each strategy, at the samples that the traits have.
+    pub standing: Vec<Option<u32>>,
+    /// The private opinions at the end, by the observers' strategy and then by that of the judged.
+    pub by_pair: Vec<Option<u32>>,
 }
 
 /// The points a fight that one strategy earns from another in a standard process.
@@ -174,22 +186,28 @@ impl TournamentRecord {
             + size_of_val(&self.counts[..])
             + size_of_val(&self.history[..])
             + size_of_val(&self.traits[..])
+            + size_of_val(&self.opinions.standing[..])
+            + size_of_val(&self.opinions.by_pair[..])
             + BYTES_OF_A_ROW * (self.standings.len() + self.history.len())
             + snapshots.chain(faults).sum::<usize>()
     }
 }
 
-/// The fights of strategy `own` against `foe` in either role, and the units it gained and lost in them.
+/// The fights of strategy `own` against `foe` in either role, and the units it gained and lost in them after its `cost`.
 pub(crate) fn exchange(
     tally: &[u64],
     strategies: usize,
-    points: &Payoffs,
+    rules: &Rules,
+    cost: f64,
     [own, foe]: [usize; 2],
 ) -> [i128; 3] {
     let mut totals = [0; 3];
     for (role, pair) in [own * strategies + foe, foe * strategies + own].into_iter().enumerate() {
         for (moves, &fights) in (0..9).zip(tally.iter().skip(9 * pair)) {
-            let (fights, gain) = (i128::from(fights), i128::from(points.score(moves / 3, moves % 3)[role]));
+            let (fights, gain) = (
+                i128::from(fights),
+                i128::from(rules.gains(moves / 3, moves % 3)[role] - rules.units_of(cost)),
+            );
             totals = [totals[0] + fights, totals[1] + fights * gain.max(0), totals[2] - fights * gain.min(0)];
         }
     }

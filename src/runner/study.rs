@@ -138,6 +138,16 @@ impl Study {
         }
     }
 
+    /// Refuses reputations, for something that plays only duels.
+    pub fn refuse_reputation(&self, what: &str) -> Result<()> {
+        let cause = || {
+            format!(
+                "{what} plays duels, in which two agents have no audience, so it does not go with [reputation]"
+            )
+        };
+        self.setup.rules.reputation.map_or(Ok(()), |_| Err(Error::input(cause()).at_key("reputation")))
+    }
+
     pub fn refuse_disguised_game(&self, command: &str) -> Result<()> {
         self.scenario.refuse_disguised_game(self.point, &self.setup, command)
     }

@@ -104,8 +104,10 @@ fn in_game(strategy: &Definition, moves: &MoveNames) -> Fitting {
     };
     let table =
         in_actions(declaration, &moves.words(0)).ok_or("needs a third action, and the game has two")?;
-    let play = read_play(&table, moves)
-        .map_err(|_| format!("has several states, but {}", needs_one_state(moves)))?;
+    let play = read_play(&table, moves).map_err(|_| match declaration.get("states") {
+        Some(_) => format!("has several states, but {}", needs_one_state(moves)),
+        None => "heeds reputations, and those need a game of two or three actions".into(),
+    })?;
     Ok(Definition::provided(&strategy.name, "", play))
 }
 

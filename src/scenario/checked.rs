@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::definition::Definition;
+use super::definition::{AMENDMENTS, Definition, only_amends};
 use super::design::Design;
 use super::disguise::{refuse_disguised_game, third_move_in};
 use super::dotted_key::DottedKey;
@@ -126,6 +126,8 @@ impl Scenario {
             let was_loaded = is_stored || history == LoadHistory::Revised;
             let before = || scenario.key_uses_in(&written);
             scenario.key_uses.refuse_idle(&scenario.design, &written, &assigned, was_loaded, before)?;
+            let conditions_before = || (was_loaded || !assigned.is_empty()).then(|| before().conditions);
+            scenario.key_uses.conditions.refuse_idle(&assigned, was_loaded, conditions_before)?;
             scenario.key_uses.refuse_idle_parameters(&assigned, was_loaded)?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
@@ -179,11 +181,16 @@ impl Scenario {
                 let advice = advice(name, &self.shape.strategies);
                 return Err(key.error(format!("changes a strategy that is not in [population]; {advice}")));
             }
-            let is_declared = written.get("strategies").is_some_and(|declared| declared.get(name).is_some());
+            let is_declared = written
+                .get("strategies")
+                .and_then(|declared| declared.get(name))
+                .is_some_and(|own| !only_amends(own));
             let is_code = self.resolver.provided.iter().any(|strategy| strategy.folded == name)
                 || (catalogue::built_in(name).is_some() && catalogue::declaration(name, 3).is_none());
-            if key.path.len() > 2 && is_code && !is_declared {
-                return Err(key.error("this strategy is code, and has no keys to change"));
+            if key.path.len() > 2 && is_code && !is_declared && !AMENDMENTS.contains(&key.part(2)) {
+                return Err(
+                    key.error("this strategy is code, and has no keys to change but `cost` and `norm`")
+                );
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use serde::Serializer;
 use toml::ser::ValueSerializer;
 
 use super::machine::ITEMS;
-use super::move_names::MoveNames;
+use super::move_names::{MoveNames, ROLE_KEYS};
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 
 /// A name as a TOML key, whose quoting differs from that of a string.
@@ -34,6 +34,9 @@ fn state_body(state: &State, states: &[State], moves: &MoveNames) -> String {
     };
     let mut body =
         line("attack", moves.words(0), state.moves[0]) + &line("defend", moves.words(1), state.moves[1]);
+    for (condition, role, odds) in state.conditional_moves() {
+        body += &format!("{}.{}", condition.key(), line(ROLE_KEYS[role], moves.words(role), odds));
+    }
     if state.promise != Odds::UNIFORM {
         body += &line("promise", ITEMS.into(), state.promise);
     }

@@ -5,20 +5,25 @@ use std::time::Duration;
 
 use super::field::or_default;
 use super::inputs::Inputs;
+use super::keys::rules::MOST_GAIN;
+use super::keys::trust::read_norm;
 use super::machine::{ONLY_STATE, read_play};
 use super::move_names::MoveNames;
 use super::play::Play;
 use super::tree::{Node, Value};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
+use crate::model::engine::rules::Rules;
 use crate::model::matrix_game::MixedStrategy;
 use crate::model::strategy::learners::Learning;
-use crate::model::strategy::machine::{Machine, Odds};
+use crate::model::strategy::machine::{Condition, Machine, Odds};
+use crate::model::trust::norm::Norm;
 use crate::text::{excerpt, fold};
 
 /// The duels of machines up to this size are always quick to work out.
 pub(crate) const FEW_STATES: usize = 8;
 
+#[derive(Clone)]
 pub(crate) struct Definition {
     pub name: String,
     pub folded: String,
@@ -26,17 +31,32 @@ pub(crate) struct Definition {
     pub play: Play,
     /// Whether the scenario declares the strategy. Only then is a machine's definition part of the seed.
     pub is_declared: bool,
+    /// The points that an agent loses after each fight.
+    pub cost: f64,
+    /// The norm by which an agent judges in private, if it is not the scenario's.
+    pub norm: Option<Norm>,
 }
 
 impl Definition {
+    /// A declared strategy without a description, a cost or a norm.
+    pub fn new(name: &str, folded: String, play: Play) -> Definition {
+        Definition {
+            name: name.into(),
+            folded,
+            description: String::new(),
+            play,
+            is_declared: true,
+            cost: 0.0,
+            norm: None,
+        }
+    }
+
     /// A strategy that no scenario declares.
     pub fn provided(name: &str, description: &str, play: Play) -> Arc<Definition> {
         Arc::new(Definition {
-            name: name.into(),
-            folded: fold(name),
             description: description.into(),
-            play,
             is_declared: false,
+            ..Definition::new(name, fold(name), play)
         })
     }
 
@@ -46,24 +66,42 @@ impl Definition {
             true => {
                 Play::Machine(Machine::memoryless(ONLY_STATE, [Odds::only(place); 2], moves.count() as u8))
             }
-            false => Play::Mixed(MixedStrategy([vec![(place, 1.0)], vec![(place, 1.0)]])),
+            false => {
+                Play::Mixed(MixedStrategy { odds: [vec![(place, 1.0)], vec![(place, 1.0)]], if_warned: None })
+            }
         };
         Definition::provided(moves.words(0)[place], "", play)
     }
 
     pub(super) fn read(table: &Node, inputs: &Inputs, moves: &MoveNames) -> Result<Arc<Definition>> {
         let is_outside = table.get("command").or(table.get("python")).is_some();
-        Ok(Arc::new(Definition {
-            name: table.name()?.into(),
-            folded: table.label.folded.clone(),
-            description: table.get("description").map_or(Ok(""), Node::text)?.into(),
-            play: if is_outside {
-                Play::Outside(read_outsider(table, inputs)?)
-            } else {
-                read_play(table, moves)?
-            },
-            is_declared: true,
-        }))
+        let name = table.name()?;
+        let play =
+            if is_outside { Play::Outside(read_outsider(table, inputs)?) } else { read_play(table, moves)? };
+        Definition::new(name, table.label.folded.clone(), play).amended(table)
+    }
+
+    /// The strategy with the description, the cost and the norm that its `table` gives it.
+    pub(super) fn amended(mut self, table: &Node) -> Result<Arc<Definition>> {
+        self.description =
+            or_default(table.get("description"), self.description, |node| node.text().map(Into::into))?;
+        self.cost = or_default(table.get("cost"), 0.0, |node| node.real(0.0..=MOST_GAIN))?;
+        self.norm = table.get("norm").map(read_norm).transpose()?;
+        Ok(self.into())
+    }
+
+    /// Whether the strategy makes other moves on this condition. False for code, which is opaque.
+    pub fn has_condition(&self, condition: Condition) -> bool {
+        match &self.play {
+            Play::Machine(machine) => machine.has_condition(condition),
+            Play::Mixed(strategy) => condition == Condition::Warned && strategy.if_warned.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether each of the strategy's conditions can apply under these `rules`.
+    pub fn suits(&self, rules: &Rules) -> bool {
+        Condition::ALL.into_iter().all(|own| own.can_apply(rules) || !self.has_condition(own))
     }
 
     pub fn machine(&self) -> Option<&Machine> {
@@ -108,8 +146,18 @@ impl Definition {
     }
 }
 
+/// The keys that any strategy can be given, whatever defines its play.
+pub(super) const AMENDMENTS: [&str; 2] = ["cost", "norm"];
+
+/// Whether a strategy's `table` says nothing of its play, and only amends the strategy that has its name.
+pub(super) fn only_amends(table: &Node) -> bool {
+    let keys = || table.entries().unwrap_or_default().iter().map(|entry| entry.label.folded.as_str());
+    keys().any(|key| AMENDMENTS.contains(&key))
+        && keys().all(|key| AMENDMENTS.contains(&key) || key == "description")
+}
+
 fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
-    let [command, python, interpreter, parameters, dialect, timeout, startup_timeout, files, _] = table
+    let [command, python, interpreter, parameters, dialect, timeout, startup_timeout, files, ..] = table
         .fields([
             "command",
             "python",
@@ -120,6 +168,8 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
             "startup_timeout",
             "files",
             "description",
+            "cost",
+            "norm",
         ])?;
     let code = match (command, python.or(interpreter).or(parameters)) {
         (Some(_), Some(stray)) => return Err(stray.error("does not go with `command`")),
@@ -134,7 +184,13 @@ fn read_outsider(table: &Node, inputs: &Inputs) -> Result<OutsideStrategy> {
     }
     let seconds = |entry, default| or_default(entry, default, |node| node.real(0.001..=86_400.0));
     let timeout = seconds(timeout, 1.0)?;
-    let dialects = [("classic", Dialect::Classic), ("ucc2010", Dialect::Ucc2010)];
+    let dialects =
+        [("classic", Dialect::Classic), ("informed", Dialect::Informed), ("ucc2010", Dialect::Ucc2010)];
+    if let Some(dialect) = dialect.filter(|node| python.is_some() && node.is_word("informed")) {
+        return Err(dialect.error(
+            "is for programs; a class asks for what it wants by keyword-only parameters, such as `*, warned`",
+        ));
+    }
     Ok(OutsideStrategy {
         name: table.name()?.into(),
         code,

@@ -38,7 +38,7 @@ pub(super) fn third_move_in(setup: &Setup) -> Option<String> {
     let mut strategies = setup.strategies().filter(|strategy| {
         strategy.machine().is_none_or(|machine| {
             machine.step.is_some()
-                || machine.states.iter().flat_map(|state| state.moves).any(|odds| odds.0[2] > 0)
+                || machine.states.iter().any(|state| state.may_choose(0, 2) || state.may_choose(1, 2))
         })
     });
     (setup.rules.noise > 0.0).then(|| "noise".into()).or_else(|| Some(excerpt(&strategies.next()?.name)))

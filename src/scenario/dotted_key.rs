@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::definition::{AMENDMENTS, only_amends};
 use super::game::{open_payoffs, read_actions};
 use super::keys::{SECTIONS, Section, declarations, section};
 use super::move_names::in_actions;
@@ -136,13 +137,21 @@ impl DottedKey {
     pub fn assign(&self, root: &mut Node, value: &Node) {
         if self.part(0) == "strategies"
             && self.path.len() > 2
-            && root.get("strategies").and_then(|declared| declared.get(self.part(1))).is_none()
+            && !AMENDMENTS.contains(&self.part(2))
+            && let amendments = self.find_in(root, 2)
+            && amendments.is_none_or(only_amends)
             && let actions = read_actions(root).ok().flatten()
             && let Some(built_in) =
                 super::catalogue::declaration(self.part(1), actions.as_ref().map_or(3, Vec::len))
         {
-            let translated = actions.and_then(|actions| in_actions(built_in, &actions));
-            root.put(&self.path[..2], translated.as_ref().unwrap_or(built_in));
+            let mut table = actions
+                .and_then(|actions| in_actions(built_in, &actions))
+                .unwrap_or_else(|| built_in.clone());
+            amendments
+                .into_iter()
+                .flat_map(|own| own.entries().unwrap_or_default())
+                .for_each(|entry| table.insert(entry));
+            root.put(&self.path[..2], &table);
         }
         if (self.part(0), self.part(1)) == ("game", "payoffs")
             && self.path.len() > 2

@@ -18,7 +18,12 @@ impl Setup {
 
     /// A meeting, as the duel whose expected points are a process's payoffs.
     pub fn meeting(&self) -> ExactDuel {
-        ExactDuel { points: self.rules.points, noise: self.rules.noise, fights: self.rules.bouts }
+        ExactDuel {
+            points: self.rules.points,
+            noise: self.rules.noise,
+            detection: self.rules.detection.unwrap_or_default(),
+            fights: self.rules.bouts,
+        }
     }
 
     /// Refuses linear fitness that could be negative. `degrees` are those of the graph, if one was generated.
@@ -39,15 +44,14 @@ impl Setup {
 
 /// Checks fitness where payoffs are quick to compute. Other sweep points are checked once their payoffs are known.
 pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
-    if setup.population.is_empty() || !setup.process.is_some_and(|process| process.has_linear_fitness()) {
+    if setup.population.is_empty()
+        || setup.has_fights()
+        || !setup.process.is_some_and(|process| process.has_linear_fitness())
+    {
         return Ok(());
     }
     // No payoff is below the worst outcome of a fight, which settles weak selection without any duel.
-    let points = setup.rules.points;
-    let least = match setup.matrix_game() {
-        Some(game) => game.payoffs.iter().flatten().copied().fold(f64::MAX, f64::min),
-        None => points.to_points(points.entries().flat_map(|(_, gains)| gains).min().unwrap_or(0).into()),
-    };
+    let [least, _] = setup.range_of_gains();
     let worst = setup.process_on(&[vec![least]]);
     if worst.is_some_and(|process| process.negative_fitness(setup.degrees()).is_none()) {
         return Ok(());
@@ -59,9 +63,10 @@ pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
     let (mut payoffs, cancel) = (vec![vec![0.0; count]; count], Cancel::default());
     for pair @ [own, foe] in (0..count).flat_map(|own| (own..count).map(move |foe| [own, foe])) {
         let found = match pair.map(|place| setup.population[place].strategy.machine()) {
-            [Some(own), Some(foe)] => {
-                setup.meeting().expected([own, foe], &cancel)?.map(|found| found.points)
-            }
+            [Some(own), Some(foe)] => setup
+                .meeting()
+                .expected([own, foe], &cancel)?
+                .map(|found| setup.after_costs(pair, found.points)),
             _ => setup.mixed_payoffs(pair),
         };
         let Some(points) = found else { return Ok(()) };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::design::{Case, Design};
 use super::dotted_key::DottedKey;
+use super::idle_conditions::ConditionUses;
 use super::keys::declaration::{Declaration, SweepPoint};
 use super::keys::declarations;
 use super::setup::Setup;
@@ -43,6 +44,7 @@ pub(super) struct KeyUses {
     uses: BTreeMap<(ConditionalKey, Option<usize>), KeyUse>,
     /// The parameters of `[game]` by their folded names, each with its entry unless some formula uses it.
     idle_parameters: BTreeMap<String, Option<Node>>,
+    pub conditions: ConditionUses,
 }
 
 impl KeyUses {
@@ -55,6 +57,7 @@ impl KeyUses {
     }
 
     pub fn add(&mut self, design: &Design, point: u32, tree: &Node, setup: &Setup) {
+        self.conditions.add(tree, setup);
         if let Some(game) = &setup.game {
             for entry in tree.nearest(&["game"]).entries_of("parameters").unwrap_or_default() {
                 let idle = self
@@ -106,6 +109,7 @@ impl KeyUses {
 
     /// Refuses an assignment to `key` that no sweep point uses.
     pub fn refuse_if_idle(&self, key: &DottedKey) -> Result<()> {
+        self.conditions.refuse_if_idle(key)?;
         let idle = self.idle().find(|(own, _)| own.is_set_by(key));
         idle.and_then(|(_, own)| own.ignored.clone()).map_or(Ok(()), Err)
     }

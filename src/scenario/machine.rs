@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::declare::quoted;
 use super::field::or_default;
 use super::game::{by_action, place_of};
 use super::move_names::MoveNames;
@@ -10,7 +11,7 @@ use super::tree::{Node, Value};
 use crate::error::Result;
 use crate::model::game::Outcome;
 use crate::model::matrix_game::MixedStrategy;
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::model::strategy::machine::{CERTAIN, Condition, Machine, Odds, State, Transition};
 use crate::order::IntoTree;
 use crate::text::{advice, excerpt, fold};
 
@@ -22,35 +23,33 @@ pub(super) const MOST_ODDS: f64 = 1.0 + 2e-9;
 
 pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
 
+/// The keys that say how a state plays.
+pub(super) const MOVE_KEYS: [&str; 7] = [
+    "attack",
+    "defend",
+    "play",
+    "promise",
+    Condition::Warned.key(),
+    Condition::BothBad.key(),
+    Condition::FoeBad.key(),
+];
+
 /// Reads a machine's declaration. In a game of many actions, that gives a mixed strategy.
 pub(super) fn read_play(table: &Node, moves: &MoveNames) -> Result<Play> {
-    let [attack, defend, play, promise, states, start, memory, evolve, ..] = table.fields([
-        "attack",
-        "defend",
-        "play",
-        "promise",
-        "states",
-        "start",
-        "memory",
-        "evolve",
-        "description",
-        // A table with one of these two keys is no machine. They are listed so that a typo in them gets advice.
-        "command",
-        "python",
-    ])?;
-    let written: Vec<(&str, StateKeys)> = match (states, attack.or(defend).or(play).or(promise)) {
-        (None, _) => vec![(ONLY_STATE, [attack, defend, play, promise, None])],
+    // A table with `command` or `python` is no machine. Those are listed so that a typo in them gets advice.
+    let others = ["states", "start", "memory", "evolve", "description", "cost", "norm", "command", "python"];
+    table.refuse_unknown(&[&MOVE_KEYS[..], &others].concat())?;
+    let [states, start, memory, evolve] = ["states", "start", "memory", "evolve"].map(|key| table.get(key));
+    let written: Vec<(&str, &Node)> = match (states, MOVE_KEYS.iter().find_map(|key| table.get(key))) {
+        (None, _) => vec![(ONLY_STATE, table)],
         (Some(_), Some(stray)) => return Err(stray.error("belongs in one of the strategy's states")),
         (Some(states), None) if !(1..=Machine::MOST_STATES).contains(&states.entries()?.len()) => {
             return Err(states.error(format!("a strategy has 1 to {} states", Machine::MOST_STATES)));
         }
         (Some(states), None) => {
-            let keys = ["attack", "defend", "play", "promise", "on"];
-            states
-                .entries()?
-                .iter()
-                .map(|node| Ok((node.name()?, node.fields(keys)?)))
-                .collect::<Result<_>>()?
+            let keys = [&MOVE_KEYS[..], &["on"]].concat();
+            let named = |node| Ok((Node::name(node)?, node.refuse_unknown(&keys).map(|()| node)?));
+            states.entries()?.iter().map(named).collect::<Result<_>>()?
         }
     };
     let typed: Vec<&str> = written.iter().map(|(name, _)| *name).collect();
@@ -64,7 +63,7 @@ pub(super) fn read_play(table: &Node, moves: &MoveNames) -> Result<Play> {
     if moves.allows_machines() {
         let states = written
             .iter()
-            .map(|(name, keys)| read_state(name, *keys, &names, moves))
+            .map(|(name, state)| read_state(name, state, &names, moves))
             .collect::<Result<_>>()?;
         return Ok(Play::Machine(Machine {
             states,
@@ -74,22 +73,29 @@ pub(super) fn read_play(table: &Node, moves: &MoveNames) -> Result<Play> {
             actions: moves.count() as u8,
         }));
     }
-    let ([(_, keys @ [.., None])], None) = (&written[..], step) else {
-        return Err(table.error(format!("{}, with fixed odds", needs_one_state(moves))));
+    let state = match (&written[..], step) {
+        ([(_, state)], None) if state.get("on").is_none() => start().map(|_| *state)?,
+        _ => return Err(table.error(format!("{}, with fixed odds", needs_one_state(moves)))),
     };
+    if let Some(condition) =
+        [Condition::BothBad, Condition::FoeBad].iter().find_map(|own| state.get(own.key()))
+    {
+        return Err(condition.error("needs [reputation], and so a game of two or three actions"));
+    }
     let played = |odds: Vec<u32>| {
         let chances = odds.into_iter().map(|odds| f64::from(odds) / f64::from(CERTAIN));
         chances.enumerate().filter(|(_, chance)| *chance > 0.0).collect()
     };
-    start().and_then(|_| Ok(Play::Mixed(MixedStrategy(read_moves(*keys, moves)?.map(played)))))
+    let [_, if_warned] = read_condition(state, Condition::Warned, moves)?;
+    Ok(Play::Mixed(MixedStrategy {
+        odds: read_moves(state, moves)?.map(played),
+        if_warned: if_warned.map(played),
+    }))
 }
 
 pub(super) fn needs_one_state(moves: &MoveNames) -> String {
     format!("in a game of {} actions a strategy has one state and no memory", moves.count())
 }
-
-/// A state's `attack`, `defend`, `play`, `promise` and `on`.
-type StateKeys<'a> = [Option<&'a Node>; 5];
 
 struct StateNames<'a> {
     typed: Vec<&'a str>,
@@ -114,46 +120,64 @@ fn read_evolve(node: &Node) -> Result<Option<u32>> {
     Ok(Some(billionths(or_default(step, 0.05, Node::probability)?)))
 }
 
-/// The odds of each move, as attacker and as defender.
-fn read_moves([attack, defend, play, promise, _]: StateKeys, moves: &MoveNames) -> Result<[Vec<u32>; 2]> {
-    match (play, promise) {
-        (Some(play), _) if !moves.has_game() => {
-            return Err(play.error(
-                "needs a [game]; here the two roles have moves of their own, so set `attack` and `defend`",
-            ));
+/// The odds of each move that a `table` names, as attacker and as defender.
+fn read_roles(table: &Node, moves: &MoveNames) -> Result<[Option<Vec<u32>>; 2]> {
+    let [attack, defend, play] = ["attack", "defend", "play"].map(|key| table.get(key));
+    match play {
+        Some(play) if !moves.has_game() => Err(play.error(
+            "needs a [game]; here the two roles have moves of their own, so set `attack` and `defend`",
+        )),
+        Some(play) if attack.and(defend).is_some() => {
+            Err(play.error("would have no effect, since `attack` and `defend` are both set"))
         }
-        (Some(play), _) if attack.and(defend).is_some() => {
-            return Err(play.error("would have no effect, since `attack` and `defend` are both set"));
+        _ => {
+            let of_role = |entry: Option<&Node>, role: usize| {
+                entry.or(play).map(|node| read_odds(node, &moves.words(role), Spare::ToTheFirst)).transpose()
+            };
+            Ok([of_role(attack, 0)?, of_role(defend, 1)?])
         }
-        (_, Some(promise)) if moves.count() != 3 => {
-            return Err(
-                promise.error("would have no effect, since only code sees it, and code needs three actions")
-            );
-        }
-        _ => {}
     }
-    let of_role = |entry: Option<&Node>, role: usize| match entry.or(play) {
-        Some(node) => read_odds(node, &moves.words(role), Spare::ToTheFirst),
-        None => Ok(Spare::ToTheFirst.odds(moves.count())),
-    };
-    Ok([of_role(attack, 0)?, of_role(defend, 1)?])
 }
 
-fn read_state(
-    name: &str,
-    keys @ [.., promise, on]: StateKeys,
-    names: &StateNames,
-    moves: &MoveNames,
-) -> Result<State> {
+/// The odds of each move of a `state`, as attacker and as defender.
+fn read_moves(state: &Node, moves: &MoveNames) -> Result<[Vec<u32>; 2]> {
+    let odds = read_roles(state, moves)?;
+    if let Some(promise) = state.get("promise").filter(|_| moves.count() != 3) {
+        return Err(
+            promise.error("would have no effect, since only code sees it, and code needs three actions")
+        );
+    }
+    Ok(odds.map(|odds| odds.unwrap_or_else(|| Spare::ToTheFirst.odds(moves.count()))))
+}
+
+/// The odds that a `state` has on a `condition`, for the roles that it names.
+fn read_condition(state: &Node, condition: Condition, moves: &MoveNames) -> Result<[Option<Vec<u32>>; 2]> {
+    let Some(table) = state.get(condition.key()) else { return Ok([None, None]) };
+    let example = || format!("a table like {{ defend = {} }}", quoted(moves.words(1)[1]));
+    table.entries().map_err(|_| table.expected(example()))?;
+    let [attack, ..] = table.fields(["attack", "defend", "play"])?;
+    match (condition, attack, read_roles(table, moves)?) {
+        (Condition::Warned, Some(attack), _) => {
+            Err(attack.error("can never apply, since only defenders are warned"))
+        }
+        (.., [None, None]) => Err(table.error(format!("names no move; write {}", example()))),
+        (Condition::Warned, _, [_, defence]) => Ok([None, defence]),
+        (.., odds) => Ok(odds),
+    }
+}
+
+fn read_state(name: &str, state: &Node, names: &StateNames, moves: &MoveNames) -> Result<State> {
     let of_three = |odds: Vec<u32>| Odds(std::array::from_fn(|own| odds.get(own).copied().unwrap_or(0)));
-    Ok(State {
-        name: name.into(),
-        moves: read_moves(keys, moves)?.map(of_three),
-        promise: or_default(promise, Odds::UNIFORM, |node| {
-            read_odds(node, &ITEMS, Spare::Evenly).map(of_three)
-        })?,
-        next: or_default(on, Default::default(), |on| read_transitions(on, names, moves))?,
-    })
+    let mut read = State::new(name, read_moves(state, moves)?.map(of_three));
+    for condition in Condition::ALL {
+        read.conditions[condition as usize] =
+            read_condition(state, condition, moves)?.map(|odds| odds.map(of_three));
+    }
+    read.promise = or_default(state.get("promise"), read.promise, |node| {
+        read_odds(node, &ITEMS, Spare::Evenly).map(of_three)
+    })?;
+    read.next = or_default(state.get("on"), read.next, |on| read_transitions(on, names, moves))?;
+    Ok(read)
 }
 
 fn billionths(probability: f64) -> u32 {

@@ -94,8 +94,8 @@ impl Setup {
     pub fn measure(&self, typed: &str) -> Result<Measure, String> {
         let (measures, name) = (self.measures(), excerpt(typed));
         match measures.iter().find(|measure| is_same_measure(typed, &measure.name)) {
-            Some(measure) if measure.needs_fights() && self.process.is_some() => {
-                Err(format!("a standard process plays no fights, so it has no `{name}`"))
+            Some(measure) if measure.needs_fights() && !self.has_fights() => {
+                Err(format!("a standard process without [reputation] plays no fights, so it has no `{name}`"))
             }
             Some(measure) => Ok(measure.clone()),
             None => Err(format!(

@@ -13,6 +13,8 @@ const NOTES: u64 = 72;
 /// Bytes for a learner or a Rust agent with a few foes.
 const RUST_AGENT: u64 = 250;
 const GENES_OF_A_STATE: u64 = 24;
+/// Bytes for what a process keeps of the fights of each agent.
+const TAKINGS: u64 = 44;
 const CELL: u64 = 17;
 /// Bytes for both directions of an edge. While a random graph is made, a set and a list of edges take more.
 const EDGE: u64 = 8;
@@ -35,7 +37,9 @@ impl Memory {
     }
 
     pub fn of(setup: &Setup) -> Memory {
-        let Some(process) = setup.process else { return Memory::of_life_cycle(setup) };
+        let Some(process) = setup.process.filter(|_| !setup.has_fights()) else {
+            return Memory::of_fights(setup);
+        };
         let (space, cells) = (setup.space.as_ref(), u64::from(setup.rules.capacity));
         let graph = space.filter(|space| space.lattice_width().is_none());
         let migration = space.map_or(0.0, |space| space.migration);
@@ -45,7 +49,7 @@ impl Memory {
         Memory { at_start: bytes, at_capacity: bytes }
     }
 
-    fn of_life_cycle(setup: &Setup) -> Memory {
+    fn of_fights(setup: &Setup) -> Memory {
         let (mut notes, mut rust_agent, mut genes, mut founders) = (0, 0, 0, 0);
         for member in &setup.population {
             founders += u64::from(member.count);
@@ -58,14 +62,18 @@ impl Memory {
                 _ => rust_agent = RUST_AGENT,
             }
         }
-        let (each, capacity) = (AGENT + notes + rust_agent + genes, u64::from(setup.rules.capacity));
+        let opinions = |agents: u64| setup.rules.reputation.map_or(0, |own| own.memory(agents));
+        let takings = if setup.process.is_some() { TAKINGS } else { 0 };
+        let (each, capacity) =
+            (AGENT + notes + rust_agent + genes + takings, u64::from(setup.rules.capacity));
         let Some(space) = &setup.space else {
             let pairs =
                 |agents: u64| 4 * agents * agents * u64::from(setup.rules.schedule == Schedule::RoundRobin);
-            let [at_start, at_capacity] = [founders, capacity].map(|agents| agents * each + pairs(agents));
+            let [at_start, at_capacity] =
+                [founders, capacity].map(|agents| agents * each + pairs(agents) + opinions(agents));
             return Memory { at_start, at_capacity };
         };
-        let bytes = capacity * (each + CELL + edges_of_a_cell(&space.layout));
+        let bytes = capacity * (each + CELL + edges_of_a_cell(&space.layout)) + opinions(capacity);
         Memory { at_start: bytes, at_capacity: bytes }
     }
 }

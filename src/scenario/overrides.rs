@@ -4,6 +4,7 @@ use super::catalogue;
 use super::design::{flatten_keys, keys_of_case};
 use super::dotted_key::DottedKey;
 use super::keys::section;
+use super::machine::MOVE_KEYS;
 use super::tree::{Label, Node, Origin, Value};
 use crate::error::{Result, option};
 use crate::text::{advice, excerpt, fold};
@@ -84,7 +85,7 @@ fn is_merged(root: &Node, key: &DottedKey, given: &Node) -> bool {
 /// Whether the `given` table of a strategy is a declaration of its own, and not a change to the `old` one.
 fn declares_anew(old: &Node, given: &Node) -> bool {
     let has = |table: &Node, keys: &[&str]| keys.iter().any(|key| table.get(key).is_some());
-    let (sorts, moves) = (&["python", "command", "states"], &["attack", "defend", "play", "promise"]);
+    let (sorts, moves) = (&["python", "command", "states"], &MOVE_KEYS);
     has(given, sorts) || has(given, &["play"]) || (has(old, sorts) && has(given, moves))
 }
 

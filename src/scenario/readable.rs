@@ -6,7 +6,7 @@ use super::checked::Scenario;
 use super::declare::{key, odds_table, quoted};
 use super::field::{LONGEST_NAME, is_spelt};
 use super::machine::{ITEMS, read_play};
-use super::move_names::MoveNames;
+use super::move_names::{MoveNames, ROLE_KEYS};
 use super::play::Play;
 use super::tree::{Node, Source};
 use crate::error::Result;
@@ -75,6 +75,9 @@ fn state_body(state: &State, machine: &Machine, moves: &MoveNames) -> String {
         true => format!("play = {attack}\n"),
         false => format!("attack = {attack}\ndefend = {defend}\n"),
     };
+    for (condition, role, own) in state.conditional_moves() {
+        body += &format!("{}.{} = {}\n", condition.key(), ROLE_KEYS[role], odds(moves.words(role), own));
+    }
     if state.promise != Odds::UNIFORM {
         body += &format!("promise = {}\n", odds(ITEMS.into(), state.promise));
     }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::catalogue::{built_in, built_in_under, built_ins};
-use super::definition::Definition;
-
+use super::definition::{Definition, only_amends};
 use super::field::is_spelt;
 use super::game::{place_of, read_game};
 use super::inputs::Inputs;
@@ -26,6 +25,7 @@ use crate::error::Result;
 use crate::model::engine::Rules;
 use crate::model::game::Payoffs;
 use crate::model::strategy::genes::MOST_GENES;
+use crate::model::strategy::machine::Machine;
 use crate::order::Order;
 use crate::text::{advice, excerpt, fold, grouped};
 
@@ -57,12 +57,25 @@ impl Resolver {
             MoveNames::new(Some(&game.matrix), &game.matrix.points())
         });
         for table in root.entries_of("strategies")? {
+            if self.amends(table, &self.moves) {
+                Definition::new("", String::new(), Play::Machine(Machine::idle())).amended(table)?;
+                continue;
+            }
             match Definition::read(table, &self.inputs, &self.moves) {
                 Err(_) if actions_vary => {}
                 definition => self.declared.push((table.clone(), definition?)),
             }
         }
         Ok(())
+    }
+
+    /// Whether a `table` only gives a cost or a norm to an action, a built-in or a strategy that is written in Rust.
+    fn amends(&self, table: &Node, moves: &MoveNames) -> bool {
+        let name = &table.label.folded;
+        only_amends(table)
+            && (built_in(name).is_some()
+                || self.provided.iter().any(|own| is_spelt(name, &own.folded))
+                || moves.has_game() && place_of(name, &moves.words(0)).is_some())
     }
 
     pub fn define(&self, table: &Node, moves: &MoveNames) -> Result<Arc<Definition>> {
@@ -126,7 +139,14 @@ impl Resolver {
         let record = read_record(root.get("record"), scale)?;
         let setup =
             Setup { rules, game, process, stop, record, measuring, space, population, method_version };
-        fit_to_process(table, setup)
+        let mut setup = fit_to_process(table, setup)?;
+        let costs: Vec<f64> =
+            setup.strategies().map(|strategy| strategy.cost).filter(|&cost| cost > 0.0).collect();
+        if !costs.is_empty() {
+            setup.rules.fineness = setup.rules.fineness_for(&costs);
+        }
+        setup.check_limits().map_err(|error| root.get("reputation").unwrap_or(table).error(error))?;
+        Ok(setup)
     }
 
     fn read_population(
@@ -161,8 +181,29 @@ impl Resolver {
         Ok(strategies.into_iter().zip(counts).map(|(strategy, count)| Member { strategy, count }).collect())
     }
 
-    /// Finds an entry's strategy. A declared one hides a built-in, so that a new built-in never breaks a scenario.
+    /// Finds an entry's strategy, with any cost and norm that it is given.
     fn find(
+        &self,
+        entry: &Node,
+        declared: &[Node],
+        points: &Payoffs,
+        moves: &MoveNames,
+    ) -> Result<Arc<Definition>> {
+        let found = self.find_play(entry, declared, points, moves)?;
+        let is_own = |name: &str| {
+            is_spelt(name, &found.folded) || built_in(name).is_some_and(|own| own.folded == found.folded)
+        };
+        match declared
+            .iter()
+            .find(|table| !found.is_declared && only_amends(table) && is_own(&table.label.folded))
+        {
+            Some(table) => Definition::clone(&found).amended(table),
+            None => Ok(found),
+        }
+    }
+
+    /// Finds how an entry's strategy plays. A declared one hides a built-in, so that a new built-in never breaks a scenario.
+    fn find_play(
         &self,
         entry: &Node,
         declared: &[Node],
@@ -180,7 +221,7 @@ impl Resolver {
         for spelling in [name].into_iter().chain(built_in(name).map(|strategy| &strategy.folded)) {
             let exact = declared.iter().find(|table| table.label.folded == *spelling);
             let alike = || declared.iter().find(|table| is_spelt(spelling, &table.label.folded));
-            if let Some(table) = exact.or_else(alike) {
+            if let Some(table) = exact.or_else(alike).filter(|table| !self.amends(table, moves)) {
                 return self.define(table, moves);
             }
             if let Some(provided) = self.provided.iter().find(|own| is_spelt(spelling, &own.folded)) {
@@ -203,6 +244,7 @@ impl Resolver {
             let name = fold(&action.show());
             let own = declared
                 .iter()
+                .filter(|table| !only_amends(table))
                 .map(|table| &table.label.folded)
                 .chain(self.provided.iter().map(|own| &own.folded));
             let sort = match own.into_iter().any(|other| is_spelt(&name, other)) {
@@ -250,7 +292,7 @@ pub(crate) fn check_for_code(
     }
 }
 
-/// Fits a setup to its process, which has just its founders, no fights to record and no odds to inherit.
+/// Fits a setup to its process, which has just its founders, no life cycle and no odds to inherit.
 fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
     if setup.process.is_none() {
         return Ok(setup);
@@ -264,7 +306,12 @@ fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
         let founders = setup.population.iter().map(|member| member.count).sum::<u32>();
         setup.rules.capacity = founders.clamp(1, Rules::MOST_AGENTS);
     }
-    setup.record.behaviour = false;
+    setup.record.behaviour &= setup.has_fights();
+    if setup.has_fights() {
+        // A preset may have other rules for its life cycle.
+        let Rules { schedule, max_age, when_full, .. } = Rules::CLASSIC;
+        setup.rules = Rules { schedule, max_age, when_full, ..setup.rules };
+    }
     Ok(setup)
 }
 
@@ -281,7 +328,7 @@ fn refuse_rules_of_a_crowd(rules: &Node, cells: u32) -> Result<()> {
 
 /// Refuses a strategy that could not use its memory in the duels from which a process has its payoffs.
 pub(super) fn check_memories(root: &Node, setup: &Setup) -> Result<()> {
-    let mut strategies = setup.strategies().filter(|_| setup.process.is_some());
+    let mut strategies = setup.strategies().filter(|_| !setup.has_fights());
     let Some(strategy) = strategies.find(|strategy| strategy.remembers_across_foes()) else { return Ok(()) };
     Err(root.nearest(&["population"]).nearest(&[&strategy.folded]).error(format!(
         "{} has one memory for all its foes, but a process takes its payoffs from meetings of two newborn agents; \

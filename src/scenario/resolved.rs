@@ -54,7 +54,17 @@ pub(super) fn to_json(base: &Node, design: &Design, first: &Setup, shape: &Shape
             fill_in(&mut root, &["process", key], default, design);
         }
     }
-    root.retain(|_, section| section.as_object().is_none_or(|table| !table.is_empty()));
+
+    for table in ["detection", "reputation"].into_iter().filter(|table| base.get(table).is_some()) {
+        keys::trust::defaults(table)
+            .into_iter()
+            .for_each(|(key, default)| fill_in(&mut root, &[table, key], default, design));
+    }
+    // Those two tables take effect by being there.
+    root.retain(|name, section| {
+        ["detection", "reputation"].contains(&name.as_str())
+            || section.as_object().is_none_or(|table| !table.is_empty())
+    });
     Ok(root.into())
 }
 

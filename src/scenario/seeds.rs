@@ -18,8 +18,7 @@ impl Setup {
             let OutsideStrategy { code, dialect, timeout, startup_timeout, .. } = strategy.outside()?;
             Some((&strategy.folded, code, dialect, timeout, startup_timeout))
         });
-        let has_measured_payoffs =
-            self.process.is_some() && self.strategies().any(|own| !own.is_small_machine());
+        let has_measured_payoffs = !self.has_fights() && self.strategies().any(|own| !own.is_small_machine());
         let method = has_measured_payoffs.then_some(self.method_version);
         format!("{:?} {:?} {method:?}", self.settings(), outside.collect::<Vec<_>>())
     }
@@ -77,8 +76,17 @@ impl Setup {
                 let hash = blake3::hash(machine.definition().as_bytes()).to_hex();
                 set("strategies", &strategy.folded, format!("machine {}", &hash[..16]).into());
             }
-            if let Some(MixedStrategy(odds)) = strategy.mixed().filter(|_| strategy.is_declared) {
-                set("strategies", &strategy.folded, json!(odds));
+            if let Some(MixedStrategy { odds, if_warned }) = strategy.mixed().filter(|_| strategy.is_declared)
+            {
+                set("strategies", &strategy.folded, json!(odds.iter().chain(if_warned).collect::<Vec<_>>()));
+            }
+            if strategy.cost > 0.0 {
+                set("strategies", &format!("{}.cost", strategy.folded), strategy.cost.into());
+            }
+            if let Some(norm) =
+                strategy.norm.filter(|_| self.rules.reputation.is_some_and(|own| own.is_private))
+            {
+                set("strategies", &format!("{}.norm", strategy.folded), norm.to_string().into());
             }
             if let Some(parameters) = strategy.outside().and_then(OutsideStrategy::parameters) {
                 set("strategies", &strategy.folded, parameters);

@@ -27,6 +27,8 @@ pub(crate) struct ProcessSettings {
     pub update: UpdateSettings,
     /// The duels that each side opens where payoffs are measured, or None to choose by their cost.
     pub duels: Option<u32>,
+    /// The rounds of fights before each update, where there are reputations.
+    pub fight_rounds: u32,
 }
 
 impl ProcessSettings {
@@ -84,6 +86,42 @@ impl Setup {
         self.population.iter().map(|member| member.strategy.name.as_str())
     }
 
+    /// The process, if it gets its payoffs from fights. With reputations there is no matrix of payoffs.
+    pub fn fought_process(&self) -> Option<ProcessSettings> {
+        self.process.filter(|_| self.rules.reputation.is_some())
+    }
+
+    /// Whether tournaments are played fight by fight.
+    pub fn has_fights(&self) -> bool {
+        self.process.is_none() || self.rules.reputation.is_some()
+    }
+
+    /// What the two strategies of a `pair` earn a fight, from the `points` that they make before their costs.
+    pub fn after_costs(&self, pair: [usize; 2], points: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|side| points[side] - self.population[pair[side]].strategy.cost)
+    }
+
+    pub fn greatest_cost(&self) -> f64 {
+        self.strategies().map(|strategy| strategy.cost).fold(0.0, f64::max)
+    }
+
+    /// The least and the most that a side can get from one fight, after costs.
+    pub fn range_of_gains(&self) -> [f64; 2] {
+        let points = self.rules.points;
+        let gains: Vec<f64> = match self.matrix_game() {
+            Some(game) => game.payoffs.concat(),
+            None => points
+                .entries()
+                .flat_map(|(_, gains)| gains)
+                .map(|units| points.to_points(units.into()))
+                .collect(),
+        };
+        let [least, most] = gains
+            .into_iter()
+            .fold([f64::MAX, f64::MIN], |[least, most], own| [least.min(own), most.max(own)]);
+        [least - self.greatest_cost(), most]
+    }
+
     pub fn matrix_game(&self) -> Option<&MatrixGame> {
         self.game.as_ref().map(|game| &game.matrix)
     }
@@ -101,7 +139,11 @@ impl Setup {
     pub fn mixed_payoffs(&self, pair: [usize; 2]) -> Option<[f64; 2]> {
         let [own, foe] = pair.map(|place| self.population[place].strategy.mixed());
         let (game, own, foe) = (self.matrix_game()?, own?, foe?);
-        Some([game.expected(own, foe, self.rules.noise), game.expected(foe, own, self.rules.noise)])
+        let warning = |action| self.rules.detection.unwrap_or_default().chance(action);
+        Some(self.after_costs(
+            pair,
+            [[own, foe], [foe, own]].map(|both| game.expected(both, self.rules.noise, warning)),
+        ))
     }
 
     pub(super) fn layout(&self) -> Option<&Layout> {

@@ -24,7 +24,10 @@ pub(crate) struct Survey {
     pub evolves: bool,
     /// The first two different lists of actions that sweep points have. The game of promises has None.
     pub games: Vec<Option<Arc<[String]>>>,
-    pub has_process: bool,
+    /// Whether some sweep point is a process on a matrix of payoffs.
+    pub has_payoffs: bool,
+    pub records_standing: bool,
+    pub records_opinions: bool,
     pub has_groups: bool,
     pub has_precision: bool,
     /// The number of strategies, summed over the sweep points.
@@ -115,7 +118,9 @@ impl Survey {
             members * record.pooled.count(setup.stop.rounds) * (2 + u64::from(record.behaviour));
         self.single_rows += members * record.single.count(setup.stop.rounds);
         self.recorded_replicates = self.recorded_replicates.max(record.replicates);
-        self.has_process |= setup.process.is_some();
+        self.has_payoffs |= !setup.has_fights();
+        self.records_standing |= setup.rules.reputation.is_some();
+        self.records_opinions |= setup.rules.reputation.is_some_and(|own| own.is_private);
         self.records_behaviour |= setup.record.behaviour;
         self.records_snapshots |= setup.record.snapshots > 0;
         for strategy in setup.strategies() {
@@ -130,7 +135,7 @@ impl Survey {
             }
             let Some(declared) = strategy.outside() else { continue };
             if matches!(declared.code, Code::Program(_)) {
-                let at_once = if setup.process.is_some() { 2 } else { setup.rules.capacity };
+                let at_once = if setup.has_fights() { setup.rules.capacity } else { 2 };
                 self.program_agents = self.program_agents.max(at_once);
             }
             if !self.outside.iter().any(|(known, _)| known.is_like(declared)) {

@@ -238,3 +238,23 @@ pub fn plot_options(flags: &str) -> rockbluff::PlotOptions {
     )
     .unwrap()
 }
+
+/// Plays each case of a file of reference figures, and holds its final counts and its measures to them.
+pub fn assert_reference_cases(file: &str) {
+    let file: toml::Table = std::fs::read_to_string(project_file(file)).unwrap().parse().unwrap();
+    for case in file["cases"].as_array().unwrap() {
+        let lab = Lab::ran(&format!("replicates = 4000\n{}", case["scenario"].as_str().unwrap()));
+        let (runs, measures) = (lab.rows("out/runs.csv"), lab.rows("out/measures.csv"));
+        for (name, figures) in case["expect"].as_table().unwrap() {
+            let [mean, sd] = ["mean", "sd"].map(|key| figures[key].as_float().unwrap());
+            let own = match &having(&measures, "measure", name)[..] {
+                [row] => {
+                    Sample { mean: row.number("mean"), sd: row.number("sd"), size: row.number("replicates") }
+                }
+                _ => Sample::of(&numbers(&having(&runs, "strategy", name), "final")),
+            };
+            let size = case["tournaments"].as_integer().unwrap() as f64;
+            own.assert_agrees(Sample { mean, sd, size }, &format!("{}: {name}", case["name"]));
+        }
+    }
+}

@@ -47,13 +47,18 @@ fn the_charts_of_a_run_are_legible_at_both_widths() {
     let charts = checked(&[
         ("run s.toml", &[SMALL, MANY], &["", measures]),
         ("run s.toml", &[LATTICE], &["--chart snapshots --chart traits"]),
+        (
+            "run s.toml",
+            &[SMALL, "reputation.opinions = 'private'\n", MANY],
+            &["--chart standing --chart opinions"],
+        ),
         ("run s.toml", &[SMALL, THREE, NOISE], &[""]),
         ("run s.toml", &[SMALL, THREE, TWO_AXES], &["", measures, "--measure win.angel --lines rules.noise"]),
         ("run s.toml", &[SMALL, THREE, &cases], &["--chart sweep-shares"]),
         ("run s.toml", &[SMALL, THREE, SAMPLE], &["--chart effects-shares"]),
     ]);
     let expected = "behaviour deaths dominance dominance-maps effects-shares exchanges extinction honesty measure \
-                    phase-map population share-maps snapshots sweep-dominance sweep-shares sweep-win-rates tournaments \
+                    opinions phase-map population share-maps snapshots standing sweep-dominance sweep-shares sweep-win-rates tournaments \
                     traits win-rates";
     assert_eq!(charts, expected);
 }

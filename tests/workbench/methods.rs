@@ -24,6 +24,7 @@ const GAME: &str =
     "strategies.m = {}\ngame = { actions = ['x', 'y'], payoffs = [[1, 'b'], [0, 2]], parameters.b = 3 }";
 const GAME_MACHINE: &str = "strategies.m = { start = 'a', states = { a.on.y = 'b', b = {} } }\n\
                             game = { actions = ['x', 'y'], payoffs = [[1, 3], [0, 2]] }";
+const TRUST: &str = "strategies.m = {}\ndetection = {}\nreputation.opinions = 'private'";
 const STABLE: &str = "strategies.m = {}\nstop.stable = true";
 
 /// What is added to [`BASE`], and the keys that are then changed one at a time.
@@ -72,6 +73,41 @@ const CHANGES: &[(&str, &[&str])] = &[
         &["game.actions=['x', 'z']", "game.payoffs.y.x=0.5", "game.parameters.b=4", "strategies.m.play=y"],
     ),
     (GAME_MACHINE, &["strategies.m.states.a.play=y"]),
+    (
+        SIMPLE,
+        &["detection.hit=0.5", "reputation.observed=0.5", "strategies.m.cost=0.5", "strategies.angel.cost=1"],
+    ),
+    (
+        TRUST,
+        &[
+            "detection.hit=0.1",
+            "detection.false_alarm=0.1",
+            "reputation.norm=GGBBGGBB",
+            "reputation.opinions=public",
+        ],
+    ),
+    (
+        TRUST,
+        &[
+            "reputation.misperceived=0.1",
+            "reputation.misjudged=0.1",
+            "reputation.newborn=bad",
+            "reputation.judged=attacker",
+        ],
+    ),
+    (
+        TRUST,
+        &[
+            "strategies.m.if_warned.defend=parry",
+            "strategies.m.if_both_bad.attack=trap",
+            "strategies.m.norm=L1",
+        ],
+    ),
+    (TRUST, &["strategies.m.if_foe_bad.defend.counter=0.5"]),
+    (
+        "strategies.m = {}\nreputation = {}\nprocess.rule = 'moran'",
+        &["process.fight_rounds=2", "process.payoff=sum", "rules.bouts=2"],
+    ),
     (STABLE, &["stop.stable.within=0.2", "stop.stable.rounds=3"]),
     (
         PROCESS,

@@ -28,6 +28,7 @@ use crate::bots::system::sandbox::Confinement;
 use crate::error::{Cancel, Error, Result};
 use crate::model::game::{Attack, Item};
 use crate::model::strategy::outside_agents::{Fault, Seat};
+use crate::model::trust::signals::Signals;
 use crate::text::excerpt;
 
 /// Why a tournament cannot go on.
@@ -136,7 +137,7 @@ impl<'a> Classes<'a> {
         &mut self,
         seat: Seat,
         request: Request,
-        defender: Option<Seat>,
+        defender: Option<(Seat, Signals)>,
     ) -> Result<Result<Answer, Fault>, Abort> {
         let call = self.next_call(seat, request);
         match (self.fetched_defence.take(), &self.by_slot[&seat.slot].fault) {
@@ -194,7 +195,11 @@ impl<'a> Classes<'a> {
         Call::new(seat, instance.calls - 1, request)
     }
 
-    fn make(&mut self, call: Call, defender: Option<Seat>) -> Result<Result<Answer, Fault>, Abort> {
+    fn make(
+        &mut self,
+        call: Call,
+        defender: Option<(Seat, Signals)>,
+    ) -> Result<Result<Answer, Fault>, Abort> {
         let host = self.instance(call.seat).host;
         if let Some(fault) = self.hosts[host].lost.clone().or_else(|| self.pass_crash(&call)) {
             return Ok(Err(self.record_fault(call.seat, fault)));
@@ -213,18 +218,26 @@ impl<'a> Classes<'a> {
             Some((_, fault)) => return Ok(Err(fault)),
         };
         Ok(Ok(match call.request {
-            Request::Attack(_) => Answer::Attacking(Attack { item, promise }),
+            Request::Attack(..) => Answer::Attacking(Attack { item, promise }),
             Request::Defend(..) => Answer::Defending(defence),
             _ => Answer::Ok,
         }))
     }
 
     /// The defender's next call, if it can go along with the attack.
-    fn response(&self, defender: Seat, attacker: Seat) -> Option<Call> {
+    fn response(&self, (defender, signals): (Seat, Signals), attacker: Seat) -> Option<Call> {
         let instance = &self.by_slot[&defender.slot];
-        let call = Call::new(defender, instance.calls, Request::Defend(attacker.name, Item::Rock));
+        let call = Call::new(
+            defender,
+            instance.calls,
+            Request::Defend(attacker.name, Item::Rock, signals.cues(1, false)),
+        );
         let is_sound = instance.fault.is_none() && !self.is_next_crash(&call);
-        (self.batches && is_sound).then_some(Call { operation: Operation::Respond, ..call })
+        (self.batches && is_sound).then_some(Call {
+            operation: Operation::Respond,
+            is_warned_of_a_lie: signals.warned_if[1],
+            ..call
+        })
     }
 
     fn flush(&mut self, host: usize) -> Result<Flushed, Abort> {

@@ -22,7 +22,7 @@ for name in os.environ.pop('ROCKBLUFF_HOST').split():
 package.main.main()";
 
 /// The host's modules. Each imports only from those before it.
-const HOST_MODULES: [(&str, &str); 15] = [
+const HOST_MODULES: [(&str, &str); 16] = [
     ("faults", include_str!("host/faults.py")),
     ("answers", include_str!("host/answers.py")),
     ("locations", include_str!("host/locations.py")),
@@ -35,6 +35,7 @@ const HOST_MODULES: [(&str, &str); 15] = [
     ("kit", include_str!("host/kit.py")),
     ("imports", include_str!("host/imports.py")),
     ("parameters", include_str!("host/parameters.py")),
+    ("keywords", include_str!("host/keywords.py")),
     ("agents", include_str!("host/agents.py")),
     ("calls", include_str!("host/calls.py")),
     ("main", include_str!("host/main.py")),

@@ -50,6 +50,7 @@ impl HostSetup<'_> {
             "rules": {
                 "points": self.rules.points.entries().into_tree::<BTreeMap<_, _>>(),
                 "units_in_a_point": self.rules.points.units_in_a_point(),
+                "fineness": self.rules.fineness,
                 "start_points": self.rules.start_points,
                 "spawn_points": self.rules.spawn_points,
                 "max_age": self.rules.max_age,

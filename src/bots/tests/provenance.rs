@@ -13,7 +13,7 @@ use crate::model::random::Seed;
 fn play(hosts: &mut Hosts, bot: &OutsideStrategy, meanwhile: impl Fn()) -> (String, Provenance) {
     let played = hosts.play(&[Some(bot), None], &Rules::CLASSIC, Seed::new(0), None, &mut |agents| {
         agents.arrive(AGENT, 10)?;
-        let reply = EVERY_REQUEST[0].ask(agents, AGENT)?;
+        let reply = EVERY_REQUEST[0].ask(agents, AGENT, &Rules::CLASSIC)?;
         meanwhile();
         agents.leave(AGENT)?;
         Ok(reply.map_or_else(|fault| fault.kind, |attack| attack.item.to_string()))

@@ -11,7 +11,7 @@ mod heatmap;
 mod legend;
 pub(crate) mod marks;
 mod notes;
-mod number;
+pub(crate) mod number;
 mod palette;
 mod panels;
 mod plot;

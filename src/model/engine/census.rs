@@ -75,6 +75,11 @@ impl Census {
         self.totals[kind].blocked + as_attacker.chain(as_defender).sum::<u64>()
     }
 
+    /// Each strategy's births and deaths.
+    pub fn turnover(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.totals.iter().map(|own| [own.births, own.all_deaths()])
+    }
+
     pub fn counts(&self) -> impl Iterator<Item = u32> + Clone {
         self.totals.iter().map(StrategyTotals::count)
     }

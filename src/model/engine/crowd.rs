@@ -75,6 +75,15 @@ impl Topology for Crowd {
         self.free_slots.push(slot);
     }
 
+    fn occupy(&mut self, slot: u32) {
+        self.is_listed = false;
+        if let Some(place) = self.free_slots.iter().rposition(|&free| free == slot) {
+            self.free_slots.swap_remove(place);
+        }
+    }
+
+    fn list_neighbours(&self, _: u32, _: &mut Vec<u32>) {}
+
     fn cells(&self) -> impl Iterator<Item = u32> {
         std::iter::empty()
     }

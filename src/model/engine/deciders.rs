@@ -3,6 +3,7 @@
 use super::pairing::Pairing;
 use crate::model::game::Move;
 use crate::model::random::Dice;
+use crate::model::trust::audience::Audience;
 
 /// Unwinds a tournament that must not go on. Whoever raised it keeps the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +87,8 @@ pub(crate) struct SettledFight {
     pub points: [i64; 2],
     /// The moves after noise. A void fight has none.
     pub moves: Option<[Move; 2]>,
-    pub gains: [i32; 2],
+    /// What each side got, after its cost.
+    pub gains: [i64; 2],
     pub spawned: [bool; 2],
 }
 
@@ -110,6 +112,14 @@ pub(crate) trait Deciders {
     /// The state of a newborn in `slot`, with no memory. `inherits` is the parent's slot, unless the agent
     /// is a founder or a mutant.
     fn newborn_state(&mut self, slot: u32, kind: usize, inherits: Option<u32>) -> Self::StrategyState;
+
+    /// Takes note that the agent in `slot` has died, and that nobody has taken its place.
+    #[inline(always)]
+    fn forget(&mut self, _slot: u32) {}
+
+    fn audience(&self) -> Option<&Audience<'_>> {
+        None
+    }
 
     /// Whether `decide` can do without dice.
     fn is_certain(&self) -> bool {
@@ -140,6 +150,12 @@ pub(crate) trait Deciders {
         are_certain: bool,
         dice: &mut Dice,
     ) -> Result<Decision, Halt>;
+
+    /// What each side of the fight just decided loses by its strategy's cost.
+    #[inline(always)]
+    fn costs(&self) -> [i64; 2] {
+        [0; 2]
+    }
 
     /// Sees the moves of every fight as played, before either side is settled.
     #[inline(always)]

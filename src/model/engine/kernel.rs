@@ -6,6 +6,7 @@
 use super::deciders::{AgentRecord, Deciders, Decision, Halt};
 use super::loops::{Loop, rarely};
 use super::pairing::Pairing;
+use super::rules::Rules;
 use crate::model::game::Move;
 use crate::model::random::{Chance, Dice};
 
@@ -20,6 +21,8 @@ pub(super) struct Scoring {
     /// The `life` of a newborn.
     pub life: i32,
     pub start_points: i64,
+    /// The part of every agent's points that only keeps it alive under a standard process. Nobody is told of it.
+    pub credit: i64,
     /// The surplus at which an agent spawns.
     pub spawn_surplus: i64,
     /// A surplus from 0 to below this needs no settling. It is 0 while every birth would be blocked: the
@@ -28,6 +31,24 @@ pub(super) struct Scoring {
 }
 
 impl Scoring {
+    pub fn new(rules: &Rules) -> Scoring {
+        let mut gains = [[0; 16]; 2];
+        for (place, moves) in (0..9).enumerate() {
+            [gains[0][place], gains[1][place]] = rules.gains(moves / 3, moves % 3);
+        }
+        Scoring {
+            gains,
+            noise: Chance::new(rules.noise),
+            actions: rules.points.actions.into(),
+            ages: rules.max_age.is_some(),
+            start_points: rules.start_units(),
+            credit: 0,
+            spawn_surplus: rules.spawn_units() - 1,
+            safe_surplus: 0,
+            life: rules.max_age.unwrap_or(0) as i32,
+        }
+    }
+
     #[inline(always)]
     pub fn gains(&self, pairing: Pairing) -> [i64; 2] {
         [self.gains[0][pairing.both_moves()], self.gains[1][pairing.both_moves()]]
@@ -122,7 +143,7 @@ impl<D: Deciders> FightKernel<'_, D> {
                 Decision::Void(culprit) => return Ok(Pending::void(culprit)),
             };
         let (pairing, gains) = self.referee.score::<L>(pairing, self.dice);
-        let needs_settling = self.pay(slots, pairing, gains);
+        let needs_settling = self.pay(slots, pairing, after_costs(self.deciders, gains));
         self.observe(&meeting, pairing);
         if transition_mask >> pairing.both_moves() & 1 != 0 {
             self.deciders.learn(&mut meeting, pairing, self.dice);
@@ -203,6 +224,7 @@ impl<D: Deciders> FightKernel<'_, D> {
             void => return Ok(Some(void)),
         };
         let (pairing, gains) = self.referee.score::<L>(pairing, dice);
+        let gains = after_costs(self.deciders, gains);
         (*surplus, *left) = ([surplus[0] + gains[0], surplus[1] + gains[1]], *left - 1);
         self.observe(meeting, pairing);
         if transition_mask >> pairing.both_moves() & 1 != 0 {
@@ -277,4 +299,10 @@ fn gain<State>(agent: &mut AgentRecord<State>, gain: i64) -> i64 {
 fn age<State>(agent: &mut AgentRecord<State>, fights: i32) -> i32 {
     agent.life -= fights;
     agent.life
+}
+
+#[inline(always)]
+pub(super) fn after_costs(deciders: &impl Deciders, gains: [i64; 2]) -> [i64; 2] {
+    let costs = deciders.costs();
+    [gains[0] - costs[0], gains[1] - costs[1]]
 }

@@ -2,7 +2,7 @@
 
 use super::cache::{CACHED, prefetch};
 use super::deciders::{Cause, Deciders, Halt, SettledFight};
-use super::kernel::{Bouts, FightKernel, Pending, Referee};
+use super::kernel::{Bouts, FightKernel, Pending, Referee, after_costs};
 use super::loops::{CertainBouts, DuelLoop, Loop};
 use super::topology::Topology;
 use super::world::{LifeEvents, World};
@@ -182,7 +182,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
 
     #[inline(always)]
     fn points(&self, slots: [u32; 2]) -> [i64; 2] {
-        [self.agents[slots[0] as usize].points(), self.agents[slots[1] as usize].points()]
+        slots.map(|slot| self.agents[slot as usize].points() - self.scoring.credit)
     }
 
     fn report(
@@ -196,7 +196,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
             points[side] = self.scoring.start_points;
         }
         let pairing = self.latest;
-        let gains = self.scoring.gains(pairing).map(|gain| gain as i32);
+        let gains = after_costs(&self.deciders, self.scoring.gains(pairing));
         let fight = SettledFight { round: self.round, points, moves: Some(pairing.moves()), gains, spawned };
         let faulted = self.deciders.report(&fight)?;
         for side in (0..2).filter(|&side| faulted[side]) {

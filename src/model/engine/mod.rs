@@ -3,6 +3,7 @@
 //! The life cycle is stated once, in [`World`]. It is generic over who decides ([`Deciders`]) and over
 //! where agents live (a [`Habitat`]), so a well-mixed run of machines pays for nothing else.
 
+pub(crate) mod arena;
 mod cache;
 mod cells;
 mod census;
@@ -15,12 +16,13 @@ mod kernel;
 mod loops;
 mod meeting;
 mod pairing;
-mod rules;
+pub(crate) mod rules;
 mod space;
 pub(crate) mod spare;
 mod topology;
 mod world;
 
+pub(crate) use arena::{Arena, Takings, most_fights_in_arena};
 pub(crate) use cache::{prefetch, reserve};
 pub(crate) use cells::{Adjacency, Lattice};
 pub(crate) use census::Census;

@@ -1,6 +1,8 @@
 //! The rules of a tournament.
 
-use crate::model::game::Payoffs;
+use crate::model::game::{Move, Payoffs};
+use crate::model::trust::settings::{Detection, Reputation};
+use crate::model::units::{ROUNDING, common_scale, greatest_common_divisor};
 
 /// What happens to a birth for which there is no room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,10 @@ pub(crate) struct Rules {
     pub noise: f64,
     pub mutation: f64,
     pub bouts: u32,
+    pub detection: Option<Detection>,
+    pub reputation: Option<Reputation>,
+    /// The parts into which a tournament splits each unit of `points`, so that costs are whole numbers too.
+    pub fineness: i64,
 }
 
 impl Rules {
@@ -37,6 +43,11 @@ impl Rules {
     pub const MOST_AGENTS: u32 = 10_000_000;
     /// The largest round robin, which lists its 25 million pairs as two 16-bit slots each.
     pub const MOST_IN_ROUND_ROBIN: u32 = 5_000;
+
+    /// Units are made finer only while no gain has more of them than this.
+    const FINEST_GAIN: f64 = 1e10;
+    /// The most units of any gain or cost. A stretch of bouts then stays far from overflow.
+    pub const MOST_GAIN: f64 = 1e14;
 
     pub const CLASSIC: Rules = Rules {
         points: Payoffs::CLASSIC,
@@ -49,6 +60,9 @@ impl Rules {
         noise: 0.0,
         mutation: 0.0,
         bouts: 1,
+        detection: None,
+        reputation: None,
+        fineness: 1,
     };
 
     pub const UCC2010: Rules = Rules {
@@ -62,16 +76,60 @@ impl Rules {
         ..Rules::CLASSIC
     };
 
-    /// A newborn's points, in the units of the payoffs.
+    /// The classic rules, but for those that affect a fight or that agents are told of.
+    pub fn of_a_fight(&self) -> Rules {
+        let Rules { points, noise, start_points, spawn_points, detection, reputation, fineness, .. } = *self;
+        Rules { points, noise, start_points, spawn_points, detection, reputation, fineness, ..Rules::CLASSIC }
+    }
+
+    /// Whether agents are told anything beyond their own fights.
+    pub fn has_signals(&self) -> bool {
+        self.detection.is_some() || self.reputation.is_some()
+    }
+
+    /// The units in which a tournament counts one point.
+    pub fn units_in_a_point(&self) -> f64 {
+        self.points.units_in_a_point() * self.fineness as f64
+    }
+
+    /// A tournament's `units` as points, rounded up. It is valid only where the game's points are whole.
+    #[inline(always)]
+    pub fn whole_points(&self, units: i64) -> i64 {
+        if self.fineness == 1 { units } else { -(-units).div_euclid(self.fineness) }
+    }
+
+    /// So many `points` in a tournament's units.
+    pub fn units_of(&self, points: f64) -> i64 {
+        libm::round(points * self.units_in_a_point()) as i64
+    }
+
+    /// The attacker's and the defender's gains from a pair of moves, in a tournament's units.
+    pub fn gains(&self, attack: Move, defence: Move) -> [i64; 2] {
+        self.points.score(attack, defence).map(|units| i64::from(units) * self.fineness)
+    }
+
+    /// The least fineness at which these `amounts` of points are whole units, or as near to that as there is room for.
+    pub fn fineness_for(&self, amounts: &[f64]) -> i64 {
+        let units: Vec<f64> = amounts.iter().map(|points| points * self.points.units_in_a_point()).collect();
+        let gains = self.points.entries().flat_map(|(_, gains)| gains).map(f64::from);
+        let largest = gains.chain(units.iter().copied()).fold(1.0, |largest, units| units.abs().max(largest));
+        let held = self.points.to_units(self.spawn_points.max(self.start_points)) as f64;
+        let most = (Rules::FINEST_GAIN / largest).min(Payoffs::MOST_HELD as f64 / 2.0 / held);
+        let scale = common_scale(&units, ROUNDING * largest, most);
+        let whole = units.iter().map(|units| libm::round(units.abs() * scale) as u64);
+        (scale as u64 / whole.fold(scale as u64, greatest_common_divisor)) as i64
+    }
+
+    /// A newborn's points, in a tournament's units.
     pub fn start_units(&self) -> i64 {
-        self.points.to_units(self.start_points)
+        self.points.to_units(self.start_points) * self.fineness
     }
 
     /// The units at which an agent spawns. They are counted from the start, since one unit may be several points.
     pub fn spawn_units(&self) -> i64 {
         match self.spawn_points.checked_sub(self.start_points) {
-            Some(gain) => self.start_units() + self.points.to_units(gain),
-            None => self.points.to_units(self.spawn_points),
+            Some(gain) => self.start_units() + self.points.to_units(gain) * self.fineness,
+            None => self.points.to_units(self.spawn_points) * self.fineness,
         }
     }
 }

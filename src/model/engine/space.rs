@@ -17,6 +17,7 @@ pub(crate) struct Space<'a> {
     /// The slots of the living, in any order, while `is_listed`.
     order: Vec<u32>,
     is_listed: bool,
+    is_due_to_migrate: bool,
 }
 
 /// Agents take their slots along when they move, since memory and outside processes depend on the slot.
@@ -31,7 +32,7 @@ impl Space<'_> {
         let cells = Cells::new(adjacency);
         let (chance, all) = (Chance::new(migration), || (0..cells.count).collect());
         let migration = (!chance.is_zero()).then(|| Migration { chance, slots: all(), cells: all() });
-        Space { cells, migration, order: Vec::new(), is_listed: false }
+        Space { cells, migration, order: Vec::new(), is_listed: false, is_due_to_migrate: false }
     }
 
     #[inline(always)]
@@ -106,6 +107,10 @@ impl Space<'_> {
 }
 
 impl Habitat for Space<'_> {
+    fn begin_round(&mut self) {
+        self.is_due_to_migrate = self.migration.is_some();
+    }
+
     /// Plays a round. Neighbours are drawn ahead, a stretch at a time. If that cell is empty when the turn comes,
     /// another is drawn from the living neighbours; together that is a uniform choice among those.
     #[inline(never)]
@@ -114,7 +119,7 @@ impl Habitat for Space<'_> {
         if !std::mem::replace(&mut world.habitat.is_listed, true) {
             world.list_living(&mut order);
         }
-        if world.habitat.migration.is_some() {
+        if std::mem::take(&mut world.habitat.is_due_to_migrate) {
             world.dice.shuffle(&mut order);
             world.habitat.migrate(&order, &mut world.dice);
         }
@@ -159,6 +164,14 @@ impl Topology for Space<'_> {
     #[inline(always)]
     fn vacate(&mut self, slot: u32) {
         self.flip(self.cell_of(slot));
+    }
+
+    fn occupy(&mut self, slot: u32) {
+        self.flip(self.cell_of(slot));
+    }
+
+    fn list_neighbours(&self, slot: u32, slots: &mut Vec<u32>) {
+        slots.extend(self.cells.around(self.cell_of(slot)).iter().map(|cell| self.slot_of(cell)));
     }
 
     fn cells(&self) -> impl Iterator<Item = u32> {

@@ -23,6 +23,12 @@ pub(crate) trait Topology {
 
     fn vacate(&mut self, slot: u32);
 
+    /// Takes this empty slot, or the first that was never used.
+    fn occupy(&mut self, slot: u32);
+
+    /// Appends the slots of the cells next to `slot`'s. A crowd has no cells.
+    fn list_neighbours(&self, slot: u32, slots: &mut Vec<u32>);
+
     /// The slot of each cell, where there are cells.
     fn cells(&self) -> impl Iterator<Item = u32>;
 }

@@ -86,21 +86,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         for (kind, count) in census.counts().enumerate() {
             founders.extend(std::iter::repeat_n(Some(kind as u8), count as usize));
         }
-        let mut gains = [[0; 16]; 2];
-        for (place, moves) in (0..9).enumerate() {
-            let [attacker, defender] = rules.points.score(moves / 3, moves % 3);
-            (gains[0][place], gains[1][place]) = (attacker.into(), defender.into());
-        }
-        let scoring = Scoring {
-            gains,
-            noise: Chance::new(rules.noise),
-            actions: rules.points.actions.into(),
-            ages: rules.max_age.is_some(),
-            start_points: rules.start_units(),
-            spawn_surplus: rules.spawn_units() - 1,
-            safe_surplus: 0,
-            life: rules.max_age.unwrap_or(0) as i32,
-        };
+
         let (mutation, cancel) = (Chance::new(rules.mutation), cancel.clone());
         let mut world = World {
             deciders,
@@ -109,7 +95,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
             agents: Vec::new(),
             round: 0,
             rules: *rules,
-            scoring,
+            scoring: Scoring::new(rules),
             dice,
             alive,
             latest: Pairing::default(),
@@ -236,6 +222,20 @@ impl<D: Deciders, H: Topology> World<D, H> {
         Some(slot)
     }
 
+    /// Puts a newborn without a parent in `slot`, whose agent is dead or has been counted as dead.
+    pub(super) fn found(&mut self, slot: u32, kind: usize) {
+        if slot as usize == self.agents.len() {
+            reserve(&mut self.agents, slot as usize + 1);
+            self.agents.push(AgentRecord::default());
+        }
+        if !self.agents[slot as usize].is_alive() {
+            self.habitat.occupy(slot);
+            self.set_alive(self.alive + 1);
+        }
+        self.agents[slot as usize] = AgentRecord { since: self.round, ..self.newborn(slot, kind, None) };
+        self.record_event(slot, Event::Born { parent: None });
+    }
+
     #[inline(always)]
     fn newborn(&mut self, slot: u32, kind: usize, inherits: Option<u32>) -> AgentRecord<D::StrategyState> {
         AgentRecord {
@@ -251,11 +251,12 @@ impl<D: Deciders, H: Topology> World<D, H> {
         self.count_death(slot, cause);
         self.agents[slot as usize].since = DEAD;
         self.habitat.vacate(slot);
+        self.deciders.forget(slot);
         self.set_alive(self.alive - 1);
     }
 
     #[inline(always)]
-    fn set_alive(&mut self, alive: u32) {
+    pub(super) fn set_alive(&mut self, alive: u32) {
         self.alive = alive;
         let is_blocked = alive == self.rules.capacity && self.rules.when_full == WhenFull::Block;
         // Deciders that listen are told of each blocked birth.
@@ -264,14 +265,14 @@ impl<D: Deciders, H: Topology> World<D, H> {
     }
 
     #[inline(always)]
-    fn count_death(&mut self, slot: u32, cause: Cause) {
+    pub(super) fn count_death(&mut self, slot: u32, cause: Cause) {
         let kind = self.kind(slot);
         self.census.totals[kind].deaths[cause as usize] += 1;
         self.record_event(slot, Event::Died(cause));
     }
 
     #[inline(always)]
-    fn record_event(&mut self, slot: u32, event: Event) {
+    pub(super) fn record_event(&mut self, slot: u32, event: Event) {
         if D::LISTENS {
             self.deciders.record_event(slot, &self.agents[slot as usize], event);
         }

@@ -2,11 +2,11 @@
 
 use super::model::UpdateModel;
 use super::population::{Kernel, Population, check};
-use super::samplers::{Geometric, weighted};
 use super::settings::Rule;
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::{Geometric, weighted};
 
 /// What the next update may do to a crowd of two or more.
 pub(super) struct Chances<'a> {
@@ -80,7 +80,7 @@ impl<'a> Chances<'a> {
     /// The chance that facing a parent of `to` changes an agent of `from`.
     fn adopts(&self, from: usize, to: usize) -> f64 {
         match self.model.settings.rule {
-            Rule::Fermi => self.model.fermi(self.payoffs[to] - self.payoffs[from]),
+            Rule::Fermi => self.model.settings.fermi(self.payoffs[to] - self.payoffs[from]),
             _ => 1.0,
         }
     }

@@ -2,11 +2,11 @@
 
 use super::model::UpdateModel;
 use super::population::{Kernel, Population};
-use super::samplers::binomial;
 use super::settings::Rule;
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::binomial;
 
 pub(super) struct CrowdGenerations<'a> {
     model: &'a UpdateModel,

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::crowd::Chances;
 use super::model::UpdateModel;
 use super::population::{Kernel, Population};
-use super::samplers::Geometric;
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::Geometric;
 
 /// The largest table: a megabyte, made in milliseconds. The limit picks the kernel, and so what a seed gives.
 const MOST_CHANGES: u64 = 1 << 16;

@@ -3,11 +3,11 @@
 use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::check;
-use super::samplers::weighted;
 use super::settings::{Fitness, Rule};
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::weighted;
 
 /// A cache of recent exponentials by a hash of their argument. Neighbourhoods repeat, so few are ever needed.
 struct Memo(Box<[(u64, f64); 1024]>);
@@ -87,7 +87,7 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
     pub fn copies(&mut self, cell: u32, other: u32, dice: &mut Dice) -> bool {
         debug_assert_eq!(self.model.settings.rule, Rule::Fermi);
         let lead = self.payoff(other) - self.payoff(cell);
-        dice.fraction() < self.memo.get(lead, || self.model.fermi(lead))
+        dice.fraction() < self.memo.get(lead, || self.model.settings.fermi(lead))
     }
 
     /// The strategy of one of the `candidates`, drawn in proportion to fitness.
@@ -104,7 +104,7 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
             best = best.max(self.weights[place]);
         }
         for payoff in &mut self.weights {
-            let weight = || self.model.weight(*payoff, best);
+            let weight = || self.model.settings.weight(*payoff, best);
             *payoff = match self.model.settings.fitness {
                 Fitness::Exponential => self.memo.get(*payoff - best, weight),
                 Fitness::Linear => weight(),
@@ -116,6 +116,6 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
     /// The exponential fitness of this `payoff`, relative to that of the payoff `level`.
     #[inline(always)]
     pub fn exponential(&mut self, payoff: f64, level: f64) -> f64 {
-        self.memo.get(payoff - level, || self.model.weight(payoff, level))
+        self.memo.get(payoff - level, || self.model.settings.weight(payoff, level))
     }
 }

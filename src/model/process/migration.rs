@@ -2,10 +2,10 @@
 
 use super::neighbourhood::Neighbourhood;
 use super::population::{check, shuffle};
-use super::samplers::Trials;
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::Trials;
 
 const STAYS: u32 = u32::MAX;
 

@@ -8,13 +8,14 @@ mod crowd_generations;
 mod crowd_table;
 mod earnings;
 mod fitness_tree;
+mod fought;
 mod migration;
 mod model;
 mod neighbourhood;
 mod payoffs;
 mod play;
 mod population;
-mod samplers;
+
 mod settings;
 mod space;
 mod space_generations;
@@ -23,6 +24,7 @@ mod tests;
 mod vector;
 mod vector_scores;
 
+pub(crate) use fought::FoughtProcess;
 pub(crate) use play::Process;
 pub(crate) use population::Population;
 pub(crate) use settings::{Aggregate, Fitness, Rule, Structure, UpdateSettings};

@@ -1,7 +1,7 @@
 //! Payoffs and fitness, as every kernel computes them.
 
 use super::payoffs::PayoffUnits;
-use super::settings::{Aggregate, Fitness, UpdateSettings};
+use super::settings::{Aggregate, UpdateSettings};
 use crate::model::random::Dice;
 
 #[derive(Clone, PartialEq)]
@@ -40,17 +40,6 @@ impl UpdateModel {
         self.payoff(least * i64::from(neighbours) + self.own_units(strategy), neighbours)
     }
 
-    /// A weight in proportion to fitness, among candidates whose highest payoff is `best`. That one weighs above 0.
-    #[inline(always)]
-    pub fn weight(&self, payoff: f64, best: f64) -> f64 {
-        match self.settings.fitness {
-            Fitness::Exponential if payoff == best => 1.0,
-            Fitness::Exponential => libm::exp(self.settings.selection * (payoff - best)),
-            Fitness::Linear if self.settings.linear_fitness(best) <= 0.0 => 1.0,
-            Fitness::Linear => self.settings.linear_fitness(payoff).max(0.0),
-        }
-    }
-
     /// The units that an agent earns in a crowd with these counts, its own among them.
     pub fn earned_in_crowd(&self, strategy: usize, counts: &[u32]) -> i64 {
         let units = self.payoffs.of(strategy);
@@ -64,18 +53,13 @@ impl UpdateModel {
         let best = present.clone().map(|strategy| payoffs[strategy]).fold(f64::MIN, f64::max);
         weights.fill(0.0);
         for strategy in present {
-            weights[strategy] = f64::from(candidates(strategy)) * self.weight(payoffs[strategy], best);
+            weights[strategy] =
+                f64::from(candidates(strategy)) * self.settings.weight(payoffs[strategy], best);
         }
     }
 
     #[inline(always)]
     pub fn mutant(&self, dice: &mut Dice) -> u8 {
         dice.below(self.payoffs.strategies as u32) as u8
-    }
-
-    /// The chance of copying a neighbour whose payoff is higher by `lead`.
-    #[inline(always)]
-    pub fn fermi(&self, lead: f64) -> f64 {
-        1.0 / (1.0 + libm::exp(-self.settings.selection * lead))
     }
 }

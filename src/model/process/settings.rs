@@ -68,6 +68,23 @@ impl Structure {
 }
 
 impl UpdateSettings {
+    /// A weight in proportion to fitness, among candidates whose highest payoff is `best`. That one weighs above 0.
+    #[inline(always)]
+    pub fn weight(&self, payoff: f64, best: f64) -> f64 {
+        match self.fitness {
+            Fitness::Exponential if payoff == best => 1.0,
+            Fitness::Exponential => libm::exp(self.selection * (payoff - best)),
+            Fitness::Linear if self.linear_fitness(best) <= 0.0 => 1.0,
+            Fitness::Linear => self.linear_fitness(payoff).max(0.0),
+        }
+    }
+
+    /// The chance of copying a neighbour whose payoff is higher by `lead`.
+    #[inline(always)]
+    pub fn fermi(&self, lead: f64) -> f64 {
+        1.0 / (1.0 + libm::exp(-self.selection * lead))
+    }
+
     /// Linear fitness, scaled down where strong selection could make it overflow.
     #[inline(always)]
     pub fn linear_fitness(&self, payoff: f64) -> f64 {

@@ -5,11 +5,11 @@ use super::migration::ProcessMigration;
 use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::{Kernel, Population, check};
-use super::samplers::Trials;
 use super::settings::Rule;
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::Trials;
 
 pub(super) struct SpaceGenerations<'a, N> {
     earnings: Earnings<'a, N>,

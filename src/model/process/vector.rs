@@ -10,12 +10,12 @@ use super::migration::ProcessMigration;
 use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
 use super::population::{Kernel, Population, check};
-use super::samplers::Trials;
 use super::settings::{Rule, Structure};
 use super::vector_scores::{BLOCK, MOST_STRATEGIES, ScoreTable, load, look_up, store};
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
+use crate::model::samplers::Trials;
 
 /// A row has a cell before it and one after it, and then room for the widest vector.
 const MARGINS: usize = 2 + 64;

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::model::game::{Attack, Item, Outcome};
 use crate::model::random::Dice;
+use crate::model::trust::signals::Cues;
 
 /// An agent's name. It is never used twice in a tournament and says nothing about its strategy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -36,9 +37,9 @@ pub struct Report {
     pub foe_item: Item,
     /// The attacker's promise.
     pub promise: Item,
-    /// This agent's points from the fight alone.
+    /// This agent's points from the fight alone, before any cost.
     pub point_change: i32,
-    /// This agent's points now.
+    /// This agent's points now, rounded up if a cost has left a fraction.
     pub points: i64,
     /// Whether this agent spawned a child after the fight.
     pub spawned: bool,
@@ -74,6 +75,10 @@ impl Report {
 ///
 /// Draw all randomness from the `dice` and share nothing between agents, or results will not repeat.
 pub trait Agent {
+    /// Hears the standings and any warning, just before `attack` or `defend`. It is called only if the scenario has
+    /// `[reputation]` or `[detection]`.
+    fn notice(&mut self, _cues: Cues) {}
+
     /// Chooses an item and a promise.
     fn attack(&mut self, foe: Name, dice: &mut Dice) -> Attack;
 

@@ -58,12 +58,8 @@ pub(super) const MET_OFTEN: usize = 19;
 static ACQUAINTANCE: LazyLock<Machine> = LazyLock::new(|| {
     let state = |index: usize| {
         let next = |role, moves| if index == 0 { after_one_fight(role, moves) } else { MET_OFTEN };
-        State {
-            name: String::new(),
-            moves: [Odds::FIRST; 2],
-            promise: Odds::UNIFORM,
-            next: [0, 1].map(|role| std::array::from_fn(|moves| vec![(next(role, moves) as u16, CERTAIN)])),
-        }
+        let next = [0, 1].map(|role| std::array::from_fn(|moves| vec![(next(role, moves) as u16, CERTAIN)]));
+        State { next, ..State::new("", [Odds::FIRST; 2]) }
     };
     Machine { states: (0..=MET_OFTEN).map(state).collect(), start: 0, shared: false, step: None, actions: 3 }
 });

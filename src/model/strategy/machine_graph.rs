@@ -16,7 +16,7 @@ fn transition(state: u16, targets: impl Iterator<Item = (u16, u32)>) -> Transiti
 impl Machine {
     /// Whether this pair of moves can come about while a state has this role. With `slips`, it can make any move.
     pub fn can_play(&self, state: &State, role: usize, moves: usize, slips: bool) -> bool {
-        exists(moves, self.actions) && (slips || state.moves[role].0[[moves / 3, moves % 3][role]] > 0)
+        exists(moves, self.actions) && (slips || state.may_choose(role, [moves / 3, moves % 3][role]))
     }
 
     /// The transitions of the fights that a state can have.
@@ -57,13 +57,14 @@ impl Machine {
         (0..).zip(kept).for_each(|(place, &state)| places[usize::from(state)] = Some(place));
         let place = |state: u16| places[usize::from(stand_in(state))];
         let state = |(own, &old): (u16, &u16)| {
-            let State { name, moves, promise, next } = &self.states[usize::from(old)];
+            let State { name, moves, conditions, promise, next } = &self.states[usize::from(old)];
             let moved = |old: &Transition| {
                 transition(own, old.iter().filter_map(|&(target, odds)| Some((place(target)?, odds))))
             };
             State {
                 name: name.clone(),
                 moves: *moves,
+                conditions: *conditions,
                 promise: *promise,
                 next: next.each_ref().map(|role| role.each_ref().map(moved)),
             }
@@ -84,7 +85,10 @@ impl Machine {
                 .map(|own| (0..own).find(|&other| is_alike(own, other)).unwrap_or(own) as u16)
                 .collect()
         };
-        let acts = |state: usize| (machine.states[state].moves, machine.states[state].promise);
+        let acts = |state: usize| {
+            let State { moves, conditions, promise, .. } = &machine.states[state];
+            (moves, conditions, promise)
+        };
         let mut classes = firsts(&|own, other| acts(own) == acts(other));
         loop {
             let onward = |(state, class): (&State, &u16)| -> Vec<Transition> {
@@ -110,7 +114,7 @@ impl Machine {
             let state = &mut self.states[state];
             let made = state.moves[role].0.iter().position(|&odds| odds > 0).unwrap_or(0);
             for moves in (0..9).filter(|&moves| !slips && exists(moves, self.actions)) {
-                if state.moves[role].0[[moves / 3, moves % 3][role]] == 0 {
+                if !state.may_choose(role, [moves / 3, moves % 3][role]) {
                     state.next[role][moves] =
                         state.next[role][[3 * made + moves % 3, moves / 3 * 3 + made][role]].clone();
                 }

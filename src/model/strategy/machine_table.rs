@@ -58,11 +58,11 @@ pub(super) struct CompiledMachine {
 }
 
 impl MachineTable {
-    /// Compiles the machines. Any other strategy gets a state that never changes and is never asked for a move.
+    /// Compiles the machines.  Any other strategy gets an idle one.
     pub fn new<'a>(machines: impl ExactSizeIterator<Item = Option<&'a Machine>>) -> MachineTable {
         let mut table =
             MachineTable { nodes: vec![], transitions: vec![], machines: vec![], has_random_moves: false };
-        let idle = Machine::memoryless("", [Odds::FIRST; 2], 3);
+        let idle = Machine::idle();
         let strategies = machines.len();
         machines.for_each(|machine| table.add(machine.unwrap_or(&idle), strategies));
         if table.has_random_moves {

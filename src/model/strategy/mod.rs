@@ -2,6 +2,8 @@
 
 pub(crate) mod custom;
 pub(crate) mod genes;
+pub(crate) mod informed;
+pub(crate) mod informer;
 pub(crate) mod learners;
 pub(crate) mod machine;
 mod machine_graph;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::custom::{Name, Report};
 use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
+use crate::model::trust::signals::{Cues, Signals};
 
 /// An agent's identity. Any agent has a seat, not only an outside one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,15 @@ pub(crate) struct Fault {
     pub detail: String,
 }
 
+/// A fight as one outside agent is told of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Debrief {
+    /// The report, whose points are valid only where the game's are whole. Programs get those.
+    pub report: Report,
+    /// The agent's gain after its cost, and its points now, in a tournament's units. Classes get these.
+    pub units: [i64; 2],
+}
+
 /// An agent's answer or its fault, unless the whole tournament must stop.
 pub(crate) type Reply<T> = Result<Result<T, Fault>, Halt>;
 
@@ -38,15 +48,15 @@ pub(crate) trait OutsideAgents {
 
     /// Asks for an attack. If it succeeds and the defender is an outside agent, `defend` is the very next call, with
     /// the promise returned here. So one round trip may fetch both answers.
-    fn attack(&mut self, attacker: Seat, defender: Seat) -> Reply<Attack>;
+    fn attack(&mut self, attacker: Seat, defender: Seat, signals: Signals) -> Reply<Attack>;
 
-    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item) -> Reply<Item>;
+    fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item, cues: Cues) -> Reply<Item>;
 
     /// Tells the attacker and the defender, where they are outside agents, and returns their faults.
     ///
     /// An agent that died in this fight leaves only after this. Children born of the fight arrive
     /// after that, so a slot is always free when it is given out again.
-    fn report(&mut self, reports: [Option<(Seat, Report)>; 2]) -> Result<[Option<Fault>; 2], Halt>;
+    fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt>;
 
     /// Ends an agent that died or was displaced, or whose tournament is over.
     fn leave(&mut self, seat: Seat) -> Result<(), Halt>;

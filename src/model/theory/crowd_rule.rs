@@ -32,15 +32,21 @@ fn log_sum(terms: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 impl CrowdRule {
-    /// The logarithms of the chances that one update adds an agent to the `count` of the pair's first strategy, and that
-    /// it takes one away. Both strategies must have agents.
-    fn log_steps(self, [[a, b], [c, d]]: PairPayoffs, count: u32) -> [f64; 2] {
-        let UpdateSettings { rule, selection, fitness, payoff, self_play } = self.update;
+    /// The payoffs of an agent of each of a pair's strategies, when `count` agents play the first.
+    fn payoffs_at(self, [[a, b], [c, d]]: PairPayoffs, count: u32) -> [f64; 2] {
+        let UpdateSettings { payoff, self_play, .. } = self.update;
         let (agents, own, itself) = (f64::from(self.agents), f64::from(count), f64::from(self_play));
         let foes = agents - own;
         let divisor = if payoff == Aggregate::Mean { agents - 1.0 + itself } else { 1.0 };
-        let payoffs = [a * (own - 1.0 + itself) + b * foes, c * own + d * (foes - 1.0 + itself)]
-            .map(|sum| sum / divisor);
+        [a * (own - 1.0 + itself) + b * foes, c * own + d * (foes - 1.0 + itself)].map(|sum| sum / divisor)
+    }
+
+    /// The logarithms of the chances that one update adds an agent to the `count` of the first of two strategies with these
+    /// `payoffs`, and that it takes one away. Both strategies must have agents.
+    fn log_steps(self, payoffs: [f64; 2], count: u32) -> [f64; 2] {
+        let UpdateSettings { rule, selection, fitness, .. } = self.update;
+        let (agents, own) = (f64::from(self.agents), f64::from(count));
+        let foes = agents - own;
         // The logarithm of the first strategy's fitness over the other's.
         let lead = match fitness {
             Fitness::Exponential => selection * (payoffs[0] - payoffs[1]),
@@ -61,10 +67,15 @@ impl CrowdRule {
 
     /// The expected change in one update of the `count` of the `pair`'s first strategy, when the rest play its second.
     pub fn gradient(self, payoffs: &PayoffMatrix, pair: [usize; 2], count: u32) -> f64 {
+        self.gradient_from(self.payoffs_at(pair_of(payoffs, pair), count), count)
+    }
+
+    /// The same from the `payoffs` that an agent of each strategy has at that count.
+    pub fn gradient_from(self, payoffs: [f64; 2], count: u32) -> f64 {
         if count == 0 || count == self.agents {
             return 0.0;
         }
-        let [up, down] = self.log_steps(pair_of(payoffs, pair), count).map(libm::exp);
+        let [up, down] = self.log_steps(payoffs, count).map(libm::exp);
         // Chances that are equal differ by rounding.
         if (up - down).abs() <= 1e-14 * up { 0.0 } else { up - down }
     }
@@ -76,17 +87,17 @@ impl CrowdRule {
             let pair = pair_of(payoffs, [invader, resident]);
             Ok(match (self.update.rule, self.update.fitness) {
                 (Rule::Fermi | Rule::Moran, Fitness::Exponential) => self.log_fixation(pair),
-                _ => self.log_fixation_by_steps(pair),
+                _ => self.log_fixation_by_steps(&|count| self.payoffs_at(pair, count)),
             })
         };
         let row = |resident| (0..payoffs.0.len()).map(|invader| chance(resident, invader)).collect();
         (0..payoffs.0.len()).map(row).collect()
     }
 
-    /// The log of the chance that one agent of the pair's first strategy takes over, from every step on its way.
-    fn log_fixation_by_steps(self, pair: PairPayoffs) -> f64 {
+    /// The log of the chance that one agent of the first of two strategies takes over, from their payoffs at every count.
+    pub fn log_fixation_by_steps(self, payoffs_at: &dyn Fn(u32) -> [f64; 2]) -> f64 {
         let odds = (1..self.agents).scan(0.0, |odds, count| {
-            let [up, down] = self.log_steps(pair, count);
+            let [up, down] = self.log_steps(payoffs_at(count), count);
             *odds += down - up;
             Some(*odds)
         });
@@ -181,7 +192,7 @@ mod tests {
             assert!((fermi.log_fixation(points) - expected).abs() < 1e-8, "{points:?}, {agents}");
             for rule in [Rule::Fermi, Rule::Moran] {
                 let by_steps = CrowdRule { update: UpdateSettings { rule, ..update }, ..fermi }
-                    .log_fixation_by_steps(points);
+                    .log_fixation_by_steps(&|count| fermi.payoffs_at(points, count));
                 assert!((by_steps - expected).abs() < 1e-8, "{rule:?}, {points:?}, {agents}");
             }
         }
@@ -205,7 +216,8 @@ mod tests {
             };
             let pair = [[0; 2]; 2].map(|row| row.map(|_| dice.fraction()));
             let count = 1 + dice.below(agents - 1);
-            let steps = CrowdRule { agents, update }.log_steps(pair, count).map(f64::exp);
+            let crowd = CrowdRule { agents, update };
+            let steps = crowd.log_steps(crowd.payoffs_at(pair, count), count).map(f64::exp);
             let process = Process::new(update, &pair.map(Vec::from), 0.0, Structure::Crowd(agents), 0.0);
             for (_, to, chance) in process.changes(&[count, agents - count]) {
                 assert!((chance - steps[to]).abs() < 1e-10, "{update:?}, {count} of {agents}");

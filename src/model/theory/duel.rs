@@ -18,6 +18,7 @@ use exchanges::Exchanges;
 use crate::error::{Cancel, Result};
 use crate::model::game::Payoffs;
 use crate::model::strategy::machine::Machine;
+use crate::model::trust::settings::Detection;
 
 /// The work that a duel gets before its matrix is made, before that is solved, and in all. The last takes seconds.
 const LITTLE_WORK: u64 = 100_000;
@@ -42,6 +43,7 @@ const ROUNDING: f64 = 4e-16;
 pub(crate) struct ExactDuel {
     pub points: Payoffs,
     pub noise: f64,
+    pub detection: Detection,
     pub fights: u32,
 }
 
@@ -67,7 +69,7 @@ impl ExactDuel {
 
     /// The expected points when the first machine opens.
     fn opened_by(&self, machines: [&Machine; 2], cancel: &Cancel) -> Result<Option<Expected>> {
-        let chain = || Chain::new(machines, &self.points, self.noise);
+        let chain = || Chain::new(machines, &self.points, self.noise, self.detection);
         let exact = |total: DuelPoints| Expected {
             points: total.map(|sum| sum / f64::from(self.fights)),
             error: None,

@@ -8,7 +8,7 @@ use crate::model::random::Dice;
 pub(crate) type SharesOf<'a> = &'a dyn Fn(&PayoffMatrix) -> Result<Option<Vec<f64>>>;
 
 /// A standard normal number, by Box and Muller's method.
-fn normal(dice: &mut Dice) -> f64 {
+pub(crate) fn normal(dice: &mut Dice) -> f64 {
     libm::sqrt(-2.0 * libm::log(1.0 - dice.fraction())) * libm::cos(std::f64::consts::TAU * dice.fraction())
 }
 
@@ -33,21 +33,30 @@ pub(crate) fn share_bounds(
     // The two sides of a pair share their duels, and one's luck is often the other's loss. Twice the variance covers
     // any such dependence.
     let deviation = |margin: f64| margin / 1.96 * std::f64::consts::SQRT_2;
-    let rank = if is_slow { 1 } else { 10 };
-    let mut drawn = vec![Vec::new(); shares.len()];
-    let draws = 40 * rank - 1;
-    for _ in 0..draws {
+    bootstrap(shares, is_slow, &mut || {
         let mut shake = |(row, margins): (&Vec<f64>, &Vec<f64>)| -> Vec<f64> {
             let moved = |(points, &margin): (&f64, &f64)| points + deviation(margin) * normal(&mut dice);
             row.iter().zip(margins).map(moved).collect()
         };
-        let shaken = PayoffMatrix(points.iter().zip(margins).map(&mut shake).collect());
-        let Some(found) = shares_of(&shaken)? else { return Ok(vec![[0.0, 1.0]; shares.len()]) };
-        drawn.iter_mut().zip(found).for_each(|(drawn, share)| drawn.push(share));
+        shares_of(&PayoffMatrix(points.iter().zip(margins).map(&mut shake).collect()))
+    })
+}
+
+/// The 95% intervals of some `fractions`, from values that `draw` gives them by chance. If a draw fails, any is possible.
+pub(crate) fn bootstrap(
+    fractions: &[f64],
+    is_slow: bool,
+    draw: &mut dyn FnMut() -> Result<Option<Vec<f64>>>,
+) -> Result<Vec<[f64; 2]>> {
+    let rank = if is_slow { 1 } else { 10 };
+    let (mut drawn, draws) = (vec![Vec::new(); fractions.len()], 40 * rank - 1);
+    for _ in 0..draws {
+        let Some(found) = draw()? else { return Ok(vec![[0.0, 1.0]; fractions.len()]) };
+        drawn.iter_mut().zip(found).for_each(|(drawn, fraction)| drawn.push(fraction));
     }
-    let bounds = |(mut drawn, &share): (Vec<f64>, &f64)| {
+    let bounds = |(mut drawn, &fraction): (Vec<f64>, &f64)| {
         drawn.sort_unstable_by(f64::total_cmp);
-        [drawn[rank - 1].min(share), drawn[draws - rank].max(share)]
+        [drawn[rank - 1].min(fraction), drawn[draws - rank].max(fraction)]
     };
-    Ok(drawn.into_iter().zip(shares).map(bounds).collect())
+    Ok(drawn.into_iter().zip(fractions).map(bounds).collect())
 }

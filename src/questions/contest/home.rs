@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::entry::{Bot, Entry, original_name};
 use super::file::{File, Sort};
 use super::listing::{contents, is_litter};
+use super::options::ContestOptions;
 use crate::bots::declaration::{Code, Dialect, Home, OutsideStrategy};
 use crate::error::{Error, Result};
 use crate::scenario::Scenario;
@@ -48,7 +49,7 @@ impl<'a> Homes<'a> {
     }
 
     /// Returns None for an entry that has nothing to run.
-    pub fn strategy(&mut self, entry: &Entry, timeout: f64) -> Result<Option<OutsideStrategy>> {
+    pub fn strategy(&mut self, entry: &Entry, options: &ContestOptions) -> Result<Option<OutsideStrategy>> {
         if matches!(entry.bot, Bot::Unfit(_)) {
             return Ok(None);
         }
@@ -75,9 +76,13 @@ impl<'a> Homes<'a> {
         Ok(Some(OutsideStrategy {
             name: entry.name.clone(),
             code,
-            dialect: if entry.bot == Bot::Ucc2010 { Dialect::Ucc2010 } else { Dialect::Classic },
-            timeout: Duration::from_secs_f64(timeout),
-            startup_timeout: Duration::from_secs_f64(timeout + 10.0),
+            dialect: match entry.bot {
+                Bot::Ucc2010 => Dialect::Ucc2010,
+                Bot::Program if options.informed => Dialect::Informed,
+                _ => Dialect::Classic,
+            },
+            timeout: Duration::from_secs_f64(options.timeout),
+            startup_timeout: Duration::from_secs_f64(options.timeout + 10.0),
             folder,
             home: Some(Home { way, is_shared, is_copy, own, submissions_folder: self.folder.clone() }),
             default_python: self.scenario.default_python(),

@@ -26,6 +26,9 @@ option_set! {
         pub practice: u32 = 5000 => flag("practice", "N"),
         /// The seconds for one reply, by default 1. Starting may take 10 more.
         pub timeout: f64 = 1.0 => flag("timeout", "S"),
+        /// Speak the informed dialect to the entries that are programs, which tells them of standings and warnings.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub informed: bool => switch("informed"),
     }
 }
 

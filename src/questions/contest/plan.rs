@@ -17,6 +17,7 @@ use super::tally::ContestTally;
 use crate::bots::declaration::OutsideStrategy;
 use crate::bots::{Drill, Hosts};
 use crate::error::{Error, Result};
+use crate::model::engine::rules::Rules;
 use crate::option_set::OptionSet;
 use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
@@ -77,7 +78,11 @@ impl Contest {
             parts.map(|part| Some(format!("{}/", part.as_os_str().to_str()?))).collect::<Option<String>>();
         let way = way.ok_or_else(|| Error::input("the way from the scenario to the entries is not UTF-8"))?;
         submissions.helpers.iter_mut().for_each(|file| file.insert_str(0, &way));
-        let partners = built_ins().iter().filter(|own| own.machine().is_some()).map(|own| own.name.clone());
+        // Partners are given no cues, so those with conditions would only repeat the angel.
+        let partners = built_ins()
+            .iter()
+            .filter(|own| own.machine().is_some() && own.suits(&Rules::CLASSIC))
+            .map(|own| own.name.clone());
         Contest::new(&scenario, submissions, way, options.clone(), partners.collect())
     }
 
@@ -103,8 +108,7 @@ impl Contest {
         let study = Study::new(scenario, options.point)?;
         study.require_all_moves(NAME)?;
         let mut homes = Homes::new(scenario, &way, &submissions.entries, partners.is_empty());
-        let runners =
-            submissions.entries.iter().filter_map(|own| homes.strategy(own, options.timeout).transpose());
+        let runners = submissions.entries.iter().filter_map(|own| homes.strategy(own, &options).transpose());
         let (runners, copies) = (runners.collect::<Result<Vec<_>>>()?, homes.copies);
         let takes_decimals = runners.iter().all(OutsideStrategy::is_python);
         check_for_code(&study.setup.rules.points, &study.setup.move_names(), takes_decimals)
@@ -120,6 +124,7 @@ impl Contest {
         let field =
             Field { study, runners, founders: options.founders, drill, payoffs: PayoffCache::default() };
         field.check_room()?;
+        field.largest().check_limits()?;
         Ok(Contest { submissions, way, options, field, _copies: copies })
     }
 }
@@ -171,7 +176,7 @@ impl Plan for Contest {
     fn needs(&self) -> Needs {
         let (setup, entries) = (self.field.largest(), &self.submissions.entries);
         let has_programs = entries.iter().any(|entry| entry.bot == Bot::Program);
-        let agents = if setup.process.is_some() { 2 } else { setup.rules.capacity };
+        let agents = if setup.has_fights() { setup.rules.capacity } else { 2 };
         // A class's process takes about what two programs take.
         let programs = u32::from(has_programs) * agents + 2 * self.field.runners.len() as u32;
         Needs { memory: Memory::of(&setup), programs }

@@ -87,20 +87,14 @@ impl Field {
     pub fn setup(&self, runners: &[usize], replicate: u32) -> Setup {
         let (each, spare) = (self.founders_among(runners.len()), self.spare_cells(runners.len()));
         let member = |(place, &runner): (usize, &usize)| {
-            let own = self.runners[runner].clone();
-            let strategy = Arc::new(Definition {
-                name: own.name.clone(),
-                // Names that differ only in letter case are two entries, so they are not folded.
-                folded: own.name.clone(),
-                description: String::new(),
-                play: Play::Outside(own),
-                is_declared: true,
-            });
+            let own = &self.runners[runner];
+            // Names that differ only in letter case are two entries, so they are not folded.
+            let strategy = Arc::new(Definition::new(&own.name, own.name.clone(), Play::Outside(own.clone())));
             Member { strategy, count: each + u32::from((place + replicate as usize) % runners.len() < spare) }
         };
         let mut setup = self.study.setup.clone();
         setup.population = runners.iter().enumerate().map(member).collect();
-        setup.record = Record { behaviour: setup.process.is_none(), ..Record::NOTHING };
+        setup.record = Record { behaviour: setup.has_fights(), ..Record::NOTHING };
         if setup.process.is_some() && setup.space.is_none() {
             setup.rules.capacity = each * runners.len().max(1) as u32;
         }

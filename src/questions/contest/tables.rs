@@ -86,8 +86,9 @@ pub(super) fn conclude(
 
 fn meeting(tally: &ContestTally, own: usize, foe: usize) -> MeetingRow {
     let (ContestTally { setup, totals, .. }, count) = (tally, tally.totals.len());
-    let [fights, gained, lost] = exchange(&tally.behaviour.tally, count, &setup.rules.points, [own, foe]);
-    let fought = (fights > 0).then(|| setup.rules.points.to_points((gained - lost) as f64) / fights as f64);
+    let [fights, gained, lost] = exchange(&tally.behaviour.tally, count, &setup.rules, 0.0, [own, foe]);
+    let fought =
+        (fights > 0).then(|| (gained - lost) as f64 / setup.rules.units_in_a_point() / fights as f64);
     let ahead =
         |first: usize, second: usize| f64::from(totals[first].ahead[second]) / f64::from(tally.tournaments);
     MeetingRow {

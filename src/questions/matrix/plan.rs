@@ -65,6 +65,7 @@ enum SampledPairs {
 
 impl Matrix {
     pub fn new(study: Study, options: &MatrixOptions) -> Result<Matrix> {
+        study.refuse_reputation(&format!("`{NAME}`"))?;
         let fights = study.fights(Some(options.fights), Rules::MOST)?;
         let pairs = study.pairs().filter(|[own, foe]| own <= foe).collect();
         let duel = PlayedDuel { fights, points: study.setup.rules.points };
@@ -157,6 +158,7 @@ impl Matrix {
         let (is_against_itself, mut samples) = (strategies[0] == strategies[1], [Moments::default(); 2]);
         self.matchup(pair).fold(chunks, sink, |_, duels, _| {
             let points = self.duel.mean_points([&duels[0], &duels[1]], is_against_itself);
+            let points = self.study.setup.after_costs(strategies, points);
             for (index, side) in sides.iter_mut().enumerate().take(if is_against_itself { 1 } else { 2 }) {
                 let places = [index, if is_against_itself { index } else { 1 - index }];
                 samples[index].add(points[index]);

@@ -4,7 +4,7 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::results::record::{BehaviourCounts, Chunk, Payoff, TournamentRecord};
+use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Payoff, TournamentRecord};
 use crate::runner::executor::Player;
 use crate::runner::plan::{decode, encode, foreign_chunk};
 use crate::runner::tournament::prepared::PreparedPoint;
@@ -21,6 +21,12 @@ struct Appendix {
     windows: Vec<[u64; 3]>,
     /// The dominance and the trend, by tournament and then by strategy.
     standings: Vec<(f64, f32)>,
+}
+
+/// The data that is stored after the appendix, if there is any. Earlier formats have none.
+#[derive(Default, Serialize, Deserialize)]
+struct Supplement {
+    opinions: Vec<OpinionRecord>,
 }
 
 /// Appends encoded bytes. Most numbers take one byte, which is pushed without a call to copy.
@@ -59,6 +65,7 @@ struct Encoder {
     tournaments: usize,
     records: Vec<u8>,
     appendix: Appendix,
+    supplement: Supplement,
 }
 
 impl Encoder {
@@ -69,6 +76,9 @@ impl Encoder {
         self.tournaments += 1;
         self.appendix.windows.extend(record.window);
         self.appendix.standings.extend(record.standings.iter().map(|own| (own.dominance, own.trend)));
+        self.supplement
+            .opinions
+            .extend((!record.opinions.standing.is_empty()).then(|| record.opinions.clone()));
         append(&mut self.records, record)
     }
 
@@ -79,6 +89,9 @@ impl Encoder {
         append(&mut bytes, behaviour)?;
         if !self.appendix.windows.is_empty() {
             append(&mut bytes, &self.appendix)?;
+        }
+        if !self.supplement.opinions.is_empty() {
+            append(&mut bytes, &self.supplement)?;
         }
         Ok(bytes)
     }
@@ -97,7 +110,10 @@ pub(crate) fn read_chunk(bytes: &[u8], setup: &Setup) -> Result<Chunk> {
         return Err(foreign_chunk());
     }
     if !rest.is_empty() {
-        let Appendix { mut payoffs, windows, standings } = decode(rest)?;
+        let (Appendix { mut payoffs, windows, standings }, rest) =
+            postcard::take_from_bytes(rest).map_err(|_| foreign_chunk())?;
+        let Supplement { opinions } = if rest.is_empty() { Supplement::default() } else { decode(rest)? };
+        records.iter_mut().zip(opinions).for_each(|(record, opinions)| record.opinions = opinions);
         for ((record, window), standings) in
             records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
         {

@@ -116,9 +116,15 @@ fn statistics(model: &Model, page: &mut Page) {
          alive when its tournament is stopped is censored, unless it has taken over.",
     );
     if points.any(|setup| setup.record.behaviour) {
-        page.say(format_args!("A strategy's {rates} pool all its fights. For a machine of one state with fixed odds \
+        page.say(format_args!("A strategy's {rates} pool all its fights. For a machine of one state with fixed odds and no conditions \
              they have Clopper and Pearson's interval. For any other strategy they have Gaffke's, with each tournament \
              weighted by the strategy's fights, which allows for one more tournament in which it had all the fights."));
+    }
+    if points.any(|setup| setup.rules.reputation.is_some()) {
+        page.say(
+            "A strategy's standing is the part of the opinions about its living agents that are good. It is averaged over the \
+             tournaments in which the strategy lives, with Gaffke's interval.",
+        );
     }
     if points.any(|setup| setup.evolving().next().is_some()) {
         page.say(

@@ -17,8 +17,8 @@ mod thinning;
 
 use self::plan::Run;
 use self::rows::{
-    BehaviourRow, ExchangeRow, ExtinctionRow, FaultRow, HonestyRow, MeasureRow, PayoffRow, PopulationRow,
-    RunRow, SnapshotRow, SummaryRow, TimelineRow, TraitRow,
+    BehaviourRow, ExchangeRow, ExtinctionRow, FaultRow, HonestyRow, MeasureRow, OpinionRow, PayoffRow,
+    PopulationRow, ReputationRow, RunRow, SnapshotRow, SummaryRow, TimelineRow, TraitRow,
 };
 use crate::chart::ChartSet;
 use crate::chart::data::Hints;
@@ -62,6 +62,8 @@ static PROFILE: Profile = Profile {
         SnapshotRow::SCHEMA,
         TraitRow::SCHEMA,
         PayoffRow::SCHEMA,
+        ReputationRow::SCHEMA,
+        OpinionRow::SCHEMA,
     ],
     findings: |results| match results.points() {
         0 | 1 => findings::findings(results),
@@ -71,7 +73,7 @@ static PROFILE: Profile = Profile {
     summarise: summary::summarise,
     charts: ChartSet {
         hints: Hints {
-            shares: Some(["summary", "share_mean"]),
+            shares: |_| Some(["summary", "share_mean"]),
             groups: |results| {
                 (results.count("has_groups") > 0).then_some(GroupColumn {
                     table: "measures",

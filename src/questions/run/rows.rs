@@ -218,3 +218,31 @@ table! {
         exact: bool,
     }
 }
+
+table! {
+    /// The part of all opinions about a strategy's agents that are good, after a round.
+    ReputationRow in "standing" {
+        point: u32,
+        keys: Keys,
+        round: u32,
+        strategy: String,
+        replicates: u32,
+        mean: Option<f64>,
+        low: Option<f64>,
+        high: Option<f64>,
+    }
+}
+
+table! {
+    /// The part of one strategy's private opinions about a foe's agents that are good, at the end of a tournament.
+    OpinionRow in "opinions" {
+        point: u32,
+        keys: Keys,
+        strategy: String,
+        foe: String,
+        replicates: u32,
+        mean: Option<f64>,
+        low: Option<f64>,
+        high: Option<f64>,
+    }
+}

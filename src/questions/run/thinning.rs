@@ -47,6 +47,7 @@ impl Chunk {
             let last = record.rounds;
             keep_samples(&mut record.counts, strategies, pooled(last).skip(1), wanted(last).skip(1));
             keep_samples(&mut record.traits, setup.traits(), pooled(last), wanted(last));
+            keep_samples(&mut record.opinions.standing, strategies, pooled(last), wanted(last));
             let wanted = to.single.up_to(last).filter(|_| replicate < to.replicates);
             keep_samples(&mut record.history, strategies, from.single.up_to(last), wanted);
             if to.snapshots == 0 {

@@ -56,6 +56,9 @@ fn design(model: &Model, page: &mut Page) {
          transition that it could do without. That champion and the best built-in strategy were then scored on seeds that \
          the search had not used.",
     );
+    if model.points().any(|setup| setup.rules.has_signals()) {
+        page.say("A machine's conditional moves were changed and pruned in the same way. It had no cost, and no norm of its own.");
+    }
 }
 
 fn statistics(model: &Model, page: &mut Page) {

@@ -94,7 +94,10 @@ impl SearchOptions {
         };
         match self.goal {
             Goal::Points | Goal::Invade if self.count.is_some() => idle("count"),
-            Goal::Points => Ok(Aim::Points { fights: study.fights(self.fights, MOST_SEARCHED_FIGHTS)? }),
+            Goal::Points => {
+                study.refuse_reputation(&format!("{} points", option("goal")))?;
+                Ok(Aim::Points { fights: study.fights(self.fights, MOST_SEARCHED_FIGHTS)? })
+            }
             _ if self.fights.is_some() => idle("fights"),
             Goal::Win => Ok(Aim::Win { count }),
             Goal::Dominance => Ok(Aim::Dominance { count }),

@@ -17,8 +17,9 @@ use crate::chart::theme::{
 use crate::error::Result;
 use crate::model::strategy::machine::{CERTAIN, Machine, State};
 use crate::order::Order;
-use crate::scenario::move_names::MoveNames;
+use crate::scenario::move_names::{MoveNames, ROLE_KEYS};
 use crate::scenario::readable::{read_declaration, rules};
+use crate::text::excerpt;
 
 /// The most states that are drawn. More would leave no room for a state's moves.
 const MOST_STATES: usize = 12;
@@ -128,6 +129,16 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         let wanted = levelled(&all, states, width).1.iter().sum::<f64>() + BOX_HEIGHT;
         Need { least: if slot(states, width) < NARROWEST_SLOT { f64::INFINITY } else { wanted }, wanted }
     });
+    for state in order.iter().map(|&state| &machine.states[state]) {
+        for (condition, role, odds) in state.conditional_moves() {
+            let cue = ["When warned", "When both are bad", "Against a bad foe"][condition as usize];
+            let played = odds
+                .certain()
+                .map_or("mixed moves".into(), |own| excerpt(moves.words(role)[usize::from(own)]));
+            let subject = if states == 1 { "it" } else { &state.name };
+            exceptions += &format!(" {cue}, {subject} {}s with {played}.", ROLE_KEYS[role]);
+        }
+    }
     let memory = if machine.shared { "one state for all foes" } else { "a state for each foe" };
     let caption = format!(
         "A box is a state, with its attack and its defence. An arrow names the fights that lead along it: by the foe's move, by \

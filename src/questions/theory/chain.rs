@@ -31,6 +31,7 @@ const FEW_STATES: usize = 500;
 pub(super) const RULE: &str = "chain";
 pub(super) const MUTATION: &str = "mutation";
 pub(super) const IS_PAST_LIMIT: &str = "past_the_limit";
+pub(super) const MEASURED: &str = "measured_in_a_crowd";
 
 pub(super) struct CrowdChain {
     pub rule: CrowdRule,
@@ -79,7 +80,26 @@ impl CrowdChain {
         })
     }
 
-    pub fn describe(&self, metadata: &mut Metadata) {
+    pub fn with_rare_mutation(self) -> CrowdChain {
+        CrowdChain { mutation: 0.0, ..self }
+    }
+
+    pub fn warn_of_other_process(&self, setup: &Setup) -> Option<String> {
+        let unlike = match (setup.process?.update.rule, &setup.space) {
+            _ if self.is_own => return None,
+            (Rule::Fermi, Some(_)) => "a [space]",
+            _ => "another process.rule",
+        };
+        Some(format!(
+            "the fixation chances and long-run shares are those of `fermi` in a crowd, but the scenario has \
+             {unlike}"
+        ))
+    }
+
+    /// Stores the chain, with the options that give it at this sweep `point` and for meetings of so many `fights`.
+    pub fn describe(&self, point: Option<u32>, fights: u32, metadata: &mut Metadata) {
+        let (agents, selection) = (Some(self.rule.agents), Some(self.rule.update.selection));
+        metadata.set_options(&TheoryOptions { point, fights: Some(fights), agents, selection });
         let name = match self.rule.update.rule {
             Rule::Moran => "the Moran process",
             Rule::DeathBirth => "the death-birth rule",

@@ -16,6 +16,11 @@ use crate::questions::matrix::chart;
 const MOST_CURVES: usize = 6;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
+    if wording::is_measured(data.results) {
+        return [draw_stationary, gradient_chart::draw, draw_invasions]
+            .iter()
+            .try_for_each(|chart| chart(data, gallery));
+    }
     if data.shape().strategies.len() == 3 && (0..3).all(|own| data.roster().shows_alone(own)) {
         simplex::draw(data, gallery)?;
     }

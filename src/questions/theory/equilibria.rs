@@ -4,6 +4,7 @@ use super::rows::{EquilibriumRow, GameEquilibriumRow};
 use crate::error::Result;
 use crate::model::game::MOVES;
 use crate::model::theory::equilibrium::{Fraction, solve};
+use crate::model::trust::settings::Detection;
 use crate::results::Results;
 use crate::results::row::Columns;
 use crate::results::sink::{Sink, TableHeader};
@@ -11,6 +12,9 @@ use crate::results::summary::Summary;
 use crate::runner::tabulator::Findings;
 use crate::scenario::setup::Setup;
 use crate::text::{excerpt, listed, percent};
+
+/// The detail that says that the scenario has warnings, which the equilibria leave out.
+const IGNORES_WARNINGS: &str = "equilibria_ignore_warnings";
 
 /// The table's header. A game of more than three actions has no such table.
 pub(super) fn header(setup: &Setup) -> Option<TableHeader> {
@@ -29,6 +33,9 @@ pub(super) fn write(setup: &Setup, sink: &mut dyn Sink, findings: &mut Findings)
     let fight = solve(&setup.rules.points, setup.game.is_some());
     let over = |scale: f64| move |x: Fraction| *x.numer() as f64 / (*x.denom() as f64 * scale);
     findings.set("degenerate", fight.is_degenerate);
+    if setup.rules.detection.is_some_and(Detection::can_warn) {
+        findings.set(IGNORES_WARNINGS, true);
+    }
     for found in fight.equilibria {
         let (odds, component) = (found.odds.map(|odds| odds.map(over(1.0))), found.component as u32);
         let [attacker_points, defender_points] = found.units.map(over(setup.rules.points.units_in_a_point()));
@@ -83,7 +90,7 @@ pub(super) fn finding(results: &Results) -> Result<String> {
         let played = odds.iter().filter(|(_, odds)| *odds > 0.0);
         listed(played.map(|(action, odds)| format!("{} {}", excerpt(action), percent(*odds))), "and")
     };
-    Ok(match &read(results)?[..] {
+    let sentence = match &read(results)?[..] {
         [] => "Equilibria of one fight are listed only for games of two or three actions.".into(),
         _ if results.count("degenerate") > 0 => {
             "The points table is degenerate, so the equilibria of one fight that are listed are the extreme ones. Where \
@@ -100,7 +107,9 @@ pub(super) fn finding(results: &Results) -> Result<String> {
             percent(only.defend[0].1)
         ),
         rows => format!("One fight has {} equilibria.", rows.len()),
-    })
+    };
+    Ok(sentence
+        + if results.count(IGNORES_WARNINGS) > 0 { " That is for agents that ignore warnings." } else { "" })
 }
 
 /// Writes a `number` as a fraction, or in decimals if no short fraction equals it.

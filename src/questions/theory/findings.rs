@@ -9,8 +9,11 @@ use crate::results::lead::some_of;
 use crate::text::{counted, excerpt, percent};
 
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
-    let mut sentences = vec![equilibria::finding(results)?];
-    sentences.extend(rest_points(results)?);
+    let mut sentences = Vec::new();
+    if !wording::is_measured(results) {
+        sentences.push(equilibria::finding(results)?);
+        sentences.extend(rest_points(results)?);
+    }
     let mut shares = results.rows::<StationaryRow>()?;
     shares.retain(|row| row.share_high.unwrap_or(row.share) >= 0.001);
     shares.order_by_descending(|own| own.share);

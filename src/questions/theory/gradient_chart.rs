@@ -12,6 +12,7 @@ use crate::chart::pairs::read_rows;
 use crate::chart::theme::{INK, Legend, Note, Panel, Panels, SOFT_INK, Scale, Symbol};
 use crate::error::Result;
 use crate::order::Order;
+use crate::results::stats::interval::Estimate;
 
 /// The pairs of so many strategies fill a page.
 const MOST_STRATEGIES: usize = 5;
@@ -45,10 +46,18 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
 
     let (mut paths, agents) = (BTreeMap::<[usize; 2], Vec<(f64, f64)>>::new(), number(data, "agents"));
     let [strategy, foe, count, gradient] = table.columns(["strategy", "foe", "count", "gradient"])?;
+    let (ends, mut bands) =
+        (table.columns(["gradient_low", "gradient_high"]).ok(), BTreeMap::<_, Vec<(f64, Estimate)>>::new());
     while data.advance(&mut table)? {
         let pair = [data.strategy(&table, strategy)?, data.strategy(&table, foe)?];
         if matches!(pair.map(rank), [Some(own), Some(foe)] if own < foe) {
-            paths.entry(pair).or_default().push((table.number(count)? / agents, table.number(gradient)?));
+            let (share, value) = (table.number(count)? / agents, table.number(gradient)?);
+            paths.entry(pair).or_default().push((share, value));
+            if let Some([low, high]) = ends
+                && let Some((low, high)) = table.optional(low)?.zip(table.optional(high)?)
+            {
+                bands.entry(pair).or_default().push((share, [value, low, high].into()));
+            }
         }
     }
     if paths.is_empty() {
@@ -57,8 +66,9 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
 
     let gradients = paths.values().flatten().map(|(_, gradient)| *gradient);
     let flat = gradients.clone().all(|gradient| gradient == 0.0).then_some([-0.1, 0.1]);
-    let y =
-        Scale::linear("Change in an update", gradients.chain(flat.into_iter().flatten())).padded(0.06, 0.06);
+    let ends = bands.values().flatten().flat_map(|(_, own)| [own.low, own.high]);
+    let y = Scale::linear("Change in an update", gradients.chain(ends).chain(flat.into_iter().flatten()))
+        .padded(0.06, 0.06);
     let x = Scale::percent(&match paths.keys().collect::<Vec<_>>()[..] {
         [[own, _]] => format!("Share of {}", data.palette.name(*own)),
         _ => "Share of the first".into(),
@@ -78,13 +88,15 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         .map(|(_, mark, text)| Note::on(Symbol::Discs(mark), text));
     let caption = format!(
         "The expected change in the first strategy's count in one update without mutation, under {}. It spreads where its \
-         curve is above 0.{}{cut}",
+         curve is above 0.{}{}{cut}",
         wording::crowd(data.results),
+        if bands.is_empty() { "" } else { " Bands span 95% intervals." },
         wording::caveat(data.results)
     );
     let figure = panels.figure("Gradient of selection", &caption, Legend::NONE.noting(notes));
     gallery.add_panels("gradient", figure, &panels, &|panel, plot| {
-        let ([own, _], path) = &paths[panel];
+        let (pair @ [own, _], path) = &paths[panel];
+        bands.get(pair).inspect(|band| plot.band(band, data.palette.colour(*own)));
         plot.line(&[(0.0, 0.0), (1.0, 0.0)], SOFT_INK, 1.0);
         plot.curve(path, data.palette.colour(*own));
         for (share, is_stable) in crossings(path) {

@@ -18,18 +18,37 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     // With three strategies, some tournaments are played to be drawn over the simplex.
     let has_tournaments = results.tables().iter().any(|table| table == TournamentRow::TABLE);
     let games = if has_tournaments { GameKind::Tournaments } else { GameKind::Duels };
+    let is_measured = wording::is_measured(results);
     let mut model = Model::of_point(results, games)?;
-    model.rests_on_payoffs = true;
+    (model.rests_on_payoffs, model.measures_crowds) = (true, is_measured);
     model.solves_process = results.values_of(RULE) != [&serde_json::Value::Null];
-    let purpose = "what game theory expects of the strategies, given their payoffs in duels";
+    let purpose = match is_measured {
+        true => "what game theory expects of the strategies, given their payoffs in crowds of two strategies",
+        false => "what game theory expects of the strategies, given their payoffs in duels",
+    };
     let founders = |model: &Model, page: &mut Page| {
-        page.say(format_args!("The population starts with {}.", founders(model)))
+        if !model.measures_crowds {
+            page.say(format_args!("The population starts with {}.", founders(model)))
+        }
     };
     Wording { founders, ..Wording::new(purpose, design, statistics) }.write(&model)
 }
 
 fn design(model: &Model, page: &mut Page) {
+    if let Some(points) = model.points().having(|setup| setup.rules.reputation.is_some()) {
+        let sentence = format!(
+            "payoffs were measured for each pair of strategies, at every count from 1 to *N* − 1, in {} each. A crowd of *N* new \
+             agents played {} with no births or deaths. In each round it was shuffled into a circle, and each agent met the next \
+             for {}. A strategy's payoff is its mean points a fight from round {} on.",
+            counted(model.results.replicates(), "replicate"),
+            points.counted("round", |setup| setup.stop.rounds),
+            model.results.count_in_words("fights", "fight"),
+            points.value("measure.from_round", |setup| setup.measuring.from_round.max(1).into())
+        );
+        points.say(page, "with reputations", sentence);
+    }
     match model.points().any(|setup| setup.process.is_some()) {
+        _ if model.measures_crowds => {}
         true => page.say(format_args!(
             "The payoff matrix *A* is that of the update rule, for meetings of {}.",
             model.results.count_in_words("fights", "fight")
@@ -54,7 +73,7 @@ fn design(model: &Model, page: &mut Page) {
     }
 }
 
-fn statistics(model: &Model, page: &mut Page) {
+fn describe_dynamics(model: &Model, page: &mut Page) {
     if model.points().any(|setup| setup.move_names().allows_machines()) {
         page.say("The equilibria of one fight were found exactly, from the corners of the two best-reply polytopes.");
     }
@@ -67,6 +86,12 @@ fn statistics(model: &Model, page: &mut Page) {
          eigenvalues of the Jacobian.",
 model.count("largest_mixture_searched")
 ));
+}
+
+fn statistics(model: &Model, page: &mut Page) {
+    if !model.measures_crowds {
+        describe_dynamics(model, page);
+    }
     let (rule, mutation) = (wording::rule(model.results), wording::mutation(model.results));
     if model.results.tables().iter().any(|table| table == GradientRow::TABLE) {
         page.say("The gradient of selection is the expected change in a strategy's count in one update without mutation.");
@@ -84,6 +109,13 @@ model.count("largest_mixture_searched")
         "With rare mutation, they are the stationary distribution of the Markov chain between pure states that the \
          fixation probabilities of {rule} give."
     ));
+    }
+    if model.points().any(|setup| setup.rules.reputation.is_some()) {
+        page.say(
+            "Payoffs that were measured in a crowd have Student's 95% intervals, and the gradient has the interval that follows from \
+             that of their difference. Fixation probabilities and long-run shares get 95% intervals from a parametric bootstrap of \
+             those differences, with 399 draws (39 past 20,000 mixtures).",
+        );
     }
     match (sampled_payoffs(model.results), model.has_first_methods()) {
         (0, _) => {}

@@ -6,6 +6,8 @@ mod distribution_chart;
 mod equilibria;
 mod findings;
 mod gradient_chart;
+mod measured;
+mod measured_chain;
 mod methods;
 mod options;
 mod plan;
@@ -18,10 +20,11 @@ mod wording;
 
 pub use options::TheoryOptions;
 
+use self::measured::MeasuredTheory;
 use self::plan::Theory;
 use self::rows::{
-    DistributionRow, EquilibriumRow, FixationRow, GameEquilibriumRow, GradientRow, ReplicatorRow,
-    RestPointRow, StationaryRow, TournamentRow,
+    CrowdPayoffRow, DistributionRow, EquilibriumRow, FixationRow, GameEquilibriumRow, GradientRow,
+    MeasuredFixationRow, MeasuredGradientRow, ReplicatorRow, RestPointRow, StationaryRow, TournamentRow,
 };
 use super::matrix::rows::{MatrixRow, RankingRow, sampled_payoffs};
 use crate::chart::ChartSet;
@@ -60,8 +63,11 @@ static PROFILE: Profile = Profile {
     other_tables: &[
         GameEquilibriumRow::SCHEMA,
         ReplicatorRow::SCHEMA,
+        MeasuredGradientRow::SCHEMA,
         GradientRow::SCHEMA,
+        MeasuredFixationRow::SCHEMA,
         FixationRow::SCHEMA,
+        CrowdPayoffRow::SCHEMA,
         DistributionRow::SCHEMA,
         TournamentRow::SCHEMA,
     ],
@@ -69,7 +75,12 @@ static PROFILE: Profile = Profile {
     methods: methods::methods,
     summarise: summary::summarise,
     charts: ChartSet {
-        hints: Hints { shares: Some(["replicator", "share"]), ..Hints::NONE },
+        hints: Hints {
+            shares: |results| {
+                Some([if wording::is_measured(results) { "stationary" } else { "replicator" }, "share"])
+            },
+            ..Hints::NONE
+        },
         main_result: Some(&LONG_RUN_SHARE),
         ..ChartSet::new(chart::draw, &["groups", "hidden"])
     },
@@ -98,7 +109,10 @@ impl Experiment {
 }
 
 fn plan(scenario: &Scenario, options: &TheoryOptions) -> Result<Box<dyn Plan>> {
-    plan_each_point(scenario, options.point, &|study| Ok(Box::new(Theory::new(study, options)?)))
+    plan_each_point(scenario, options.point, &|study| match study.setup.rules.reputation {
+        Some(_) => Ok(Box::new(MeasuredTheory::new(study, options)?)),
+        None => Ok(Box::new(Theory::new(study, options)?)),
+    })
 }
 
 pub(super) struct TheoryQuestion;
@@ -114,6 +128,9 @@ impl Question for TheoryQuestion {
 
     fn extent(&self, results: &Results) -> String {
         match sampled_payoffs(results) {
+            _ if wording::is_measured(results) => {
+                format!("Payoffs from {}", results.metadata.replicates_in_words())
+            }
             0 => "Exact payoffs".into(),
             most => format!("Payoffs from up to {}", counted(most, "replicate")),
         }

@@ -8,7 +8,6 @@ use super::rows::{
 use super::{NAME, equilibria, replicator};
 use crate::error::{Error, Result};
 use crate::model::engine::{Halt, Rules, Stop};
-use crate::model::process::Rule;
 use crate::model::theory::replicator::PayoffMatrix;
 use crate::questions::matrix::options::MatrixOptions;
 use crate::questions::matrix::plan::{DuelSide, Matrix, Sides};
@@ -79,19 +78,6 @@ impl Theory {
 
     fn has_simplex(&self) -> bool {
         self.study().setup.population.len() == 3
-    }
-
-    fn warn_of_other_process(&self) -> Option<String> {
-        let setup = &self.study().setup;
-        let unlike = match (setup.process?.update.rule, &setup.space) {
-            _ if self.chain.is_own => return None,
-            (Rule::Fermi, Some(_)) => "a [space]",
-            _ => "another process.rule",
-        };
-        Some(format!(
-            "the fixation chances and long-run shares are those of `fermi` in a crowd, but the scenario has \
-             {unlike}"
-        ))
     }
 
     fn warn_of_estimates(&self, sides: &Sides) -> Option<String> {
@@ -172,10 +158,9 @@ impl Plan for Theory {
     fn metadata(&self) -> Result<Metadata> {
         let (mut metadata, MatrixOptions { point, fights, .. }) =
             (self.study().metadata(NAME)?, self.matrix.options());
-        let (agents, selection) = (Some(self.chain.rule.agents), Some(self.chain.rule.update.selection));
-        metadata.set_options(&TheoryOptions { point, fights: Some(fights), agents, selection });
+        self.chain.describe(point, fights, &mut metadata);
         metadata.set_finding("note", if self.chain.is_own { OWN_CHAIN } else { CAVEAT });
-        self.chain.describe(&mut metadata);
+
         Ok(metadata)
     }
 
@@ -249,7 +234,7 @@ impl Plan for Theory {
             equilibria::write(&study.setup, sink, findings);
             replicator::write(study, &payoffs, cancel, sink, findings)?;
             findings.warnings.extend(self.warn_of_shared_memory());
-            findings.warnings.extend(self.warn_of_other_process());
+            findings.warnings.extend(self.chain.warn_of_other_process(&study.setup));
             findings.warnings.extend(self.warn_of_estimates(&sides));
             findings.warnings.extend(self.matrix.warn_of_error(&sides));
             self.chain.write_long_run(study, (&payoffs, &margins), cancel, sink, findings)

@@ -95,3 +95,38 @@ table! {
         count: u32,
     }
 }
+
+table! {
+    /// With `[reputation]`: a strategy's points a fight, when `count` agents play it and the rest play the `foe`.
+    CrowdPayoffRow in "crowd_payoffs" {
+        strategy: String,
+        foe: String,
+        count: u32,
+        points_mean: f64,
+        points_low: Option<f64>,
+        points_high: Option<f64>,
+    }
+}
+
+table! {
+    /// With `[reputation]`: a [`GradientRow`] and its interval.
+    MeasuredGradientRow in "gradient", is_exact = true {
+        strategy: String,
+        foe: String,
+        count: u32,
+        gradient: f64,
+        gradient_low: Option<f64>,
+        gradient_high: Option<f64>,
+    }
+}
+
+table! {
+    /// With `[reputation]`: a [`FixationRow`] and its interval.
+    MeasuredFixationRow in "fixation", is_exact = true {
+        resident: String,
+        invader: String,
+        probability: f64,
+        probability_low: Option<f64>,
+        probability_high: Option<f64>,
+    }
+}

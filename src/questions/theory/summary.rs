@@ -11,10 +11,13 @@ use crate::text::{counted, grouped, percent};
 const MOST_REST_POINTS: usize = 20;
 
 pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
-    equilibria::summarise(results, summary)?;
-    add_rest_points(results, summary)?;
+    if !wording::is_measured(results) {
+        equilibria::summarise(results, summary)?;
+        add_rest_points(results, summary)?;
+        summary.say("");
+    }
     summary.say(format!(
-        "\nLong-run shares under {}, at {}:",
+        "Long-run shares under {}, at {}:",
         wording::crowd(results),
         wording::mutation(results)
     ));

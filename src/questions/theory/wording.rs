@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::chain::{IS_PAST_LIMIT, MUTATION, RULE};
+use super::chain::{IS_PAST_LIMIT, MEASURED, MUTATION, RULE};
 use crate::model::theory::distribution::MOST_STATES;
 use crate::results::Results;
 use crate::text::{grouped, listed};
@@ -54,4 +54,9 @@ pub(super) fn mutation(results: &Results) -> String {
 /// A sentence for a caption, unless the chain is the scenario's own at every sweep point.
 pub(super) fn caveat(results: &Results) -> &'static str {
     if results.values_of(RULE).contains(&&Value::Null) { APPROXIMATION } else { "" }
+}
+
+/// Whether the payoffs of every sweep point were measured in a crowd. There is then no matrix, and nothing that needs one.
+pub(super) fn is_measured(results: &Results) -> bool {
+    results.values_of(MEASURED) == [&Value::Bool(true)]
 }

@@ -1,7 +1,7 @@
 //! The design concepts of the ODD protocol, and the initialisation.
 
 use super::markdown::{Page, name};
-use super::model::{GameKind, LIFE_CYCLE, Model, PROCESS};
+use super::model::{GameKind, LIFE_CYCLE, Model, PROCESS, SOMEWHERE};
 use crate::model::process::Rule;
 use crate::scenario::setup::Setup;
 use crate::text::listed;
@@ -38,10 +38,21 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     page.end_paragraph();
     page.say(format_args!(
 "**Sensing and interaction.** Agents interact in fights of two. In a fight an agent learns its foe's name, {}\
-and afterwards what was played and its own points. It is not told the foe's strategy, and sees no fight of others.",
-if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" }
+and afterwards what was played and its own points. It is not told the foe's strategy{}.",
+if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" },
+if points.any(|setup| setup.rules.reputation.is_some()) { "" } else { ", and sees no fight of others" }
 ));
-    if let Some(points) = model.processes() {
+    if let Some(points) = points.having(|setup| setup.rules.detection.is_some()) {
+        points.say(page, SOMEWHERE, "a defender may be warned of the attacker's choice.");
+    }
+    if let Some(points) = points.having(|setup| setup.rules.reputation.is_some()) {
+        points.say(
+            page,
+            SOMEWHERE,
+            "both sides know their own standing and their foe's, which come from earlier fights.",
+        );
+    }
+    if let Some(points) = model.processes().and_then(|points| points.having(|setup| !setup.has_fights())) {
         points.say(
             page,
             PROCESS,
@@ -55,7 +66,9 @@ if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" }
     let chances = [
         (true, "any odds that a strategy has"),
         (points.any(|setup| setup.rules.noise > 0.0), "noise"),
-        (in_life_cycle, "who meets whom"),
+        (points.any(|setup| setup.rules.detection.is_some()), "warnings"),
+        (points.any(|setup| setup.rules.reputation.is_some()), "what observers see and judge"),
+        (in_life_cycle || points.any(|setup| setup.rules.reputation.is_some()), "who meets whom"),
         (model.processes().is_some(), "the update rule"),
         (has(|setup| setup.space.is_some()), "where agents live"),
         (has(|setup| setup.rules.mutation > 0.0), "mutation"),
@@ -65,6 +78,7 @@ if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" }
     page.end_paragraph();
     page.say("**Observation.**");
     page.say(match model.games {
+        _ if model.measures_crowds => "Each strategy's points and fights were counted.",
         GameKind::Duels => "The outcome of a duel is each side's net points.",
         GameKind::Invasions => "It was recorded whether the invader took over, died out, or neither.",
         GameKind::Tournaments => {

@@ -12,6 +12,7 @@ pub(crate) mod sources;
 pub(crate) mod statistics;
 mod strategies;
 mod submodels;
+mod trust;
 
 use self::markdown::{Page, name};
 use self::model::Model;

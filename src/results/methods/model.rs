@@ -42,6 +42,8 @@ pub(crate) struct Model<'a> {
     pub players: Players,
     /// Whether the results are worked out from a matrix of payoffs, which duels give.
     pub rests_on_payoffs: bool,
+    /// Whether those payoffs are measured in crowds instead, at every sweep point.
+    pub measures_crowds: bool,
     /// Whether the scenario's process is solved as a Markov chain, so that it must be described even if it is not played.
     pub solves_process: bool,
     /// The sweep points as they were played, or enough of them to have all that differs.
@@ -63,6 +65,7 @@ impl Model<'_> {
             games,
             players,
             rests_on_payoffs: false,
+            measures_crowds: false,
             solves_process: false,
             setups,
             covers_sweep: true,

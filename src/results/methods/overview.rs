@@ -30,6 +30,9 @@ pub(super) fn entities(model: &Model, page: &mut Page) {
         listed(strategies.iter().map(|strategy| name(strategy)), "and"),
         if model.players == Players::WithCandidate { ", and the candidate of the search" } else { "" }
     ));
+    if let Some(points) = model.points().having(|setup| setup.rules.reputation.is_some()) {
+        points.say(page, SOMEWHERE, "an agent also has a standing, good or bad, in the opinion of others.");
+    }
     let Some(populations) = model.populations() else {
         return page.say("An agent's state is whatever its strategy remembers. Time is counted in fights.");
     };
@@ -46,8 +49,11 @@ pub(super) fn entities(model: &Model, page: &mut Page) {
         points.say(
             page,
             PROCESS,
-            "an agent has no state but its strategy, which an update can replace, and the number of agents, *N*, never \
+            match points.any(Setup::has_fights) {
+                true => "an update can replace an agent or its strategy, and the number of agents, *N*, never changes.",
+                false => "an agent has no state but its strategy, which an update can replace, and the number of agents, *N*, never \
              changes.",
+            },
         );
     }
     if let Some(crowds) = populations.having(|setup| setup.space.is_none()) {
@@ -147,6 +153,9 @@ fn spaces(populations: &Points, page: &mut Page) {
 }
 
 pub(super) fn scheduling(model: &Model, page: &mut Page) {
+    if model.measures_crowds {
+        return page.say("Agents meet in crowds of two strategies, as the experimental design describes.");
+    }
     if model.games == GameKind::Duels || model.rests_on_payoffs {
         let fights = match model.count("fights") {
             one if one == "1" => "one fight".into(),
@@ -186,7 +195,10 @@ pub(super) fn scheduling(model: &Model, page: &mut Page) {
         points.say(
             page,
             "at the other sweep points",
-            "the population follows a standard update rule on a matrix of payoffs.",
+            match points.any(Setup::has_fights) {
+                true => "the population follows a standard update rule.",
+                false => "the population follows a standard update rule on a matrix of payoffs.",
+            },
         );
         points.say_each(page, |setup| {
             Some(match setup.process?.update.rule.is_synchronous() {

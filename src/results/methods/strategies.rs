@@ -3,9 +3,10 @@
 use super::markdown::{Page, name, plain};
 use super::model::{Model, Players, Points};
 use super::sources::{digest, file_name};
+use super::trust::norm_in_words;
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::model::matrix_game::MixedStrategy;
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
+use crate::model::strategy::machine::{CERTAIN, Condition, Machine, Odds, State};
 use crate::scenario::catalogue::built_in;
 use crate::scenario::definition::Definition;
 use crate::scenario::move_names::MoveNames;
@@ -40,9 +41,16 @@ false => "A finite-state machine has odds for its actions in each state.",
             page.say("A condition that begins with *attacking* or *defending* holds only in that role.");
         }
     }
+    if any(|own| Condition::ALL.into_iter().any(|condition| own.has_condition(condition))) {
+        page.say(
+            "A state may make another move on a condition. The first that applies and names a move decides, in this order: it is \
+             warned, both sides are bad, the foe is bad.",
+        );
+    }
     page.end_paragraph();
     for strategy in model.results.strategies() {
         describe(model, &points, strategy, page);
+        describe_amendments(&points, strategy, page);
         page.end_paragraph();
     }
     if any(|own| own.outside().is_some()) || model.players == Players::Entries {
@@ -64,11 +72,12 @@ false => "A finite-state machine has odds for its actions in each state.",
     }
 }
 
+fn find<'a>(setup: &'a Setup, folded: &str) -> Option<&'a Definition> {
+    setup.population.iter().map(|member| &*member.strategy).find(|own| own.folded == folded)
+}
+
 fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
     let (folded, subject) = (fold(strategy), name(strategy));
-    fn find<'a>(setup: &'a Setup, folded: &str) -> Option<&'a Definition> {
-        setup.population.iter().map(|member| &*member.strategy).find(|own| own.folded == folded)
-    }
     let Some((first, setup)) = points.setups.iter().find_map(|setup| Some((find(setup, &folded)?, setup)))
     else {
         return;
@@ -94,7 +103,7 @@ fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
         Play::Machine(machine) => {
             describe_machine(&format!("{subject}{about} is a {origin}machine"), machine, &moves, page)
         }
-        Play::Mixed(MixedStrategy(odds)) => {
+        Play::Mixed(MixedStrategy { odds, if_warned }) => {
             let played = |&(action, chance): &(usize, f64)| {
                 format!("{} ({})", name(moves.words(0)[action]), number(chance))
             };
@@ -102,6 +111,12 @@ fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
             page.say(format_args!(
                 "{subject}{about} has no memory. It attacks with {attack}, and defends with {defence}."
             ));
+            if let Some(odds) = if_warned {
+                page.say(format_args!(
+                    "When it is warned, it defends with {}.",
+                    listed(odds.iter().map(played), "or")
+                ));
+            }
         }
         Play::Outside(outsider) => {
             page.say(format_args!("{subject}{about} is {}.", describe_outsider(outsider)))
@@ -115,6 +130,22 @@ fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
         page.say(format_args!(
             "That is {subject} at the first point that has it; it differs between points of the design."
         ));
+    }
+}
+
+/// Gives a strategy's cost and its own norm, if it has either.
+fn describe_amendments(points: &Points, strategy: &str, page: &mut Page) {
+    let folded = fold(strategy);
+    let cost = |setup: &Setup| Some(find(setup, &folded)?.cost);
+    if points.any(|setup| cost(setup).is_some_and(|cost| cost > 0.0)) {
+        let cost = points.some_value(&format!("strategies.{strategy}.cost"), |setup| cost(setup).map(number));
+        page.say(format_args!("After each fight, its cost of {cost} is taken from its points."));
+    }
+    match points.some_value(&format!("strategies.{strategy}.norm"), |setup| {
+        find(setup, &folded)?.norm.map(norm_in_words)
+    }) {
+        none if none.is_empty() => {}
+        norm => page.say(format_args!("With private opinions, it judges by its own norm, {norm}.")),
     }
 }
 
@@ -140,7 +171,13 @@ fn promise(state: &State) -> String {
 
 fn describe_machine(opening: &str, machine: &Machine, names: &MoveNames, page: &mut Page) {
     let moves = |state: &State| {
-        [odds(&names.words(0), state.moves[0]) + &promise(state), odds(&names.words(1), state.moves[1])]
+        let mut moves =
+            [odds(&names.words(0), state.moves[0]) + &promise(state), odds(&names.words(1), state.moves[1])];
+        for (condition, role, own) in state.conditional_moves() {
+            let cue = ["it is warned", "both are bad", "the foe is bad"][condition as usize];
+            moves[role] += &format!(" (if {cue}, {})", odds(&names.words(role), own));
+        }
+        moves
     };
     let state_name = |state: u16| name(&machine.states[usize::from(state)].name);
     match &machine.states[..] {
@@ -211,7 +248,11 @@ fn describe_outsider(outsider: &OutsideStrategy) -> String {
     };
     format!(
         "{what}. It speaks the {} protocol, and has {} s for a reply and {} s to start",
-        if outsider.dialect == Dialect::Classic { "classic" } else { "2010 contest's" },
+        match outsider.dialect {
+            Dialect::Classic => "classic",
+            Dialect::Informed => "informed",
+            Dialect::Ucc2010 => "2010 contest's",
+        },
         outsider.timeout.as_secs_f64(),
         outsider.startup_timeout.as_secs_f64()
     )

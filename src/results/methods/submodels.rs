@@ -3,6 +3,7 @@
 use super::game::named_games;
 use super::markdown::Page;
 use super::model::{LIFE_CYCLE, Model, PROCESS, Players, Points, SOMEWHERE};
+use super::trust;
 use crate::model::engine::WhenFull;
 use crate::model::game::{MOVES, Outcome, Payoffs};
 use crate::model::process::{Aggregate, Fitness, Rule};
@@ -13,6 +14,8 @@ pub(super) fn submodels(model: &Model, page: &mut Page) {
     page.heading(3, "A fight");
     model.points().having(|setup| setup.game.is_none()).inspect(|points| fight(points, page));
     named_games(&model.points(), page);
+    trust::detection(&model.points(), page.heading(3, "Detection"));
+    trust::reputation(&model.points(), page.heading(3, "Reputation"));
     page.heading(3, "Births and deaths");
     model.life_cycles().inspect(|points| life_cycle(points, page));
     page.heading(3, "Update rule");
@@ -22,8 +25,10 @@ pub(super) fn submodels(model: &Model, page: &mut Page) {
     model.populations().or(solved).inspect(|points| mutation(points, page));
     page.heading(3, "Payoffs");
     let has_payoffs =
-        |setup: &Setup| setup.process.is_some() && (model.populations().is_some() || model.rests_on_payoffs);
+        |setup: &Setup| !setup.has_fights() && (model.populations().is_some() || model.rests_on_payoffs);
     model.points().having(has_payoffs).inspect(|points| payoffs(model, points, page));
+    model.processes().inspect(|points| trust::payoffs(points, page));
+    trust::summed_payoffs(model, page);
 }
 
 fn fight(points: &Points, page: &mut Page) {

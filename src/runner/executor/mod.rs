@@ -1,6 +1,6 @@
 //! The one scheduler: batches of replicates onto threads, and work whose results must be taken in order.
 
-mod batches;
+pub(crate) mod batches;
 mod queue;
 pub(crate) mod resources;
 pub(crate) mod shard;

@@ -31,7 +31,13 @@ impl WorldDriver for PlayedDuel {
         world.duel(self.fights)?;
         let strategies = world.census.totals.len();
         Ok([[0, strategies - 1], [strategies - 1, 0]].map(|pair| {
-            let [fights, gained, lost] = exchange(&world.census.tally, strategies, &self.points, pair);
+            let [fights, gained, lost] = exchange(
+                &world.census.tally,
+                strategies,
+                &Rules { points: self.points, ..Rules::CLASSIC },
+                0.0,
+                pair,
+            );
             [fights, gained - lost]
         }))
     }
@@ -42,8 +48,7 @@ pub(crate) fn legs(setup: &Setup, [own, foe]: [usize; 2]) -> [Setup; 2] {
     let leg = |counts: &[(usize, u32)]| {
         let mut setup = setup.narrowed(counts);
         // Rules that affect no duel are left out, so that they do not change its seed.
-        let Rules { points, noise, start_points, spawn_points, .. } = setup.rules;
-        setup.rules = Rules { points, noise, start_points, spawn_points, capacity: 2, ..Rules::CLASSIC };
+        setup.rules = Rules { capacity: 2, ..setup.rules.of_a_fight() };
         (setup.space, setup.process, setup.record.behaviour) = (None, None, true);
         setup
     };
@@ -58,7 +63,7 @@ impl PlayedDuel {
         leg.play(replicate, worker, Observers::default(), &mut self)
     }
 
-    /// Each side's points a fight, over both legs. Against itself, a strategy has the mean of its two agents.
+    /// Each side's points a fight before costs, over both legs. Against itself, a strategy has the mean of its two agents.
     pub fn mean_points(&self, legs: [&DuelScores; 2], is_against_itself: bool) -> [f64; 2] {
         let fights = f64::from(self.fights) * if is_against_itself { 4.0 } else { 2.0 };
         [0, 1].map(|side| {

@@ -8,16 +8,17 @@ use super::worker::Worker;
 use crate::bots::Wire;
 use crate::bots::declaration::{Outline, OutsideStrategy};
 use crate::error::{Cancel, Error, Result, option};
+use crate::model::engine::arena::Arena;
 use crate::model::engine::{Adjacency, Census, Crowd, Habitat, Halt, Lattice, Space, World};
 use crate::model::random::Seed;
-use crate::model::strategy::custom::Setting;
+use crate::model::strategy::informed::Informed;
+use crate::model::strategy::informer::{Informer, ResponseTable};
 use crate::model::strategy::machine_table::MachineTable;
 use crate::model::strategy::machines::{HasMachines, Machines};
 use crate::model::strategy::mixed::{Decider, Mixed, MixedContext, Tracer};
 use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
 use crate::model::strategy::with_learners::{LearnerTable, WithLearners};
 use crate::results::record::FaultRecord;
-use crate::scenario::definition::Definition;
 use crate::scenario::play::Play;
 use crate::scenario::setup::Setup;
 use crate::scenario::space::{Layout, SpaceSettings};
@@ -27,6 +28,17 @@ pub(crate) trait WorldDriver {
     type Output;
 
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<Self::Output, Halt>;
+}
+
+/// Hands a world over as an [`Arena`], which needs no code of its own for each sort of world.
+pub(crate) struct InArena<'a, T>(pub &'a mut dyn FnMut(&mut dyn Arena) -> Result<T, Halt>);
+
+impl<T> WorldDriver for InArena<'_, T> {
+    type Output = T;
+
+    fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<T, Halt> {
+        self.0(world)
+    }
 }
 
 /// Ways to follow a tournament. None of them changes it.
@@ -41,6 +53,8 @@ pub(crate) struct LifeCycle {
     seed: Seed,
     machine_table: MachineTable,
     learner_table: LearnerTable,
+    /// The responses to signals, and the costs. A sweep point without either has none.
+    response_table: Option<ResponseTable>,
     space: Option<Neighbours>,
 }
 
@@ -67,11 +81,14 @@ impl LifeCycle {
         let machines = strategies
             .clone()
             .map(|strategy| strategy.machine().or_else(|| strategy.learning()?.acquaintance()));
-        let machine_table = MachineTable::new(machines);
+        let machine_table = MachineTable::new(machines.clone());
+        let responses = machines.zip(strategies.clone()).map(|(machine, own)| (machine, own.cost, own.norm));
+        let is_informed = setup.rules.has_signals() || setup.greatest_cost() > 0.0;
+        let response_table = is_informed.then(|| ResponseTable::new(responses, &setup.rules));
         let learners = strategies.map(|strategy| strategy.learning());
         let learner_table = LearnerTable::new(learners, &machine_table, &setup.rules.points);
         let space = setup.space.as_ref().map(Neighbours::of);
-        LifeCycle { setup, seed, machine_table, learner_table, space }
+        LifeCycle { setup, seed, machine_table, learner_table, response_table, space }
     }
 
     /// Founds a replicate's world and hands it to `driver`.
@@ -87,12 +104,20 @@ impl LifeCycle {
         let machines = || Machines::new(&self.machine_table, || seed.label("genes").dice());
         let strategies = self.setup.population.iter().map(|member| &member.strategy);
         let with_learners = || WithLearners::new(machines(), &self.learner_table);
-        let is_built_in =
-            |strategy: &Arc<Definition>| matches!(strategy.play, Play::Machine(_) | Play::Learner(_));
-        if observers.tracer.is_none() && strategies.clone().all(is_built_in) {
-            let output = match strategies.clone().all(|strategy| strategy.machine().is_some()) {
-                true => self.found(seed, machines(), cancel, driver),
-                false => self.found(seed, with_learners(), cancel, driver),
+        let informer_of = |table| Informer::new(table, &self.setup.rules, seed.label("signals").dice());
+        let are_machines = strategies.clone().all(|strategy| strategy.machine().is_some());
+        let are_built_in =
+            strategies.clone().all(|strategy| matches!(strategy.play, Play::Machine(_) | Play::Learner(_)));
+        if observers.tracer.is_none() && (are_machines || are_built_in && self.response_table.is_none()) {
+            let output = match &self.response_table {
+                Some(table) => self.found(
+                    seed,
+                    Informed { machines: machines(), informer: informer_of(table) },
+                    cancel,
+                    driver,
+                ),
+                None if are_machines => self.found(seed, machines(), cancel, driver),
+                None => self.found(seed, with_learners(), cancel, driver),
             };
             let output = output.map_err(|Halt| Error::interrupted())?;
             return Ok(Played { output, faults: Vec::new(), payoffs: Vec::new() });
@@ -116,8 +141,8 @@ impl LifeCycle {
             };
             let context = MixedContext {
                 deciders: &deciders,
-                setting: Setting { points: self.setup.rules.points },
-                start_points: self.setup.rules.start_points.into(),
+                rules: self.setup.rules,
+                informer: self.response_table.as_ref().map(informer_of),
                 outside_agents: outside_agents.map(|outside_agents| outside_agents as _),
                 tracer: tracer.as_deref_mut().map(|tracer| (tracer as _, seed.label("items").dice())),
                 on_fault: &mut on_fault,

@@ -99,7 +99,7 @@ impl PayoffCache {
             match exact.transpose()?.flatten() {
                 Some(Expected { points, error }) => {
                     let inexact = error.map(|margin| Inexact { duels: 0, margin });
-                    Ok((points.map(|points| Payoff { points, inexact }), Vec::new()))
+                    Ok((setup.after_costs(pair, points).map(|points| Payoff { points, inexact }), Vec::new()))
                 }
                 None => measure(setup, pair, duels, pilot_seeds(setup, pair, scenario_seed), worker),
             }
@@ -185,7 +185,8 @@ fn measure(
         };
         let (first, second) = (play(&legs[0])?, (!has_one_leg).then(|| play(&legs[1])).transpose()?);
         let both = [&first, second.as_ref().unwrap_or(&first)];
-        let points = duel.mean_points(both.map(|(scores, _)| scores), is_against_itself);
+        let points =
+            setup.after_costs(pair, duel.mean_points(both.map(|(scores, _)| scores), is_against_itself));
         let luck = |side: usize| match is_against_itself {
             true => (both[0].1[0] + both[1].1[0]) / 2.0,
             false => both[0].1[side] + both[1].1[1 - side],
@@ -212,6 +213,7 @@ fn measure(
 fn pilot_seeds(setup: &Setup, pair: [usize; 2], scenario_seed: u64) -> [Seed; 2] {
     // Agents are told of the points that they start with, but those do not change the seed.
     let [mut plain, _] = legs(setup, pair);
-    plain.rules = Rules { points: plain.rules.points, noise: plain.rules.noise, ..Rules::CLASSIC };
+    let Rules { points, noise, detection, .. } = plain.rules;
+    plain.rules = Rules { points, noise, detection, ..Rules::CLASSIC };
     [0, 1].map(|leg| plain.seed(scenario_seed).label("payoffs").number(leg))
 }

@@ -1,15 +1,17 @@
 //! A sweep point made ready to play, under the life cycle or a standard process.
 
-use super::life_cycle::{LifeCycle, Observers, WorldDriver};
+use super::life_cycle::{InArena, LifeCycle, Observers, WorldDriver};
 use super::payoffs::PayoffCache;
 use super::rounds::{Driver, Played};
 use super::standard::StandardProcess;
 use super::worker::Worker;
 use crate::error::Result;
+use crate::model::engine::arena::Arena;
 use crate::model::engine::{Habitat, Halt, World};
+use crate::model::process::FoughtProcess;
 use crate::model::random::Seed;
 use crate::model::strategy::machines::HasMachines;
-use crate::scenario::setup::Setup;
+use crate::scenario::setup::{ProcessSettings, Setup};
 
 pub(crate) struct PreparedPoint(Engine);
 
@@ -35,9 +37,9 @@ impl PreparedPoint {
 
     /// A sweep point whose replicates get their seeds from `seed`, and not from its settings.
     pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
-        PreparedPoint(match setup.process {
-            Some(_) => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),
-            None => Engine::LifeCycle(LifeCycle::new(setup, seed)),
+        PreparedPoint(match setup.has_fights() {
+            false => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),
+            true => Engine::LifeCycle(LifeCycle::new(setup, seed)),
         })
     }
 
@@ -56,7 +58,7 @@ impl PreparedPoint {
         }
     }
 
-    /// Founds a replicate's tournament and hands it to `driver`. A process has nothing for `observers` to see.
+    /// Founds a replicate's tournament and hands it to `driver`. A process without fights has nothing for `observers` to see.
     pub fn play<D: Driver>(
         &self,
         replicate: u32,
@@ -65,7 +67,15 @@ impl PreparedPoint {
         driver: &mut D,
     ) -> Result<Played<D::Output>> {
         match &self.0 {
-            Engine::LifeCycle(life_cycle) => life_cycle.play(replicate, worker, observers, driver),
+            Engine::LifeCycle(worlds) => match worlds.setup.process {
+                None => worlds.play(replicate, worker, observers, driver),
+                Some(ProcessSettings { update, fight_rounds, .. }) => {
+                    let mut play = |arena: &mut dyn Arena| {
+                        Driver::drive(driver, &mut FoughtProcess::new(arena, update, fight_rounds))
+                    };
+                    worlds.play(replicate, worker, observers, &mut InArena(&mut play))
+                }
+            },
             Engine::Standard(process) => process.play(replicate, worker, driver),
         }
     }

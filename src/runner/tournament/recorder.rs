@@ -6,7 +6,9 @@ use super::rounds::{Driver, Played, RoundState, Tournament};
 use super::worker::{Scratch, Worker};
 use crate::error::Result;
 use crate::model::engine::{Census, Halt};
-use crate::results::record::{BehaviourCounts, Chunk, Standing, TournamentRecord};
+use crate::model::strategy::machine::CERTAIN;
+use crate::model::trust::audience::OpinionScope;
+use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord};
 use crate::results::stats::ratio::Ratio;
 use crate::scenario::setup::Setup;
 
@@ -44,6 +46,7 @@ impl Driver for Recorder<'_> {
         let room = strategies * self.setup.stop.rounds.min(32) as usize;
         let mut standings = vec![Standing::default(); strategies];
         let (mut counts, mut history, mut traits) = (Vec::with_capacity(room), Vec::new(), Vec::new());
+        let (mut standing, mut by_pair) = (Vec::new(), Vec::new());
         let Scratch { behaviour, shares } = self.scratch;
         behaviour.clear();
         shares.clear();
@@ -69,6 +72,7 @@ impl Driver for Recorder<'_> {
                     add_honesty(census, &mut behaviour.honesty);
                 }
                 traits.extend(state.traits().iter().map(|x| x.mean_and_deviation()));
+                state.read_opinions(OpinionScope::ByStrategy, &mut standing);
             }
             if self.replicate < record.replicates && (round == next_single || is_last) {
                 next_single = record.single.after(round);
@@ -81,12 +85,19 @@ impl Driver for Recorder<'_> {
             } else {
                 in_window = Some(window.finish(round, state, shares, &mut standings));
                 state.recount(&mut standings);
+                state.read_opinions(OpinionScope::ByPair, &mut by_pair);
                 (rounds, fights) = (round, state.census().map_or(0, Census::fights));
                 if let Some(census) = census {
                     finish_behaviour(census, behaviour);
                 }
             }
         })?;
+        let billionths = |parts: Vec<Option<f64>>| {
+            parts
+                .into_iter()
+                .map(|part| part.map(|part| libm::round(part * f64::from(CERTAIN)) as u32))
+                .collect()
+        };
         Ok(TournamentRecord {
             rounds,
             fights,
@@ -99,6 +110,7 @@ impl Driver for Recorder<'_> {
             faults: Vec::new(),
             payoffs: Vec::new(),
             window: in_window,
+            opinions: OpinionRecord { standing: billionths(standing), by_pair: billionths(by_pair) },
             is_cut_short: false,
             is_frozen: false,
         })

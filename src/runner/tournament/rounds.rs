@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::engine::{Census, End, Habitat, Halt, Stop, World};
+use crate::model::process::FoughtProcess;
 use crate::model::process::Population;
 use crate::model::strategy::genes::Trait;
 use crate::model::strategy::machines::HasMachines;
+use crate::model::trust::audience::OpinionScope;
 use crate::results::record::{FaultRecord, Payoff, Standing};
 
 /// Does something with a newly founded tournament. With outside agents it may be asked to start again.
@@ -56,6 +58,9 @@ pub(crate) trait RoundState {
     fn traits(&self) -> Vec<Trait> {
         Vec::new()
     }
+
+    /// Appends the parts of the opinions that are good, as `Audience::read` does.
+    fn read_opinions(&self, _scope: OpinionScope, _parts: &mut Vec<Option<f64>>) {}
 }
 
 impl<C: HasMachines, H: Habitat> Tournament for World<C, H> {
@@ -72,13 +77,11 @@ impl<C: HasMachines, H: Habitat> RoundState for World<C, H> {
     }
 
     fn turnover(&self) -> impl Iterator<Item = [u64; 2]> {
-        self.census.totals.iter().map(|own| [own.births, own.all_deaths()])
+        self.census.turnover()
     }
 
     fn cells(&self) -> Vec<u8> {
-        let occupant =
-            |slot: u32| if self.agents[slot as usize].is_alive() { self.kind(slot) as u8 + 1 } else { 0 };
-        self.habitat.cells().map(occupant).collect()
+        self.occupants()
     }
 
     fn recount(&self, standings: &mut [Standing]) {
@@ -93,6 +96,40 @@ impl<C: HasMachines, H: Habitat> RoundState for World<C, H> {
 
     fn traits(&self) -> Vec<Trait> {
         self.deciders.machines().traits(&self.agents)
+    }
+
+    fn read_opinions(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>) {
+        self.deciders.audience().inspect(|audience| audience.read(scope, parts));
+    }
+}
+
+impl Tournament for FoughtProcess<'_> {
+    type State = Self;
+
+    fn play(&mut self, stop: Stop, mut watch: impl FnMut(u32, &Self, Option<End>)) -> Result<End, Halt> {
+        FoughtProcess::play(self, stop, &mut watch)
+    }
+}
+
+impl RoundState for FoughtProcess<'_> {
+    fn counts(&self) -> impl Iterator<Item = u32> + Clone {
+        self.arena.census().counts()
+    }
+
+    fn turnover(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.arena.census().turnover()
+    }
+
+    fn cells(&self) -> Vec<u8> {
+        self.arena.cells()
+    }
+
+    fn census(&self) -> Option<&Census> {
+        Some(self.arena.census())
+    }
+
+    fn read_opinions(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>) {
+        parts.extend(self.opinions(scope));
     }
 }
 

@@ -48,10 +48,10 @@ impl PlayedDuel {
     ) -> Result<(DuelScores, [f64; 2])> {
         let (noise, luck) = (leg.setup.rules.noise, Cell::new([0.0; 2]));
         let mut tracer = |&FightTrace { fight, seats, chosen, .. }: &FightTrace| {
-            if fight.moves.is_some() {
+            if let Some([attack, defence]) = fight.moves {
                 let mut sums = luck.get();
                 for (role, expected) in self.expected_gains(chosen, noise).into_iter().enumerate() {
-                    sums[seats[role].kind] += f64::from(fight.gains[role]) - expected;
+                    sums[seats[role].kind] += f64::from(self.points.score(attack, defence)[role]) - expected;
                 }
                 luck.set(sums);
             }

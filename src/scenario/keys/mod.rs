@@ -9,6 +9,7 @@ pub(super) mod record;
 pub(super) mod rules;
 pub(super) mod space;
 pub(super) mod top;
+pub(super) mod trust;
 
 use std::sync::LazyLock;
 
@@ -19,6 +20,7 @@ use self::record::RecordKeys;
 use self::rules::RuleKeys;
 use self::space::SpaceKeys;
 use self::top::{LengthKeys, SharedKeys, StableKeys, StopKeys};
+use self::trust::{DetectionKeys, ReputationKeys};
 use super::method_version;
 use super::settings::split_key;
 use super::tree::Node;
@@ -75,6 +77,8 @@ pub(crate) const SECTIONS: &[Section] = {
         Section::new("points", Game, KeysAndWords, true),
         Section::new("game", Game, Nothing, true),
         Section::new("process", Game, KeysAndWords, true),
+        Section::new("detection", Game, KeysAndWords, true),
+        Section::new("reputation", Game, KeysAndWords, true),
         Section::new("population", Game, Keys, false),
         Section::new("strategies", Game, Nothing, true),
         Section::new("space", Game, Keys, false),
@@ -98,6 +102,8 @@ const TABLES: &[&[Declaration]] = &[
     LengthKeys::KEYS,
     ProcessKeys::KEYS,
     RuleKeys::KEYS,
+    DetectionKeys::KEYS,
+    ReputationKeys::KEYS,
     RecordKeys::KEYS,
     SpaceKeys::KEYS,
     StopKeys::KEYS,
@@ -116,7 +122,8 @@ pub(super) fn declarations() -> impl Iterator<Item = &'static Declaration> {
 
 /// Where a key belongs that is often written under the wrong heading.
 pub(super) fn misplaced(key: &str) -> Option<String> {
-    let own = declarations().find(|own| own.name == key && ["", "rules", "measure"].contains(&own.table))?;
+    let own = declarations()
+        .find(|own| own.name == key && ["", "rules", "measure", "detection"].contains(&own.table))?;
     Some(match own.table {
         "" => "it belongs at the top of the file, above the first [table]".into(),
         table => format!("it belongs under [{table}]"),

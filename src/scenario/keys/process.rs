@@ -21,6 +21,7 @@ const AGGREGATES: [(&str, Aggregate); 2] = [("mean", Aggregate::Mean), ("sum", A
 
 pub(crate) const SELECTION: f64 = 0.05;
 const MOST_DUELS: u32 = 1_000_000;
+const MOST_FIGHT_ROUNDS: u32 = 1_000_000;
 
 keys! {
     pub(super) struct ProcessKeys in "process"() {
@@ -47,12 +48,21 @@ keys! {
                 .harmless_if(is_spelt_out)
                 .seeds(|setup| Some(word(&AGGREGATES, update(setup)?.payoff)));
         self_play: bool = false, Node::flag
-            => ignored_where(has_life_cycle)
+            => ignored_where(|point| {
+                    let reason = "with [reputation] payoffs come from fights, and no agent fights itself";
+                    has_life_cycle(point).or(point.setup.rules.reputation.map(|_| reason))
+                })
                 .harmless_if(is_spelt_out)
                 .seeds(|setup| Some(update(setup)?.self_play.into()));
         duels: Option<u32> = None, |node| node.whole(2..=MOST_DUELS).map(Some)
             => ignored_where(|point| has_life_cycle(point).or_else(|| has_exact_payoffs(point)))
                 .affects(|setup| Some(setup.process?.duels?.into()));
+        fight_rounds: u32 = 10, |node| node.whole(1..=MOST_FIGHT_ROUNDS)
+            => ignored_where(|point| {
+                    let reason = "a process plays fights only with [reputation]";
+                    has_life_cycle(point).or(point.setup.rules.reputation.is_none().then_some(reason))
+                })
+                .seeds(|setup| Some(setup.fought_process()?.fight_rounds.into()));
     }
 }
 
@@ -71,6 +81,11 @@ fn has_life_cycle(point: &SweepPoint) -> Option<&'static str> {
 }
 
 fn has_exact_payoffs(point: &SweepPoint) -> Option<&'static str> {
+    if point.setup.rules.reputation.is_some() {
+        return Some(
+            "with [reputation] payoffs come from the tournament's own fights, and no duels are played",
+        );
+    }
     let reason = "all payoffs between these strategies are exact, and no duels are played";
     (!point.may_have(|own| !own.is_small_machine())).then_some(reason)
 }
@@ -84,9 +99,9 @@ fn is_spelt_out(point: &SweepPoint, value: &Node) -> bool {
 
 impl ProcessKeys {
     fn settings(self) -> Option<ProcessSettings> {
-        let ProcessKeys { rule, selection, fitness, payoff, self_play, duels } = self;
+        let ProcessKeys { rule, selection, fitness, payoff, self_play, duels, fight_rounds } = self;
         let update = UpdateSettings { rule: rule?, selection, fitness, payoff, self_play };
-        Some(ProcessSettings { update, duels })
+        Some(ProcessSettings { update, duels, fight_rounds })
     }
 }
 

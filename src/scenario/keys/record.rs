@@ -24,7 +24,7 @@ keys! {
         every: Option<u32> = None, |node| read_step(node, scale).map(Some);
         replicates: u32 = if scale.points > FEW_POINTS { 1 } else { 9 }, |node| node.whole(0..=Rules::MOST);
         behaviour: bool = true, Node::flag
-            => ignored_where(|point| point.setup.process.map(|_| "a process plays no fights to record"))
+            => ignored_where(|point| (!point.setup.has_fights()).then_some("a process plays no fights to record"))
                 .harmless_if(|_, value| value.flag() == Ok(false));
         snapshots: u32 = scale.usual_snapshots(), |node| node.whole(0..=scale.most_snapshots())
             => ignored_where(lacks_lattice).harmless_if(|_, value| value.number() == Some(0.0));

@@ -1,6 +1,7 @@
 //! The keys of `[rules]` and `[points]`.
 
 use super::declaration::{SweepPoint, keys};
+use super::trust::{read_detection, read_reputation};
 use crate::error::Result;
 use crate::model::engine::{Rules, Schedule, WhenFull};
 use crate::model::game::Payoffs;
@@ -20,7 +21,7 @@ pub(crate) const SCHEDULES: [(&str, Schedule); 3] =
 pub(crate) const PRESETS: [(&str, Rules); 2] = [("classic", Rules::CLASSIC), ("ucc2010", Rules::UCC2010)];
 
 /// The largest gain. In thousandths, the difference of two gains still fits an `i32`.
-const MOST_GAIN: f64 = 1_000_000.0;
+pub(crate) const MOST_GAIN: f64 = 1_000_000.0;
 
 keys! {
     pub(super) struct RuleKeys in "rules"() {
@@ -115,6 +116,9 @@ pub(crate) fn read_rules(
         noise: keys.noise,
         mutation: keys.mutation,
         bouts: keys.bouts,
+        detection: root.get("detection").map(read_detection).transpose()?,
+        reputation: root.get("reputation").map(read_reputation).transpose()?,
+        fineness: 1,
     };
 
     // The presets are valid, so whatever is wrong has a line to point at.
@@ -123,6 +127,14 @@ pub(crate) fn read_rules(
         None => Err(crate::Error::input(cause)),
     };
     let Rules { start_points, spawn_points, .. } = read;
+    if let (Some(table), Some(game)) =
+        (root.get("reputation"), game.filter(|game| !game.is_played_in_fights()))
+    {
+        let actions = game.actions.len();
+        return Err(table.error(format!(
+            "needs fights, and those have two or three actions, but this game has {actions}"
+        )));
+    }
     match (read.schedule, cells) {
         _ if !has_life_cycle => Ok(read),
 _ if game.is_some_and(|game| !game.is_played_in_fights()) => Err(root.nearest(&["game", "actions"]).error(

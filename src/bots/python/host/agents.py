@@ -11,7 +11,7 @@ import types
 from importlib.machinery import ModuleSpec
 from typing import Any
 
-from . import files, generators, locations, parameters, sources, supplied
+from . import files, generators, keywords, locations, parameters, sources, supplied
 from .faults import AgentError
 from .namespace import Namespace
 
@@ -24,7 +24,7 @@ loaded_count = 0
 class Seat:
     """An agent, and the true values of what it could overwrite."""
 
-    __slots__ = ("agent", "children", "fights_left", "is_ucc2010", "members", "namespace", "points")
+    __slots__ = ("agent", "children", "fights_left", "is_ucc2010", "keywords", "members", "namespace", "points")
 
     def __init__(self, strategy: Strategy, agent: Any, members: Any, points: int) -> None:
         self.agent = agent
@@ -32,6 +32,7 @@ class Seat:
         self.members = members
         self.namespace = strategy.namespace
         self.is_ucc2010 = strategy.is_ucc2010
+        self.keywords = strategy.keywords
         self.fights_left = strategy.max_age
         self.points: float = points
         self.children = 0
@@ -158,6 +159,7 @@ class Strategy:
             supplied.receive(self.path, declared["text"], declared["path"])
         self.modules: list[types.ModuleType] = []
         self.cls: Any = None
+        self.keywords: keywords.Keywords | None = None
 
     def load(self) -> Any:
         global loaded_count
@@ -204,10 +206,11 @@ class Strategy:
     def create(self, name: int, points: int) -> Seat:
         if self.cls is None:
             self.cls = self.load()
+            self.keywords = keywords.of_class(self.cls, self.is_ucc2010)
         cls = self.cls
         # The agent is created in two steps, so that `__init__` already sees its own members.
-        keywords = self.parameters and parameters.received(self.parameters, self.modules[-1])
-        for_new, for_init = parameters.arguments(cls, keywords) if keywords else ({}, {})
+        declared = self.parameters and parameters.received(self.parameters, self.modules[-1])
+        for_new, for_init = parameters.arguments(cls, declared) if declared else ({}, {})
         agent = cls.__new__(cls, **for_new)
         given: dict[str, Any] = (
             {"id": name, "_settled_points": points} if self.is_ucc2010 else {"points": points, "children": 0}

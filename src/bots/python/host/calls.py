@@ -19,9 +19,10 @@ from .answers import (
 )
 from .faults import describe
 
-# operation, promise, own item, foe's item, attacked, spawned, slot, point change, foe, points.
+# operation, promise, own item, foe's item, attacked, spawned, cues, slot, point change, foe, points.
 # CREATE has the strategy's index for the point change, and the agent's own name for the foe.
-RECORD = struct.Struct("<4B2?2xIiQq")
+# The cues of RESPOND are those after an honest attack, and their fourth bit is the warning after a lie.
+RECORD = struct.Struct("<4B2?BxI4xqQq")
 RESULTS, ATTACK, DEFEND, RESPOND, CREATE, DELETE, ABANDON, END = range(8)
 # The words of the mailbox, as in mailbox.rs. The records come last.
 BEGUN, HAS_ENDED, ANSWERED, ITEMS_CHOSEN, ASLEEP, POSTED, STAY_AWAKE, RECORDS = 0, 1, 8, 9, 10, 16, 17, 18
@@ -32,10 +33,11 @@ WINNERS = ((2, 1, 0), (0, 2, 1), (1, 0, 2))
 
 
 def serve(
-    strategies: Sequence[Any], units_in_a_point: float, requests: int, replies: int, mailbox: memoryview
+    strategies: Sequence[Any], rules: dict[str, Any], requests: int, replies: int, mailbox: memoryview
 ) -> None:
     """Answers batches until the tournament ends. One flat loop, since a call costs as much as a move."""
-    has_decimals = units_in_a_point != 1
+    units_in_a_point = rules["units_in_a_point"] * rules["fineness"]
+    has_decimals, keeps_whole = units_in_a_point != 1, rules["units_in_a_point"] == 1
     seats: dict[int, Seat] = {}
     abandoned: list[Seat | None] = []
     active = None
@@ -58,7 +60,7 @@ def serve(
         calls, served, stays_awake = served, mailbox[POSTED], mailbox[STAY_AWAKE]
         try:
             for record in unpack(batches[served - calls]) if served > calls else ():
-                operation, promise, own, other, attacked, spawned, slot, change, foe, points = record
+                operation, promise, own, other, attacked, spawned, cues, slot, change, foe, points = record
                 mailbox[BEGUN] = calls = calls + 1
                 if operation > RESPOND:
                     seat = agent = members = answer = None
@@ -76,12 +78,16 @@ def serve(
 
                 if has_decimals:
                     change, points = change / units_in_a_point, points / units_in_a_point
+                    # Another strategy's cost must not turn this one's whole points into floats.
+                    if keeps_whole and change.is_integer() and points.is_integer():
+                        change, points = int(change), int(points)
                 seat = seats[slot]
                 if seat.namespace is not active:
                     active = seat.namespace.activate()
                 agent = seat.agent
                 members = seat.members
                 is_ucc2010 = seat.is_ucc2010
+                asked = seat.keywords
                 if not is_ucc2010:
                     if operation == RESULTS:
                         seat.points = points
@@ -90,8 +96,12 @@ def serve(
                     foe = f"agent{foe:05}"
 
                 if operation == RESULTS:
-                    if not is_ucc2010:
+                    if not is_ucc2010 and asked is None:
                         agent.Results(foe, attacked, ITEMS[own], ITEMS[other], ITEMS[promise])
+                        continue
+                    more = {"point_change": change} if asked and asked.takes_change else {}
+                    if not is_ucc2010:
+                        agent.Results(foe, attacked, ITEMS[own], ITEMS[other], ITEMS[promise], **more)
                         continue
                     members._settled_points = points
                     seat.fights_left -= 1
@@ -99,9 +109,9 @@ def serve(
                         members._is_too_old = True
                     if not attacked:
                         own, other = other, own
-                    agent.Results(foe, attacked, WINNERS[own][other], own, other, promise, change)
+                    agent.Results(foe, attacked, WINNERS[own][other], own, other, promise, change, **more)
                 elif operation == ATTACK:
-                    answer = agent.Attack(foe)
+                    answer = agent.Attack(foe, **asked.attack[cues]) if asked and asked.attack else agent.Attack(foe)
                     try:
                         item, promised = (NUMBERED_ATTACKS if is_ucc2010 else NAMED_ATTACKS)[answer]
                     except (KeyError, TypeError):
@@ -109,7 +119,13 @@ def serve(
                 else:
                     if operation == RESPOND:
                         promise = promised
-                    answer = agent.Defend(foe, promise if is_ucc2010 else ITEMS[promise])
+                    heard = promise if is_ucc2010 else ITEMS[promise]
+                    if asked and asked.defend:
+                        if operation == RESPOND:
+                            cues = cues & 3 | cues >> (item != promised) & 4
+                        answer = agent.Defend(foe, heard, **asked.defend[cues])
+                    else:
+                        answer = agent.Defend(foe, heard)
                     try:
                         defence = (NUMBERED_ITEMS if is_ucc2010 else NAMED_ITEMS)[answer]
                     except (KeyError, TypeError):

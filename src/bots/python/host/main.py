@@ -30,7 +30,7 @@ from .calls import HAS_ENDED, serve
 
 
 @functools.lru_cache(maxsize=1)
-def set_up(line: bytes, folder: str) -> tuple[list[Any], float, bool]:
+def set_up(line: bytes, folder: str) -> tuple[list[Any], dict[str, Any], bool]:
     """Does what is safe before forking, and only once, since every page that a worker touches is copied."""
     setup = json.loads(line)
     locations.set_up(folder, (declared["file"] for declared in setup["classes"] if declared))
@@ -44,17 +44,17 @@ def set_up(line: bytes, folder: str) -> tuple[list[Any], float, bool]:
     imports.prepare(strategy.namespace for strategy in filter(None, strategies))
     # Keeps the collector from touching, and so copying, what each worker inherits.
     gc.freeze()
-    return strategies, setup["rules"]["units_in_a_point"], setup["exaggerates"]
+    return strategies, setup["rules"], setup["exaggerates"]
 
 
 def work(
-    strategies: list[Any], units_in_a_point: float, requests: int, replies: int, mailbox: memoryview
+    strategies: list[Any], rules: dict[str, Any], requests: int, replies: int, mailbox: memoryview
 ) -> NoReturn:
     """Plays one tournament."""
     files.watch()
     faulthandler.enable(all_threads=False)
     os.write(replies, b"\nready\n")
-    serve(strategies, units_in_a_point, requests, replies, mailbox)
+    serve(strategies, rules, requests, replies, mailbox)
     # What Python does when it exits, less what takes long and that no agent could notice.
     atexit._run_exitfuncs()
     for strategy in filter(None, strategies):
@@ -94,7 +94,7 @@ def main() -> None:
     for line in os.fdopen(requests, "rb"):
         seed, setup = line.split(maxsplit=1)
         os.environ["ROCKBLUFF_SEED"] = seed.decode()
-        strategies, units_in_a_point, exaggerates = set_up(setup, os.getcwd())
+        strategies, rules, exaggerates = set_up(setup, os.getcwd())
         try:
             worker = os.fork()
         except OSError:
@@ -102,7 +102,7 @@ def main() -> None:
             raise
         if worker == 0:
             generators.seed(int(seed), exaggerates)
-            work(strategies, units_in_a_point, requests, replies, mailbox)
+            work(strategies, rules, requests, replies, mailbox)
         _, status = os.waitpid(worker, 0)
         if not mailbox[HAS_ENDED]:
             end_like(status)

@@ -27,7 +27,7 @@ impl Plain<'_> {
 
     fn by_fitness(&self, cells: &[u8], candidates: &[u32], dice: &mut Dice) -> u32 {
         let best = self.best(cells, candidates);
-        let weight = |&cell: &u32| self.model.weight(self.payoff(cells, cell), best);
+        let weight = |&cell: &u32| self.model.settings.weight(self.payoff(cells, cell), best);
         let mut left = dice.fraction() * candidates.iter().map(weight).sum::<f64>();
         let is_drawn = |cell: &&u32| {
             left -= weight(cell);
@@ -59,7 +59,8 @@ impl Plain<'_> {
         if self.model.settings.rule == Rule::DeathBirth {
             return Some([cell, self.by_fitness(cells, self.graph.neighbours(cell), dice)]);
         }
-        let copies = dice.fraction() < self.model.fermi(self.payoff(cells, other) - self.payoff(cells, cell));
+        let copies =
+            dice.fraction() < self.model.settings.fermi(self.payoff(cells, other) - self.payoff(cells, cell));
         Some([cell, if copies { other } else { cell }])
     }
 

@@ -1,7 +1,9 @@
 //! The Markov chain of two machines' states in a duel.
 
 use crate::model::game::{Move, Payoffs};
-use crate::model::strategy::machine::{CERTAIN, Machine, Transition};
+use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, Transition};
+use crate::model::trust::settings::Detection;
+use crate::model::trust::signals::Cues;
 
 /// A chance below this is dropped. All of them together could not show in a billion fights.
 pub(super) const NEGLIGIBLE: f64 = 1e-40;
@@ -50,26 +52,38 @@ impl Distribution {
 
 /// A state in one role.
 pub(super) struct RoleState {
-    /// The chances of the state's moves as they are played, after noise.
-    pub moves: [f64; 3],
+    /// The chances of the state's moves as they are played, after noise: without a warning, and with one. An attacker
+    /// has the chance of the warning and the move together, and a defender that of the move given the warning.
+    pub moves: [[f64; 3]; 2],
     /// By three times the attack plus the defence, the next states and their chances.
     pub next: [Vec<(usize, f64)>; 9],
 }
 
 impl RoleState {
     /// All of a machine's states, by role and state.
-    pub fn all_of(machine: &Machine, noise: f64) -> [Vec<RoleState>; 2] {
+    pub fn all_of(machine: &Machine, noise: f64, detection: Detection) -> [Vec<RoleState>; 2] {
+        let played = |odds: Odds| odds.played(machine.actions, noise);
+        let moves = |state: &State, role: usize| match role {
+            0 if !detection.can_warn() => [played(state.moves[0]), [0.0; 3]],
+            0 => [false, true].map(|warned| {
+                let of_choice = |chosen: usize, own: usize| {
+                    let signal =
+                        if warned { detection.chance(chosen) } else { 1.0 - detection.chance(chosen) };
+                    f64::from(state.moves[0].0[chosen]) / f64::from(CERTAIN)
+                        * signal
+                        * played(Odds::only(chosen))[own]
+                };
+                [0, 1, 2].map(|own| (0..3).map(|chosen| of_choice(chosen, own)).sum())
+            }),
+            _ => [false, true].map(|warned| played(state.odds(1, Cues { warned, ..Cues::default() }))),
+        };
         let states = || machine.states.iter().enumerate();
         [0, 1].map(|role| {
-            states()
-                .map(|(at, state)| {
-                    RoleState::new(at, state.moves[role].played(machine.actions, noise), &state.next[role])
-                })
-                .collect()
+            states().map(|(at, state)| RoleState::new(at, moves(state, role), &state.next[role])).collect()
         })
     }
 
-    fn new(state: usize, moves: [f64; 3], next: &[Transition; 9]) -> RoleState {
+    fn new(state: usize, moves: [[f64; 3]; 2], next: &[Transition; 9]) -> RoleState {
         let chance = |odds: u32| f64::from(odds) / f64::from(CERTAIN);
         let targets = |transition: &Transition| {
             let stays = CERTAIN - transition.iter().map(|(_, odds)| odds).sum::<u32>();
@@ -87,6 +101,7 @@ pub(super) struct Chain {
     strides: [usize; 2],
     /// The attacker's and the defender's points, by pair of moves.
     gains: [[f64; 2]; 9],
+    can_warn: bool,
     pub start: usize,
     pub now: Distribution,
     next: Distribution,
@@ -98,11 +113,12 @@ pub(super) struct Chain {
 
 impl Chain {
     /// The chain of a duel that the first machine opens.
-    pub fn new(machines: [&Machine; 2], points: &Payoffs, noise: f64) -> Chain {
+    pub fn new(machines: [&Machine; 2], points: &Payoffs, noise: f64, detection: Detection) -> Chain {
         let gains = |moves: usize| points.score(moves as Move / 3, moves as Move % 3);
         let [first, second] = machines.map(|machine| machine.states.len());
         let mut chain = Chain {
-            parts: machines.map(|machine| RoleState::all_of(machine, noise)),
+            parts: machines.map(|machine| RoleState::all_of(machine, noise, detection)),
+            can_warn: detection.can_warn(),
             strides: [second, 1],
             gains: std::array::from_fn(|moves| gains(moves).map(|units| points.to_points(units.into()))),
             start: usize::from(machines[0].start) * second + usize::from(machines[1].start),
@@ -131,7 +147,10 @@ impl Chain {
             let (attack, defence) = (&attacks[own], &defences[foe]);
             self.work += 9;
             for (moves, played) in played.iter_mut().enumerate() {
-                let chance = chance * attack.moves[moves / 3] * defence.moves[moves % 3];
+                let given = |warned: usize| {
+                    chance * attack.moves[warned][moves / 3] * defence.moves[warned][moves % 3]
+                };
+                let chance = if self.can_warn { given(0) + given(1) } else { given(0) };
                 if chance == 0.0 {
                     continue;
                 }

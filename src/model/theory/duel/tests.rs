@@ -7,7 +7,7 @@ use crate::model::strategy::machine::{CERTAIN, Odds, State, Transition};
 fn machine(states: u16, mut state: impl FnMut(u16) -> ([Odds; 2], [[Transition; 9]; 2])) -> Machine {
     let state = |index| {
         let (moves, next) = state(index);
-        State { name: String::new(), moves, promise: Odds::UNIFORM, next }
+        State { next, ..State::new("", moves) }
     };
     Machine { states: (0..states).map(state).collect(), start: 0, shared: false, step: None, actions: 3 }
 }
@@ -29,7 +29,7 @@ fn random(states: u16, dice: &mut Dice) -> Machine {
 }
 
 fn points(machines: [&Machine; 2], noise: f64, fights: u32) -> DuelPoints {
-    let duel = ExactDuel { points: Payoffs::CLASSIC, noise, fights };
+    let duel = ExactDuel { points: Payoffs::CLASSIC, detection: Default::default(), noise, fights };
     let found = duel.expected(machines, &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);
     found.points
@@ -41,7 +41,7 @@ fn skipping_and_squaring_give_what_every_fight_adds_up_to() {
     for _ in 0..60 {
         let [own, foe] = [(); 2].map(|()| random(1 + dice.below(5) as u16, &mut dice));
         let (noise, fights) = ([0.0, 0.02][dice.below(2) as usize], 1 + dice.below(1500));
-        let chain = || Chain::new([&own, &foe], &Payoffs::CLASSIC, noise);
+        let chain = || Chain::new([&own, &foe], &Payoffs::CLASSIC, noise, Default::default());
         let mut plain = chain();
         let sum = (0..fights).fold([0.0; 2], |sum, fight| plus(sum, plain.fight(fight as usize % 2), 1.0));
         let followed = follow(chain(), fights, u64::MAX, &cancel).unwrap().unwrap();
@@ -79,14 +79,15 @@ fn a_state_that_is_left_once_in_a_billion_fights_is_not_taken_for_settled() {
 fn large_machines_settle_under_noise_and_can_be_cancelled() {
     let mut dice = Dice::new(1);
     let [own, foe] = [(); 2].map(|()| random(48, &mut dice));
-    let chain = || Chain::new([&own, &foe], &Payoffs::CLASSIC, 0.05);
+    let chain = || Chain::new([&own, &foe], &Payoffs::CLASSIC, 0.05, Default::default());
     let mut plain = chain();
     let settled = (0..40).map(|_| plain.exchange()).last().unwrap();
     let total = follow(chain(), 1_000_000_000, MOST_WORK, &Cancel::default()).unwrap().unwrap();
     assert!((total[0] / 1e9 - settled[0] / 2.0).abs() < 1e-7, "{total:?}, {settled:?}");
     let cancel = Cancel::default();
     cancel.cancel();
-    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.05, fights: 1000 };
+    let duel =
+        ExactDuel { points: Payoffs::CLASSIC, detection: Default::default(), noise: 0.05, fights: 1000 };
     assert!(duel.expected([&own, &foe], &cancel).is_err());
 }
 
@@ -109,8 +110,12 @@ fn the_resolvent_is_as_near_to_squaring_as_it_claims() {
     let machines = [counter(9, true), counter(10, false), clock(7, 3), clock(8, 40), clock(5, CERTAIN)];
     for (own, foe) in machines.iter().flat_map(|own| machines.iter().map(move |foe| (own, foe))) {
         for (noise, fights) in [(0.01, 1_000_000_000), (1e-8, 1_000_000_000), (0.01, 100_001)] {
-            let duel = ExactDuel { points: Payoffs::CLASSIC, noise, fights };
-            let matrix = Exchanges::of(Chain::new([own, foe], &duel.points, noise), u64::MAX, &cancel);
+            let duel = ExactDuel { points: Payoffs::CLASSIC, detection: Default::default(), noise, fights };
+            let matrix = Exchanges::of(
+                Chain::new([own, foe], &duel.points, noise, Default::default()),
+                u64::MAX,
+                &cancel,
+            );
             let matrix = matrix.unwrap().unwrap();
             let squared = matrix.total_by_squaring(fights, &cancel).unwrap();
             if let Some(Expected { points, error }) = duel.solve(&matrix, [own, foe], &cancel).unwrap() {
@@ -157,7 +162,7 @@ fn balancing_is_as_near_to_squaring_as_it_claims() {
     ]);
     for (own, foe) in machines.iter().flat_map(|own| machines.iter().map(move |foe| (own, foe))) {
         for (noise, fights) in [(0.01, 1_000_000_000), (1e-5, 999_999_999), (0.0, 100_001)] {
-            let chain = || Chain::new([own, foe], &Payoffs::CLASSIC, noise);
+            let chain = || Chain::new([own, foe], &Payoffs::CLASSIC, noise, Default::default());
             let matrix = Exchanges::of(chain(), u64::MAX, &cancel).unwrap().unwrap();
             let squared = matrix.total_by_squaring(fights, &cancel).unwrap();
             let positions = Positions::of(chain(), u64::MAX, &cancel).unwrap().unwrap();
@@ -174,7 +179,12 @@ fn balancing_is_as_near_to_squaring_as_it_claims() {
 fn the_largest_tangled_machines_have_exact_points_under_little_noise() {
     let mut dice = Dice::new(1);
     let (own, foe) = (certain(256, &mut dice), certain(256, &mut dice));
-    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.001, fights: 1_000_000_000 };
+    let duel = ExactDuel {
+        points: Payoffs::CLASSIC,
+        detection: Default::default(),
+        noise: 0.001,
+        fights: 1_000_000_000,
+    };
     let found = duel.opened_by([&own, &foe], &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);
 }
@@ -192,8 +202,13 @@ fn a_reputation_that_wanders_is_as_often_high_as_low() {
     });
     let even = [CERTAIN / 2, CERTAIN / 4, CERTAIN / 4];
     let mixed = machine(1, |_| ([Odds(even), Odds([CERTAIN / 2, CERTAIN / 2, 0])], Default::default()));
-    let duel = ExactDuel { points: Payoffs::CLASSIC, noise: 0.0, fights: 1_000_000_000 };
-    let chain = Chain::new([&own, &own], &duel.points, 0.0);
+    let duel = ExactDuel {
+        points: Payoffs::CLASSIC,
+        detection: Default::default(),
+        noise: 0.0,
+        fights: 1_000_000_000,
+    };
+    let chain = Chain::new([&own, &own], &duel.points, 0.0, Default::default());
     let found = duel.balance(chain, &Cancel::default()).unwrap().unwrap();
     assert_eq!(found.error, None);
     assert!((found.points[0] - points([&mixed, &mixed], 0.0, 2)[0]).abs() < 1e-6, "{found:?}");

@@ -64,6 +64,7 @@ impl Gatherer {
         let finished = self.open.take_if(|(open, _)| *open != replicate);
         let (_, tournament) = self.open.get_or_insert_with(|| {
             let record = TournamentRecord {
+                opinions: Default::default(),
                 rounds,
                 fights: 0,
                 end: if table.text(end) == End::Fixation.name() { End::Fixation } else { End::Rounds },

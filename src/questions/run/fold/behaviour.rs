@@ -9,7 +9,7 @@ use crate::results::stats::ratio::Ratio;
 /// The longest tournament took `rounds`.
 pub(super) fn add_rows(point: &Point, rounds: u32, counts: &BehaviourCounts, sink: &mut dyn Sink) {
     let (setup, strategies) = (&point.setup, point.setup.population.len());
-    let points = |units: i128| setup.rules.points.to_points(units as f64);
+    let points = |units: i128| units as f64 / setup.rules.units_in_a_point();
     // In a tournament that was not seen, a strategy may take over and have all the fights.
     let fights = Ratio::tries_of_a_tournament(counts.rates.iter().map(|[lies, _]| *lies));
     for (own, (name, ([lies, trusts], fates))) in
@@ -18,9 +18,7 @@ pub(super) fn add_rows(point: &Point, rounds: u32, counts: &BehaviourCounts, sin
         let [births, births_blocked, deaths_points, deaths_age, deaths_displaced, deaths_fault] = *fates;
         let machine = setup.population[own].strategy.machine();
         let [lie, trust] = [lies, trusts].map(|ratio| match machine {
-            Some(machine) if machine.states.len() == 1 && machine.step.is_none() => {
-                ratio.of_independent_tries()
-            }
+            Some(machine) if machine.has_independent_moves() => ratio.of_independent_tries(),
             _ => ratio.estimate(fights),
         });
         sink.push(BehaviourRow {
@@ -45,7 +43,13 @@ pub(super) fn add_rows(point: &Point, rounds: u32, counts: &BehaviourCounts, sin
             deaths_fault,
         });
         for (foe, foe_name) in setup.names().enumerate() {
-            let [fights, gained, lost] = exchange(&counts.tally, strategies, &setup.rules.points, [own, foe]);
+            let [fights, gained, lost] = exchange(
+                &counts.tally,
+                strategies,
+                &setup.rules,
+                setup.population[own].strategy.cost,
+                [own, foe],
+            );
             sink.push(ExchangeRow {
                 point: point.number,
                 keys: point.keys(),

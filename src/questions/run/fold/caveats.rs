@@ -124,8 +124,8 @@ impl Movement {
     }
 
     pub fn caveats(&self, point: &Point, means: &Means) -> Caveats {
-        // A process has no rates to lose.
-        let cut_short = if point.setup.process.is_none() { means.cut_short() } else { [0; 2] };
+        // A tournament without fights has no rates to lose.
+        let cut_short = if point.setup.has_fights() { means.cut_short() } else { [0; 2] };
         Caveats {
             without_rates: u64::from(cut_short != [0; 2]),
             cut_short,

@@ -29,6 +29,7 @@ impl FreezeCheck {
         if let Some(process) = setup.process {
             // Under imitate-best, a round that changes nobody repeats for ever.
             return process.update.rule == Rule::ImitateBest
+                && !setup.has_fights()
                 && setup.rules.mutation == 0.0
                 && setup.space.as_ref().is_none_or(|space| space.migration == 0.0)
                 && living().count() > 1
@@ -45,6 +46,7 @@ impl FreezeCheck {
                 .map(move |(foe, _)| [own, foe])
         });
         setup.rules.max_age.is_none()
+ && living().all(|(own, _): (usize, _)| setup.population[own].strategy.cost == 0.0)
             // A death may just have made room for a blocked birth.
             && (setup.rules.when_full != WhenFull::Block || ended_calmly())
             && pairs.all(|pair| {

@@ -4,8 +4,10 @@
 //! on threads, shards or interruptions.
 
 mod behaviour;
+mod carried;
 mod caveats;
 mod frozen;
+mod opinions;
 mod point;
 mod summary;
 mod timeline;
@@ -29,12 +31,14 @@ use crate::scenario::Scenario;
 /// The tables that a scenario gets.
 pub(super) fn schemas(scenario: &Scenario) -> Vec<&'static Schema> {
     let survey = &scenario.survey;
-    let groups: [(bool, &[&Schema]); 6] = [
+    let groups: [(bool, &[&Schema]); 8] = [
         (true, &[RunRow::SCHEMA, PopulationRow::SCHEMA, FaultRow::SCHEMA]),
         (true, &[SummaryRow::SCHEMA, MeasureRow::SCHEMA, TimelineRow::SCHEMA, ExtinctionRow::SCHEMA]),
         (survey.records_behaviour, &[BehaviourRow::SCHEMA, ExchangeRow::SCHEMA, HonestyRow::SCHEMA]),
         (survey.records_snapshots, &[SnapshotRow::SCHEMA]),
-        (survey.has_process, &[PayoffRow::SCHEMA]),
+        (survey.has_payoffs, &[PayoffRow::SCHEMA]),
+        (survey.records_standing, &[ReputationRow::SCHEMA]),
+        (survey.records_opinions, &[OpinionRow::SCHEMA]),
         (survey.evolves, &[TraitRow::SCHEMA]),
     ];
     groups.into_iter().filter(|(wanted, _)| *wanted).flat_map(|(_, schemas)| schemas).copied().collect()
@@ -67,6 +71,7 @@ pub(super) struct Pooled {
     summary: summary::SummaryFold,
     timeline: timeline::Timeline,
     traits: traits::Traits,
+    opinions: opinions::OpinionFold,
     behaviour: BehaviourCounts,
     longest: u32,
     totals: Totals,
@@ -80,6 +85,7 @@ impl Pooled {
             summary: Default::default(),
             timeline: Default::default(),
             traits: Default::default(),
+            opinions: Default::default(),
             behaviour: Default::default(),
             longest: 0,
             totals: Default::default(),
@@ -100,6 +106,7 @@ impl Pooled {
             self.movement.add(record);
             self.summary.add(record);
             self.traits.add(point, record);
+            self.opinions.add(point, &record.opinions);
         }
         self.timeline.add(point, &chunk.tournaments);
     }
@@ -121,6 +128,7 @@ impl Pooled {
         }
         self.timeline.finish(point, self.longest, sink);
         self.traits.finish(point, self.longest, sink);
+        self.opinions.finish(point, self.longest, sink);
         behaviour::add_rows(point, self.longest, &self.behaviour, sink);
         Totals { caveats: self.movement.caveats(point, &self.means), ..self.totals }
     }

@@ -1,5 +1,6 @@
 //! Evolving odds: the table `traits`, and `evolved.toml`.
 
+use super::carried::CarriedSeries;
 use super::point::Point;
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds};
 use crate::questions::run::rows::TraitRow;
@@ -16,20 +17,7 @@ pub(crate) const EVOLVED: &str = "evolved.toml";
 type TraitSample = [Moments; 2];
 
 #[derive(Default)]
-pub(super) struct Traits {
-    /// The moments by sample, and then by trait.
-    samples: Vec<Vec<TraitSample>>,
-    /// The last samples of all tournaments so far, with which any later sample begins.
-    finished: Vec<TraitSample>,
-}
-
-fn add(cells: &mut [TraitSample], sample: &[Option<[u32; 2]>]) {
-    for (cell, figures) in cells.iter_mut().zip(sample) {
-        for (moments, &figure) in cell.iter_mut().zip(figures.iter().flatten()) {
-            moments.add(f64::from(figure) / f64::from(CERTAIN));
-        }
-    }
-}
+pub(super) struct Traits(CarriedSeries<TraitSample>);
 
 /// The machine with fixed odds that are the final means, or a note that it died out.
 fn typical(point: &Point, name: &str, machine: &Machine, cells: &[TraitSample], new_name: &str) -> String {
@@ -53,21 +41,16 @@ impl Traits {
         if record.traits.is_empty() {
             return;
         }
-        let samples: Vec<_> = record.traits.chunks(point.setup.traits().max(1)).collect();
-        let last = samples[samples.len() - 1];
-        self.finished.resize(point.setup.traits(), TraitSample::default());
-        if self.samples.len() < samples.len() {
-            self.samples.resize(samples.len(), self.finished.clone());
-        }
-        for (index, cells) in self.samples.iter_mut().enumerate() {
-            add(cells, samples.get(index).unwrap_or(&last));
-        }
-        add(&mut self.finished, last);
+        self.0.add(&record.traits, point.setup.traits(), |cell, figures| {
+            for (moments, &figure) in cell.iter_mut().zip(figures.iter().flatten()) {
+                moments.add(f64::from(figure) / f64::from(CERTAIN));
+            }
+        });
     }
 
     /// The longest tournament took `rounds`.
     pub fn finish(&self, point: &Point, rounds: u32, sink: &mut dyn Sink) {
-        if self.samples.is_empty() {
+        if self.0.samples.is_empty() {
             return;
         }
         let (setup, names) = (&point.setup, point.setup.move_names());
@@ -77,7 +60,7 @@ impl Traits {
             Some(if names.has_game() { format!("{}.{word}", ROLE_KEYS[place / 3]) } else { word.into() })
         };
         let moves: Vec<Option<String>> = (0..6).map(name).collect();
-        for (round, cells) in setup.record.pooled.up_to(rounds).zip(&self.samples) {
+        for (round, cells) in setup.record.pooled.up_to(rounds).zip(&self.0.samples) {
             let states =
                 setup.evolving().flat_map(|(name, own)| own.states.iter().map(move |state| (name, state)));
             for ((name, state), cells) in states.zip(cells.chunks(6)) {
@@ -100,7 +83,7 @@ impl Traits {
                 }
             }
         }
-        let (mut cells, mut names) = (self.finished.as_slice(), Vec::new());
+        let (mut cells, mut names) = (self.0.finished.as_slice(), Vec::new());
         let number = if point.is_one_of_several { format!("-{}", point.number) } else { String::new() };
         for (name, machine) in setup.evolving() {
             let Some(own) = cells.split_off(..6 * machine.states.len()) else { break };

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::engine::{Cause, Event};
-use crate::model::game::{Item, Outcome, Payoffs};
+use crate::model::game::{Item, Outcome};
 use crate::model::strategy::custom::Name;
 use crate::model::strategy::mixed::FightTrace;
+use crate::model::trust::signals::Cues;
 use crate::runner::tournament::rounds::RoundState;
 use crate::scenario::move_names::MoveNames;
 use crate::scenario::setup::Setup;
@@ -20,7 +21,7 @@ pub struct Fighter {
     pub strategy: usize,
     /// The item that the agent played, after noise, unless a fault made the fight void.
     pub item: Option<Item>,
-    /// The agent's points from the fight.
+    /// The agent's points from the fight, after its cost.
     pub change: f64,
     /// The agent's points once the fight was settled.
     pub points: f64,
@@ -30,6 +31,10 @@ pub struct Fighter {
     pub displaces: Option<usize>,
     /// Whether the birth of the agent's child was blocked.
     pub blocked: bool,
+    /// What the agent knew of both standings before the fight, and whether it was warned.
+    pub cues: Cues,
+    /// Whether the agent's foe holds it good after the fight. With public opinions everyone does the same.
+    pub is_held_good: bool,
     death: Option<u8>,
 }
 
@@ -85,43 +90,44 @@ pub struct Line {
     pub text: String,
 }
 
-/// Follows a tournament's fights, and keeps the counts current.
+/// Follows a tournament's fights.
 pub(super) struct Trace {
-    counts: Vec<u32>,
     fights: u64,
-    payoffs: Payoffs,
+    units_in_a_point: f64,
     moves: MoveNames,
 }
 
 impl Trace {
     pub fn new(setup: &Setup) -> Trace {
-        let counts = setup.population.iter().map(|member| member.count).collect();
-        Trace { counts, fights: 0, payoffs: setup.rules.points, moves: setup.move_names() }
+        Trace { fights: 0, units_in_a_point: setup.rules.units_in_a_point(), moves: setup.move_names() }
     }
 
-    pub fn follow(&mut self, &FightTrace { fight, seats, promise, events, .. }: &FightTrace) -> Fight {
+    pub fn follow(
+        &mut self,
+        &FightTrace { fight, seats, promise, events, counts, cues, is_held_good, .. }: &FightTrace,
+    ) -> Fight {
         let mut sides = [0, 1].map(|side| Fighter {
             name: seats[side].name,
             strategy: seats[side].kind,
             item: fight.moves.map(|moves| promise.after(moves[side])),
-            change: self.payoffs.to_points(fight.gains[side].into()),
-            points: self.payoffs.to_points(fight.points[side] as f64),
+            change: fight.gains[side] as f64 / self.units_in_a_point,
+            points: fight.points[side] as f64 / self.units_in_a_point,
             child: None,
             displaces: None,
             blocked: false,
+            cues: cues[side],
+            is_held_good: if fight.moves.is_some() { is_held_good[side] } else { cues[1 - side].foe_is_good },
             death: None,
         });
         let mut victim = None;
         for &(seat, event) in events {
             match (event, seats.iter().position(|own| own.name == seat.name)) {
                 (Event::Born { parent }, _) => {
-                    self.counts[seat.kind] += 1;
                     if let Some(side) = seats.iter().position(|seat| Some(seat.slot) == parent) {
                         (sides[side].child, sides[side].displaces) = (Some(seat.kind), victim.take());
                     }
                 }
                 (Event::Died(cause), side) => {
-                    self.counts[seat.kind] -= 1;
                     victim = (cause == Cause::Displaced).then_some(seat.kind);
                     side.into_iter().for_each(|side| sides[side].death = Some(cause as u8));
                 }
@@ -129,7 +135,7 @@ impl Trace {
             }
         }
         self.fights += u64::from(fight.moves.is_some());
-        let ([attacker, defender], counts) = (sides, self.counts.clone());
+        let ([attacker, defender], counts) = (sides, counts.to_vec());
         let (number, promise) = fight.moves.map(|_| (self.fights, promise)).unzip();
         let outcome = fight.moves.map(|moves| self.moves.outcome(moves));
         Fight { round: fight.round, number, promise, attacker, defender, counts, outcome }

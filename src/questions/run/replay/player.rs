@@ -28,7 +28,7 @@ use crate::runner::tournament::rounds::{Driver, RoundState, Tournament};
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
-use crate::scenario::move_names::MoveNames;
+use crate::scenario::setup::Setup;
 
 /// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
 type Ending = Vec<[u64; 5]>;
@@ -107,17 +107,17 @@ impl Replay {
         self.point.setup().names().collect()
     }
 
-    pub(super) fn move_names(&self) -> MoveNames {
-        self.point.setup().move_names()
+    pub(super) fn setup(&self) -> &Setup {
+        self.point.setup()
     }
 
     fn has_outside_agents(&self) -> bool {
         self.point.setup().population.iter().any(|member| member.strategy.outside().is_some())
     }
 
-    /// Whether the tournament is of the life cycle. A standard process has only [rounds](Replay::rounds) to show.
+    /// Whether the tournament has fights. A standard process without `[reputation]` has only [rounds](Replay::rounds) to show.
     pub fn has_fights(&self) -> bool {
-        self.point.setup().process.is_none()
+        self.setup().has_fights()
     }
 
     /// Plays the tournament, and gives round 0 and each later one to `take`, which can stop it. Returns warnings.

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::fight::{Fight, Line, Round};
+use super::fight::{Fight, Fighter, Line, Round};
 use super::player::Replay;
 use crate::error::{Cancel, Message, Result};
+use crate::model::engine::rules::Rules;
 use crate::model::game::{Item, Outcome};
 use crate::results::cell::Cell;
 use crate::results::table::ColumnType::{self, Real, Text, Whole};
@@ -34,6 +35,39 @@ const SIDE: [(&str, ColumnType); 6] = [
     ("blocked", Whole),
     ("death", Text),
 ];
+
+/// A column that only some rules have: its title, its type, and its cell in a fight.
+type CueColumn = (String, ColumnType, Box<dyn Fn(&Fight) -> Cell<'static>>);
+
+/// The columns of warnings and of standings that these `rules` have.
+fn cue_columns(rules: &Rules) -> Vec<CueColumn> {
+    type Standing = fn([&Fighter; 2]) -> bool;
+    let standings: [(&str, Standing); 3] = [
+        ("standing", |[_, foe]| foe.cues.foe_is_good),
+        ("own_standing", |[own, _]| own.cues.is_good),
+        ("new_standing", |[own, _]| own.is_held_good),
+    ];
+    let mut columns: Vec<CueColumn> = Vec::new();
+    if rules.detection.is_some() {
+        let warned = |fight: &Fight| {
+            fight.number.map_or(Cell::Empty, |_| Cell::Whole(fight.defender.cues.warned.into()))
+        };
+        columns.push(("warned".into(), Real, Box::new(warned)));
+    }
+    let Some(reputation) = rules.reputation else { return columns };
+    for (side, role) in ["attacker", "defender"].into_iter().enumerate() {
+        for (title, is_good) in
+            standings.into_iter().filter(|(title, _)| reputation.is_private || *title != "own_standing")
+        {
+            let cell = move |fight: &Fight| {
+                let sides = [&fight.attacker, &fight.defender];
+                Cell::Text(if is_good([sides[side], sides[1 - side]]) { "good" } else { "bad" })
+            };
+            columns.push((format!("{role}_{title}"), Text, Box::new(cell)));
+        }
+    }
+    columns
+}
 
 pub(super) trait ReplayRows {
     fn set_header(&mut self, header: Vec<(String, ColumnType)>);
@@ -77,7 +111,6 @@ fn put_fight(
         row.put(Cell::Whole(side.blocked.into()));
         row.put(Cell::Text(side.death().unwrap_or_default()));
     }
-    fight.counts.iter().for_each(|&count| row.put(Cell::Whole(count.into())));
 }
 
 impl Replay {
@@ -86,13 +119,17 @@ impl Replay {
         let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
         let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
         let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
-        let moves = self.move_names();
+        let moves = self.setup().move_names();
         let (words, has_items) = ([0, 1].map(|role| moves.words(role)), !moves.has_game());
         let first = FIGHT.into_iter().filter(|(title, _)| has_items || !ITEMS.contains(title));
         let first = first.map(|(title, kind)| (title.into(), kind));
-        rows.set_header(first.chain(sides).chain(counts).collect());
+        let cues = cue_columns(&self.setup().rules);
+        let of_cues = cues.iter().map(|(title, kind, _)| (title.clone(), *kind));
+        rows.set_header(first.chain(sides).chain(of_cues).chain(counts).collect());
         self.fights(cancel, |fight| {
             put_fight(fight, &names, &words, has_items, rows);
+            cues.iter().for_each(|(.., cell)| rows.put(cell(fight)));
+            fight.counts.iter().for_each(|&count| rows.put(Cell::Whole(count.into())));
             rows.end_row()
         })
     }

@@ -54,6 +54,11 @@ impl Effort {
         among as u64 * u64::from(self.screening) + Effort::FINALISTS as u64 * u64::from(self.selection)
     }
 
+    /// The trials that it takes to find which of so many `conditions` a champion can do without.
+    pub fn trials_of_conditions(self, conditions: usize) -> u64 {
+        conditions as u64 * u64::from(self.selection)
+    }
+
     /// No search plays more trials than this to evolve and prune its champion.
     pub fn most_trials(self, generations: u32, states: usize, founders: usize) -> u64 {
         let (offspring, parents) = (self.offspring as u64, self.parents as u64);

@@ -35,13 +35,7 @@ pub(crate) struct Candidate {
 impl Candidate {
     /// The candidate gets a folded name that no scenario can have.
     pub fn new(name: &str, play: Play) -> Arc<Candidate> {
-        let definition = Definition {
-            name: name.into(),
-            folded: format!("\0{name}"),
-            description: String::new(),
-            play,
-            is_declared: true,
-        };
+        let definition = Definition::new(name, format!("\0{name}"), play);
         Arc::new(Candidate { definition: definition.into(), from_machines: OnceLock::new() })
     }
 
@@ -111,7 +105,7 @@ impl Judge {
     }
 
     pub fn has_many_foes(&self) -> bool {
-        !matches!(self.aim, Aim::Points { .. }) && self.field.process.is_none()
+        !matches!(self.aim, Aim::Points { .. }) && self.field.has_fights()
     }
 
     /// Whether a machine's score is worked out, and so the same in every game.
@@ -229,7 +223,7 @@ pub(crate) fn sampled_points(
     let legs = [LifeCycle::new(first, seed.number(0)), LifeCycle::new(second, seed.number(1))];
     let play = |game: u32| {
         let played = [duel.play(&legs[0], game, worker)?, duel.play(&legs[1], game, worker)?];
-        let points = duel.mean_points(played.each_ref(), pair[0] == pair[1])[0];
+        let [points, _] = setup.after_costs(pair, duel.mean_points(played.each_ref(), pair[0] == pair[1]));
         legs.iter().zip(played).for_each(|(leg, played)| incidents.add(&leg.setup, played.faults, &[]));
         Ok(points)
     };

@@ -1,7 +1,7 @@
 //! Small changes to a machine.
 
 use crate::model::random::Dice;
-use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State, exists};
+use crate::model::strategy::machine::{CERTAIN, Condition, Machine, Odds, State, exists};
 
 /// What candidates may differ in.
 #[derive(Clone, Copy)]
@@ -15,6 +15,9 @@ pub(crate) struct Freedom {
     pub memory: bool,
     /// Whether a foe may look at the promised item itself.
     pub promise: bool,
+    /// Whether defenders are warned, and whether agents have standings.
+    pub warnings: bool,
+    pub standings: bool,
 }
 
 fn below(bound: usize, dice: &mut Dice) -> usize {
@@ -48,12 +51,34 @@ fn redirect(state: &mut State, target: usize, Freedom { slips, actions, .. }: Fr
 }
 
 impl Freedom {
+    pub(super) fn has(self, condition: Condition) -> bool {
+        if condition == Condition::Warned { self.warnings } else { self.standings }
+    }
+
+    /// The conditions that can apply, each with a role.
+    pub(super) fn conditions(self) -> Vec<(Condition, usize)> {
+        let roles = |own: Condition| (usize::from(own == Condition::Warned)..2).map(move |role| (own, role));
+        Condition::ALL.into_iter().filter(|own| self.has(*own)).flat_map(roles).collect()
+    }
+
+    /// Gives a state another move on some condition, or takes that condition away.
+    fn change_condition(self, state: &mut State, dice: &mut Dice) {
+        let conditions = self.conditions();
+        let (condition, role) = conditions[below(conditions.len(), dice)];
+        let odds = (below(4, dice) > 0).then(|| Odds::only(below(self.actions.into(), dice)));
+        state.conditions[condition as usize][role] = odds;
+        if condition != Condition::Warned && below(2, dice) == 0 {
+            state.conditions[condition as usize][1 - role] = odds;
+        }
+    }
+
     pub(super) fn random(self, dice: &mut Dice) -> Machine {
         let count = 1 + below(self.most_states.min(4), dice);
         let state = |_| {
-            let moves = random_moves(self.actions, dice);
-            let mut state =
-                State { name: String::new(), moves, promise: Odds::UNIFORM, next: Default::default() };
+            let mut state = State::new("", random_moves(self.actions, dice));
+            if (self.warnings || self.standings) && below(2, dice) == 0 {
+                self.change_condition(&mut state, dice);
+            }
             (0..3).for_each(|_| redirect(&mut state, below(count, dice), self, dice));
             state
         };
@@ -94,7 +119,8 @@ impl Freedom {
 
     /// Makes one change, and returns the state that a further change would best go to.
     fn change(self, machine: &mut Machine, focus: usize, dice: &mut Dice) -> usize {
-        let (count, kind) = (machine.states.len(), below(40, dice));
+        let kinds = if self.warnings || self.standings { 56 } else { 40 };
+        let (count, kind) = (machine.states.len(), below(kinds, dice));
         let state = &mut machine.states[focus];
         match kind {
             0 if self.memory => machine.shared ^= true,
@@ -126,6 +152,7 @@ impl Freedom {
                 *machine = merged(machine, focus, (focus + 1 + below(count - 1, dice)) % count);
                 return 0;
             }
+            40.. => self.change_condition(state, dice),
             _ => redirect(state, below(count, dice), self, dice),
         }
         focus

@@ -1,11 +1,11 @@
-//! Taking from a champion the states and transitions that it can do without.
+//! Taking from a champion the states, conditions and transitions that it can do without.
 
 use super::contender::Contender;
 use super::coroutine::Requests;
 use super::effort::Effort;
 use super::mutation::merged;
 use crate::model::random::Seed;
-use crate::model::strategy::machine::Machine;
+use crate::model::strategy::machine::{Machine, State};
 use crate::order::Order;
 
 /// The fitness that all the pruning together may cost.
@@ -51,6 +51,19 @@ pub(super) async fn prune(
         requests.choose(merges(champion.machine(), slips), effort, seed).await.filter(will_do)
     {
         champion = smaller;
+    }
+    let conditions_of = |(place, state): (usize, &State)| -> Vec<_> {
+        state.conditional_moves().map(|(condition, role, _)| (place, condition as usize, role)).collect()
+    };
+    let conditions: Vec<_> = champion.machine().states.iter().enumerate().flat_map(conditions_of).collect();
+    for (state, condition, role) in conditions {
+        let mut simpler = champion.machine().clone();
+        simpler.states[state].conditions[condition][role] = None;
+        champion = requests
+            .select(vec![Contender::of(simpler)], effort, seed)
+            .await
+            .filter(will_do)
+            .unwrap_or(champion);
     }
     let machine = champion.machine().clone();
     let cues = (0..6 * machine.states.len()).map(|cue| [cue / 6, cue / 3 % 2, cue % 3]);

@@ -11,7 +11,8 @@ use super::mutation::Freedom;
 use super::niches::Niches;
 use super::pruning::prune;
 use crate::model::random::{Dice, Seed};
-use crate::model::strategy::machine::Machine;
+use crate::model::strategy::machine::{Condition, Machine};
+use crate::model::trust::settings::Detection;
 use crate::order::Order;
 use crate::results::stats::moments::Moments;
 use crate::scenario::catalogue::built_ins;
@@ -88,11 +89,16 @@ impl Search {
             slips,
             memory: judge.has_many_foes(),
             promise: has_outside,
+            warnings: rules.detection.is_some_and(Detection::can_warn),
+            standings: rules.reputation.is_some(),
         };
-        let built_ins: Vec<_> =
-            built_ins().iter().filter_map(|own| judge.field.built_in(&own.name)?.ok()).collect();
+        let built_ins: Vec<_> = built_ins()
+            .iter()
+            .filter_map(|own| judge.field.built_in(&own.name)?.ok())
+            .filter(|own| own.suits(rules))
+            .collect();
         // A process cannot play a memory that spans foes.
-        let plays_any = judge.field.process.is_none()
+        let plays_any = judge.field.has_fights()
             || matches!(judge.aim, Aim::Points { .. })
             || judge.field.method_version == MethodVersion::First;
         let rivals = built_ins.iter().filter(|own| plays_any || !own.remembers_across_foes());
@@ -114,7 +120,12 @@ impl Search {
         let plain = |machine: &Machine| {
             let shared = machine.shared && self.freedom.memory;
             let mut machine = Machine { step: None, shared, ..machine.minimized(self.freedom.slips) };
-            machine.states.iter_mut().for_each(|state| state.name.clear());
+            for state in &mut machine.states {
+                state.name.clear();
+                state.conditions = Condition::ALL.map(|own| {
+                    if self.freedom.has(own) { state.conditions[own as usize] } else { [None; 2] }
+                });
+            }
             machine
         };
         let founders = machines.map(plain).filter(|machine| machine.states.len() <= self.freedom.most_states);
@@ -124,7 +135,9 @@ impl Search {
     pub fn most_trials(&self) -> u64 {
         let rivals = self.effort_for_rivals();
         let founders = LINES as usize * self.founders.len();
+        let conditions = self.freedom.conditions().len() * self.freedom.most_states;
         self.effort.most_trials(self.generations, self.freedom.most_states, founders)
+            + self.effort.trials_of_conditions(conditions)
             + rivals.trials_of_a_choice(self.rivals.len())
             + 2 * u64::from(rivals.report)
     }

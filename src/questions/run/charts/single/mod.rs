@@ -11,6 +11,7 @@ mod honesty;
 mod lattice;
 mod layout;
 pub(super) mod mixture;
+mod opinions;
 mod snapshots;
 mod tournaments;
 mod traits;
@@ -24,12 +25,26 @@ use layout::Titled;
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     win_rates::draw(data, point, gallery)?;
     draw_side_by_side(data, &[(point, String::new())], gallery)?;
-    let charts =
-        [tournaments::draw, extinction::draw, behaviour::draw, honesty::draw, exchanges::draw, deaths::draw];
+    let charts = [
+        tournaments::draw,
+        extinction::draw,
+        behaviour::draw,
+        honesty::draw,
+        exchanges::draw,
+        deaths::draw,
+        opinions::draw_pairs,
+    ];
     charts.iter().try_for_each(|chart| chart(data, point, gallery))
 }
 
 pub(super) fn draw_side_by_side(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
-    let charts = [dominance::draw, growth::draw, snapshots::draw, animation::draw, traits::draw];
+    let charts = [
+        dominance::draw,
+        growth::draw,
+        snapshots::draw,
+        animation::draw,
+        traits::draw,
+        opinions::draw_standing,
+    ];
     charts.iter().try_for_each(|chart| chart(data, points, gallery))
 }

@@ -4,7 +4,7 @@ use crate::model::random::Dice;
 
 /// The number of failures before a success.
 #[derive(Clone, Copy)]
-pub(super) struct Geometric(f64);
+pub(crate) struct Geometric(f64);
 
 impl Geometric {
     pub fn new(chance: f64) -> Geometric {
@@ -20,7 +20,7 @@ impl Geometric {
 }
 
 /// Trials with one chance, at the cost of a draw for each success.
-pub(super) struct Trials {
+pub(crate) struct Trials {
     gaps: Geometric,
     failures: u64,
 }
@@ -49,7 +49,7 @@ impl Trials {
 
 /// Draws an index in proportion to its weight, and never one whose weight is 0. Some weight must be above 0.
 #[inline(always)]
-pub(super) fn weighted(weights: &[f64], dice: &mut Dice) -> usize {
+pub(crate) fn weighted(weights: &[f64], dice: &mut Dice) -> usize {
     let drawn = dice.fraction() * weights.iter().sum::<f64>();
     let (mut sum, mut chosen) = (0.0, 0);
     for (place, &weight) in weights.iter().enumerate() {
@@ -60,7 +60,7 @@ pub(super) fn weighted(weights: &[f64], dice: &mut Dice) -> usize {
 }
 
 /// The number of successes, at a cost that does not grow with the trials.
-pub(super) fn binomial(trials: u32, chance: f64, dice: &mut Dice) -> u32 {
+pub(crate) fn binomial(trials: u32, chance: f64, dice: &mut Dice) -> u32 {
     if chance > 0.5 {
         return trials - binomial(trials, 1.0 - chance, dice);
     }

@@ -1,0 +1,70 @@
+//! The limits of tournaments that have reputations or costs.
+
+use super::setup::Setup;
+use super::space::Layout;
+use crate::error::{Error, Result};
+use crate::model::engine::{Rules, most_fights_in_arena};
+use crate::model::process::{Aggregate, Fitness, UpdateSettings};
+use crate::model::trust::Reputation;
+use crate::text::{grouped, number, significant};
+
+impl Setup {
+    /// The most fights that one agent can have in a round of the ring or of a space.
+    fn most_fights_in_a_round(&self) -> f64 {
+        let meetings = match self.layout() {
+            None => 2,
+            Some(Layout::Lattice { .. } | Layout::Listed { .. }) => self.degrees().end() + 1,
+            Some(_) => self.rules.capacity,
+        };
+        f64::from(meetings) * f64::from(self.rules.bouts)
+    }
+
+    /// The most units that one fight can add or take away.
+    fn largest_gain(&self) -> f64 {
+        let [least, most] = self.range_of_gains();
+        least.abs().max(most.abs()) * self.rules.units_in_a_point()
+    }
+
+    /// Refuses more opinions than can be held, and costs that are out of all proportion to the payoffs.
+    pub fn check_limits(&self) -> Result<()> {
+        let Rules { reputation, capacity, .. } = self.rules;
+        if reputation.is_some_and(|own| own.is_private) && capacity > Reputation::MOST_PRIVATE_AGENTS {
+            let [agents, most] = [capacity, Reputation::MOST_PRIVATE_AGENTS].map(grouped);
+            return Err(Error::input(format!(
+                "private opinions have a limit of {most} agents, but there is room for {agents}"
+            )));
+        }
+        if self.greatest_cost() > 0.0 && self.has_fights() && self.largest_gain() > Rules::MOST_GAIN {
+            return Err(Error::input(format!(
+                "a cost of {} is too large to be counted beside payoffs so small",
+                number(self.greatest_cost())
+            )));
+        }
+        self.fought_process()
+            .map_or(Ok(()), |process| self.check_fights(process.update, process.fight_rounds))
+    }
+
+    /// Refuses an `update` rule that cannot take its payoffs from so many `rounds` of fights.
+    pub fn check_fights(&self, update: UpdateSettings, rounds: u32) -> Result<()> {
+        let (in_a_round, most) = (self.most_fights_in_a_round(), most_fights_in_arena(self.largest_gain()));
+        if in_a_round * f64::from(rounds) > most {
+            return Err(Error::input(format!(
+                "an agent could have more than the limit of {} fights before an update; lower rules.bouts or process.fight_rounds",
+                grouped(most as u64)
+            )));
+        }
+        let least = self.range_of_gains()[0] * if update.payoff == Aggregate::Sum { in_a_round } else { 1.0 };
+        if update.rule.uses_fitness()
+            && update.fitness == Fitness::Linear
+            && update.linear_fitness(least) < 0.0
+        {
+            return Err(Error::input(format!(
+                "linear fitness could be negative, since fights can give a payoff of {}; lower process.selection to {}, or \
+                 use exponential fitness",
+                number(least),
+                significant(0.995 / (1.0 - least), 3)
+            )));
+        }
+        Ok(())
+    }
+}
