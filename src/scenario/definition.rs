@@ -3,10 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::field::or_default;
+use super::field::{MOST_GAIN, or_default};
 use super::inputs::Inputs;
-use super::keys::rules::MOST_GAIN;
-use super::keys::trust::read_norm;
 use super::machine::{ONLY_STATE, read_play};
 use super::move_names::MoveNames;
 use super::play::Play;
@@ -86,7 +84,7 @@ impl Definition {
         self.description =
             or_default(table.get("description"), self.description, |node| node.text().map(Into::into))?;
         self.cost = or_default(table.get("cost"), 0.0, |node| node.real(0.0..=MOST_GAIN))?;
-        self.norm = table.get("norm").map(read_norm).transpose()?;
+        self.norm = table.get("norm").map(Node::norm).transpose()?;
         Ok(self.into())
     }
 

@@ -5,9 +5,12 @@ use std::ops::RangeInclusive;
 
 use super::tree::{Node, Value};
 use crate::error::{Error, Result};
+use crate::model::trust::Norm;
 use crate::text::{advice, excerpt};
 
 pub(super) const LONGEST_NAME: usize = 100;
+/// The largest gain or cost. In thousandths, the difference of two gains still fits an `i32`.
+pub(super) const MOST_GAIN: f64 = 1_000_000.0;
 
 impl Node {
     pub fn expected(&self, what: impl Display) -> Error {
@@ -63,6 +66,14 @@ impl Node {
 
     pub fn probability(&self) -> Result<f64> {
         self.real(0.0..=1.0)
+    }
+
+    pub fn norm(&self) -> Result<Norm> {
+        let text = self.text()?;
+        Norm::parse(text).ok_or_else(|| {
+            let advice = advice(text, Norm::NAMED.map(|(name, _)| name));
+            self.error(format!("`{}` is no norm's name, and not eight letters G and B; {advice}", excerpt(text)))
+        })
     }
 
     pub fn flag(&self) -> Result<bool> {

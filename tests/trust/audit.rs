@@ -11,7 +11,8 @@ const POPULATION: &str = "rounds = 40\nstop.fixation = false\npopulation = { pen
     strategies.guard = { cost = 0.5, if_warned.defend = 'parry', if_foe_bad = { attack = 'trap', defend = 'counter' } }\n";
 
 fn replay(lab: &Lab, flags: &str) -> Vec<Row> {
-    rows(&lab.ok(&format!("replay s.toml {flags}")).stdout)
+    lab.ok("run s.toml --out replayed --replicates 8 --no-charts");
+ rows(&lab.ok(&format!("replay replayed {flags}")).stdout)
 }
 
 fn cell<'a>(fight: &'a Row, side: usize, column: &str) -> &'a str {

@@ -121,7 +121,7 @@ fn under_a_process_an_agent_that_faults_is_born_again() {
             RULES.replace("rules.capacity = 14", "")
         ),
     );
-    lab.ok("run s.toml --rounds 1 --strict=false --out out --no-charts");
+    lab.ok("run s.toml --rounds 1 --no-strict --out out --no-charts");
     assert!(lab.rows("out/faults.csv").len() > 20);
     assert_eq!(lab.rows("out/runs.csv").iter().map(|row| row.number("final")).sum::<f64>(), 24.0);
 }

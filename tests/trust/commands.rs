@@ -73,9 +73,10 @@ fn private_opinions_are_drawn_and_count_in_the_memory() {
         let flags = "--rounds 1 --replicates 1 --set rules.capacity=40000";
         lab.ok(&format!("run s.toml --dry-run {flags} --set reputation.opinions={opinions}")).stdout
     };
-    assert!(
-        forecast("private").contains("20") && forecast("private") != forecast("public"),
-        "{}",
-        forecast("private")
-    );
+    let megabytes = |opinions| {
+let text = forecast(opinions);
+text.split("memory       about ").nth(1).unwrap().split(" MB").next().unwrap().parse::<f64>().unwrap()
+};
+// A bit for each pair is 200 MB.
+assert!((200.0..220.0).contains(&(megabytes("private") - megabytes("public"))));
 }

@@ -69,7 +69,7 @@ fn a_best_reply_heeds_warnings_and_earns_what_exploit_says() {
          strategies = { half.attack.stab = 0.5, watchman.cost = 0.5 }\n",
     );
     lab.ok("exploit s.toml --fights 10 --out out --no-charts");
-    let found = lab.rows("out/exploitability.csv");
+    let found = lab.rows("out/exploits.csv");
     let of = |name: &str, column: &str| having(&found, "strategy", name)[0].number(column);
     // It stabs for 4. Unwarned it counters, for 4 from the truth and 0 from a stab. Warned, a parry brings most.
     let defending = 0.5 * 0.8 * 4.0 + (0.5 * 0.9 * 3.0 - 0.5 * 0.2 * 3.0);

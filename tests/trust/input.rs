@@ -66,7 +66,7 @@ fn a_cost_alone_amends_the_strategy_of_that_name() {
         "{population}strategies = {{ tit-for-tat.cost = 1, wash.cost = 0.5, best-reply.cost = 2, nash.cost = 1 }}"
     ));
     lab.write("plain.toml", population);
-    let costs = "--set strategies.tit-for-tat.cost=1 --set strategies.frenchie.cost=0.5 --set strategies.best-reply={cost=2} --set strategies.nash.cost=1";
+    let costs = "--set strategies.tit-for-tat.cost=1 --set strategies.wash.cost=0.5 --set strategies.best-reply={cost=2} --set strategies.nash.cost=1";
     lab.ok(&format!("run plain.toml {costs} --out set --no-charts"));
     lab.assert_same_tables("out", "set");
     assert!(lab.read("out/methods.md").contains("is a built-in machine of 2 states"));

@@ -89,9 +89,18 @@ const BY_CHANCE: [(&str, &str, [f64; 3]); 6] = [
     ),
 ];
 
+/// Answers when every foe is bad and every defender is warned, and the agent is bad itself.
+const INFORMED: [(&str, &str); 5] =
+[("discriminator", "11"), ("penitent", "00"), ("enforcer", "22"), ("wary", "01"), ("watchman", "02")];
+const SIGNALS: &str = "detection = { hit = 1, false_alarm = 1 }\nreputation = { newborn = 'bad', observed = 0 }";
+
 #[test]
 fn every_built_in_makes_its_expected_moves() {
     for name in catalogue() {
+if let Some((_, expected)) = INFORMED.iter().find(|(own, _)| *own == name) {
+assert_eq!(answers(&name, SIGNALS, "00", 2), *expected, "{name}");
+continue;
+}
         if let Some((_, script, expected)) = CERTAIN.iter().find(|(own, ..)| *own == name) {
             assert_eq!(answers(&name, "", script, script.len()), *expected, "{name}");
             continue;
@@ -115,7 +124,7 @@ fn every_built_in_repeats_itself_among_all_the_others() {
     assert!(names.len() >= 20);
     let population: String = names.iter().map(|name| format!("{name} = 4\n")).collect();
     let lab = Lab::ran(&format!(
-        "rounds = 10\nreplicates = 20\nrules = {{ noise = 0.05, bouts = 4 }}\n[population]\n{population}"
+        "rounds = 10\nreplicates = 20\nrules = {{ noise = 0.05, bouts = 4 }}\ndetection.hit = 0.5\nreputation = {{}}\n[population]\n{population}"
     ));
     lab.ok("run s.toml --out alone --no-charts --threads 1");
     lab.assert_same_tables("out", "alone");

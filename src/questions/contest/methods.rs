@@ -37,6 +37,9 @@ fn design(model: &Model, page: &mut Page) {
         model.number("timeout"),
         counted(model.results.count("practice"), "fight")
     ));
+    if model.results.count("informed") > 0 {
+        page.say("Programs were told of standings and warnings.");
+    }
     let (entries, out) = (model.results.strategies().len() as u64, model.results.count("disqualified"));
     page.say(format_args!(
         "Of {}, {} could play and passed, and {} played.",

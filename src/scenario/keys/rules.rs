@@ -7,7 +7,7 @@ use crate::model::engine::{Rules, Schedule, WhenFull};
 use crate::model::game::Payoffs;
 use crate::model::matrix_game::MatrixGame;
 use crate::scenario::definition::Definition;
-use crate::scenario::field::{or_default, word};
+use crate::scenario::field::{MOST_GAIN, or_default, word};
 use crate::scenario::play::Play;
 use crate::scenario::setup::Setup;
 use crate::scenario::tree::{Node, Value};
@@ -20,8 +20,7 @@ pub(crate) const SCHEDULES: [(&str, Schedule); 3] =
 /// The presets, of which the first is the default.
 pub(crate) const PRESETS: [(&str, Rules); 2] = [("classic", Rules::CLASSIC), ("ucc2010", Rules::UCC2010)];
 
-/// The largest gain. In thousandths, the difference of two gains still fits an `i32`.
-pub(crate) const MOST_GAIN: f64 = 1_000_000.0;
+
 
 keys! {
     pub(super) struct RuleKeys in "rules"() {

@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::model::trust::{Detection, Norm, Reputation};
 use crate::scenario::field::word;
 use crate::scenario::tree::Node;
-use crate::text::{advice, excerpt};
 
 const OPINIONS: [(&str, bool); 2] = [("public", false), ("private", true)];
 const NEWBORNS: [(&str, bool); 2] = [("good", false), ("bad", true)];
@@ -22,7 +21,7 @@ keys! {
 
 keys! {
     pub(super) struct ReputationKeys in "reputation"() {
-        norm: Norm = Norm::STANDING, read_norm
+        norm: Norm = Norm::STANDING, Node::norm
             => seeds(|setup| Some(setup.rules.reputation?.norm.to_string().into()));
         opinions: bool = false, |node| node.choice(&OPINIONS)
             => seeds(|setup| Some(word(&OPINIONS, setup.rules.reputation?.is_private)));
@@ -37,14 +36,6 @@ keys! {
         judged: bool = true, |node| node.choice(&JUDGED)
             => seeds(|setup| Some(word(&JUDGED, setup.rules.reputation?.judges_defender)));
     }
-}
-
-pub(crate) fn read_norm(node: &Node) -> Result<Norm> {
-    let text = node.text()?;
-    Norm::parse(text).ok_or_else(|| {
-        let advice = advice(text, Norm::NAMED.map(|(name, _)| name));
-        node.error(format!("`{}` is no norm's name, and not eight letters G and B; {advice}", excerpt(text)))
-    })
 }
 
 pub(super) fn read_detection(table: &Node) -> Result<Detection> {
