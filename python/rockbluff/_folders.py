@@ -72,14 +72,22 @@ def merge(
 
 
 def replay(
-    source: Results | Scenario | PathLike, *, point: Whole = 0, replicate: Whole = 0, wire: bool = False
+    source: Results | Scenario | PathLike,
+    *,
+    point: Whole = 0,
+    game: str | float | None = None,
+    replicate: Whole = 0,
+    wire: bool = False,
+    sandbox: bool = True,
 ) -> DataFrame:
     """Plays one tournament of results, a result folder or a scenario again, and gives a row for each fight.
 
-    `point` and `replicate` are numbered as in the table `runs`. A standard process has a row for each round.
+    `point` and `replicate` are counted from 0. `game` chooses a value that `threshold` tried, a pair of `invade`, or
+    a key of `sensitivity`. A standard process has a row for each round.
     With `wire`, the rows are the lines to and from classes and programs.
     """
-    given, own = keywords({"point": point, "replicate": replicate, "wire": wire}), loader()
+    choice = {"point": point, "game": game, "replicate": replicate}
+    given, own = keywords({**choice, "wire": wire, "sandbox": sandbox}), loader()
     played: _native.Scenario | str
     if isinstance(source, Scenario):
         played, own = source._inner, source._loader({})
@@ -90,7 +98,9 @@ def replay(
     elif source._scenario is not None and source.command == "run":
         played = source._scenario
     else:
-        raise InputError("only the tournaments of `run` can be replayed, and merged ones only from a folder")
+        raise InputError("these results can be replayed only from a folder; give the command one with `out=`")
+    if game is not None and not isinstance(played, str):
+        raise InputError("`game` does not apply to the tournaments of a scenario; leave it out")
     columns, warnings = _native.replay(own, played, given)
     warn(warnings)
     return of_columns(columns)

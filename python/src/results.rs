@@ -9,7 +9,7 @@ use rockbluff::{Cell, CompareOptions, OptionSet, Replay};
 use crate::columns::{Columns, columns};
 use crate::errors::{Result, all_worded};
 
-use crate::keywords::{Keywords, output};
+use crate::keywords::{Keywords, as_typed, output};
 use crate::scenario::{Loader, Scenario};
 use crate::waiting::wait;
 
@@ -129,12 +129,14 @@ pub enum Played {
 pub fn replay(py: Python, loader: &Loader, source: Played, keywords: &str) -> Result<(Columns, Vec<String>)> {
     let (loader, mut given) = (loader.0.clone(), Keywords::new(keywords)?);
     let (point, replicate) = (given.count("point")?.unwrap_or(0), given.count("replicate")?.unwrap_or(0));
-    let is_wire = given.flag("wire")?;
+    let (is_wire, sandbox) = (given.flag("wire")?, given.switch("sandbox")?.unwrap_or(true));
+    let game = given.take("game", "a text or a number", as_typed)?;
     wait(py, None, move |options| {
         let replay = match source {
             Played::Scenario(scenario) => Replay::new(&loader.revise(&scenario.get().0)?, point, replicate),
-            Played::Folder(folder) => Replay::open(&loader, folder, point, replicate),
+            Played::Folder(folder) => Replay::open_game(&loader, folder, point, game.as_deref(), replicate),
         }?;
+        let replay = if sandbox { replay } else { replay.without_sandbox() };
         let (table, warnings) =
             if is_wire { replay.table_of_lines(&options.cancel) } else { replay.table(&options.cancel) }?;
         Ok((columns(&table, |_| None), all_worded(&warnings)))

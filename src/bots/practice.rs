@@ -230,7 +230,7 @@ impl Game<'_> {
         for _ in 0..MOST_RECOVERY_FIGHTS {
             if self.living[MORTAL]
                 .as_ref()
-                .is_some_and(|agent| agent.points + i64::from(worst) * self.rules.fineness <= 0)
+                .is_some_and(|agent| agent.points + i64::from(worst) * self.rules.fineness as i64 <= 0)
                 && let Some(fault) = self.fight_at_random(MORTAL, i64::MAX)?
             {
                 return Ok(Some(fault));

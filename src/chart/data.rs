@@ -180,6 +180,11 @@ impl<const N: usize> Numbers<N> {
         Ok(Numbers { columns: table.columns(names)?, is_share: names.map(|name| SHARES.contains(&name)) })
     }
 
+    /// The same columns, with no check that a mean is a share.
+    pub fn of_any_size(&self) -> Numbers<N> {
+        Numbers { columns: self.columns, is_share: [false; N] }
+    }
+
     /// The cells of the current row, with NaN for an empty one.
     pub fn read(&self, table: &Cursor) -> Result<[f64; N]> {
         let mut numbers = [f64::NAN; N];

@@ -49,19 +49,26 @@ enum Tool {
 
     /// Play one tournament of a result folder again, and print each fight as CSV
     ///
-    /// A standard process has no fights, so each of its rounds is printed.
+    /// The folder may be of run, threshold, sensitivity, invade or contest. A standard process has no fights, so each
+    /// of its rounds is printed.
     Replay {
         /// The result folder
         dir: PathBuf,
-        /// The point, numbered as in runs.csv
+        /// The point, counted from 0
         #[arg(long, value_name = "P", default_value_t = 0)]
         point: u32,
-        /// The replicate, numbered as in runs.csv
+        /// Which of the point's games: a value in probes.csv, a pair such as "wash invading angel", or a sampled key
+        #[arg(long, value_name = "G")]
+        game: Option<String>,
+        /// The replicate, counted from 0
         #[arg(long, value_name = "R", default_value_t = 0)]
         replicate: u32,
         /// Print the lines sent to and from outside agents instead
         #[arg(long)]
         wire: bool,
+        /// Run the entries with your own rights, where the system cannot confine them
+        #[arg(long)]
+        no_sandbox: bool,
     },
 
     /// Validate a scenario and put its outside agents through the protocol, or check one bot
@@ -146,8 +153,9 @@ fn dispatch(matches: &ArgMatches, context: &Context) -> Result<()> {
         Tool::Init(args) => init::init(&args, console),
         Tool::Strategies { name } => show_strategies(name.as_deref(), context),
         Tool::Plot { dir } => plot(&dir, own, console),
-        Tool::Replay { dir, point, replicate, wire } => {
-            let replay = Replay::open(loader, dir, point, replicate)?;
+        Tool::Replay { dir, point, game, replicate, wire, no_sandbox } => {
+            let replay = Replay::open_game(loader, dir, point, game.as_deref(), replicate)?;
+            let replay = if no_sandbox { replay.without_sandbox() } else { replay };
             let warnings = match (wire, replay.has_fights()) {
                 (true, _) => replay.write_lines(console, cancel),
                 (false, true) => replay.write_fights(console, cancel),

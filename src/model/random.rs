@@ -3,6 +3,8 @@
 //! The samplers are our own because `rand` may change its algorithms between versions. Any change
 //! to what this file returns needs a new `ENGINE_VERSION`.
 
+use std::sync::LazyLock;
+
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
@@ -102,7 +104,12 @@ impl Dice {
     /// A uniform number in `0.0..1.0`.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+        Dice::to_fraction(self.bits())
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_fraction(bits: u64) -> f64 {
+        (bits >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// One of the three items, uniformly.
@@ -137,6 +144,14 @@ impl Dice {
         drawn + u32::from(drawn >= except)
     }
 
+    /// So many of the `items`, or all if they are fewer: a uniform choice in uniform order, which is moved to the front.
+    pub(crate) fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a mut [T] {
+        let count = count.min(items.len());
+        (0..count)
+            .for_each(|place| items.swap(place, place + self.below((items.len() - place) as u32) as usize));
+        &mut items[..count]
+    }
+
     /// Fisher-Yates, from the front.
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         // Past this length, four bounds' product would be too near 2^64.
@@ -161,6 +176,40 @@ impl Dice {
             shuffled += N;
         }
         shuffled
+    }
+}
+
+/// Dice with their next four draws on show, for a loop that prefetches what those will pick.
+pub(crate) struct Foresight {
+    dice: Dice,
+    pub next: [u64; 4],
+}
+
+impl Foresight {
+    #[inline(always)]
+    pub fn new(dice: &Dice) -> Foresight {
+        let mut dice = dice.clone();
+        Foresight { next: std::array::from_fn(|_| dice.bits()), dice }
+    }
+
+    /// Uses up `N` draws.
+    #[inline(always)]
+    pub fn pass<const N: usize>(&mut self) {
+        for _ in 0..N {
+            self.next = [self.next[1], self.next[2], self.next[3], self.dice.bits()];
+        }
+    }
+
+    /// The dice as they are after the draws that were used up.
+    #[inline(always)]
+    pub fn into_dice(self) -> Dice {
+        // Each step of this generator multiplies its state, so one product undoes four steps.
+        static BACK: LazyLock<u128> = LazyLock::new(|| {
+            let mut unit = Pcg64Mcg::new(1);
+            unit.advance(4u128.wrapping_neg());
+            unit.state()
+        });
+        Dice(Pcg64Mcg::new(self.dice.0.state().wrapping_mul(*BACK)))
     }
 }
 

@@ -41,6 +41,13 @@ impl Trials {
         Some(from + std::mem::replace(&mut self.failures, self.gaps.draw(dice)) as usize)
     }
 
+    /// Uses up the failures before the next success, but no more than `most`. Returns their number.
+    pub fn pass(&mut self, most: u32) -> u32 {
+        let passed = self.failures.min(most.into());
+        self.failures -= passed;
+        passed as u32
+    }
+
     #[inline(always)]
     pub fn succeeds(&mut self, dice: &mut Dice) -> bool {
         self.first(0, 1, dice).is_some()
@@ -50,7 +57,13 @@ impl Trials {
 /// Draws an index in proportion to its weight, and never one whose weight is 0. Some weight must be above 0.
 #[inline(always)]
 pub(crate) fn weighted(weights: &[f64], dice: &mut Dice) -> usize {
-    let drawn = dice.fraction() * weights.iter().sum::<f64>();
+    weighted_at(weights, dice.fraction())
+}
+
+/// The index that [`weighted`] gives if it draws this `fraction`.
+#[inline(always)]
+pub(crate) fn weighted_at(weights: &[f64], fraction: f64) -> usize {
+    let drawn = fraction * weights.iter().sum::<f64>();
     let (mut sum, mut chosen) = (0.0, 0);
     for (place, &weight) in weights.iter().enumerate() {
         chosen = std::hint::select_unpredictable((sum <= drawn) & (weight > 0.0), place, chosen);

@@ -25,7 +25,7 @@ impl TournamentRecord {
     /// A measure's value. It is None for a rate without fights in the window, or if the record has no window.
     /// `lead` is the record's own.
     #[inline]
-    pub fn value_of(&self, Measure { quantity, subject, .. }: &Measure, lead: Lead) -> Option<f64> {
+    pub fn value_of(&self, Measure { quantity, subject, rounds, .. }: &Measure, lead: Lead) -> Option<f64> {
         let members = match subject {
             MeasureSubject::Strategy(place) => std::slice::from_ref(place),
             MeasureSubject::Group(places) => places,
@@ -40,7 +40,15 @@ impl TournamentRecord {
             (Quantity::Dominance, _) => {
                 self.window.map(|_| standings().map(|standing| standing.dominance).sum::<f64>().min(1.0))?
             }
+            (Quantity::Information, _) => self.means.information?,
             (Quantity::LieRate, _) => rate(1)?,
+            (Quantity::Payoff, _) => self.means.payoff?,
+            (Quantity::Persistence, _) if count() > 0 => 1.0,
+            (Quantity::Persistence, _) => {
+                f64::from(standings().map(|standing| standing.extinct_round).max()?) / f64::from(*rounds)
+            }
+            (Quantity::Size, _) => self.means.size?,
+            (Quantity::Standing, _) => self.means.standing?,
             (Quantity::Share, _) => lead.share(count()),
             (Quantity::Survival, _) => (count() > 0).into(),
             (Quantity::TrustRate, _) => rate(2)?,
@@ -70,8 +78,8 @@ impl Means {
             self.1[usize::from(record.end == End::Stable)] += 1;
         }
         for (measure, values) in &mut self.0 {
-            // The tournaments that went on are no fair sample, so one that did not empties the point's rates.
-            match measure.needs_fights() && self.1 != [0; 2] {
+            // The tournaments that went on are no fair sample, so one that did not empties such a measure at its point.
+            match measure.needs_play && self.1 != [0; 2] {
                 true => *values = Moments::default(),
                 false => record.value_of(measure, lead).into_iter().for_each(|value| values.add(value)),
             }

@@ -7,12 +7,12 @@ use crate::scenario::method_version::MethodVersion;
 use crate::scenario::setup::Setup;
 use crate::text::{grouped, significant};
 
-/// Each payoff with the names of its strategy and its foe.
+/// Each payoff of one or more phases, with the names of its strategy and its foe.
 pub(crate) fn named<'a>(
     setup: &'a Setup,
     payoffs: &'a [Payoff],
 ) -> impl Iterator<Item = ([&'a str; 2], &'a Payoff)> {
-    setup.names().flat_map(|own| setup.names().map(move |foe| [own, foe])).zip(payoffs)
+    setup.names().flat_map(|own| setup.names().map(move |foe| [own, foe])).cycle().zip(payoffs)
 }
 
 /// The payoff with the widest interval, among the inexact ones that all tournaments share.

@@ -9,6 +9,7 @@ use super::stats::survival::Watch;
 use crate::model::engine::End;
 use crate::model::engine::rules::Rules;
 use crate::model::strategy::outside_agents::Fault;
+use crate::scenario::setup::Setup;
 
 /// Consecutive replicates of one sweep point.
 #[derive(Default, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ pub(crate) struct TournamentRecord {
     /// A round, and for each cell 0 or its occupant's strategy plus one.
     pub snapshots: Vec<(u32, Vec<u8>)>,
     pub faults: Vec<FaultRecord>,
-    /// A process's payoffs, by strategy and then by foe. Only replicate 0 has them, stored after its chunk.
+    /// A process's payoffs, by phase, strategy and foe. Only replicate 0 has them, stored after its chunk.
     #[serde(skip)]
     pub payoffs: Vec<Payoff>,
     /// The window's fights, lies and trusts. This is stored after the chunk too, and format 1 has no window.
@@ -42,12 +43,30 @@ pub(crate) struct TournamentRecord {
     /// The opinions, where there are reputations. They are stored after the chunk too.
     #[serde(skip)]
     pub opinions: OpinionRecord,
+    /// More means over the window, stored after the chunk too.
+    #[serde(skip)]
+    pub means: WindowMeans,
+    /// After each round with an event, each strategy's added and removed agents so far. They are stored after the chunk too.
+    #[serde(skip)]
+    pub transfers: Transfers,
     /// Whether the tournament stopped too early for its sweep point to have rates. It is set when a chunk is read.
     #[serde(skip)]
     pub is_cut_short: bool,
     /// Whether the tournament ended with agents whose numbers could never change. It is set only for making tables.
     #[serde(skip)]
     pub is_frozen: bool,
+}
+
+/// Some rounds in rising order, each with the agents of each strategy that had been added and removed by then.
+pub(crate) type Transfers = Vec<(u32, Vec<[u64; 2]>)>;
+
+/// The values of some measures. Each is None where it does not apply, or where an earlier format did not record it.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WindowMeans {
+    pub size: Option<f64>,
+    pub payoff: Option<f64>,
+    pub information: Option<f64>,
+    pub standing: Option<f64>,
 }
 
 /// The parts of some opinions that are good, in billionths. A group without agents has None.
@@ -80,7 +99,7 @@ pub(crate) struct Standing {
     pub count: u32,
     pub births: u64,
     pub deaths: u64,
-    /// The round of the strategy's last death, which is its extinction only if `count` is 0.
+    /// The round of the strategy's last death or removal, which is its extinction only if `count` is 0.
     pub extinct_round: u32,
     /// The strategy's mean share over the window, if the record has one.
     #[serde(skip)]
@@ -108,6 +127,9 @@ pub(crate) struct BehaviourCounts {
     pub rates: Vec<[Ratio; 2]>,
     /// Attacks, lies, defences and trusts since the last sample, by pooled sample after round 0 and then by strategy.
     pub honesty: Vec<[u64; 4]>,
+    /// The units gained and lost, by strategy and then by foe, if events change the payoffs. Otherwise the tally gives them.
+    #[serde(skip)]
+    pub gains: Vec<[i128; 2]>,
 }
 
 impl BehaviourCounts {
@@ -116,6 +138,15 @@ impl BehaviourCounts {
         self.fates.clear();
         self.rates.clear();
         self.honesty.clear();
+        self.gains.clear();
+    }
+
+    /// The fights of one strategy of a `pair` against the other in either role, and the units that it gained and lost.
+    pub fn exchange(&self, setup: &Setup, pair @ [own, foe]: [usize; 2]) -> [i128; 3] {
+        let (strategies, cost) = (setup.population.len(), setup.population[own].strategy.cost);
+        let [fights, gained, lost] = exchange(&self.tally, strategies, &setup.rules, cost, pair);
+        let [gained, lost] = self.gains.get(own * strategies + foe).copied().unwrap_or([gained, lost]);
+        [fights, gained, lost]
     }
 
     pub fn merge(&mut self, other: &BehaviourCounts) {
@@ -129,6 +160,9 @@ impl BehaviourCounts {
             sums.iter_mut().zip(others).for_each(|(sum, other)| *sum += other);
         }
         merge_all(&mut self.tally, &other.tally, |sum, other| *sum += other);
+        merge_all(&mut self.gains, &other.gains, |sums, others| {
+            *sums = [sums[0] + others[0], sums[1] + others[1]]
+        });
         merge_all(&mut self.fates, &other.fates, add);
         merge_all(&mut self.honesty, &other.honesty, add);
         merge_all(&mut self.rates, &other.rates, |sums, others| {
@@ -167,6 +201,12 @@ impl TournamentRecord {
         Lead::among(self.standings.iter().map(|standing| standing.count))
     }
 
+    /// The agents of the strategy `kind` that had been added and removed by the end of a `round`.
+    pub fn transfers_by(&self, round: u32, kind: usize) -> [u64; 2] {
+        let earlier = &self.transfers[..self.transfers.partition_point(|(own, _)| *own <= round)];
+        earlier.last().and_then(|(_, totals)| totals.get(kind).copied()).unwrap_or_default()
+    }
+
     /// How the lifetime of the strategy with this standing ended.
     pub fn watch(&self, standing: &Standing) -> Watch {
         match (standing.count, self.end) {
@@ -186,6 +226,7 @@ impl TournamentRecord {
             + size_of_val(&self.counts[..])
             + size_of_val(&self.history[..])
             + size_of_val(&self.traits[..])
+            + self.transfers.len() * self.standings.len() * size_of::<[u64; 2]>()
             + size_of_val(&self.opinions.standing[..])
             + size_of_val(&self.opinions.by_pair[..])
             + BYTES_OF_A_ROW * (self.standings.len() + self.history.len())

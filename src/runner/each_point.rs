@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::choice::Choice;
 use super::executor::shard::Batch;
 use super::executor::{Executor, Games, Player};
 use super::plan::{Needs, Plan};
@@ -9,7 +10,9 @@ use super::store::checkpoint::ChunkEntry;
 use super::study::Study;
 use super::tabulator::{Findings, Output, ReadChunk, Tabulator};
 use super::tournament::payoffs::PayoffCache;
+use super::tournament::prepared::PreparedPoint;
 use super::tournament::worker::Worker;
+use crate::Results;
 use crate::error::{Error, Result, option};
 use crate::results::by_point::{Details, STRATEGIES, joined_details};
 use crate::results::cell::Cell;
@@ -25,12 +28,13 @@ use crate::text::{counted, grouped};
 const MOST_POINTS: u64 = 100_000;
 const MOST_PAIRS: u64 = 10_000_000;
 
-/// Plans the sweep `point` that is named, or else all that the scenario has.
+/// Plans the sweep `point` that is named, or else all that the scenario has, for a question about one fixed game.
 pub(crate) fn plan_each_point(
     scenario: &Scenario,
     point: Option<u32>,
     plan: &dyn Fn(Study) -> Result<Box<dyn Plan>>,
 ) -> Result<Box<dyn Plan>> {
+    let plan = |study: Study| study.refuse_changes().and_then(|()| plan(study));
     if point.is_some() || scenario.points() == 1 {
         return plan(Study::new(scenario, point)?);
     }
@@ -227,6 +231,10 @@ impl Plan for EachPoint {
     fn seconds_from_a_part(&self, point: u32, time: Duration, worker: &mut Worker) -> Result<Option<f64>> {
         let (part, point) = self.part(point);
         part.seconds_from_a_part(point, time, worker)
+    }
+
+    fn tournament(&self, choice: &mut Choice, results: &Results) -> Result<PreparedPoint> {
+        self.parts[choice.point_among(self.scenario.shape.points)? as usize].tournament(choice, results)
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

@@ -4,6 +4,7 @@
 
 pub(crate) mod tournament;
 
+pub(crate) mod choice;
 pub(crate) mod each_point;
 pub(crate) mod executor;
 

@@ -6,13 +6,16 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::choice::Choice;
 use super::executor::resources::{affordable_threads, wanted_threads};
 use super::executor::shard::{Batch, owned};
 use super::executor::{Executor, Games, Player};
 use super::options::{Options, Warnings};
 use super::store::checkpoint::ChunkEntry;
 use super::tabulator::{Chunks, ReadChunk, Tabulator};
+use super::tournament::prepared::PreparedPoint;
 use super::tournament::worker::Worker;
+use crate::Results;
 use crate::bots::{self, Provenance};
 use crate::error::{Error, Result};
 use crate::results::metadata::{Metadata, Shard};
@@ -108,6 +111,11 @@ pub(crate) trait Plan: Games + Send {
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()>;
+
+    /// The sweep point that plays the tournament which a replay has chosen among the stored `results`.
+    fn tournament(&self, _choice: &mut Choice, _results: &Results) -> Result<PreparedPoint> {
+        Err(Error::input("its command keeps no tournaments that can be replayed"))
+    }
 
     /// Refuses `options` that this system cannot meet.
     fn check_system(&self, _options: &Options) -> Result<()> {

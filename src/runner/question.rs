@@ -144,6 +144,6 @@ pub(super) fn find(name: &str) -> Result<&'static dyn Question> {
     })
 }
 
-pub(super) fn stored_plan(scenario: &Scenario, metadata: &Metadata) -> Result<Box<dyn Plan>> {
+pub(crate) fn stored_plan(scenario: &Scenario, metadata: &Metadata) -> Result<Box<dyn Plan>> {
     find(&metadata.command)?.stored_plan(scenario, metadata)
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::choice::Choice;
 use super::executor::Player;
 use super::plan::{decode, encode};
 use super::tabulator::Chunks;
@@ -18,7 +19,7 @@ use crate::results::sink::Sink;
 use crate::scenario::Scenario;
 use crate::scenario::setup::Setup;
 use crate::scenario::shape::Shape;
-use crate::text::{counted, grouped};
+use crate::text::{counted, excerpt, grouped};
 
 pub(crate) struct Study {
     pub scenario: Scenario,
@@ -146,6 +147,30 @@ impl Study {
             )
         };
         self.setup.rules.reputation.map_or(Ok(()), |_| Err(Error::input(cause()).at_key("reputation")))
+    }
+
+    /// Refuses events that change settings, for a question about one fixed game. Such a question has its own agents, so it
+    /// leaves out the other events as it does the numbers of founders.
+    pub fn refuse_changes(&self) -> Result<()> {
+        let Some(event) = self.setup.events.iter().find(|event| event.phase.is_some()) else { return Ok(()) };
+        let cause = format!(
+            "the event `{}` changes the settings, but this command studies one fixed game; leave the events out with {} events={{}}",
+            excerpt(&event.name),
+            option("set")
+        );
+        Err(Error::input(cause).at_key("events"))
+    }
+
+    /// Checks a replay's point and replicate. A study of one point also takes it as point 0.
+    pub fn check_choice(&self, choice: &Choice) -> Result<()> {
+        if ![0, self.point].contains(&choice.point) {
+            return Err(Error::input(format!(
+                "there is no point {}; only point {} was played",
+                choice.point, self.point
+            ))
+            .at_key("point"));
+        }
+        choice.check_replicate(self.replicates())
     }
 
     pub fn refuse_disguised_game(&self, command: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::definition::{AMENDMENTS, Definition, only_amends};
+use super::definition::{AMENDMENTS, Definition, check_for_code, only_amends};
 use super::design::Design;
 use super::disguise::{refuse_disguised_game, third_move_in};
 use super::dotted_key::DottedKey;
@@ -15,9 +15,7 @@ use super::keys::top::SharedKeys;
 use super::keys::{Concern, section};
 use super::method_version::{self, MethodVersion, is_stored};
 use super::move_names::MoveNames;
-use super::resolve::{
-    POPULATION_KEYS, Resolver, check_for_code, check_memories, check_percentages, check_room,
-};
+use super::resolve::{POPULATION_KEYS, Resolver, check_memories, check_percentages, check_room};
 use super::setup::Setup;
 use super::shape::Shape;
 use super::survey::Survey;
@@ -129,6 +127,7 @@ impl Scenario {
             let conditions_before = || (was_loaded || !assigned.is_empty()).then(|| before().conditions);
             scenario.key_uses.conditions.refuse_idle(&assigned, was_loaded, conditions_before)?;
             scenario.key_uses.refuse_idle_parameters(&assigned, was_loaded)?;
+            scenario.key_uses.refuse_idle_event_keys(before)?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
         // Holding a case or a population may leave a scenario's strategies out.

@@ -12,6 +12,7 @@ use super::tree::{Node, Value};
 use crate::bots::declaration::{Code, Dialect, OutsideStrategy};
 use crate::error::Result;
 use crate::model::engine::rules::Rules;
+use crate::model::game::Payoffs;
 use crate::model::matrix_game::MixedStrategy;
 use crate::model::strategy::learners::Learning;
 use crate::model::strategy::machine::{Condition, Machine, Odds};
@@ -100,6 +101,15 @@ impl Definition {
     /// Whether each of the strategy's conditions can apply under these `rules`.
     pub fn suits(&self, rules: &Rules) -> bool {
         Condition::ALL.into_iter().all(|own| own.can_apply(rules) || !self.has_condition(own))
+    }
+
+    /// Says why the strategy cannot play a game, if it is code that cannot.
+    pub(super) fn check_game(&self, points: &Payoffs, moves: &MoveNames) -> Result<(), String> {
+        if !matches!(self.play, Play::Rust(_) | Play::Outside(_)) {
+            return Ok(());
+        }
+        check_for_code(points, moves, self.outside().is_some_and(OutsideStrategy::is_python))
+            .map_err(|cause| format!("is code, and {cause}"))
     }
 
     pub fn machine(&self) -> Option<&Machine> {
@@ -259,5 +269,23 @@ fn refuse_huge(node: &Node) -> Result<()> {
         Value::Whole(_) => node.whole(i64::MIN..=i64::MAX).map(drop),
         Value::List(parts) | Value::Table(parts) => parts.iter().try_for_each(refuse_huge),
         _ => Ok(()),
+    }
+}
+
+/// Says why code cannot play a game. Only Python classes can be told of points with decimals.
+pub(crate) fn check_for_code(
+    points: &Payoffs,
+    moves: &MoveNames,
+    takes_decimals: bool,
+) -> Result<(), String> {
+    match moves.count() {
+        3 if takes_decimals || points.are_whole() => Ok(()),
+        3 => Err(format!(
+            "programs and Rust agents are told of whole points, but {} has decimals; multiply all points by 10, 100 or 1000",
+            if moves.has_game() { "[game]" } else { "[points]" }
+        )),
+        actions => {
+            Err(format!("code chooses among three items, so it needs a game of three actions, not {actions}"))
+        }
     }
 }

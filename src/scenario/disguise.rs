@@ -41,5 +41,8 @@ pub(super) fn third_move_in(setup: &Setup) -> Option<String> {
                 || machine.states.iter().any(|state| state.may_choose(0, 2) || state.may_choose(1, 2))
         })
     });
-    (setup.rules.noise > 0.0).then(|| "noise".into()).or_else(|| Some(excerpt(&strategies.next()?.name)))
+    setup
+        .ever_has(|rules| rules.noise > 0.0)
+        .then(|| "noise".into())
+        .or_else(|| Some(excerpt(&strategies.next()?.name)))
 }

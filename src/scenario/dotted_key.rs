@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::definition::{AMENDMENTS, only_amends};
 use super::game::{open_payoffs, read_actions};
-use super::keys::{SECTIONS, Section, declarations, section};
+use super::keys::{SECTIONS, Section, declarations, section, section_of};
 use super::move_names::in_actions;
 use super::settings::split_key;
 use super::tree::{Label, Node, Origin, Value};
@@ -78,6 +78,11 @@ impl DottedKey {
         self.path.get(index).map_or("", |label| &label.folded)
     }
 
+    /// The section whose sort of values the key has.
+    pub fn section(&self) -> &str {
+        section_of(|place| self.part(place))
+    }
+
     /// The node at the first `parts` of the key in a scenario.
     pub fn find_in<'a>(&self, root: &'a Node, parts: usize) -> Option<&'a Node> {
         self.path[..parts].iter().try_fold(root, |table, label| table.get(&label.folded))
@@ -135,6 +140,9 @@ impl DottedKey {
 
     /// Sets this key in a scenario. Changing part of a built-in machine starts from its definition.
     pub fn assign(&self, root: &mut Node, value: &Node) {
+        if self.part(0) == "events" && self.part(2) == "set" && self.path.len() > 3 {
+            return self.assign_in_event(root, value);
+        }
         if self.part(0) == "strategies"
             && self.path.len() > 2
             && !AMENDMENTS.contains(&self.part(2))
@@ -167,6 +175,24 @@ impl DottedKey {
             }
             _ => root.put(&self.path, value),
         }
+    }
+
+    /// Sets a key in an event's `set`, where it may be quoted, or be one of payoffs that the event gives as lists.
+    fn assign_in_event(&self, root: &mut Node, value: &Node) {
+        let names = self.path.iter().map(|label| label.name.as_str());
+        let key = DottedKey::of(
+            names.clone().take(3).chain(split_key(&self.path[3].name)).chain(names.skip(4)),
+            &self.origin,
+        );
+        let payoffs = (key.section() == "game" && key.path.len() > 5).then(|| key.find_in(root, 5)).flatten();
+        let Some(payoffs) = payoffs.filter(|_| key.part(4) == "payoffs") else {
+            return root.put(&key.path, value);
+        };
+        let (mut after, inner) =
+            (root.clone(), DottedKey { path: key.path[3..].to_vec(), origin: key.origin.clone() });
+        after.put(&inner.path[..2], payoffs);
+        inner.assign(&mut after, value);
+        root.put(&key.path[..5], after.nearest(&["game", "payoffs"]));
     }
 }
 

@@ -72,7 +72,10 @@ impl Node {
         let text = self.text()?;
         Norm::parse(text).ok_or_else(|| {
             let advice = advice(text, Norm::NAMED.map(|(name, _)| name));
-            self.error(format!("`{}` is no norm's name, and not eight letters G and B; {advice}", excerpt(text)))
+            self.error(format!(
+                "`{}` is no norm's name, and not eight letters G and B; {advice}",
+                excerpt(text)
+            ))
         })
     }
 

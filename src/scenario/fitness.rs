@@ -12,8 +12,13 @@ use crate::model::theory::duel::ExactDuel;
 impl Setup {
     /// The sweep point's process on these `payoffs`, by strategy and foe, if there is a process.
     pub fn process_on(&self, payoffs: &[Vec<f64>]) -> Option<Process> {
-        let migration = self.space.as_ref().map_or(0.0, |space| space.migration);
-        Some(Process::new(self.process?.update, payoffs, self.rules.mutation, self.structure(), migration))
+        Some(Process::new(
+            self.process?.update,
+            payoffs,
+            self.rules.mutation,
+            self.structure(),
+            self.migration(),
+        ))
     }
 
     /// A meeting, as the duel whose expected points are a process's payoffs.
@@ -44,6 +49,14 @@ impl Setup {
 
 /// Checks fitness where payoffs are quick to compute. Other sweep points are checked once their payoffs are known.
 pub(super) fn check_early(root: &Node, setup: &Setup) -> Result<()> {
+    check_phase(root, setup)?;
+    setup.later_phases().try_for_each(|(round, phase)| {
+        check_phase(root, &phase)
+            .map_err(|error| error.reworded(|text| format!("{text}\n  from round {round}, after an event")))
+    })
+}
+
+fn check_phase(root: &Node, setup: &Setup) -> Result<()> {
     if setup.population.is_empty()
         || setup.has_fights()
         || !setup.process.is_some_and(|process| process.has_linear_fitness())

@@ -1,5 +1,6 @@
-//! The limits of tournaments that have reputations or costs.
+//! The units and the limits of tournaments that have reputations, costs or events.
 
+use super::events::Phase;
 use super::setup::Setup;
 use super::space::Layout;
 use crate::error::{Error, Result};
@@ -9,6 +10,20 @@ use crate::model::trust::Reputation;
 use crate::text::{grouped, number, significant};
 
 impl Setup {
+    /// Makes the unit of points fine enough for the costs, and for the payoffs that events bring.
+    pub(super) fn choose_units(&mut self) {
+        let mut amounts: Vec<f64> =
+            self.strategies().map(|strategy| strategy.cost).filter(|&cost| cost > 0.0).collect();
+        for Phase { rules: Rules { points, .. }, .. } in self.events.iter().flat_map(|event| &event.phase) {
+            amounts.extend(
+                points.entries().flat_map(|(_, gains)| gains).map(|units| points.to_points(units.into())),
+            );
+        }
+        if !amounts.is_empty() {
+            self.rules.fineness = self.rules.fineness_for(&amounts);
+        }
+    }
+
     /// The most fights that one agent can have in a round of the ring or of a space.
     fn most_fights_in_a_round(&self) -> f64 {
         let meetings = match self.layout() {
@@ -27,6 +42,32 @@ impl Setup {
 
     /// Refuses more opinions than can be held, and costs that are out of all proportion to the payoffs.
     pub fn check_limits(&self) -> Result<()> {
+        self.check_phase()?;
+        self.later_phases().try_for_each(|(round, phase)| {
+            phase
+                .check_phase()
+                .and_then(|()| phase.check_units())
+                .map_err(|error| error.within(format_args!("from round {round}")))
+        })
+    }
+
+    /// Refuses the payoffs of a later phase if the units of the start cannot count them.
+    fn check_units(&self) -> Result<()> {
+        let Rules { points, fineness, .. } = self.rules;
+        let is_lost = |units: i32| {
+            (f64::from(units) * fineness - (f64::from(units) * fineness).round()).abs()
+                > 1e-6 * self.largest_gain()
+        };
+        let is_too_small = points.entries().flat_map(|(_, gains)| gains).any(is_lost);
+        match self.has_fights() && (is_too_small || self.largest_gain() > Rules::MOST_GAIN) {
+            true => Err(Error::input(
+                "the payoffs differ too much in size from the others to be counted beside them",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn check_phase(&self) -> Result<()> {
         let Rules { reputation, capacity, .. } = self.rules;
         if reputation.is_some_and(|own| own.is_private) && capacity > Reputation::MOST_PRIVATE_AGENTS {
             let [agents, most] = [capacity, Reputation::MOST_PRIVATE_AGENTS].map(grouped);

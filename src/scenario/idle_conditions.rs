@@ -28,7 +28,7 @@ impl ConditionUses {
                 Condition::ALL.into_iter().filter(|own| strategy.has_condition(*own)).map(|own| {
                     let table =
                         if own == Condition::Warned { "a [detection] table" } else { "a [reputation] table" };
-                    (own.key(), own.can_apply(rules), table)
+                    (own.key(), setup.ever_has(|rules| own.can_apply(rules)), table)
                 });
             let is_private = rules.reputation.is_some_and(|own| own.is_private);
             let norm = strategy.norm.map(|_| ("norm", is_private, "reputation.opinions = \"private\""));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::design::{Case, Design};
 use super::dotted_key::DottedKey;
+use super::event_reader::event_key_uses;
 use super::idle_conditions::ConditionUses;
 use super::keys::declaration::{Declaration, SweepPoint};
 use super::keys::declarations;
@@ -44,6 +45,8 @@ pub(super) struct KeyUses {
     uses: BTreeMap<(ConditionalKey, Option<usize>), KeyUse>,
     /// The parameters of `[game]` by their folded names, each with its entry unless some formula uses it.
     idle_parameters: BTreeMap<String, Option<Node>>,
+    /// The keys that events set, each with the error that refuses it unless some sweep point uses it.
+    event_keys: BTreeMap<String, Option<Error>>,
     pub conditions: ConditionUses,
 }
 
@@ -64,10 +67,16 @@ impl KeyUses {
                     .idle_parameters
                     .entry(entry.label.folded.clone())
                     .or_insert_with(|| Some(entry.clone()));
-                idle.take_if(|_| game.parameters.contains_key(&entry.label.folded));
+                let mut games =
+                    setup.events.iter().flat_map(|event| event.phase.as_ref()?.game.as_ref()).chain([game]);
+                idle.take_if(|_| games.any(|game| game.parameters.contains_key(&entry.label.folded)));
             }
         }
         let (case, point) = (design.case_of(point), SweepPoint { tree, setup });
+        for (key, refusal) in event_key_uses(&point) {
+            let is_used = refusal.is_none();
+            self.event_keys.entry(key).or_insert(refusal).take_if(|_| is_used);
+        }
         for &(key, declared) in &self.written {
             let Some(value) = key.find_in(tree) else { continue };
             let sets_it = |case: &Case| case.overrides.iter().any(|(other, _)| key.is_set_by(other));
@@ -105,6 +114,14 @@ impl KeyUses {
             Some(entry) => Err(entry.error("would have no effect, since no formula of game.payoffs uses it")),
             None => Ok(()),
         }
+    }
+
+    /// Refuses a key that an event sets to no effect at any sweep point, unless it had one `before` the overrides.
+    pub fn refuse_idle_event_keys(&self, before: impl FnOnce() -> KeyUses) -> Result<()> {
+        let before = LazyCell::new(before);
+        let mut idle = self.event_keys.iter().filter_map(|(key, refusal)| Some((key, refusal.as_ref()?)));
+        idle.find(|(key, _)| !matches!(before.event_keys.get(*key), Some(None)))
+            .map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
     /// Refuses an assignment to `key` that no sweep point uses.

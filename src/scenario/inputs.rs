@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::network::{self, Network};
-use super::space::Layout;
+use super::space::{Layout, StartingPlaces};
 use super::tree::{Node, Source};
 use crate::bots::declaration::{DefaultPython, SuppliedFile};
 use crate::error::{Error, Result};
@@ -83,6 +83,8 @@ struct SeenInputs {
     unwatched: BTreeSet<String>,
     /// The networks that were read, each with its notes.
     graphs: BTreeMap<(String, network::NetworkOptions), (Layout, Vec<String>)>,
+    /// The starting places that were read last, and all that they depend on.
+    start: Option<(String, Arc<StartingPlaces>)>,
 }
 
 /// A scenario's files. Each is read once, so that all sweep points see the same contents.
@@ -148,10 +150,25 @@ impl Inputs {
         }
         network::check_unpacked(&key.0)?;
         let Source { name, text } = self.source(node)?;
-        let Network { graph, notes } = network::read(&name, &text, &key.1)?;
-        let layout = Layout::Listed { fingerprint: graph.fingerprint().into(), graph: Arc::new(graph) };
+        let Network { graph, names, notes } = network::read(&name, &text, &key.1)?;
+        let layout =
+            Layout::Listed { fingerprint: graph.fingerprint().into(), graph: Arc::new(graph), names };
         self.seen().graphs.insert(key, (layout.clone(), notes));
         Ok(layout)
+    }
+
+    /// The starting places that `read` gives, unless the last ones were read for the same `circumstances`.
+    pub fn start(
+        &self,
+        circumstances: String,
+        read: impl FnOnce() -> Result<StartingPlaces>,
+    ) -> Result<Arc<StartingPlaces>> {
+        if let Some((_, places)) = self.seen().start.as_ref().filter(|(known, _)| *known == circumstances) {
+            return Ok(places.clone());
+        }
+        let places = Arc::new(read()?);
+        self.seen().start = Some((circumstances, places.clone()));
+        Ok(places)
     }
 
     /// A sentence on the size of each network that was read, and on what was dropped from it.

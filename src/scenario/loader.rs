@@ -10,6 +10,7 @@ use super::catalogue::{built_in, built_ins, source};
 use super::checked::{LoadHistory, Scenario, TreeOrigin};
 use super::definition::Definition;
 use super::design::flatten_keys;
+use super::event_reader::nest_event_keys;
 use super::file::{Recorded, RecordedFile, ScenarioFile, absolute};
 use super::inputs::{Input, Inputs, Paths, Supplied};
 use super::method_version::mark_as_stored;
@@ -117,7 +118,7 @@ impl Loader {
         self
     }
 
-    /// Supplies the text of a network, a `[table]` or a Python class's file, which is then not read from disk.
+    /// Supplies the text of a network, of starting places, of a `[table]` or a Python class's file, which is then not read from disk.
     ///
     /// ```
     /// let scenario = rockbluff::Loader::new()
@@ -300,6 +301,7 @@ impl Loader {
 
     fn finish_with(&self, name: &str, mut root: Node, inputs: Inputs) -> Result<Scenario> {
         flatten_keys(&mut root)?;
+        nest_event_keys(&mut root)?;
         let (written, mut assigned) = (root.clone(), Vec::new());
         for (key, value) in &self.overrides {
             assigned.extend(overrides::set(&mut root, key, value)?);

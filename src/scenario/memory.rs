@@ -42,10 +42,12 @@ impl Memory {
         };
         let (space, cells) = (setup.space.as_ref(), u64::from(setup.rules.capacity));
         let graph = space.filter(|space| space.lattice_width().is_none());
-        let migration = space.map_or(0.0, |space| space.migration);
+        let migration = setup.phases().map(|phase| phase.migration()).fold(0.0, f64::max);
         let bytes = Process::memory(setup.structure(), process.update.rule, migration)
             + cells * graph.map_or(0, |space| edges_of_a_cell(&space.layout))
-            + cells * u64::from(setup.record.snapshots);
+            + cells * u64::from(setup.record.snapshots)
+// An event draws from a list of all cells.
++ cells * 5 * u64::from(space.is_some() && !setup.events.is_empty());
         Memory { at_start: bytes, at_capacity: bytes }
     }
 

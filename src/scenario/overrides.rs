@@ -3,6 +3,7 @@
 use super::catalogue;
 use super::design::{flatten_keys, keys_of_case};
 use super::dotted_key::DottedKey;
+use super::event_reader::nest_event_keys;
 use super::keys::section;
 use super::machine::MOVE_KEYS;
 use super::tree::{Label, Node, Origin, Value};
@@ -66,6 +67,9 @@ fn is_merged(root: &Node, key: &DottedKey, given: &Node) -> bool {
         ["game"] => given.get("actions").is_none() && old.is_some(),
         ["game", "parameters"] | ["game", "payoffs"] | ["game", "payoffs", _] => true,
         [name] if section(name).is_some_and(|own| own.is_merged) => true,
+        ["events", _] | ["events", _, "set"] => old.is_some(),
+        ["events", _, "set", name] => section(name).is_some(),
+        ["events", _, "set", "game", _] => true,
         ["points", _] | ["stop", "stable"] | ["strategies", _, "parameters"] => true,
         ["cases", _] | ["strategies", _, "states", _] if old.is_some() => true,
         ["strategies", name, "states", state] => {
@@ -99,7 +103,8 @@ fn is_varied(root: &Node, key: &DottedKey) -> bool {
 pub(super) fn hold(root: &mut Node, key: &DottedKey, value: &Node) -> Result<()> {
     pin(root, key);
     key.assign(root, value);
-    flatten_keys(root)
+    flatten_keys(root)?;
+    nest_event_keys(root)
 }
 
 /// `sweep.rules.noise` means `sweep."rules.noise"`, and likewise in a sample or a case.

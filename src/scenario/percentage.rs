@@ -1,13 +1,11 @@
-//! Founders as a part of the capacity.
+//! Numbers of agents that may be given as percentages.
 
 use super::tree::{Node, Value};
 use crate::error::Result;
-use crate::model::engine::Rules;
+use crate::model::engine::{Quota, Rules};
 use crate::order::Order;
 use crate::text::{counted, percentage};
 
-/// Parts are counted in billionths of a percent, so that ties are exact.
-const PERCENT: f64 = 1e9;
 const WHOLE: u128 = 100_000_000_000;
 
 /// Sixths that are each rounded up come to a little over the whole.
@@ -17,6 +15,18 @@ impl Node {
     /// The number in a text like `"25%"`.
     pub fn percentage(&self) -> Option<f64> {
         if let Value::Text(text) = &*self.value { percentage(text) } else { None }
+    }
+
+    pub fn quota(&self) -> Result<Quota> {
+        let most = Rules::MOST_AGENTS;
+        match self.percentage() {
+            Some(percent @ 0.0..=100.0) => Ok(Quota::Part((percent * Quota::PERCENT).round() as u64)),
+            _ => self.whole(0..=most).map(Quota::Agents).map_err(|_| {
+                self.expected(format!(
+                    "a whole number from 0 to {most}, or a percentage from \"0%\" to \"100%\""
+                ))
+            }),
+        }
     }
 }
 
@@ -36,24 +46,18 @@ pub(super) fn check_founders(entry: &Node, agents: u32) -> Result<()> {
 pub(super) fn read_founders(table: &Node, entries: &[&Node], capacity: u32) -> Result<Vec<u32>> {
     let (mut counts, mut remainders, mut parts) = (Vec::new(), Vec::new(), 0);
     for entry in entries {
-        counts.push(match entry.percentage() {
-            Some(percent @ 0.0..=100.0) => {
-                let part = (percent * PERCENT).round() as u128;
-                let agents = part * u128::from(capacity);
+        counts.push(match entry.quota()? {
+            Quota::Agents(agents) => agents,
+            Quota::Part(part) => {
+                let agents = u128::from(part) * u128::from(capacity);
                 remainders.push((agents % WHOLE, counts.len()));
-                parts += part;
+                parts += u128::from(part);
                 (agents / WHOLE) as u32
             }
-            _ => entry.whole(0..=Rules::MOST_AGENTS).map_err(|_| {
-                let most = Rules::MOST_AGENTS;
-                entry.expected(format!(
-                    "a whole number from 0 to {most}, or a percentage from \"0%\" to \"100%\""
-                ))
-            })?,
         });
     }
     if parts > WHOLE + SLACK {
-        let total = parts as f64 / PERCENT;
+        let total = parts as f64 / Quota::PERCENT;
         return Err(table.error(format!("the percentages add up to {total}%, which is more than 100%")));
     }
     let left_over = (remainders.iter().map(|(remainder, _)| remainder).sum::<u128>() + WHOLE / 2) / WHOLE;

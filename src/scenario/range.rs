@@ -36,7 +36,7 @@ impl Span {
         let [from, to, scale, decimals] = ["from", "to", "scale", "decimals"].map(|name| node.get(name));
         let is_float = |entry: Option<&Node>| entry.is_some_and(|node| matches!(*node.value, Value::Real(_)));
         let has_floats = [from, to, node.get("step")].into_iter().any(is_float);
-        let in_percent = key.part(0) == "population" && from.and_then(Node::percentage).is_some();
+        let in_percent = key.section() == "population" && from.and_then(Node::percentage).is_some();
         let end = |entry, name| read_number(node.needs(entry, name)?, in_percent);
         let log = or_default(scale, false, |scale| scale.choice(&[("linear", false), ("log", true)]))?;
         let (from, to) = (end(from, "from")?, end(to, "to")?);
@@ -80,16 +80,16 @@ fn read_number(node: &Node, in_percent: bool) -> Result<f64> {
 /// The decimal places of a range in `[points]`. It stays whole unless an end has decimals, or it asks for some.
 fn read_decimals(key: &DottedKey, decimals: Option<&Node>, ends: [f64; 2]) -> Result<Option<usize>> {
     let places = match decimals {
-        Some(node) if key.part(0) != "points" => return Err(node.error("is only for a range of points")),
+        Some(node) if key.section() != "points" => return Err(node.error("is only for a range of points")),
         Some(node) => node.whole(0..=3_u8)?.into(),
-        None if key.part(0) == "points" && ends.iter().any(|end| end.fract() != 0.0) => 3,
+        None if key.section() == "points" && ends.iter().any(|end| end.fract() != 0.0) => 3,
         None => 0,
     };
     Ok((places > 0).then_some(places))
 }
 
 pub(super) fn takes_whole_numbers(key: &DottedKey) -> bool {
-    is_whole(key.part(0), &key.label().folded)
+    is_whole(key.section(), &key.label().folded)
 }
 
 pub(super) fn value_of(number: f64, in_percent: bool, in_floats: bool) -> Value {

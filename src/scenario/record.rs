@@ -46,7 +46,7 @@ pub(crate) struct Record {
     /// How many replicates `population.csv` has.
     pub replicates: u32,
     pub behaviour: bool,
-    /// The most snapshots of replicate 0's lattice.
+    /// The most snapshots of replicate 0's space.
     pub snapshots: u32,
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::catalogue::{built_in, built_in_under, built_ins};
 use super::definition::{Definition, only_amends};
+use super::event_reader::read_events;
 use super::field::is_spelt;
 use super::game::{place_of, read_game};
 use super::inputs::Inputs;
@@ -19,8 +20,9 @@ use super::move_names::MoveNames;
 use super::percentage::{check_founders, read_founders};
 use super::play::Play;
 use super::setup::{Member, Setup};
+use super::space::SpaceSettings;
+use super::start::read_start;
 use super::tree::Node;
-use crate::bots::declaration::OutsideStrategy;
 use crate::error::Result;
 use crate::model::engine::Rules;
 use crate::model::game::Payoffs;
@@ -98,9 +100,9 @@ impl Resolver {
         root.refuse_unknown_sections()?;
         let strategies = root.entries_of("strategies").unwrap_or_default();
         let method_version = MethodVersion::read(root.get(method_version::KEY))?;
-        let space = match root.get("space") {
-            Some(table) => read_space(table, &self.inputs, self.space_varies, method_version)?,
-            None => None,
+        let (mut space, start) = match root.get("space") {
+            Some(table) => read_space(table, &self.inputs, self.space_varies, method_version)?.unzip(),
+            None => (None, None),
         };
         let process = read_process(root.get("process"))?;
         let game = read_game(root)?.map(Arc::new);
@@ -123,29 +125,44 @@ impl Resolver {
             Some(population) => population.to_vec(),
             None => self.read_population(table, strategies, &rules, moves)?,
         };
-        let find = |entry: &Node| Ok(self.find(entry, strategies, &rules.points, moves)?.folded.clone());
+        let find_under =
+            |entry: &Node, points: &Payoffs, moves: &MoveNames| self.find(entry, strategies, points, moves);
+        let find = |entry: &Node| Ok(find_under(entry, &rules.points, moves)?.folded.clone());
         let names: Vec<&str> = population.iter().map(|member| member.strategy.folded.as_str()).collect();
         let measuring = read_measuring(root, stop.rounds, &names, find)?;
         if process.is_none() {
             check_genes(table, &population, &rules)?;
         }
-        let lattice = space.as_ref().filter(|space| space.lattice_width().is_some());
+        if let Some((space, file)) = space.as_mut().zip(start.flatten()) {
+            space.start = Some(read_start(&file, space, &population, &self.inputs, &find)?);
+        }
         let scale = RecordScale {
             points: sweep_points,
             rounds: stop.rounds,
             strategies: population.len(),
-            lattice_cells: lattice.map_or(0, |space| space.cells()),
+            cells: space.as_ref().map_or(0, SpaceSettings::cells),
+            is_lattice: space.as_ref().is_some_and(|space| space.lattice_width().is_some()),
+            method_version,
         };
         let record = read_record(root.get("record"), scale)?;
-        let setup =
-            Setup { rules, game, process, stop, record, measuring, space, population, method_version };
+        let setup = Setup {
+            rules,
+            game,
+            process,
+            stop,
+            record,
+            measuring,
+            space,
+            population,
+            events: Arc::default(),
+            method_version,
+        };
         let mut setup = fit_to_process(table, setup)?;
-        let costs: Vec<f64> =
-            setup.strategies().map(|strategy| strategy.cost).filter(|&cost| cost > 0.0).collect();
-        if !costs.is_empty() {
-            setup.rules.fineness = setup.rules.fineness_for(&costs);
-        }
-        setup.check_limits().map_err(|error| root.get("reputation").unwrap_or(table).error(error))?;
+        setup.events = read_events(root, &setup, &find_under)?.into();
+        setup.choose_units();
+        setup
+            .check_limits()
+            .map_err(|error| root.get("reputation").or(root.get("events")).unwrap_or(table).error(error))?;
         Ok(setup)
     }
 
@@ -168,11 +185,7 @@ impl Resolver {
                 let cause = format!("is another name for `{}`, which is listed too", strategy.name);
                 return Err(entry.error(cause));
             }
-            if matches!(strategy.play, Play::Rust(_) | Play::Outside(_)) {
-                let takes_decimals = strategy.outside().is_some_and(OutsideStrategy::is_python);
-                check_for_code(&rules.points, moves, takes_decimals)
-                    .map_err(|cause| entry.error(format!("is code, and {cause}")))?;
-            }
+            strategy.check_game(&rules.points, moves).map_err(|cause| entry.error(cause))?;
             population.push((strategy, entry));
         }
         population.order_by(|a, b| a.0.folded.cmp(&b.0.folded));
@@ -273,24 +286,6 @@ pub(super) const POPULATION_KEYS: [&[&str]; 7] = [
     &["rules", "capacity"],
     &["rules", "preset"],
 ];
-
-/// Says why code cannot play a game. Only Python classes can be told of points with decimals.
-pub(crate) fn check_for_code(
-    points: &Payoffs,
-    moves: &MoveNames,
-    takes_decimals: bool,
-) -> Result<(), String> {
-    match moves.count() {
-        3 if takes_decimals || points.are_whole() => Ok(()),
-        3 => Err(format!(
-            "programs and Rust agents are told of whole points, but {} has decimals; multiply all points by 10, 100 or 1000",
-            if moves.has_game() { "[game]" } else { "[points]" }
-        )),
-        actions => {
-            Err(format!("code chooses among three items, so it needs a game of three actions, not {actions}"))
-        }
-    }
-}
 
 /// Fits a setup to its process, which has just its founders, no life cycle and no odds to inherit.
 fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {

@@ -47,11 +47,12 @@ impl Setup {
     pub fn settings(&self) -> BTreeMap<String, Value> {
         let mut settings = self.seeded();
         settings.extend(declarations().filter_map(|key| (key.unseeded)(self).map(|own| (key.dotted(), own))));
+        self.add_event_settings(&mut settings);
         settings
     }
 
     /// The settings that seeds depend on.
-    fn seeded(&self) -> BTreeMap<String, Value> {
+    pub(super) fn seeded(&self) -> BTreeMap<String, Value> {
         let mut settings = BTreeMap::new();
         settings.extend(declarations().filter_map(|key| (key.seeded)(self).map(|own| (key.dotted(), own))));
         let mut set = |table: &str, key: &str, value: Value| settings.insert(format!("{table}.{key}"), value);

@@ -43,6 +43,7 @@ pub(super) fn plain(path: &[String], value: &Value) -> Value {
     let is_verbatim = || {
         is_strategy_key(path, &["command", "python", "interpreter", "files", "parameters"])
             || path == ["space", "edges"]
+            || path == ["space", "start"]
             || path == ["table", "file"]
     };
     match value {

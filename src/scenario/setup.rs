@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::catalogue::{Fitting, built_in_under};
 use super::definition::Definition;
+use super::events::ScenarioEvent;
 use super::game::NamedGame;
 use super::method_version::MethodVersion;
 use super::move_names::MoveNames;
@@ -74,6 +75,8 @@ pub(crate) struct Setup {
     pub space: Option<SpaceSettings>,
     /// The strategies, sorted by folded name. A strategy's index here is its kind.
     pub population: Vec<Member>,
+    /// The events, in the order in which they happen.
+    pub events: Arc<[ScenarioEvent]>,
     pub method_version: MethodVersion,
 }
 
@@ -175,13 +178,25 @@ impl Setup {
         }
     }
 
-    /// The sweep point with only these strategies, in this order and number, and without mutation.
+    /// The mean number of an agent's neighbours, which is the same in every graph that may be generated.
+    pub(super) fn mean_degree(&self) -> f64 {
+        let edges = match self.layout() {
+            Some(Layout::Listed { graph, .. }) => graph.edges(),
+            Some(&Layout::ScaleFree { nodes, links }) => u64::from(links) * u64::from(nodes - links),
+            _ => return (*self.degrees().end()).into(),
+        };
+        2.0 * edges as f64 / f64::from(self.rules.capacity)
+    }
+
+    /// The sweep point with only these strategies, in this order and number, and without mutation, events or chosen
+    /// places.
     ///
     /// Its seed comes from what is left, so the scenario's other strategies cannot change its games.
     pub fn narrowed(&self, counts: &[(usize, u32)]) -> Setup {
         let member = |&(place, count): &(usize, u32)| Member { count, ..self.population[place].clone() };
         let mut setup = Setup { population: counts.iter().map(member).collect(), ..self.clone() };
-        setup.rules.mutation = 0.0;
+        (setup.rules.mutation, setup.events) = (0.0, Arc::default());
+        setup.space.iter_mut().for_each(|space| space.start = None);
         setup
     }
 

@@ -4,10 +4,24 @@ use std::sync::Arc;
 
 use crate::model::engine::Graph;
 
+/// By cell, the name of a node in the file of its network. It is empty if each node's name is its cell's number.
+pub(crate) type NodeLabels = Arc<[Box<str>]>;
+
+/// The founders whose cells are chosen.
+#[derive(Debug)]
+pub(crate) struct StartingPlaces {
+    /// Each founder's cell and kind, in the order of the cells.
+    pub places: Vec<(u32, u8)>,
+    /// The number of those founders, by kind.
+    pub counts: Vec<u32>,
+    /// A hash of the cells and the strategies' names, on which seeds depend.
+    pub digest: String,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Layout {
     Lattice { width: u32, height: u32, neighbours: u32 },
-    Listed { graph: Arc<Graph>, fingerprint: Arc<str> },
+    Listed { graph: Arc<Graph>, fingerprint: Arc<str>, names: NodeLabels },
     SmallWorld { nodes: u32, neighbours: u32, rewiring: f64 },
     ScaleFree { nodes: u32, links: u32 },
 }
@@ -18,6 +32,7 @@ pub(crate) struct SpaceSettings {
     pub migration: f64,
     /// A seed that makes every tournament generate the same graph.
     pub seed: Option<u64>,
+    pub start: Option<Arc<StartingPlaces>>,
 }
 
 impl SpaceSettings {
@@ -27,6 +42,10 @@ impl SpaceSettings {
             Layout::Listed { graph, .. } => graph.cells(),
             Layout::SmallWorld { nodes, .. } | Layout::ScaleFree { nodes, .. } => *nodes,
         }
+    }
+
+    pub fn node_names(&self) -> &[Box<str>] {
+        if let Layout::Listed { names, .. } = &self.layout { names } else { &[] }
     }
 
     pub fn lattice_width(&self) -> Option<u32> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::Memory;
 use super::setup::Setup;
+use super::space::Layout;
 use crate::bots::declaration::{Code, OutsideStrategy};
 use crate::model::engine::Rules;
 use crate::model::strategy::machine::Machine;
@@ -20,7 +21,10 @@ pub(crate) struct Survey {
     /// The greatest capacity of a sweep point with programs in it.
     pub program_agents: u32,
     pub records_behaviour: bool,
+    /// Whether some sweep point keeps snapshots of a lattice, and whether one keeps those of a graph.
     pub records_snapshots: bool,
+    pub records_nodes: bool,
+    pub has_events: bool,
     pub evolves: bool,
     /// The first two different lists of actions that sweep points have. The game of promises has None.
     pub games: Vec<Option<Arc<[String]>>>,
@@ -78,11 +82,11 @@ impl Survey {
         })
     }
 
-    fn add_unreachable(&mut self, name: &String, machine: &Machine, noise: f64) {
+    fn add_unreachable(&mut self, name: &String, machine: &Machine, is_noisy: bool) {
         if self.unreachable.get(name).is_some_and(Vec::is_empty) {
             return;
         }
-        let reachable = machine.reachable(noise > 0.0 || machine.step.is_some());
+        let reachable = machine.reachable(is_noisy || machine.step.is_some());
         let others = (0..).zip(&machine.states).filter(|(state, _)| !reachable.contains(state));
         let others: Vec<String> = others.map(|(_, state)| state.name.clone()).collect();
         let known = self.unreachable.entry(name.clone()).or_insert_with(|| others.clone());
@@ -122,7 +126,10 @@ impl Survey {
         self.records_standing |= setup.rules.reputation.is_some();
         self.records_opinions |= setup.rules.reputation.is_some_and(|own| own.is_private);
         self.records_behaviour |= setup.record.behaviour;
-        self.records_snapshots |= setup.record.snapshots > 0;
+        let is_lattice = matches!(setup.layout(), Some(Layout::Lattice { .. }));
+        self.records_snapshots |= record.snapshots > 0 && is_lattice;
+        self.records_nodes |= record.snapshots > 0 && !is_lattice;
+        self.has_events |= !setup.events.is_empty();
         for strategy in setup.strategies() {
             if !self.has(&strategy.folded) {
                 self.strategies.insert(strategy.folded.clone(), strategy.name.clone());
@@ -130,7 +137,7 @@ impl Survey {
             if let Some(machine) = strategy.machine() {
                 self.evolves |= machine.step.is_some();
                 if strategy.is_declared && machine.states.len() > 1 {
-                    self.add_unreachable(&strategy.name, machine, setup.rules.noise);
+                    self.add_unreachable(&strategy.name, machine, setup.ever_has(|rules| rules.noise > 0.0));
                 }
             }
             let Some(declared) = strategy.outside() else { continue };

@@ -121,8 +121,8 @@ fn read_cell(cell: &str, label: Arc<Label>, origin: &Origin, delimiter: u8) -> R
         ));
     }
     match format!("{}{exponent}", digits.replacen(',', ".", 1)).parse::<f64>() {
-        // Outside `[population]`, a percentage is only a spreadsheet's way to show a fraction.
-        Ok(_) if !exponent.is_empty() && fold(&label.key).starts_with("population.") => {
+        // Unless it is of agents, a percentage is only a spreadsheet's way to show a fraction.
+        Ok(_) if !exponent.is_empty() && DottedKey::parse(&label.key, origin)?.section() == "population" => {
             Ok(Node::new(label, origin, Value::Text(bare.replacen(',', ".", 1))))
         }
         Ok(number) if number.is_finite() => Ok(Node::new(label, origin, Value::number(number))),

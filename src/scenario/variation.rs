@@ -74,8 +74,8 @@ impl FreeKey {
     /// Frees the key `typed` to go between the `ends`. The new scenario holds it at the first end.
     pub fn new(scenario: &Scenario, typed: &str, ends: [f64; 2], in_percent: bool) -> Result<FreeKey> {
         let key = DottedKey::parse(typed, &Origin::Named(option("key").into()))?.varying("")?;
-        if in_percent && key.part(0) != "population" {
-            return Err(key.error("only a number of founders can be a percentage"));
+        if in_percent && key.section() != "population" {
+            return Err(key.error("only a number of agents can be a percentage"));
         }
         let in_floats = key.is_parameter() && !key.counts_in_integers(&scenario.base, ends);
         let (mut base, value) = (scenario.base.clone(), node_of(&key, ends[0], in_percent, in_floats));
@@ -114,7 +114,7 @@ impl FreeKey {
         let Scenario { survey, resolver, .. } = &self.scenario;
         let plays_provided = resolver.provided.iter().any(|strategy| survey.has(&strategy.folded));
         let needs_whole = plays_provided || survey.outside.iter().any(|(own, _)| !own.is_python());
-        match self.key.part(0) {
+        match self.key.section() {
             "points" if needs_whole => Grain::Whole,
             // Stored searches with classes went by whole points, so only decimals at an end ask for more.
             "points" if survey.outside.is_empty() || self.has_decimal_end => Grain::Thousandths,

@@ -12,7 +12,7 @@ const POPULATION: &str = "rounds = 40\nstop.fixation = false\npopulation = { pen
 
 fn replay(lab: &Lab, flags: &str) -> Vec<Row> {
     lab.ok("run s.toml --out replayed --replicates 8 --no-charts");
- rows(&lab.ok(&format!("replay replayed {flags}")).stdout)
+    rows(&lab.ok(&format!("replay replayed {flags}")).stdout)
 }
 
 fn cell<'a>(fight: &'a Row, side: usize, column: &str) -> &'a str {

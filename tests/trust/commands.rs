@@ -74,9 +74,9 @@ fn private_opinions_are_drawn_and_count_in_the_memory() {
         lab.ok(&format!("run s.toml --dry-run {flags} --set reputation.opinions={opinions}")).stdout
     };
     let megabytes = |opinions| {
-let text = forecast(opinions);
-text.split("memory       about ").nth(1).unwrap().split(" MB").next().unwrap().parse::<f64>().unwrap()
-};
-// A bit for each pair is 200 MB.
-assert!((200.0..220.0).contains(&(megabytes("private") - megabytes("public"))));
+        let text = forecast(opinions);
+        text.split("memory       about ").nth(1).unwrap().split(" MB").next().unwrap().parse::<f64>().unwrap()
+    };
+    // A bit for each pair is 200 MB.
+    assert!((200.0..220.0).contains(&(megabytes("private") - megabytes("public"))));
 }

@@ -40,7 +40,7 @@ fn a_child_is_a_newborn_and_an_imitator_only_if_it_changes() {
             "rounds = 5\npopulation.angel = 10\nreputation = {{}}\nprocess = {{ rule = '{rule}', fight_rounds = 3 }}"
         ));
         lab.ok("run s.toml --out out --replicates 1 --no-charts");
-let fights = rows(&lab.ok("replay out").stdout);
+        let fights = rows(&lab.ok("replay out").stdout);
         let attackers: std::collections::HashSet<&str> =
             fights.iter().map(|fight| &fight["attacker"]).collect();
         assert_eq!((fights.len(), attackers.len()), (30 * rounds_of_fights, names), "{rule}");

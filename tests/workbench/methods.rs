@@ -25,7 +25,8 @@ const GAME: &str =
 const GAME_MACHINE: &str = "strategies.m = { start = 'a', states = { a.on.y = 'b', b = {} } }\n\
                             game = { actions = ['x', 'y'], payoffs = [[1, 3], [0, 2]] }";
 const TRUST: &str = "strategies.m = {}\ndetection = {}\nreputation.opinions = 'private'";
-const INFORMED_MACHINE: &str = "strategies.m = { start = 'a', states = { a.on.lost = 'b', b = {} } }\ndetection = {}\nreputation = {}";
+const INFORMED_MACHINE: &str =
+    "strategies.m = { start = 'a', states = { a.on.lost = 'b', b = {} } }\ndetection = {}\nreputation = {}";
 const STABLE: &str = "strategies.m = {}\nstop.stable = true";
 
 /// What is added to [`BASE`], and the keys that are then changed one at a time.
@@ -105,7 +106,14 @@ const CHANGES: &[(&str, &[&str])] = &[
         ],
     ),
     (TRUST, &["strategies.m.if_foe_bad.defend.counter=0.5"]),
-(INFORMED_MACHINE, &["strategies.m.states.a.if_warned.defend=parry", "strategies.m.states.a.if_both_bad.attack=trap", "strategies.m.states.a.if_foe_bad.attack=trap"]),
+    (
+        INFORMED_MACHINE,
+        &[
+            "strategies.m.states.a.if_warned.defend=parry",
+            "strategies.m.states.a.if_both_bad.attack=trap",
+            "strategies.m.states.a.if_foe_bad.attack=trap",
+        ],
+    ),
     (
         "strategies.m = {}\nreputation = {}\nprocess.rule = 'moran'",
         &["process.fight_rounds=2", "process.payoff=sum", "rules.bouts=2"],
@@ -238,7 +246,7 @@ fn no_key_is_left_out_of_those_changes() {
         (SIMPLE, &["strategies.m.evolve.", "stop.stable.", "precision.", "space.", "table."]),
         (MACHINE, &["strategies.m.states.a."]),
         (GAME, &["game."]),
-(TRUST, &["detection.", "reputation."]),
+        (TRUST, &["detection.", "reputation."]),
         (OUTSIDE_CHANGES[0].0, &["strategies.m."]),
     ];
     let mut count = 0;

@@ -91,16 +91,17 @@ const BY_CHANCE: [(&str, &str, [f64; 3]); 6] = [
 
 /// Answers when every foe is bad and every defender is warned, and the agent is bad itself.
 const INFORMED: [(&str, &str); 5] =
-[("discriminator", "11"), ("penitent", "00"), ("enforcer", "22"), ("wary", "01"), ("watchman", "02")];
-const SIGNALS: &str = "detection = { hit = 1, false_alarm = 1 }\nreputation = { newborn = 'bad', observed = 0 }";
+    [("discriminator", "11"), ("penitent", "00"), ("enforcer", "22"), ("wary", "01"), ("watchman", "02")];
+const SIGNALS: &str =
+    "detection = { hit = 1, false_alarm = 1 }\nreputation = { newborn = 'bad', observed = 0 }";
 
 #[test]
 fn every_built_in_makes_its_expected_moves() {
     for name in catalogue() {
-if let Some((_, expected)) = INFORMED.iter().find(|(own, _)| *own == name) {
-assert_eq!(answers(&name, SIGNALS, "00", 2), *expected, "{name}");
-continue;
-}
+        if let Some((_, expected)) = INFORMED.iter().find(|(own, _)| *own == name) {
+            assert_eq!(answers(&name, SIGNALS, "00", 2), *expected, "{name}");
+            continue;
+        }
         if let Some((_, script, expected)) = CERTAIN.iter().find(|(own, ..)| *own == name) {
             assert_eq!(answers(&name, "", script, script.len()), *expected, "{name}");
             continue;

@@ -1,14 +1,14 @@
 //! A line for each strategy, with its interval.
 
-use super::SOFT_INK;
 use super::arrangement::Panel;
 use super::figure::Figure;
 use super::legend::Legend;
 use super::marks::{Curve, Intervals, MOST_BANDS, Marks};
 use super::notes::{Note, Symbol};
 use super::palette::Palette;
-use super::panels::Panels;
+use super::panels::EventMarks;
 use super::scale::Scale;
+use super::{Panels, SOFT_INK};
 use crate::chart::canvas::{Canvas, Rect};
 
 /// More names than this along the foot of a lone panel go down its side instead. Several panels have room for half.
@@ -109,6 +109,10 @@ impl<'a> Curves<'a> {
 
     pub fn with_reference(self, reference: Option<f64>) -> Curves<'a> {
         Curves { reference, ..self }
+    }
+
+    pub fn marking(self, events: EventMarks) -> Curves<'a> {
+        Curves { panels: self.panels.marking(events), ..self }
     }
 
     pub fn has_predictions(&self) -> bool {

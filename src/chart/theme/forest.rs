@@ -7,9 +7,8 @@ use super::figure::Figure;
 use super::legend::{Legend, LegendKey};
 use super::notes::Note;
 use super::number::{percent, signed};
-use super::panels::Panels;
 use super::scale::{Scale, extent};
-use super::{Estimate, GRID, NOTE, SOFT_INK, TICK};
+use super::{Estimate, GRID, NOTE, Panels, SOFT_INK, TICK};
 use crate::chart::canvas::{Canvas, Rect};
 
 /// Charts with more rows than this show the first ones, and say so.

@@ -35,7 +35,7 @@ pub(crate) use marks::{Curve, Marks, ring};
 pub(crate) use notes::{Note, Symbol};
 pub(crate) use number::{percent, rounded, signed, whole_percent};
 pub(crate) use palette::{ColourGroup, Palette};
-pub(crate) use panels::{Fill, Panels};
+pub(crate) use panels::{EventMarks, Fill, Panels};
 pub(crate) use plot::Plot;
 pub(crate) use ramp::Ramp;
 pub(crate) use roster::{Role, Roster, Subject, sums};

@@ -22,6 +22,8 @@ pub(crate) enum Symbol {
     Discs(&'static [(f64, RGBColor)]),
     Bar,
     Line,
+    /// The mark of an event.
+    Upright,
 }
 
 #[derive(Clone, PartialEq)]
@@ -96,9 +98,20 @@ fn draw_symbol(canvas: &Canvas, symbol: Symbol, square: Rect) {
         Symbol::Discs(layers) => canvas.discs((x, y), layers),
         Symbol::Bar => canvas.line([(square.left + 2.0, y), (square.right() - 2.0, y)], INK, 4.0),
         Symbol::Line => canvas.line([(square.left, y), (square.right(), y)], SOFT_INK, 1.6),
+        Symbol::Upright => draw_upright(canvas, x, square),
         Symbol::Hatching => {
             canvas.block(square, OTHERS);
             hatch(canvas, square, SYMBOL / 2.0, &|_| Some(OTHERS));
+        }
+    }
+}
+
+/// A dashed line down through `rect`, with a pale edge that shows it on any colour.
+pub(super) fn draw_upright(canvas: &Canvas, x: f64, rect: Rect) {
+    for dash in 0..(rect.height / 8.0).ceil() as u32 {
+        let top = rect.top + 8.0 * f64::from(dash);
+        for (colour, width) in [(WHITE, 2.6), (INK, 1.2)] {
+            canvas.line([(x, top), (x, (top + 5.0).min(rect.bottom()))], colour, width);
         }
     }
 }

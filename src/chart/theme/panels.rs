@@ -1,11 +1,12 @@
 //! A grid of panels with their axes, in as many columns as there is room for.
 
-use super::TICK;
 use super::arrangement::{Arrangement, Panel};
 use super::figure::{BODY_WIDTH, Figure, Height, Need};
 use super::legend::Legend;
+use super::notes::draw_upright;
 use super::plot::Plot;
 use super::scale::Scale;
+use super::{Note, Symbol, TICK};
 use crate::chart::canvas::limits::Limits;
 use crate::chart::canvas::{Canvas, Rect};
 
@@ -13,6 +14,15 @@ const MOST_COLUMNS: usize = 6;
 
 /// Draws the data of the panel with this number.
 pub(crate) type Fill<'a> = &'a dyn Fn(usize, &mut Plot);
+
+/// The events that panels over rounds mark.
+#[derive(Clone, Default)]
+pub(crate) struct EventMarks {
+    /// The rounds to mark in each panel. With fewer lists than panels, they repeat.
+    pub rounds: Vec<Vec<f64>>,
+    /// The events' names in the order in which they happen, as one text.
+    pub names: String,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Panels {
@@ -29,6 +39,7 @@ pub(crate) struct Panels {
     gutters: Vec<f64>,
     /// Whether each panel is filled by cells, which cannot be cut at an axis's limits.
     has_cells: bool,
+    events: EventMarks,
 }
 
 impl Panels {
@@ -88,9 +99,14 @@ impl Panels {
         Panels { gutters, ..self }
     }
 
+    pub fn marking(self, events: EventMarks) -> Panels {
+        Panels { events, ..self }
+    }
+
     /// A figure that is as tall as these panels need.
     pub fn figure(&self, title: &str, caption: &str, legend: Legend) -> Figure {
-        Figure::new(title, caption, legend, self.height())
+        let note = (!self.events.names.is_empty()).then(|| Note::on(Symbol::Upright, &self.events.names));
+        Figure::new(title, caption, legend.noting(note), self.height())
     }
 
     fn height(&self) -> Height {
@@ -189,7 +205,17 @@ impl Panels {
             arrangement.draw(canvas, body, (width, self.aspect.map_or(height, |aspect| width * aspect)));
         for (index, ((all, shown), &rect)) in self.panels.iter().zip(&shown.panels).zip(&places).enumerate() {
             let draw = || fill(index, &mut Plot::new(canvas, rect, [&all.x, &all.y], [&shown.x, &shown.y]));
-            if canvas.limits.iter().any(Option::is_some) { canvas.clipped(rect, &draw) } else { draw() }
+            if canvas.limits.iter().any(Option::is_some) {
+                canvas.clipped(rect, &draw)
+            } else {
+                draw()
+            }
+            let rounds =
+                self.events.rounds.get(index % self.events.rounds.len().max(1)).into_iter().flatten();
+            for part in rounds.map(|&round| shown.x.fraction(round)).filter(|part| (0.0..=1.0).contains(part))
+            {
+                draw_upright(canvas, rect.left + rect.width * part, rect);
+            }
         }
         (places, arrangement.gutter)
     }

@@ -1,5 +1,6 @@
 //! A world in which points decide no births or deaths, for those who want only its fights.
 
+use super::Script;
 use super::census::Census;
 use super::deciders::{Cause, Deciders, Event, Halt};
 use super::habitat::Habitat;
@@ -7,7 +8,7 @@ use super::kernel::MOST_SURPLUS;
 use super::rules::Rules;
 use super::world::World;
 use crate::model::random::Dice;
-use crate::model::trust::{Audience, OpinionScope};
+use crate::model::trust::Audience;
 
 /// Points that keep an agent halfway between death and a birth.
 const CREDIT: i64 = 1 << 61;
@@ -27,7 +28,7 @@ pub(crate) trait Arena {
     /// Switches the life cycle off. It must be called first.
     fn open(&mut self) -> Result<(), Halt>;
 
-    /// Begins the next round, whose fights begin with migration.
+    /// Begins the next round with its events. Its fights begin with migration.
     fn next_round(&mut self) -> Result<(), Halt>;
 
     /// Plays so many `rounds` of fights, and fills `takings` by slot.
@@ -43,12 +44,13 @@ pub(crate) trait Arena {
 
     fn rules(&self) -> &Rules;
 
+    fn script(&self) -> &Script;
+
     fn census(&self) -> &Census;
 
     fn cells(&self) -> Vec<u8>;
 
-    /// As [`Audience::read`].
-    fn read_opinions(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>);
+    fn audience(&self) -> Option<&Audience<'_>>;
 
     fn close(&mut self) -> Result<(), Halt>;
 }
@@ -113,6 +115,10 @@ impl<D: Deciders, H: Habitat> Arena for World<D, H> {
         &self.rules
     }
 
+    fn script(&self) -> &Script {
+        &self.script
+    }
+
     fn census(&self) -> &Census {
         &self.census
     }
@@ -121,8 +127,8 @@ impl<D: Deciders, H: Habitat> Arena for World<D, H> {
         self.occupants()
     }
 
-    fn read_opinions(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>) {
-        self.deciders.audience().inspect(|audience| Audience::read(audience, scope, parts));
+    fn audience(&self) -> Option<&Audience<'_>> {
+        self.deciders.audience()
     }
 
     fn close(&mut self) -> Result<(), Halt> {

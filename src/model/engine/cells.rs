@@ -2,12 +2,29 @@
 
 use super::graph::{Graph, lattice_neighbours};
 
+/// Remainders by one divisor without a division, by Lemire, Kaser and Kurz's method.
+#[derive(Clone, Copy)]
+pub(crate) struct Remainders {
+    divisor: u32,
+    reciprocal: u64,
+}
+
+impl Remainders {
+    pub fn new(divisor: u32) -> Remainders {
+        Remainders { divisor, reciprocal: (u64::MAX / u64::from(divisor)).wrapping_add(1) }
+    }
+
+    #[inline(always)]
+    pub fn of(self, number: u32) -> u32 {
+        ((u128::from(self.reciprocal.wrapping_mul(number.into())) * u128::from(self.divisor)) >> 64) as u32
+    }
+}
+
 /// A lattice's neighbours, in the order of [`Graph::lattice`]. Computing them beats fetching them from memory.
 pub(crate) struct Lattice {
     width: u32,
     cells: u32,
-    /// The width's reciprocal, for a remainder without a division, by Lemire, Kaser and Kurz's method.
-    reciprocal: u64,
+    columns: Remainders,
     degree: usize,
     /// The offset of each neighbour: by first, middle or last row, and the same for the column.
     steps: [[u32; 8]; 16],
@@ -31,14 +48,18 @@ impl Lattice {
             around.sort_unstable();
             steps.iter_mut().zip(around).for_each(|(step, other)| *step = other.wrapping_sub(cell));
         }
-        let (cells, reciprocal) = (width * height, u64::MAX / u64::from(width) + 1);
-        Lattice { width, cells, reciprocal, degree: neighbours as usize, steps }
+        Lattice {
+            width,
+            cells: width * height,
+            columns: Remainders::new(width),
+            degree: neighbours as usize,
+            steps,
+        }
     }
 
     #[inline(always)]
     fn steps(&self, cell: u32) -> &[u32] {
-        let column =
-            ((u128::from(self.reciprocal.wrapping_mul(cell.into())) * u128::from(self.width)) >> 64) as u32;
+        let column = self.columns.of(cell);
         let across = usize::from(column > 0) + usize::from(column == self.width - 1);
         let down = usize::from(cell >= self.width) + usize::from(cell >= self.cells - self.width);
         &self.steps[3 * down + across][..self.degree]

@@ -6,7 +6,8 @@ use super::spare;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub(crate) struct StrategyTotals {
-    pub initial: u32,
+    /// The founders, plus the agents that events have added, less those that they have removed.
+    base: i64,
     pub births: u64,
     /// Deaths, indexed by `Cause`.
     pub deaths: [u64; 4],
@@ -19,7 +20,7 @@ impl StrategyTotals {
     }
 
     pub fn count(&self) -> u32 {
-        (u64::from(self.initial) + self.births - self.all_deaths()) as u32
+        (self.base + self.births as i64 - self.all_deaths() as i64) as u32
     }
 }
 
@@ -31,6 +32,8 @@ pub(crate) struct Census {
     pub tally: Vec<u64>,
     /// Blocked births of attackers and defenders beyond those in `totals`, by their fights' place in the tally.
     pub(super) blocked: Vec<[u64; 2]>,
+    /// By strategy, the agents that events have added and removed. It is empty before the first event.
+    pub transfers: Vec<[u64; 2]>,
 }
 
 impl Drop for Census {
@@ -45,7 +48,9 @@ impl Census {
     pub fn new(population: impl IntoIterator<Item = u32>, tallies: bool) -> Census {
         let (mut totals, mut tally) = (spare::take_empty(), spare::take_empty());
         totals.extend(
-            population.into_iter().map(|initial| StrategyTotals { initial, ..StrategyTotals::default() }),
+            population
+                .into_iter()
+                .map(|initial| StrategyTotals { base: initial.into(), ..StrategyTotals::default() }),
         );
         let places = if tallies { totals.len().pow(2) * 9 } else { 0 };
         // A newly allocated tally takes memory only where it is used.
@@ -53,17 +58,23 @@ impl Census {
             tally = vec![0; places];
         }
         tally.resize(places, 0);
-        Census { moves: [0; 16], tally, totals, blocked: Vec::new() }
+        Census { moves: [0; 16], tally, totals, blocked: Vec::new(), transfers: Vec::new() }
+    }
+
+    /// Counts agents that an event adds and removes.
+    pub(super) fn transfer(&mut self, kind: usize, [added, removed]: [u32; 2]) {
+        self.totals[kind].base += i64::from(added) - i64::from(removed);
+        let sums = &mut self.transfers[kind];
+        *sums = [sums[0] + u64::from(added), sums[1] + u64::from(removed)];
+    }
+
+    /// The fights by `Pairing::both_moves`.
+    pub fn fights_by_moves(&self) -> [u64; 9] {
+        std::array::from_fn(|moves| self.moves[moves])
     }
 
     pub fn fights(&self) -> u64 {
         self.moves[..9].iter().sum()
-    }
-
-    /// The fights, those with a lie, and those with trust.
-    pub fn honesty(&self) -> [u64; 3] {
-        let moves = &self.moves;
-        [self.fights(), moves[3..9].iter().sum(), moves[0] + moves[3] + moves[6]]
     }
 
     /// A strategy's blocked births, if the tally is kept.

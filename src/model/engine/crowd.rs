@@ -2,6 +2,7 @@
 
 use std::hint::assert_unchecked;
 
+use super::Script;
 use super::cache::FIRST_ROOM;
 use super::deciders::{Deciders, Halt};
 use super::habitat::Habitat;
@@ -48,9 +49,13 @@ impl Habitat for Crowd {
 impl Topology for Crowd {
     const IS_SPATIAL: bool = false;
 
-    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice) {
+    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, _: &Script, dice: &mut Dice) {
         dice.shuffle(founders);
         (self.order, self.free_slots) = (Vec::with_capacity(FIRST_ROOM), Vec::with_capacity(FIRST_ROOM));
+    }
+
+    fn vacancies(&self, count: usize, new_slot: u32, _: &mut Dice) -> Vec<u32> {
+        self.free_slots.iter().rev().copied().chain(new_slot..).take(count).collect()
     }
 
     fn living_neighbour(&self, _: u32, _: &mut Dice) -> Option<u32> {

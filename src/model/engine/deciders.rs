@@ -1,5 +1,6 @@
 //! What the engine asks of whoever decides the agents' moves, and what it tells them.
 
+use super::Rules;
 use super::pairing::Pairing;
 use crate::model::game::Move;
 use crate::model::random::Dice;
@@ -116,6 +117,9 @@ pub(crate) trait Deciders {
     /// Takes note that the agent in `slot` has died, and that nobody has taken its place.
     #[inline(always)]
     fn forget(&mut self, _slot: u32) {}
+
+    /// Takes on the `rules` that an event has set.
+    fn adopt(&mut self, _rules: &Rules) {}
 
     fn audience(&self) -> Option<&Audience<'_>> {
         None

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::Script;
+
 /// Why a tournament ended. Checkpoints store the variant's position: add new ones at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum End {
@@ -36,21 +38,42 @@ pub(crate) struct Stop {
 /// Applies a [`Stop`] to the strategies' counts in each round.
 pub(crate) struct StopCheck {
     stop: Stop,
+    /// The round of the last event, before which nothing ends.
+    earliest: u32,
     /// For each strategy, the peaks of its share and of its negated share.
     peaks: Vec<[SlidingPeak; 2]>,
 }
 
 impl StopCheck {
-    pub fn new(mut stop: Stop, counts: impl Iterator<Item = u32> + Clone, mutates: bool) -> StopCheck {
-        stop.fixation &= !mutates && counts.clone().filter(|&count| count > 0).count() >= 2;
+    /// `counts` are the founders, and `mutation` is the chance at the start.
+    pub fn new(
+        mut stop: Stop,
+        counts: impl Iterator<Item = u32> + Clone,
+        mutation: f64,
+        script: &Script,
+    ) -> StopCheck {
+        let last_mutation = script.events.iter().rev().find_map(|event| Some(event.regime?.rules.mutation));
+        let additions = || script.events.iter().flat_map(|event| &event.additions);
+        let ever_lives = |&(kind, count): &(usize, u32)| {
+            count > 0 || additions().any(|&(own, added)| own == kind && added > 0)
+        };
+        stop.fixation &= last_mutation.unwrap_or(mutation) == 0.0
+            && counts.clone().enumerate().filter(ever_lives).count() >= 2;
         let watched = if stop.stable.is_some() { counts.clone().count() } else { 0 };
-        let mut stop_check = StopCheck { stop, peaks: vec![Default::default(); watched] };
+        let mut stop_check =
+            StopCheck { stop, earliest: script.last_round(), peaks: vec![Default::default(); watched] };
         stop_check.is_stable(0, counts);
         stop_check
     }
 
+    /// The first round after this one in which a tournament whose counts stay as they are may end.
+    pub fn next_look(&self, round: u32) -> u32 {
+        if self.stop.stable.is_some() { round + 1 } else { self.stop.rounds }
+    }
+
     pub fn end_after(&mut self, round: u32, counts: impl Iterator<Item = u32> + Clone) -> Option<End> {
         match counts.clone().filter(|&count| count > 0).count() {
+            _ if round < self.earliest => None,
             0 => Some(End::Extinct),
             1 if self.stop.fixation => Some(End::Fixation),
             _ if self.is_stable(round, counts) => Some(End::Stable),
@@ -69,7 +92,7 @@ impl StopCheck {
             let share = f64::from(count) / total;
             widest = widest.max(high.push(round, share, oldest) + low.push(round, -share, oldest));
         }
-        round >= stable.rounds && widest <= stable.within + ROUNDING
+        round >= self.earliest + stable.rounds && widest <= stable.within + ROUNDING
     }
 }
 
@@ -98,7 +121,7 @@ mod tests {
     fn ending(counts: &[u32], within: f64, rounds: u32) -> Option<(u32, End)> {
         let both = |count: u32| [count, 100 - count].into_iter();
         let stop = Stop { rounds: 1000, fixation: true, stable: Some(Stable { within, rounds }) };
-        let mut stop_check = StopCheck::new(stop, both(counts[0]), false);
+        let mut stop_check = StopCheck::new(stop, both(counts[0]), 0.0, &Script::default());
         (1..).zip(&counts[1..]).find_map(|(round, &n)| Some((round, stop_check.end_after(round, both(n))?)))
     }
 

@@ -6,6 +6,9 @@ use super::loops::{Certain, General, Loop, Single};
 use super::topology::Topology;
 use super::world::World;
 
+/// The rounds between two looks for a stalemate.
+const ROUNDS_BETWEEN_LOOKS: u32 = 16;
+
 /// A topology, and the schedule by which its agents meet.
 pub(crate) trait Habitat: Topology + Sized {
     /// Makes the next `play_round` begin with migration, where there is any. A process plays several in each of its rounds.
@@ -19,6 +22,9 @@ impl<D: Deciders, H: Habitat> World<D, H> {
     #[inline(always)]
     pub(super) fn begin_round(&mut self) -> Result<(), Halt> {
         self.round += 1;
+        if self.round == self.next_event {
+            self.intervene()?;
+        }
         self.habitat.begin_round();
         self.check_cancel()
     }
@@ -41,17 +47,30 @@ impl<D: Deciders, H: Habitat> World<D, H> {
         self.habitat.cells().map(occupant).collect()
     }
 
-    /// Plays to the end. `watch` sees round 0 and every later one, and is told of the last.
-    pub fn play(&mut self, stop: Stop, mut watch: impl FnMut(&Self, Option<End>)) -> Result<End, Halt> {
-        let mut stop_check = StopCheck::new(stop, self.census.counts(), self.rules.mutation > 0.0);
-
+    /// Plays to the end. `watch` sees round 0 and later ones, and is told of the last. It returns the next round that it
+    /// must see. Rounds before that one are passed over only in a stalemate.
+    pub fn play(
+        &mut self,
+        stop: Stop,
+        mut watch: impl FnMut(&Self, Option<End>) -> u32,
+    ) -> Result<End, Halt> {
+        let mut stop_check = StopCheck::new(stop, self.census.counts(), self.rules.mutation, &self.script);
         self.deciders.flush_events()?;
-        watch(self, None);
+        let (mut wanted, mut stalemate) = (watch(self, None), None);
         loop {
-            self.begin_round()?;
-            self.play_meetings()?;
+            if let Some(stalemate) = stalemate {
+                self.check_cancel()?;
+                self.pass_until(stalemate, wanted.clamp(self.round + 1, stop_check.next_look(self.round)));
+            } else {
+                self.begin_round()?;
+                let found =
+                    self.round.is_multiple_of(ROUNDS_BETWEEN_LOOKS).then(|| self.find_stalemate()).flatten();
+                let before = found.map(|found| (found, self.census.fights()));
+                self.play_meetings()?;
+                stalemate = before.map(|(found, before)| found.with_fights(self.census.fights() - before));
+            }
             let end = stop_check.end_after(self.round, self.census.counts());
-            watch(self, end);
+            wanted = watch(self, end);
             if let Some(end) = end {
                 self.deciders.end_tournament(&self.agents)?;
                 return Ok(end);

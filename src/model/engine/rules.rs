@@ -33,8 +33,9 @@ pub(crate) struct Rules {
     pub bouts: u32,
     pub detection: Option<Detection>,
     pub reputation: Option<Reputation>,
-    /// The parts into which a tournament splits each unit of `points`, so that costs are whole numbers too.
-    pub fineness: i64,
+    /// The parts into which a tournament splits each unit of `points`, so that costs and later payoffs are whole numbers
+    /// too. It is a whole number itself, except after an event.
+    pub fineness: f64,
 }
 
 impl Rules {
@@ -62,7 +63,7 @@ impl Rules {
         bouts: 1,
         detection: None,
         reputation: None,
-        fineness: 1,
+        fineness: 1.0,
     };
 
     pub const UCC2010: Rules = Rules {
@@ -89,13 +90,13 @@ impl Rules {
 
     /// The units in which a tournament counts one point.
     pub fn units_in_a_point(&self) -> f64 {
-        self.points.units_in_a_point() * self.fineness as f64
+        self.points.units_in_a_point() * self.fineness
     }
 
     /// A tournament's `units` as points, rounded up. It is valid only where the game's points are whole.
     #[inline(always)]
     pub fn whole_points(&self, units: i64) -> i64 {
-        if self.fineness == 1 { units } else { -(-units).div_euclid(self.fineness) }
+        if self.fineness == 1.0 { units } else { -(-units).div_euclid(self.fineness.max(1.0) as i64) }
     }
 
     /// So many `points` in a tournament's units.
@@ -105,11 +106,14 @@ impl Rules {
 
     /// The attacker's and the defender's gains from a pair of moves, in a tournament's units.
     pub fn gains(&self, attack: Move, defence: Move) -> [i64; 2] {
-        self.points.score(attack, defence).map(|units| i64::from(units) * self.fineness)
+        self.points.score(attack, defence).map(|units| match self.fineness == 1.0 {
+            true => units.into(),
+            false => libm::round(f64::from(units) * self.fineness) as i64,
+        })
     }
 
     /// The least fineness at which these `amounts` of points are whole units, or as near to that as there is room for.
-    pub fn fineness_for(&self, amounts: &[f64]) -> i64 {
+    pub fn fineness_for(&self, amounts: &[f64]) -> f64 {
         let units: Vec<f64> = amounts.iter().map(|points| points * self.points.units_in_a_point()).collect();
         let gains = self.points.entries().flat_map(|(_, gains)| gains).map(f64::from);
         let largest = gains.chain(units.iter().copied()).fold(1.0, |largest, units| units.abs().max(largest));
@@ -117,19 +121,19 @@ impl Rules {
         let most = (Rules::FINEST_GAIN / largest).min(Payoffs::MOST_HELD as f64 / 2.0 / held);
         let scale = common_scale(&units, ROUNDING * largest, most);
         let whole = units.iter().map(|units| libm::round(units.abs() * scale) as u64);
-        (scale as u64 / whole.fold(scale as u64, greatest_common_divisor)) as i64
+        (scale as u64 / whole.fold(scale as u64, greatest_common_divisor)) as f64
     }
 
     /// A newborn's points, in a tournament's units.
     pub fn start_units(&self) -> i64 {
-        self.points.to_units(self.start_points) * self.fineness
+        self.points.to_units(self.start_points) * self.fineness as i64
     }
 
     /// The units at which an agent spawns. They are counted from the start, since one unit may be several points.
     pub fn spawn_units(&self) -> i64 {
         match self.spawn_points.checked_sub(self.start_points) {
-            Some(gain) => self.start_units() + self.points.to_units(gain) * self.fineness,
-            None => self.points.to_units(self.spawn_points) * self.fineness,
+            Some(gain) => self.start_units() + self.points.to_units(gain) * self.fineness as i64,
+            None => self.points.to_units(self.spawn_points) * self.fineness as i64,
         }
     }
 }

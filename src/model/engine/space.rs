@@ -1,5 +1,6 @@
 //! The habitat of cells: a lattice or any other graph.
 
+use super::Script;
 use super::cells::{Adjacency, Cells};
 use super::deciders::{Deciders, Halt};
 use super::habitat::Habitat;
@@ -17,22 +18,36 @@ pub(crate) struct Space<'a> {
     /// The slots of the living, in any order, while `is_listed`.
     order: Vec<u32>,
     is_listed: bool,
-    is_due_to_migrate: bool,
+    /// The passes of migration with which the next round of meetings begins.
+    passes_due: u32,
 }
 
 /// Agents take their slots along when they move, since memory and outside processes depend on the slot.
 struct Migration {
+    /// The passes at the start of each round, and the chance that an agent moves in one.
+    passes: u32,
     chance: Chance,
     slots: Vec<u32>,
     cells: Vec<u32>,
 }
 
+/// The passes that make up so much `migration`, and the chance that an agent moves in each.
+pub(crate) fn passes_of(migration: f64) -> (u32, f64) {
+    let passes = migration.ceil();
+    (passes as u32, migration / passes.max(1.0))
+}
+
 impl Space<'_> {
     pub fn new(adjacency: Adjacency<'_>, migration: f64) -> Space<'_> {
-        let cells = Cells::new(adjacency);
-        let (chance, all) = (Chance::new(migration), || (0..cells.count).collect());
-        let migration = (!chance.is_zero()).then(|| Migration { chance, slots: all(), cells: all() });
-        Space { cells, migration, order: Vec::new(), is_listed: false, is_due_to_migrate: false }
+        let mut space = Space {
+            cells: Cells::new(adjacency),
+            migration: None,
+            order: Vec::new(),
+            is_listed: false,
+            passes_due: 0,
+        };
+        space.set_migration(migration);
+        space
     }
 
     #[inline(always)]
@@ -79,7 +94,7 @@ impl Space<'_> {
     /// Each agent in `order` may swap with whatever is in a random neighbouring cell.
     fn migrate(&mut self, order: &[u32], dice: &mut Dice) {
         for &slot in order {
-            let Some(Migration { chance, slots, cells }) = &mut self.migration else { return };
+            let Some(Migration { chance, slots, cells, .. }) = &mut self.migration else { return };
             let home = cells[slot as usize];
             let around = self.cells.around(home);
             if dice.happens(*chance)
@@ -108,7 +123,7 @@ impl Space<'_> {
 
 impl Habitat for Space<'_> {
     fn begin_round(&mut self) {
-        self.is_due_to_migrate = self.migration.is_some();
+        self.passes_due = self.migration.as_ref().map_or(0, |migration| migration.passes);
     }
 
     /// Plays a round. Neighbours are drawn ahead, a stretch at a time. If that cell is empty when the turn comes,
@@ -119,7 +134,8 @@ impl Habitat for Space<'_> {
         if !std::mem::replace(&mut world.habitat.is_listed, true) {
             world.list_living(&mut order);
         }
-        if std::mem::take(&mut world.habitat.is_due_to_migrate) {
+        for _ in 0..std::mem::take(&mut world.habitat.passes_due) {
+            world.check_cancel()?;
             world.dice.shuffle(&mut order);
             world.habitat.migrate(&order, &mut world.dice);
         }
@@ -137,9 +153,29 @@ impl Habitat for Space<'_> {
 impl Topology for Space<'_> {
     const IS_SPATIAL: bool = true;
 
-    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice) {
-        founders.resize(self.cells.count as usize, None);
+    fn set_migration(&mut self, migration: f64) {
+        let ((passes, chance), all) = (passes_of(migration), || (0..self.cells.count).collect());
+        let chance = Chance::new(chance);
+        let passes = if chance.is_zero() { 0 } else { passes };
+        self.migration = match self.migration.take() {
+            Some(earlier) => Some(Migration { passes, chance, ..earlier }),
+            None => (passes > 0).then(|| Migration { passes, chance, slots: all(), cells: all() }),
+        };
+    }
+
+    fn has_steady_meetings(&self, alive: u32) -> bool {
+        self.migration.is_none() || alive == self.cells.count
+    }
+
+    fn vacancies(&self, count: usize, _: u32, dice: &mut Dice) -> Vec<u32> {
+        let mut empty: Vec<u32> = (0..self.cells.count).filter(|&cell| self.cells.is_empty(cell)).collect();
+        dice.choose(&mut empty, count).iter().map(|&cell| self.slot_of(cell)).collect()
+    }
+
+    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, script: &Script, dice: &mut Dice) {
+        founders.resize(self.cells.count as usize - script.places.len(), None);
         dice.shuffle(founders);
+        script.insert_placed(founders, Some);
         (0..).zip(founders).filter(|(_, founder)| founder.is_none()).for_each(|(cell, _)| self.flip(cell));
     }
 

@@ -1,5 +1,6 @@
 //! What the life cycle asks of the place where agents live.
 
+use super::Script;
 use crate::model::random::Dice;
 
 /// Who lives next to whom, and where a child goes. Agents are identified by their slots.
@@ -8,8 +9,19 @@ pub(crate) trait Topology {
     /// and attack someone else if the chosen neighbour is gone.
     const IS_SPATIAL: bool;
 
-    /// Puts the founders' strategies in random slots, with `None` in each slot that starts empty.
-    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, dice: &mut Dice);
+    /// Puts the `founders`' strategies in random slots, and those that the `script` places in theirs. Each slot that starts
+    /// empty gets `None`.
+    fn place_founders(&mut self, founders: &mut Vec<Option<u8>>, script: &Script, dice: &mut Dice);
+
+    /// So many empty slots, at random, in an order in which they can be occupied. `new_slot` is the first that was never used.
+    fn vacancies(&self, count: usize, new_slot: u32, dice: &mut Dice) -> Vec<u32>;
+
+    fn set_migration(&mut self, _migration: f64) {}
+
+    /// Whether each round has the same number of meetings, as long as the same agents, so many, are `alive`.
+    fn has_steady_meetings(&self, _alive: u32) -> bool {
+        true
+    }
 
     /// A random living neighbour of `slot`.
     fn living_neighbour(&self, slot: u32, dice: &mut Dice) -> Option<u32>;

@@ -8,8 +8,8 @@ use super::deciders::{AgentRecord, Cause, DEAD, Deciders, Event, Halt};
 use super::kernel::{MOST_SURPLUS, Scoring};
 use super::pairing::Pairing;
 use super::rules::{Rules, WhenFull};
-use super::spare;
 use super::topology::Topology;
+use super::{Script, spare};
 use crate::error::Cancel;
 use crate::model::random::{Chance, Dice};
 
@@ -58,8 +58,11 @@ pub(crate) struct World<D: Deciders, H> {
     pub(super) alive: u32,
     /// The latest fight's moves, kept only for deciders that listen.
     pub(super) latest: Pairing,
+    pub(super) script: Arc<Script>,
+    /// The round of the next event, or the greatest number if there is none.
+    pub(super) next_event: u32,
     cancel: Arc<Cancel>,
-    mutation: Chance,
+    pub(super) mutation: Chance,
 }
 
 impl<D: Deciders, H> Drop for World<D, H> {
@@ -72,6 +75,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
     /// A world of founders, as many of each strategy as the `census` says.
     pub fn new(
         rules: &Rules,
+        script: &Arc<Script>,
         mut census: Census,
         deciders: D,
         habitat: H,
@@ -83,7 +87,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
         }
         let alive = census.counts().sum();
         let mut founders = Vec::with_capacity(alive as usize);
-        for (kind, count) in census.counts().enumerate() {
+        for (kind, count) in script.unplaced(census.counts()).into_iter().enumerate() {
             founders.extend(std::iter::repeat_n(Some(kind as u8), count as usize));
         }
 
@@ -99,12 +103,14 @@ impl<D: Deciders, H: Topology> World<D, H> {
             dice,
             alive,
             latest: Pairing::default(),
+            script: script.clone(),
+            next_event: script.events.first().map_or(u32::MAX, |event| event.round),
             cancel,
             mutation,
         };
         world.set_alive(alive);
         // Agents are named in this order, and names must not give strategies away.
-        world.habitat.place_founders(&mut founders, &mut world.dice);
+        world.habitat.place_founders(&mut founders, script, &mut world.dice);
         let mut agents = spare::take_empty();
         reserve(&mut agents, founders.len());
         agents.extend(founders.iter().enumerate().map(|(slot, founder)| {
@@ -249,6 +255,12 @@ impl<D: Deciders, H: Topology> World<D, H> {
     #[inline(always)]
     pub(super) fn kill(&mut self, slot: u32, cause: Cause) {
         self.count_death(slot, cause);
+        self.empty(slot);
+    }
+
+    /// Takes the agent in `slot` out of the world, without counting it.
+    #[inline(always)]
+    pub(super) fn empty(&mut self, slot: u32) {
         self.agents[slot as usize].since = DEAD;
         self.habitat.vacate(slot);
         self.deciders.forget(slot);

@@ -73,6 +73,19 @@ impl<'a, N: Neighbourhood> Earnings<'a, N> {
         self.model.payoff(self.earned[cell as usize], self.space.degree(cell))
     }
 
+    pub fn mean_payoff(&self) -> f64 {
+        // Cells in a row mostly have the same divisor, and then share one division.
+        let (mut total, mut run, mut divisor) = (0.0, 0.0, 1);
+        for (cell, &earned) in (0..).zip(&self.earned) {
+            let own = self.model.divisor(self.space.degree(cell));
+            if own != divisor {
+                (total, run, divisor) = (total + run / f64::from(divisor), 0.0, own);
+            }
+            run += earned as f64;
+        }
+        (total + run / f64::from(divisor)) / self.earned.len() as f64 / self.model.payoffs.scale
+    }
+
     /// Compares two agents' payoffs exactly.
     #[inline(always)]
     pub fn compare(&self, a: u32, b: u32) -> std::cmp::Ordering {

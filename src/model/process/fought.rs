@@ -15,7 +15,11 @@ pub(crate) struct FoughtProcess<'a> {
     takings: Vec<Takings>,
     payoffs: Vec<f64>,
     /// The opinions of each [`OpinionScope`] before the round's last update, which may make everyone a newborn.
-    opinions: [Vec<Option<f64>>; 3],
+    opinions: [Vec<Option<f64>>; 2],
+    pub good_part: Option<f64>,
+    /// The agents' mean payoff in the updates of each round from `measured_from` on, added up.
+    pub payoff_sum: f64,
+    measured_from: u32,
     candidates: Vec<u32>,
     /// The running totals of the candidates' fitness.
     totals: Vec<f64>,
@@ -24,7 +28,12 @@ pub(crate) struct FoughtProcess<'a> {
 }
 
 impl<'a> FoughtProcess<'a> {
-    pub fn new(arena: &'a mut dyn Arena, settings: UpdateSettings, fight_rounds: u32) -> Self {
+    pub fn new(
+        arena: &'a mut dyn Arena,
+        settings: UpdateSettings,
+        fight_rounds: u32,
+        measured_from: u32,
+    ) -> Self {
         FoughtProcess {
             arena,
             settings,
@@ -32,6 +41,9 @@ impl<'a> FoughtProcess<'a> {
             takings: Vec::new(),
             payoffs: Vec::new(),
             opinions: Default::default(),
+            good_part: None,
+            payoff_sum: 0.0,
+            measured_from,
             candidates: Vec::new(),
             totals: Vec::new(),
             best_paid: Vec::new(),
@@ -45,20 +57,34 @@ impl<'a> FoughtProcess<'a> {
     /// Plays to the end. `watch` sees round 0 and every later one, and is told of the last.
     pub fn play(&mut self, stop: Stop, watch: &mut dyn FnMut(u32, &Self, Option<End>)) -> Result<End, Halt> {
         self.arena.open()?;
-        let mut stop_check =
-            StopCheck::new(stop, self.arena.census().counts(), self.arena.rules().mutation > 0.0);
+        let mut stop_check = StopCheck::new(
+            stop,
+            self.arena.census().counts(),
+            self.arena.rules().mutation,
+            self.arena.script(),
+        );
         let agents = self.arena.census().counts().sum();
         let updates = if self.settings.rule.is_synchronous() { 1 } else { agents };
         self.read_opinions();
         watch(0, self, None);
         for round in 1.. {
             self.arena.next_round()?;
+            let events = &self.arena.script().events;
+            let due = events[events.partition_point(|event| event.round < round)..]
+                .iter()
+                .take_while(|event| event.round == round);
+            due.flat_map(|event| event.regime).for_each(|regime| self.settings.selection = regime.selection);
+            let mut earned = 0.0;
             for update in 1..=updates {
                 self.earn()?;
+                earned += self.payoffs.iter().sum::<f64>();
                 if update == updates {
                     self.read_opinions();
                 }
                 if self.settings.rule.is_synchronous() { self.update_all() } else { self.update_one() }?;
+            }
+            if round >= self.measured_from {
+                self.payoff_sum += earned / f64::from(updates) / f64::from(agents);
             }
             let end = stop_check.end_after(round, self.arena.census().counts());
             watch(round, self, end);
@@ -70,9 +96,11 @@ impl<'a> FoughtProcess<'a> {
     }
 
     fn read_opinions(&mut self) {
-        for scope in [OpinionScope::Overall, OpinionScope::ByStrategy, OpinionScope::ByPair] {
+        let Some(audience) = self.arena.audience() else { return };
+        self.good_part = audience.good_part();
+        for scope in [OpinionScope::ByStrategy, OpinionScope::ByPair] {
             self.opinions[scope as usize].clear();
-            self.arena.read_opinions(scope, &mut self.opinions[scope as usize]);
+            audience.read(scope, &mut self.opinions[scope as usize]);
         }
     }
 

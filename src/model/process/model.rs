@@ -47,6 +47,21 @@ impl UpdateModel {
         from_all - units[strategy] + self.own_units(strategy)
     }
 
+    /// The mean payoff of so many `agents`, who each have as many `neighbours` and together earned these units.
+    pub fn mean_payoff(&self, earned: i128, agents: u32, neighbours: u32) -> f64 {
+        // Nearly every sum fits 64 bits, which convert many times as fast.
+        let earned = i64::try_from(earned).map_or_else(|_| earned as f64, |small| small as f64);
+        earned / (f64::from(agents) * f64::from(self.divisor(neighbours)) * self.payoffs.scale)
+    }
+
+    pub fn mean_in_crowd(&self, counts: &[u32]) -> f64 {
+        let living = counts.iter().enumerate().filter(|&(_, &count)| count > 0);
+        let earned =
+            living.map(|(own, &count)| i128::from(count) * i128::from(self.earned_in_crowd(own, counts)));
+        let agents = counts.iter().sum();
+        self.mean_payoff(earned.sum(), agents, agents - 1)
+    }
+
     /// Fills `weights` in proportion to the total fitness of each strategy's `candidates`.
     pub fn weigh_crowd(&self, payoffs: &[f64], candidates: impl Fn(usize) -> u32, weights: &mut [f64]) {
         let present = (0..payoffs.len()).filter(|&strategy| candidates(strategy) > 0);

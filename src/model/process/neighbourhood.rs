@@ -1,6 +1,6 @@
 //! The neighbours of a cell, from a graph's lists or from a lattice's shape.
 
-use crate::model::engine::Graph;
+use crate::model::engine::{Graph, Remainders};
 use crate::model::random::Dice;
 
 pub(super) trait Neighbourhood: Copy {
@@ -11,8 +11,8 @@ pub(super) trait Neighbourhood: Copy {
     where
         Self: 'a;
 
-    /// A uniform neighbour, if there is any.
-    fn any(self, cell: u32, dice: &mut Dice) -> Option<u32>;
+    /// The neighbour that random `bits` pick, if there is any.
+    fn pick(self, cell: u32, bits: u64) -> Option<u32>;
 }
 
 impl Neighbourhood for &Graph {
@@ -30,15 +30,16 @@ impl Neighbourhood for &Graph {
     }
 
     #[inline(always)]
-    fn any(self, cell: u32, dice: &mut Dice) -> Option<u32> {
-        self.neighbours(cell).get(dice.below(self.degree(cell)) as usize).copied()
+    fn pick(self, cell: u32, bits: u64) -> Option<u32> {
+        self.neighbours(cell).get(Dice::scale(bits, self.degree(cell)) as usize).copied()
     }
 }
 
 /// `Graph::lattice` without its lists.
 pub(super) struct Torus {
-    width: u32,
+    pub width: u32,
     cells: u32,
+    columns: Remainders,
     /// The offset of each neighbour, wrapping around: along its row, and by whole rows.
     steps: Vec<[u32; 2]>,
 }
@@ -50,13 +51,19 @@ impl Torus {
         let onward = |step: u32, side: u32| if step == 2 { side - 1 } else { step };
         let step = |&cell: &u32| [onward(cell % columns, width), onward(cell / columns, height) * width];
         let steps = Graph::lattice(columns, rows, neighbours).neighbours(0).iter().map(step).collect();
-        Torus { width, cells: width * height, steps }
+        Torus { width, cells: width * height, columns: Remainders::new(width), steps }
+    }
+
+    /// The neighbour that is at this `place` among those of `cell`.
+    #[inline(always)]
+    pub fn neighbour(&self, cell: u32, place: usize) -> u32 {
+        self.step(cell, self.steps[place])
     }
 
     #[inline(always)]
     fn step(&self, cell: u32, [along, down]: [u32; 2]) -> u32 {
         let wrap = |place: u32, end: u32| place.min(place.wrapping_sub(end));
-        let column = cell % self.width;
+        let column = self.columns.of(cell);
         wrap(cell - column + down, self.cells) + wrap(column + along, self.width)
     }
 }
@@ -77,8 +84,8 @@ impl Neighbourhood for &Torus {
     }
 
     #[inline(always)]
-    fn any(self, cell: u32, dice: &mut Dice) -> Option<u32> {
-        self.steps.get(dice.below(self.degree(cell)) as usize).map(|&step| self.step(cell, step))
+    fn pick(self, cell: u32, bits: u64) -> Option<u32> {
+        self.steps.get(Dice::scale(bits, self.degree(cell)) as usize).map(|&step| self.step(cell, step))
     }
 }
 

@@ -1,9 +1,10 @@
-//! A process prepared for a sweep point, and its tournaments.
+//! A process prepared for a sweep point, and the choice of its kernel.
 
 use std::ops::RangeInclusive;
 
 use fearless_simd::Level;
 
+use super::coded_lattice::{CodedLattice, coded_neighbours};
 use super::crowd::{Chances, CrowdProcess};
 use super::crowd_generations::CrowdGenerations;
 use super::crowd_table::TabledCrowd;
@@ -11,19 +12,21 @@ use super::migration::ProcessMigration;
 use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
 use super::payoffs::PayoffUnits;
-use super::population::{Kernel, Population, check};
+use super::population::{Kernel, Population};
 use super::settings::{Fitness, Rule, Structure, UpdateSettings};
 use super::space::SpaceProcess;
 use super::space_generations::SpaceGenerations;
+use super::standings::{MOST_COPIED, Standings, busy_hubs};
 use super::vector::VectorLattice;
 use crate::error::Cancel;
-use crate::model::engine::{End, Graph, Halt, Stop, StopCheck};
+use crate::model::engine::{Graph, Halt};
 use crate::model::random::Dice;
+use crate::model::samplers::Trials;
 
 /// What all tournaments of a sweep point share.
 pub(crate) struct Process {
     pub(super) model: UpdateModel,
-    structure: Structure,
+    pub(super) structure: Structure,
     torus: Option<Torus>,
     migration: f64,
 }
@@ -92,52 +95,34 @@ impl Process {
 
     /// About the most bytes that a tournament takes, without its graph.
     pub fn memory(structure: Structure, rule: Rule, migration: f64) -> u64 {
-        let moving = if migration > 0.0 { 8 } else { 0 };
+        let moving = if migration > 1.0 {
+            13
+        } else if migration > 0.0 {
+            8
+        } else {
+            0
+        };
         // A lattice's vector kernel takes less, unless the lattice is only a few rows high.
-        let (each, rows) = match (structure, rule) {
+        let (each, more) = match (structure, rule) {
             (Structure::Crowd(_), _) => (0, 0),
+            // The hubs of a graph may get copies of all that is kept for its cells.
+            (Structure::Graph(cells), Rule::Moran) => {
+                (41 + moving, 40 * (u64::from(cells).pow(2) / 8).min(MOST_COPIED as u64))
+            }
             (_, Rule::Moran) => (41 + moving, 0),
             (Structure::Lattice { width, .. }, Rule::ImitateBest) => (10 + moving, 27 * u64::from(width)),
             _ => (10 + moving, 0),
         };
-        (1 << 20) + each * u64::from(structure.agents()) + rows
+        (1 << 20) + each * u64::from(structure.agents()) + more
     }
 
-    /// Plays to the end. `founders` are by strategy, and as many in all as the structure has agents. `graph`
-    /// is for [`Structure::Graph`]. `watch` sees round 0 and every later one, and is told of the last.
-    pub fn play(
-        &self,
-        founders: &[u32],
-        graph: Option<&Graph>,
-        stop: Stop,
-        mut dice: Dice,
-        cancel: &Cancel,
-        mut watch: impl FnMut(u32, &Population, Option<End>),
-    ) -> Result<End, Halt> {
-        let agents = self.structure.agents();
-        assert_eq!((founders.len(), founders.iter().sum()), (self.model.payoffs.strategies, agents));
-        let mut population = Population::new(founders);
-        let mut kernel = self.kernel(&mut population, graph, &mut dice, cancel)?;
-        let mut stop_check = StopCheck::new(stop, founders.iter().copied(), self.model.mutation > 0.0);
-        let mut round = 0;
-        watch(round, &population, None);
-        loop {
-            check(cancel)?;
-            round += 1;
-            kernel.play_round(&mut population, &mut dice, cancel)?;
-            let end = stop_check.end_after(round, population.counts.iter().copied());
-            watch(round, &population, end);
-            if let Some(end) = end {
-                return Ok(end);
-            }
-        }
-    }
-
-    /// Places the founders, and picks the quickest kernel that can play them.
-    fn kernel<'a>(
+    /// The quickest kernel that can play the `population`. A table of a crowd's states is only worth making for a process
+    /// that `is_first` in its tournament, since a thread keeps one table.
+    pub(super) fn kernel<'a>(
         &'a self,
         population: &mut Population,
         graph: Option<&'a Graph>,
+        is_first: bool,
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<Box<dyn Kernel + 'a>, Halt> {
@@ -147,39 +132,48 @@ impl Process {
                 Box::new(Alone)
             } else if rule.is_synchronous() {
                 Box::new(CrowdGenerations::new(model))
-            } else if let Some(tabled) = TabledCrowd::new(model, counts, dice) {
+            } else if is_first && let Some(tabled) = TabledCrowd::new(model, counts, dice) {
                 Box::new(tabled)
             } else {
                 Box::new(CrowdProcess::new(model, counts, dice))
             });
         }
-        population.place(dice, cancel)?;
-        let cells = &population.cells;
+        let (cells, strategies) = (&mut population.cells, model.payoffs.strategies);
         let migration = ProcessMigration::new(self.migration, cells.len(), dice);
-        match (&self.torus, VectorLattice::serves(self.structure, rule, model.payoffs.strategies)) {
-            (Some(torus), Some(width)) => {
-                Ok(Box::new(VectorLattice::new(model, torus, width, migration, Level::new(), dice)))
+        let mutation = Trials::new(model.mutation, dice);
+        let Some(torus) = &self.torus else {
+            return self.kernel_in(
+                graph.expect("a process on a graph is given one"),
+                mutation,
+                migration,
+                cells,
+                cancel,
+            );
+        };
+        Ok(match coded_neighbours(self.structure, rule, strategies) {
+            Some(4) => Box::new(CodedLattice::<4>::new(model, torus, cells, mutation, migration)),
+            Some(_) => Box::new(CodedLattice::<8>::new(model, torus, cells, mutation, migration)),
+            None if VectorLattice::serves(self.structure, rule, strategies) => {
+                Box::new(VectorLattice::new(model, torus, mutation, migration, Level::new()))
             }
-            (Some(torus), None) => self.kernel_in(torus, migration, cells, dice, cancel),
-            (None, _) => {
-                let graph = graph.expect("a process on a graph is given one");
-                self.kernel_in(graph, migration, cells, dice, cancel)
-            }
-        }
+            None => self.kernel_in(torus, mutation, migration, cells, cancel)?,
+        })
     }
 
     fn kernel_in<'a>(
         &'a self,
         space: impl Neighbourhood + 'a,
+        mutation: Trials,
         migration: ProcessMigration,
-        cells: &[u8],
-        dice: &mut Dice,
+        cells: &mut [u8],
         cancel: &Cancel,
     ) -> Result<Box<dyn Kernel + 'a>, Halt> {
-        Ok(match self.model.settings.rule.is_synchronous() {
-            true => Box::new(SpaceGenerations::new(&self.model, space, migration, dice)),
-            false => Box::new(SpaceProcess::new(&self.model, space, migration, cells, dice, cancel)?),
-        })
+        let model = &self.model;
+        if model.settings.rule.is_synchronous() {
+            return Ok(Box::new(SpaceGenerations::new(model, space, mutation, migration)));
+        }
+        let standings = Standings::new(model, space, busy_hubs(model, space, cells.len()), cells, cancel)?;
+        Ok(Box::new(SpaceProcess { standings, mutation, migration }))
     }
 }
 

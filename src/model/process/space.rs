@@ -1,67 +1,54 @@
 //! Asynchronous updates in a space. Payoffs are kept, and a change touches only the cell and its neighbours.
 
 use super::earnings::Earnings;
-use super::fitness_tree::FitnessTree;
 use super::migration::ProcessMigration;
 use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
 use super::population::{Kernel, Population, check};
 use super::settings::Rule;
+use super::standings::{CellEarnings, Standings};
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
 use crate::model::samplers::Trials;
 
 pub(super) struct SpaceProcess<'a, N> {
-    standing: CellEarnings<'a, N>,
-    mutation: Trials,
-    migration: ProcessMigration,
+    pub standings: Standings<'a, N>,
+    pub mutation: Trials,
+    pub migration: ProcessMigration,
 }
 
-/// All that follows from the cells' strategies.
-struct CellEarnings<'a, N> {
-    earnings: Earnings<'a, N>,
-    /// The fitness of all agents, kept only under [`Rule::Moran`].
-    tree: Option<FitnessTree>,
-    nodes: Vec<u32>,
-}
-
-impl<N: Neighbourhood> CellEarnings<'_, N> {
-    fn follow(&mut self, cells: &[u8], cell: u32, former: u8) {
-        self.earnings.follow(cells, cell, former);
-        if let Some(tree) = &mut self.tree {
-            tree.follow(&mut self.earnings, cell, &mut self.nodes);
+impl<N: Neighbourhood> SpaceProcess<'_, N> {
+    fn migrate(&mut self, cells: &mut [u8], dice: &mut Dice, cancel: &Cancel) -> Result<(), Halt> {
+        let Earnings { model, space, .. } = self.standings.current().earnings;
+        match &mut self.migration {
+            ProcessMigration::None => Ok(()),
+            ProcessMigration::OnePass(pass) => pass.play(space, dice, cancel, |home, target| {
+                let [mover, displaced] = [home, target].map(|cell| cells[cell as usize]);
+                if mover != displaced {
+                    for (cell, former, now) in [(home, mover, displaced), (target, displaced, mover)] {
+                        cells[cell as usize] = now;
+                        self.standings.follow(cells, cell, former);
+                    }
+                }
+            }),
+            ProcessMigration::Passes(stirring) => {
+                stirring.play(space, cells, dice, cancel)?;
+                self.standings.find(model, space, cells, cancel)
+            }
         }
-    }
-}
-
-impl<'a, N: Neighbourhood> SpaceProcess<'a, N> {
-    pub fn new(
-        model: &'a UpdateModel,
-        space: N,
-        migration: ProcessMigration,
-        cells: &[u8],
-        dice: &mut Dice,
-        cancel: &Cancel,
-    ) -> Result<Self, Halt> {
-        let mut earnings = Earnings::new(model, space);
-        earnings.reckon(cells, cancel)?;
-        let is_moran = model.settings.rule == Rule::Moran;
-        let tree = is_moran.then(|| FitnessTree::new(&mut earnings, cells.len(), cancel)).transpose()?;
-        let standing = CellEarnings { earnings, tree, nodes: Vec::new() };
-        Ok(SpaceProcess { standing, mutation: Trials::new(model.mutation, dice), migration })
     }
 
     /// The cell that an update replaces, and its next strategy. Returns None if the cell is known not to change.
     #[inline(always)]
     fn update(&mut self, cells: &[u8], dice: &mut Dice) -> Option<(u32, u8)> {
-        let CellEarnings { earnings, tree, .. } = &mut self.standing;
+        let CellEarnings { earnings, tree } = self.standings.current();
         let (model, space) = (earnings.model, earnings.space);
         let first = match tree {
             Some(tree) => tree.draw(earnings, dice),
             None => dice.below(cells.len() as u32),
         };
-        let second = space.any(first, dice)?;
+        let second = space.pick(first, dice.bits())?;
         let [cell, other] = if tree.is_some() { [second, first] } else { [first, second] };
         if self.mutation.succeeds(dice) {
             return Some((cell, model.mutant(dice)));
@@ -85,16 +72,7 @@ impl<N: Neighbourhood> Kernel for SpaceProcess<'_, N> {
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<(), Halt> {
-        let (standing, cells) = (&mut self.standing, &mut population.cells);
-        self.migration.play(standing.earnings.space, dice, cancel, |home, target| {
-            let [mover, displaced] = [home, target].map(|cell| cells[cell as usize]);
-            if mover != displaced {
-                for (cell, former, now) in [(home, mover, displaced), (target, displaced, mover)] {
-                    cells[cell as usize] = now;
-                    standing.follow(cells, cell, former);
-                }
-            }
-        })?;
+        self.migrate(&mut population.cells, dice, cancel)?;
         for _ in 0..population.cells.len() {
             check(cancel)?;
             if let Some((cell, strategy)) = self.update(&population.cells, dice)
@@ -102,9 +80,13 @@ impl<N: Neighbourhood> Kernel for SpaceProcess<'_, N> {
                 && former != strategy
             {
                 population.set(cell, strategy);
-                self.standing.follow(&population.cells, cell, former);
+                self.standings.follow(&mut population.cells, cell, former);
             }
         }
         Ok(())
+    }
+
+    fn mean_payoff(&mut self, _: &UpdateModel, _: &Population, _: &Cancel) -> Result<f64, Halt> {
+        Ok(self.standings.current().earnings.mean_payoff())
     }
 }

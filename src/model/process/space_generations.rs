@@ -18,18 +18,20 @@ pub(super) struct SpaceGenerations<'a, N> {
     before: Vec<u8>,
     candidates: Vec<u32>,
     best_paid: Vec<u8>,
+    /// Whether the next round is to add the payoff with which it starts to the sum.
+    owes_payoff: bool,
 }
 
 impl<'a, N: Neighbourhood> SpaceGenerations<'a, N> {
-    pub fn new(model: &'a UpdateModel, space: N, migration: ProcessMigration, dice: &mut Dice) -> Self {
-        let (earnings, mutation) = (Earnings::new(model, space), Trials::new(model.mutation, dice));
+    pub fn new(model: &'a UpdateModel, space: N, mutation: Trials, migration: ProcessMigration) -> Self {
         SpaceGenerations {
-            earnings,
+            earnings: Earnings::new(model, space),
             mutation,
             migration,
             before: Vec::new(),
             candidates: Vec::new(),
             best_paid: Vec::new(),
+            owes_payoff: false,
         }
     }
 
@@ -68,9 +70,12 @@ impl<N: Neighbourhood> Kernel for SpaceGenerations<'_, N> {
         cancel: &Cancel,
     ) -> Result<(), Halt> {
         let (model, space, spare) = (self.earnings.model, self.earnings.space, &mut [0; 8]);
-        self.migration.play(space, dice, cancel, |a, b| population.cells.swap(a as usize, b as usize))?;
+        self.migration.play(space, &mut population.cells, dice, cancel)?;
         self.before.clone_from(&population.cells);
         self.earnings.reckon(&self.before, cancel)?;
+        if std::mem::take(&mut self.owes_payoff) {
+            population.payoff_sum += self.earnings.mean_payoff();
+        }
         for cell in (0..self.before.len() as u32).filter(|&cell| space.degree(cell) > 0) {
             check(cancel)?;
             let strategy = match self.mutation.succeeds(dice) {
@@ -80,5 +85,19 @@ impl<N: Neighbourhood> Kernel for SpaceGenerations<'_, N> {
             population.set(cell, strategy);
         }
         Ok(())
+    }
+
+    fn mean_payoff(
+        &mut self,
+        _: &UpdateModel,
+        population: &Population,
+        cancel: &Cancel,
+    ) -> Result<f64, Halt> {
+        self.earnings.reckon(&population.cells, cancel).map(|()| self.earnings.mean_payoff())
+    }
+
+    fn defers_payoff(&mut self) -> bool {
+        self.owes_payoff = self.migration.is_none();
+        self.owes_payoff
     }
 }

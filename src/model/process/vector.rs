@@ -39,6 +39,10 @@ pub(super) struct VectorLattice<'a> {
     /// The first two rows before the update, which the last two rows need.
     top: Vec<u8>,
     next: Vec<u8>,
+    /// For [`ScoreTable::score`] to leave what [`ScoreTable::tally`] needs.
+    alike: Vec<u8>,
+    /// Whether the next sweep is to add the payoff with which it starts to the sum.
+    owes_payoff: bool,
 }
 
 /// Fills the cells before and after a row from its other end.
@@ -54,34 +58,35 @@ fn lanes(start: usize, width: usize) -> u64 {
 }
 
 impl<'a> VectorLattice<'a> {
-    /// The width of a lattice that this kernel can play. With a side below 3, some neighbours are the same cell.
-    pub fn serves(structure: Structure, rule: Rule, strategies: usize) -> Option<usize> {
-        let Structure::Lattice { width, height, .. } = structure else { return None };
-        (rule == Rule::ImitateBest && width.min(height) >= 3 && strategies <= MOST_STRATEGIES)
-            .then_some(width as usize)
+    /// Whether this kernel can play a structure. With a side below 3, some neighbours are the same cell.
+    pub fn serves(structure: Structure, rule: Rule, strategies: usize) -> bool {
+        let Structure::Lattice { width, height, .. } = structure else { return false };
+        rule == Rule::ImitateBest && width.min(height) >= 3 && strategies <= MOST_STRATEGIES
     }
 
     pub fn new(
         model: &'a UpdateModel,
         torus: &'a Torus,
-        width: usize,
+        mutation: Trials,
         migration: ProcessMigration,
         level: Level,
-        dice: &mut Dice,
     ) -> Self {
+        let width = torus.width as usize;
         let (scores, row) = (ScoreTable::new(model, torus.degree(0)), || vec![0; width + MARGINS]);
         VectorLattice {
             model,
             torus,
             level,
             width,
-            mutation: Trials::new(model.mutation, dice),
+            mutation,
             migration,
             rows: std::array::from_fn(|_| row()),
             scored: std::array::from_fn(|_| vec![row(); scores.planes() + 1]),
             scores,
             top: vec![0; 2 * width],
             next: row(),
+            alike: row(),
+            owes_payoff: false,
         }
     }
 
@@ -96,6 +101,8 @@ impl<'a> VectorLattice<'a> {
     ) -> Result<(), Halt> {
         let (width, height) = (self.width, population.cells.len() / self.width);
         self.top.copy_from_slice(&population.cells[..2 * width]);
+        let (owes_payoff, seconds, mut tally) =
+            (std::mem::take(&mut self.owes_payoff), population.counts.get(1).copied(), 0);
         // Each step reads a row, scores the one above it, and updates the one above that.
         for step in 0..height + 4 {
             check(cancel)?;
@@ -109,6 +116,9 @@ impl<'a> VectorLattice<'a> {
             if step >= 2 {
                 self.score::<S, CELLS>(simd);
             }
+            if owes_payoff && (3..height + 3).contains(&step) {
+                tally += self.scores.tally(&self.scored[2], &self.alike, width);
+            }
             if step >= 4 {
                 self.imitate::<S, CELLS>(simd, dice);
                 let mut column = 0;
@@ -119,14 +129,26 @@ impl<'a> VectorLattice<'a> {
                 population.cells[(step - 4) * width..][..width].copy_from_slice(&self.next[..width]);
             }
         }
+        if owes_payoff {
+            let (agents, neighbours) = (population.cells.len() as u32, CELLS as u32 - 1);
+            let earned = self.scores.earned(self.model, tally, [agents, seconds.unwrap_or(0)], neighbours);
+            population.payoff_sum += self.model.mean_payoff(earned, agents, neighbours);
+        }
         Ok(())
+    }
+
+    fn update(&mut self, population: &mut Population, dice: &mut Dice, cancel: &Cancel) -> Result<(), Halt> {
+        match self.torus.degree(0) {
+            4 => dispatch!(self.level, simd => self.sweep::<_, 5>(simd, population, dice, cancel)),
+            _ => dispatch!(self.level, simd => self.sweep::<_, 9>(simd, population, dice, cancel)),
+        }
     }
 
     #[inline(always)]
     fn score<S: Simd, const CELLS: usize>(&mut self, simd: S) {
         self.scored.rotate_left(1);
         let ([above, row, below], planes) = (&self.rows, &mut self.scored[2]);
-        self.scores.score::<S, CELLS>(simd, [above, row, below], self.width, planes);
+        self.scores.score::<S, CELLS>(simd, [above, row, below], self.width, planes, &mut self.alike);
         let sets = &mut planes[self.scores.planes()][..];
         for start in (1..self.width + 1).step_by(S::u8s::LEN) {
             store::<S>(look_up(simd, &SET_OF, load(simd, row, start)), sets, start);
@@ -207,11 +229,27 @@ impl Kernel for VectorLattice<'_> {
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<(), Halt> {
-        self.migration
-            .play(self.torus, dice, cancel, |a, b| population.cells.swap(a as usize, b as usize))?;
-        match self.torus.degree(0) {
-            4 => dispatch!(self.level, simd => self.sweep::<_, 5>(simd, population, dice, cancel)),
-            _ => dispatch!(self.level, simd => self.sweep::<_, 9>(simd, population, dice, cancel)),
-        }
+        self.migration.play(self.torus, &mut population.cells, dice, cancel)?;
+        self.update(population, dice, cancel)
+    }
+
+    /// Sweeps a copy of the lattice, which is quicker than any count that goes cell by cell.
+    fn mean_payoff(
+        &mut self,
+        _: &UpdateModel,
+        population: &Population,
+        cancel: &Cancel,
+    ) -> Result<f64, Halt> {
+        let (mut copy, mut dice) = (Population { payoff_sum: 0.0, ..population.clone() }, Dice::new(0));
+        let mutation = std::mem::replace(&mut self.mutation, Trials::new(0.0, &mut dice));
+        self.owes_payoff = true;
+        self.update(&mut copy, &mut dice, cancel)?;
+        self.mutation = mutation;
+        Ok(copy.payoff_sum)
+    }
+
+    fn defers_payoff(&mut self) -> bool {
+        self.owes_payoff = self.migration.is_none();
+        self.owes_payoff
     }
 }

@@ -32,6 +32,17 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::
     S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(places)
 }
 
+#[inline(always)]
+fn sum_of_bytes(bytes: &[u8]) -> i128 {
+    // So many bytes add up within 16 bits, of which a vector holds the most.
+    let (blocks, rest) = bytes.as_chunks::<256>();
+    let mut total = rest.iter().map(|&byte| u16::from(byte)).sum::<u16>().into();
+    for block in blocks {
+        total += i128::from(block.iter().map(|&byte| u16::from(byte)).sum::<u16>());
+    }
+    total
+}
+
 /// One hexadecimal digit of every payoff.
 pub(super) struct Digit {
     /// By strategy, the digit of what it earns from itself.
@@ -44,7 +55,9 @@ pub(super) enum ScoreTable {
     /// The ranks of the sums, by strategy and by how many neighbours have the second strategy.
     Ranks([[u8; 16]; 2]),
     /// The digits, lowest first. A table holds `1 << foe_bits` foes for each of its strategies.
-    Digits { digits: Vec<Digit>, foe_bits: u32 },
+    ///
+    /// A score counts in so many units, a `step`, from the `least` payoff.
+    Digits { digits: Vec<Digit>, foe_bits: u32, least: i64, step: u64 },
 }
 
 impl ScoreTable {
@@ -78,7 +91,12 @@ impl ScoreTable {
                 pairs: tables.map(|table| std::array::from_fn(|place| pair(16 * table + place))).collect(),
             }
         };
-        ScoreTable::Digits { digits: (0..2 * (most.max(1).ilog2() / 8 + 1)).map(digit).collect(), foe_bits }
+        ScoreTable::Digits {
+            digits: (0..2 * (most.max(1).ilog2() / 8 + 1)).map(digit).collect(),
+            foe_bits,
+            least,
+            step,
+        }
     }
 
     /// The bytes of a score.
@@ -89,8 +107,47 @@ impl ScoreTable {
         }
     }
 
+    /// What a scored row adds to the tally from which [`ScoreTable::earned`] finds the payoffs.
+    #[inline(always)]
+    pub fn tally(&self, planes: &[Vec<u8>], alike: &[u8], width: usize) -> i128 {
+        match self {
+            ScoreTable::Ranks(_) => sum_of_bytes(&alike[1..=width]),
+            ScoreTable::Digits { .. } => {
+                let mut sum = 0;
+                for plane in planes[..self.planes()].iter().rev() {
+                    sum = 256 * sum + sum_of_bytes(&plane[1..=width]);
+                }
+                sum
+            }
+        }
+    }
+
+    /// The units that all `agents` earn, if so many of them have the second strategy.
+    pub fn earned(
+        &self,
+        model: &UpdateModel,
+        tally: i128,
+        [agents, seconds]: [u32; 2],
+        neighbours: u32,
+    ) -> i128 {
+        let [agents, seconds, neighbours] = [agents, seconds, neighbours].map(i128::from);
+        if let ScoreTable::Digits { least, step, .. } = *self {
+            return tally * i128::from(step)
+                + agents * (neighbours + i128::from(model.settings.self_play)) * i128::from(least);
+        }
+        let (firsts, unlike) = (agents - seconds, seconds * neighbours - tally);
+        let of = |own: usize, agents: i128, foes: [i128; 2]| {
+            let units = model.payoffs.of(own);
+            agents * i128::from(model.own_units(own))
+                + foes[0] * i128::from(units[0])
+                + foes[1] * i128::from(units[1])
+        };
+        of(0, firsts, [firsts * neighbours - unlike, unlike]) + of(1, seconds, [unlike, tally])
+    }
+
     /// Scores the middle one of three rows, on the first `CELLS` of each block. Rows and planes begin a cell
-    /// before the first column. The lowest plane comes first.
+    /// before the first column. The lowest plane comes first. With two strategies, `alike` gets the number of
+    /// neighbours with which each cell shares the second.
     #[inline(always)]
     pub fn score<S: Simd, const CELLS: usize>(
         &self,
@@ -98,6 +155,7 @@ impl ScoreTable {
         rows: [&[u8]; 3],
         width: usize,
         planes: &mut [Vec<u8>],
+        alike: &mut [u8],
     ) {
         let zero = S::u8s::splat(simd, 0);
         for start in (0..width).step_by(S::u8s::LEN) {
@@ -116,8 +174,9 @@ impl ScoreTable {
                         .simd_eq(zero)
                         .select(look_up(simd, first, seconds), look_up(simd, second, seconds));
                     store::<S>(rank, &mut planes[0], start + 1);
+                    store::<S>(own.simd_eq(zero).select(zero, seconds), alike, start + 1);
                 }
-                ScoreTable::Digits { digits, foe_bits } => {
+                ScoreTable::Digits { digits, foe_bits, .. } => {
                     let (own_table, own_place) = (own >> (4 - foe_bits), (own << *foe_bits) & 15);
                     for foe in &mut *foes {
                         *foe += own_place;

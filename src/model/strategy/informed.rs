@@ -3,7 +3,7 @@
 use super::informer::Informer;
 use super::machines::{HasMachines, Machines, StatePair};
 use super::memory::StrategyState;
-use crate::model::engine::{AgentRecord, Deciders, Decision, Halt, Pairing};
+use crate::model::engine::{AgentRecord, Deciders, Decision, Halt, Pairing, Rules};
 use crate::model::random::Dice;
 use crate::model::trust::Audience;
 
@@ -36,6 +36,10 @@ impl Deciders for Informed<'_> {
     #[inline(always)]
     fn forget(&mut self, slot: u32) {
         self.informer.audience.forget(slot);
+    }
+
+    fn adopt(&mut self, rules: &Rules) {
+        self.informer.audience.adopt(rules.detection, rules.reputation);
     }
 
     fn audience(&self) -> Option<&Audience<'_>> {

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::machine::{CERTAIN, Machine, Odds, State};
-use crate::model::game::{Move, Payoffs};
+use crate::model::engine::Rules;
+use crate::model::game::Move;
 use crate::model::random::Dice;
 
 /// How a learner turns experience into a move.
@@ -70,17 +71,17 @@ pub(super) fn after_one_fight(role: usize, moves: usize) -> usize {
 }
 
 /// The regrets in each state of [`ACQUAINTANCE`] but the last. With 32 places, none needs a bounds check.
-pub(super) fn first_regrets(points: &Payoffs) -> [Regrets; 32] {
+pub(super) fn first_regrets(rules: &Rules) -> [Regrets; 32] {
     let mut regrets = [Regrets::default(); 32];
     for (role, moves) in (0..2).flat_map(|role| (0..9).map(move |moves| (role, moves))) {
         let played = [moves / 3, moves % 3];
         let gain = |own: Move| {
             let [attack, defence] = if role == 0 { [own, played[1]] } else { [played[0], own] };
-            i64::from(points.score(attack, defence)[role])
+            rules.gains(attack, defence)[role]
         };
         let [first, second, third] = [0, 1, 2].map(|own| gain(own) - gain(played[role]));
         // A move that does not exist has the least regret and none above 0, so it is never chosen.
-        let third = if points.actions == 2 { first.min(second) } else { third };
+        let third = if rules.points.actions == 2 { first.min(second) } else { third };
         regrets[after_one_fight(role, moves.into())][role] = [first, second, third];
     }
     regrets

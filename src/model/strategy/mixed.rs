@@ -297,6 +297,14 @@ impl<'a> Deciders for Mixed<'a> {
         }
     }
 
+    fn adopt(&mut self, rules: &Rules) {
+        self.context.rules = *rules;
+        self.built_in.adopt(rules);
+        if let Some(informer) = &mut self.context.informer {
+            informer.audience.adopt(rules.detection, rules.reputation);
+        }
+    }
+
     fn audience(&self) -> Option<&Audience<'_>> {
         self.context.informer.as_ref().map(|informer| &informer.audience)
     }

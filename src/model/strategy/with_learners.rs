@@ -10,8 +10,10 @@ use super::learners::{Chooser, Learning, MET_OFTEN, Regrets, after_one_fight, fi
 use super::machine_table::{AFTER_ANY_MOVES, MachineTable};
 use super::machines::{HasMachines, Machines, StatePair};
 use super::memory::{FEW_FOES, MemoryEntry, StrategyState, hash, sweep_if_full};
-use crate::model::engine::{AgentRecord, Deciders, Decision, Halt, Pairing, prefetch, rarely, reserve};
-use crate::model::game::{Move, Payoffs};
+use crate::model::engine::{
+    AgentRecord, Deciders, Decision, Halt, Pairing, Rules, prefetch, rarely, reserve,
+};
+use crate::model::game::Move;
 use crate::model::random::Dice;
 
 /// What a state of the [`MachineTable`] means to a learner.
@@ -36,7 +38,7 @@ impl LearnerTable {
     pub fn new(
         strategies: impl Iterator<Item = Option<Learning>>,
         machines: &MachineTable,
-        points: &Payoffs,
+        rules: &Rules,
     ) -> LearnerTable {
         let mut stances = Vec::new();
         for (learning, machine) in strategies.zip(&machines.machines) {
@@ -47,7 +49,7 @@ impl LearnerTable {
             }));
         }
         let has_any_toward_all = stances.iter().any(|stance| stance.is_toward_all);
-        LearnerTable { stances, has_any_toward_all, first_regrets: first_regrets(points).into() }
+        LearnerTable { stances, has_any_toward_all, first_regrets: first_regrets(rules).into() }
     }
 }
 
@@ -73,7 +75,7 @@ pub(crate) struct WithLearners<'a> {
     pub(super) machines: Machines<'a>,
     stances: &'a [Stance],
     has_any_toward_all: bool,
-    first_regrets: &'a [Regrets; 32],
+    first_regrets: Box<[Regrets; 32]>,
     /// Two rows for the sides of the current meeting. Then, if any learner has one set for all foes, one per slot.
     regrets: Vec<Regrets>,
     /// The regrets toward often met foes, by slot.
@@ -84,7 +86,14 @@ impl<'a> WithLearners<'a> {
     pub fn new(machines: Machines<'a>, table: &'a LearnerTable) -> Self {
         let (regrets, often_met) = (vec![Regrets::default(); 2], Vec::new());
         let &LearnerTable { ref stances, has_any_toward_all, ref first_regrets } = table;
-        WithLearners { machines, stances, has_any_toward_all, first_regrets, regrets, often_met }
+        WithLearners {
+            machines,
+            stances,
+            has_any_toward_all,
+            first_regrets: first_regrets.clone(),
+            regrets,
+            often_met,
+        }
     }
 
     #[inline(always)]
@@ -192,6 +201,10 @@ impl<'a> Deciders for WithLearners<'a> {
             self.regrets[row] = Regrets::default();
         }
         self.machines.newborn_state(slot, kind, inherits)
+    }
+
+    fn adopt(&mut self, rules: &Rules) {
+        *self.first_regrets = first_regrets(rules);
     }
 
     #[inline(always)]

@@ -9,8 +9,6 @@ use crate::model::random::{Chance, Dice};
 /// Whose opinions about whom are counted together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum OpinionScope {
-    /// Everyone's opinions about everyone.
-    Overall,
     /// Everyone's opinions about each strategy.
     ByStrategy,
     /// Each strategy's opinions about each strategy, which only private opinions have.
@@ -74,6 +72,47 @@ impl<'a> Audience<'a> {
             kinds: Vec::new(),
             living: Vec::new(),
         }
+    }
+
+    /// Takes on the chances and the norm that an event has set. Opinions stay as they are.
+    pub fn adopt(&mut self, detection: Option<Detection>, reputation: Option<Reputation>) {
+        self.warnings = warnings(detection);
+        match (&mut self.opinions, reputation) {
+            (Opinions::Public(settings, opinions), Some(new)) => {
+                (*settings, opinions.chances) = (new, chances(new))
+            }
+            (Opinions::Private(settings, opinions), Some(new)) => {
+                *settings = new;
+                opinions.set_chances(new, &mut self.dice);
+                for (slot, kind) in (0..).zip(&self.kinds) {
+                    kind.inspect(|&kind| {
+                        opinions.set_norm(slot, self.norms[usize::from(kind)].unwrap_or(new.norm))
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The part of all opinions among the living that are good, if there are any.
+    pub fn good_part(&self) -> Option<f64> {
+        let living = u64::from(self.living.iter().map(|word| word.count_ones()).sum::<u32>());
+        let (good, all) = match &self.opinions {
+            Opinions::None => return None,
+            Opinions::Public(_, PublicOpinions { is_bad, .. }) => {
+                let good =
+                    is_bad.iter().zip(&self.kinds).map(|(&is_bad, kind)| u32::from(!is_bad & kind.is_some()));
+                (good.sum::<u32>().into(), living)
+            }
+            Opinions::Private(_, opinions) => {
+                let mut sum = 0;
+                opinions.count_good(&self.living, |slot, good| {
+                    sum += u64::from(good) * u64::from(self.kinds[slot].is_some())
+                });
+                (sum, living * living)
+            }
+        };
+        (all > 0).then(|| good as f64 / all as f64)
     }
 
     /// Gives `slot` to a newborn of the strategy `kind`.
@@ -166,11 +205,7 @@ impl<'a> Audience<'a> {
         };
         match (&self.opinions, scope) {
             (Opinions::None, _) | (Opinions::Public(..), OpinionScope::ByPair) => {}
-            (_, OpinionScope::Overall) => {
-                let mut sums = [0; 2];
-                self.count(&self.living, |_, good, all| sums = [sums[0] + good, sums[1] + all]);
-                parts.push(part(sums));
-            }
+
             (_, OpinionScope::ByStrategy) => by_strategy(&self.living),
             (Opinions::Private(..), OpinionScope::ByPair) => {
                 let mut observers = vec![vec![0; self.living.len()]; self.norms.len()];

@@ -123,6 +123,11 @@ impl PrivateOpinions {
         self.set_norm(slot, norm);
     }
 
+    pub fn set_chances(&mut self, settings: Reputation, dice: &mut Dice) {
+        self.recipes = recipes(settings, dice);
+        self.used_draws = self.draws.len();
+    }
+
     pub fn set_norm(&mut self, slot: u32, norm: Norm) {
         let (flip, bit) = (self.newborn_is_bad, slot % 64);
         for (case, word) in self.verdicts[slot as usize / 64].iter_mut().enumerate() {

@@ -11,9 +11,11 @@ use crate::chart::theme::{
 };
 use crate::error::Result;
 use crate::order::Order;
+use crate::scenario::measure::is_in_points;
 use crate::text::{excerpt, grouped};
 
 const MOST_CHARTS: usize = 12;
+const READING: &str = "The second less the first. A bar that misses zero is a clear difference.";
 const MOST_SETTINGS: usize = 5;
 const DIFFERENCE: [&str; 4] = ["difference", "low", "high", "differs"];
 
@@ -24,6 +26,8 @@ struct Comparison {
     rows: BTreeMap<usize, [Estimate; 3]>,
     /// By name: the differences in groups' dominance and in the measures that were asked for.
     others: BTreeMap<String, Estimate>,
+    /// The difference in payoff, in points.
+    payoff: Option<Estimate>,
     /// The clear differences in dominance, and the other clear ones.
     clear: [usize; 2],
     settings: Vec<String>,
@@ -51,6 +55,17 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     for (number, one) in comparisons {
         let stem = if count == 1 { "comparison".into() } else { format!("comparison-{number}") };
         draw_others(data, &one, &scale, &format!("{stem}-measures"), gallery)?;
+        if let Some(payoff) = one.payoff {
+            let ends = Scale::linear("Difference in points", [payoff.low, payoff.high, 0.0]);
+            let panel =
+                ForestPanel::new(ends, vec![payoff], |points| signed(points, 3)).with_reference(Some(0.0));
+            gallery.add_forest(
+                &format!("{stem}-payoff"),
+                &one.title,
+                READING,
+                Forest::new(vec![LegendKey::new("payoff", SOFT_INK)], vec![panel]),
+            )?;
+        }
         draw_one(data, one, &scale, &stem, gallery)?;
     }
     Ok(())
@@ -74,10 +89,7 @@ fn draw_others(
     if rows.is_empty() {
         return Ok(());
     }
-    let caption = format!(
-        "The second less the first. A bar that misses zero is a clear difference.{}",
-        cut_rows(&mut rows)
-    );
+    let caption = READING.to_owned() + &cut_rows(&mut rows);
     let names = rows.iter().map(|(name, _)| LegendKey::new(name, SOFT_INK)).collect();
     let forest =
         Forest::new(names, vec![differences("", scale, rows.iter().map(|(_, own)| **own).collect())]);
@@ -152,6 +164,7 @@ fn read(data: &Data) -> Result<BTreeMap<u64, Comparison>> {
                 let row = one.rows.entry(data.strategy(&table, strategy)?);
                 row.or_insert([[f64::NAN; 3].into(); 3])[place] = found;
             }
+            None if is_in_points(table.text(measure)) => one.payoff = Some([value, low, high].into()),
             None => drop(one.others.insert(table.text(measure).into(), found)),
         }
         one.clear[1] += usize::from(differs == 1.0);

@@ -8,7 +8,7 @@ use crate::questions::run;
 use crate::questions::run::rows::{MeasureRow, SummaryRow};
 use crate::results::Results;
 use crate::results::stats::cautious::Fractions;
-use crate::scenario::measure::is_same_measure;
+use crate::scenario::measure::{FRACTION, is_in_points, is_same_measure};
 use crate::text::{advice, counted, excerpt, fold, grouped};
 
 pub(super) const CASE: &str = "case";
@@ -25,6 +25,8 @@ pub(super) struct PointResults {
     pub strategies: BTreeMap<String, (String, [Fractions; 2])>,
     /// The dominances and the measures that were asked for, by folded name, each with its name as written.
     pub measures: BTreeMap<String, (String, Fractions)>,
+    /// The least and the greatest payoff. Its values above are in points, and not yet fractions.
+    pub payoff_bounds: [f64; 2],
 }
 
 fn fractions(replicates: u32, mean: f64, sd: Option<f64>) -> Fractions {
@@ -54,15 +56,22 @@ fn read_measures(
     let mut known = BTreeSet::new();
     let Some(table) = results.source.open("measures")? else { return Ok(known) };
     for (line, row) in (2..).zip(results.iter::<MeasureRow>()?) {
-        let MeasureRow { point, measure, replicates, mean, sd, .. } = cancel.check().and(row)?;
+        let MeasureRow { point, measure, replicates, mean, sd, least, greatest, .. } =
+            cancel.check().and(row)?;
+        let bounds = least.zip(greatest).map_or(FRACTION, Into::into);
         let Some(mean) = mean else { continue };
-        let Some(group) = groups.get_mut(&point).filter(|_| replicates > 0 && (0.0..=1.0).contains(&mean))
+        let Some(group) = groups
+            .get_mut(&point)
+            .filter(|_| replicates > 0 && (bounds[0] - 1e-9..=bounds[1] + 1e-9).contains(&mean))
         else {
-            let cause = "expected one of the points, some replicates, and a mean from 0 to 1";
+            let cause = "expected one of the points, some replicates, and a mean within its bounds";
             return Err(Error::in_line(table.file(), line, cause));
         };
         if measure.starts_with(DOMINANCE) || asked.iter().any(|typed| is_same_measure(typed, &measure)) {
             group.measures.insert(fold(&measure), (measure.clone(), fractions(replicates, mean, sd)));
+        }
+        if is_in_points(&measure) {
+            group.payoff_bounds = bounds;
         }
         known.insert(measure);
     }
@@ -94,6 +103,7 @@ impl<'r> ComparedRun<'r> {
                 cells: row.keys.iter().map(|(_, value)| value.into()).collect(),
                 strategies: BTreeMap::new(),
                 measures: BTreeMap::new(),
+                payoff_bounds: FRACTION,
             });
             group.strategies.insert(fold(&row.strategy), (row.strategy, samples));
         }

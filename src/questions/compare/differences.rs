@@ -24,7 +24,7 @@ use crate::runner::output::Unfinished;
 use crate::runner::resume::take_without_games;
 use crate::runner::store::folder::refuse_as_output;
 use crate::runner::tabulator::Findings;
-use crate::scenario::measure::is_same_measure;
+use crate::scenario::measure::{FRACTION, covering, is_in_points, is_same_measure};
 use crate::scenario::shape::{Axis, AxisSource, Shape};
 use crate::text::{advice, counted, excerpt, fold};
 
@@ -152,8 +152,20 @@ fn measures_of(groups: [&PointResults; 2]) -> impl Iterator<Item = (&String, [Op
     })
 }
 
-fn gap([first, second]: [Option<Fractions>; 2], differences: &mut Differences) -> Option<Estimate> {
-    Some(differences.between([first?, second?]))
+/// The difference between two samples whose values lie within these bounds.
+fn gap(
+    [first, second]: [Option<Fractions>; 2],
+    [least, most]: [f64; 2],
+    differences: &mut Differences,
+) -> Option<Estimate> {
+    let span = if most > least { most - least } else { 1.0 };
+    let as_parts = |own: Fractions| Fractions {
+        mean: ((own.mean - least) / span).clamp(0.0, 1.0),
+        squares: own.squares / span / span,
+        ..own
+    };
+    let Estimate { value, low, high } = differences.between([first?, second?].map(as_parts));
+    Some([value, low, high].map(|part| (most - least) * part).into())
 }
 
 fn refuse_two_engines(sides: [&ComparedRun; 2]) -> Result<()> {
@@ -222,7 +234,12 @@ impl Comparer<'_> {
         let asked =
             asked.map(|(name, samples)| (name.split_once('.').unwrap_or_default().1, name.as_str(), samples));
         for (strategy, measure, samples) in usual.chain(asked) {
-            let gap = gap(samples, &mut families[0]);
+            let bounds = if is_in_points(measure) {
+                covering(groups[0].payoff_bounds, groups[1].payoff_bounds)
+            } else {
+                FRACTION
+            };
+            let gap = gap(samples, bounds, &mut families[0]);
             sink.push(ComparisonRow {
                 comparison,
                 first: first.clone(),
@@ -242,7 +259,7 @@ impl Comparer<'_> {
         }
         for (name, samples) in measures_of(groups).filter(|_| self.dominances > 0) {
             let Some(strategy) = name.strip_prefix(DOMINANCE) else { continue };
-            let gap = gap(samples, &mut families[1]);
+            let gap = gap(samples, FRACTION, &mut families[1]);
             sink.push(DominanceDifferenceRow {
                 comparison,
                 strategy: self.names.get(&fold(strategy)).map_or(strategy, |own| own).into(),

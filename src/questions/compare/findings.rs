@@ -4,6 +4,7 @@ use super::rows::{ComparisonRow, DominanceDifferenceRow};
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::lead::Score;
+use crate::scenario::measure::is_in_points;
 use crate::text::{counted, excerpt, grouped};
 
 /// Differences whose intervals hold together.
@@ -15,10 +16,7 @@ struct Family {
     largest: Option<(u32, Score)>,
     /// How far from 0 any interval reaches.
     reach: f64,
-}
-
-fn points(fraction: f64) -> String {
-    format!("{:+.1}", 100.0 * fraction)
+    is_in_points: bool,
 }
 
 impl Family {
@@ -35,11 +33,13 @@ impl Family {
 
     fn describe(&self, of: &str, results: &Results) -> Result<Vec<String>> {
         let all = format!("{} in {of}", counted(self.all, "difference"));
+        let (points, unit): (fn(f64) -> String, _) = match self.is_in_points {
+            true => (|gap| format!("{gap:+.3}"), "points"),
+            false => (|gap| format!("{:+.1}", 100.0 * gap), "percentage points"),
+        };
         let Some((comparison, largest)) = &self.largest else {
-            let reach = 100.0 * self.reach;
-            let none = format!(
-                "None of {all} is clear, but the intervals allow up to {reach:.1} percentage points."
-            );
+            let reach = points(self.reach).replace('+', "");
+            let none = format!("None of {all} is clear, but the intervals allow up to {reach} {unit}.");
             return Ok(Vec::from_iter((self.all > 0).then_some(none)));
         };
         let is_its =
@@ -51,7 +51,7 @@ impl Family {
         });
         Ok(vec![format!(
             "Of {all}, {} {} clear, with intervals that hold together at 95%. The largest estimate is for {}{}: {} \
-             percentage points.",
+             {unit}.",
             grouped(self.clear),
             if self.clear == 1 { "is" } else { "are" },
             largest.name,
@@ -63,6 +63,7 @@ impl Family {
 
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let ([mut usual, mut dominance], mut has_measures) = (<[Family; 2]>::default(), false);
+    let mut payoff = Family { is_in_points: true, ..Family::default() };
     for row in results.iter::<ComparisonRow>()? {
         let ComparisonRow { comparison, strategy, measure, difference, low, high, .. } = row?;
         let quantity = match measure.as_str() {
@@ -70,10 +71,14 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             "win_rate" => Some("win rate"),
             _ => None,
         };
-        has_measures |= quantity.is_none();
+        has_measures |= quantity.is_none() && !is_in_points(&measure);
         let name =
             || quantity.map_or(excerpt(&measure), |words| format!("the {words} of {}", excerpt(&strategy)));
-        usual.add(comparison, name, [difference, low, high]);
+        if is_in_points(&measure) { &mut payoff } else { &mut usual }.add(
+            comparison,
+            name,
+            [difference, low, high],
+        );
     }
     if results.count("dominance_intervals") > 0 {
         for row in results.iter::<DominanceDifferenceRow>()? {
@@ -83,5 +88,10 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     }
     let of =
         if has_measures { "win rate, final share or the added measures" } else { "win rate or final share" };
-    Ok([dominance.describe("dominance", results)?, usual.describe(of, results)?].concat())
+    Ok([
+        dominance.describe("dominance", results)?,
+        usual.describe(of, results)?,
+        payoff.describe("payoff", results)?,
+    ]
+    .concat())
 }

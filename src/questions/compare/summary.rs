@@ -10,7 +10,8 @@ use crate::results::Results;
 use crate::results::lead::out_of;
 use crate::results::row::Row;
 use crate::results::summary::Summary;
-use crate::text::{counted, excerpt, percent};
+use crate::scenario::measure::{is_in_points, with_unit};
+use crate::text::{counted, excerpt};
 
 /// With more comparisons than this, only those with the most clear differences are printed.
 const MOST_TABLES: usize = 6;
@@ -104,19 +105,25 @@ fn add_one(
         let rows = rows.iter().filter(|row| is_shown(&row.measure));
         rows.map(|row| {
             let name = if USUAL.contains(&row.measure.as_str()) { &row.strategy } else { &row.measure };
-            cells(name, [row.first_mean, row.second_mean, row.difference, row.low, row.high], row.differs)
+            cells(
+                name,
+                &row.measure,
+                [row.first_mean, row.second_mean, row.difference, row.low, row.high],
+                row.differs,
+            )
         })
         .collect()
     };
     let dominance = dominance.iter().map(|row| {
         let numbers = [row.first_mean, row.second_mean, row.difference, row.low, row.high];
-        cells(&row.strategy, numbers, row.differs)
+        cells(&row.strategy, "", numbers, row.differs)
     });
     let tables = [
         ("dominance", dominance.collect()),
         ("win rate", of(&|measure| measure == USUAL[0])),
         ("final share", of(&|measure| measure == USUAL[1])),
-        ("measure", of(&|measure| !USUAL.contains(&measure))),
+        ("measure", of(&|measure| !USUAL.contains(&measure) && !is_in_points(measure))),
+        ("measure in points", of(&is_in_points)),
     ];
     for (title, mut rows) in tables.into_iter().filter(|(_, rows): &(_, Vec<_>)| !rows.is_empty()) {
         rows.order_by_descending(|[name, ..]| weight(name));
@@ -128,10 +135,12 @@ fn add_one(
 }
 
 /// One line of a table. `numbers` are the two means, their difference and its interval.
-fn cells(name: &str, numbers: [Option<f64>; 5], differs: Option<bool>) -> [String; 6] {
+fn cells(name: &str, measure: &str, numbers: [Option<f64>; 5], differs: Option<bool>) -> [String; 6] {
     let [first, second, difference, low, high] = numbers;
-    let [first, second] = [first, second].map(|mean| mean.map_or("absent".into(), percent));
-    let points = |fraction: f64| format!("{:+6.1}", 100.0 * fraction);
+    let [first, second] =
+        [first, second].map(|mean| mean.map_or("absent".into(), |mean| with_unit(measure, mean)));
+    let points =
+        |gap: f64| if is_in_points(measure) { format!("{gap:+.3}") } else { format!("{:+6.1}", 100.0 * gap) };
     let interval = low.zip(high).map(|(low, high)| format!("{} to {}", points(low), points(high)));
     let star = if differs == Some(true) { "*" } else { "" };
     let difference = difference.map(points).unwrap_or_default();

@@ -14,6 +14,7 @@ use super::rows::{EntryRow, MeetingRow, StandingRow};
 use super::stages::{Field, PracticeThenTournaments};
 use super::tables::{conclude, reason};
 use super::tally::ContestTally;
+use crate::Results;
 use crate::bots::declaration::OutsideStrategy;
 use crate::bots::{Drill, Hosts};
 use crate::error::{Error, Result};
@@ -23,6 +24,7 @@ use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::row::Columns;
 use crate::results::sink::Schema;
+use crate::runner::choice::Choice;
 use crate::runner::executor::{Games, Player};
 use crate::runner::options::Options;
 use crate::runner::plan::{Needs, Plan, Stages};
@@ -30,13 +32,14 @@ use crate::runner::store::manifest::relative_path;
 use crate::runner::study::Study;
 use crate::runner::tabulator::Tabulator;
 use crate::runner::tournament::payoffs::PayoffCache;
+use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::catalogue::built_ins;
+use crate::scenario::definition::check_for_code;
 use crate::scenario::inputs::{MISSING, hash_file};
 use crate::scenario::loader::Loader;
 use crate::scenario::memory::Memory;
-use crate::scenario::resolve::check_for_code;
 use crate::text::excerpt;
 
 /// The finding that has [`Contest::way`].
@@ -111,7 +114,10 @@ impl Contest {
         let runners = submissions.entries.iter().filter_map(|own| homes.strategy(own, &options).transpose());
         let (runners, copies) = (runners.collect::<Result<Vec<_>>>()?, homes.copies);
         let takes_decimals = runners.iter().all(OutsideStrategy::is_python);
-        check_for_code(&study.setup.rules.points, &study.setup.move_names(), takes_decimals)
+        study
+            .setup
+            .phases()
+            .try_for_each(|phase| check_for_code(&phase.rules.points, &phase.move_names(), takes_decimals))
             .map_err(Error::input)?;
         let machine = |name: String| {
             let found = study.setup.built_in(&name).and_then(|own| own.ok()?.machine().cloned());
@@ -238,6 +244,20 @@ impl Plan for Contest {
     fn fingerprint(&self, _: u32) -> Result<String> {
         let setup = self.field.largest();
         Ok(format!("{} {:?}", setup.fingerprint(), setup.rules))
+    }
+
+    fn tournament(&self, choice: &mut Choice, results: &Results) -> Result<PreparedPoint> {
+        self.field.study.check_choice(choice)?;
+        choice.refuse_game()?;
+        let qualified = results.rows_where(|row: &EntryRow| row.reason.is_none())?;
+        let has_played =
+            |&runner: &usize| qualified.iter().any(|row| row.entry == self.field.runners[runner].name);
+        match Vec::from_iter((0..self.field.runners.len()).filter(has_played)) {
+            none if none.is_empty() => {
+                Err(Error::input("every entry was disqualified, so no tournament was played"))
+            }
+            runners => Ok(self.field.prepare(&runners, choice.replicate)),
+        }
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

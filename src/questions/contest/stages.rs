@@ -101,6 +101,10 @@ impl Field {
         setup
     }
 
+    pub fn prepare(&self, runners: &[usize], replicate: u32) -> PreparedPoint {
+        PreparedPoint::new(self.setup(runners, replicate), self.study.scenario.shape.seed, &self.payoffs)
+    }
+
     /// The tournament that is played if every runner passes its practice.
     pub fn largest(&self) -> Setup {
         self.setup(&(0..self.runners.len()).collect::<Vec<_>>(), 0)
@@ -167,10 +171,7 @@ impl Player for ContestTournaments<'_> {
             return Ok(0);
         }
         self.point.take_if(|_| field.spare_cells(self.runners.len()) > 0);
-        let point = self.point.get_or_insert_with(|| {
-            let setup = field.setup(&self.runners, replicate);
-            PreparedPoint::new(setup, field.study.scenario.shape.seed, &field.payoffs)
-        });
+        let point = self.point.get_or_insert_with(|| field.prepare(&self.runners, replicate));
         record(point, replicate, worker, &mut self.chunk)
     }
 

@@ -11,7 +11,6 @@ use crate::bots::{Drill, Practice};
 use crate::model::strategy::outside_agents::Fault;
 use crate::order::{IntoTree, Order};
 use crate::results::payoff_error::PayoffError;
-use crate::results::record::exchange;
 use crate::results::sink::Sink;
 use crate::runner::tabulator::Findings;
 use crate::text::printable;
@@ -85,8 +84,8 @@ pub(super) fn conclude(
 }
 
 fn meeting(tally: &ContestTally, own: usize, foe: usize) -> MeetingRow {
-    let (ContestTally { setup, totals, .. }, count) = (tally, tally.totals.len());
-    let [fights, gained, lost] = exchange(&tally.behaviour.tally, count, &setup.rules, 0.0, [own, foe]);
+    let ContestTally { setup, totals, .. } = tally;
+    let [fights, gained, lost] = tally.behaviour.exchange(setup, [own, foe]);
     let fought =
         (fights > 0).then(|| (gained - lost) as f64 / setup.rules.units_in_a_point() / fights as f64);
     let ahead =
@@ -95,7 +94,7 @@ fn meeting(tally: &ContestTally, own: usize, foe: usize) -> MeetingRow {
         entry: setup.population[own].strategy.name.clone(),
         foe: setup.population[foe].strategy.name.clone(),
         fights: fights as u64,
-        points: tally.payoffs.get(own * count + foe).map(|payoff| payoff.points).or(fought),
+        points: tally.payoffs.get(own * totals.len() + foe).map(|payoff| payoff.points).or(fought),
         ahead: ahead(own, foe),
         behind: ahead(foe, own),
     }

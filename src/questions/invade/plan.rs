@@ -5,16 +5,19 @@ use serde::{Deserialize, Serialize};
 use super::options::InvadeOptions;
 use super::rows::InvasionRow;
 use super::{NAME, PROFILE};
+use crate::Results;
 use crate::error::{Error, Result};
 use crate::model::engine::{Halt, Rules, Stop};
 use crate::results::metadata::Metadata;
 use crate::results::payoff_error::PayoffError;
 use crate::results::sink::{Schema, Sink};
 use crate::results::stats::cautious::{Fractions, RISK};
+use crate::runner::choice::Choice;
 use crate::runner::executor::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study};
 use crate::runner::tabulator::{Chunks, Tabulator};
+use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::rounds::{Driver, Played, RoundState, Tournament};
 use crate::scenario::Scenario;
 use crate::scenario::memory::Memory;
@@ -40,10 +43,11 @@ impl Driver for InvasionDriver {
 
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Fate, Halt> {
         let mut last = [0; 2];
-        tournament.play(self.0, |_, state, end| {
+        tournament.follow(self.0, |_, state, end| {
             if end.is_some() {
                 last.iter_mut().zip(state.counts()).for_each(|(last, count)| *last = count);
             }
+            u32::MAX
         })?;
         Ok(match last {
             [0, 0] if self.1 > MethodVersion::First => Fate::Extinct,
@@ -97,6 +101,10 @@ impl Invade {
     /// Whether extinctions are counted apart. The first method version did not, but a process has none to miss.
     fn counts_extinctions(&self) -> bool {
         self.study.setup.process.is_some() || self.study.setup.method_version > MethodVersion::First
+    }
+
+    fn stop(&self) -> Stop {
+        Stop { fixation: true, stable: None, ..self.study.setup.stop }
     }
 
     fn matchup(&self, pair: u32) -> Matchup {
@@ -177,8 +185,7 @@ impl Games for Invade {
     }
 
     fn player(&self, pair: u32) -> Result<Box<dyn Player + '_>> {
-        let Setup { stop, method_version, .. } = self.study.setup;
-        let attempt = InvasionDriver(Stop { fixation: true, stable: None, ..stop }, method_version);
+        let attempt = InvasionDriver(self.stop(), self.study.setup.method_version);
         Ok(self.matchup(pair).tournaments(&self.study, attempt))
     }
 
@@ -214,6 +221,13 @@ impl Plan for Invade {
         // At a capacity of 2, only the order tells the resident from the invader.
         let resident = &setup.population[0].strategy.folded;
         Ok(format!("{resident} {} {}", setup.fingerprint(), self.counts_extinctions()))
+    }
+
+    fn tournament(&self, choice: &mut Choice, _: &Results) -> Result<PreparedPoint> {
+        self.study.check_choice(choice)?;
+        let pair = choice.game_among((0..self.points()).map(|pair| self.matchup(pair).title))?;
+        let setup = Setup { stop: self.stop(), ..self.matchup(pair as u32).legs.swap_remove(0) };
+        Ok(PreparedPoint::new(setup, self.scenario().shape.seed, &self.study.payoffs))
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

@@ -4,7 +4,9 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Payoff, TournamentRecord};
+use crate::results::record::{
+    BehaviourCounts, Chunk, OpinionRecord, Payoff, TournamentRecord, Transfers, WindowMeans,
+};
 use crate::runner::executor::Player;
 use crate::runner::plan::{decode, encode, foreign_chunk};
 use crate::runner::tournament::prepared::PreparedPoint;
@@ -26,7 +28,11 @@ struct Appendix {
 /// The data that is stored after the appendix, if there is any. Earlier formats have none.
 #[derive(Default, Serialize, Deserialize)]
 struct Supplement {
+    /// These three are by tournament, and each is empty if no tournament has any.
     opinions: Vec<OpinionRecord>,
+    means: Vec<WindowMeans>,
+    transfers: Vec<Transfers>,
+    gains: Vec<[i128; 2]>,
 }
 
 /// Appends encoded bytes. Most numbers take one byte, which is pushed without a call to copy.
@@ -79,18 +85,22 @@ impl Encoder {
         self.supplement
             .opinions
             .extend((!record.opinions.standing.is_empty()).then(|| record.opinions.clone()));
+        self.supplement.means.extend(Some(record.means).filter(|means| means.size.is_some()));
+        self.supplement.transfers.extend((!record.transfers.is_empty()).then(|| record.transfers.clone()));
         append(&mut self.records, record)
     }
 
     /// Completes the chunk in place, since a large lattice's snapshots make a chunk of many megabytes.
-    fn finish(self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
+    fn finish(mut self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
         let mut bytes = self.records;
         bytes.splice(..0, encode(&self.tournaments)?);
         append(&mut bytes, behaviour)?;
         if !self.appendix.windows.is_empty() {
             append(&mut bytes, &self.appendix)?;
         }
-        if !self.supplement.opinions.is_empty() {
+        self.supplement.gains.clone_from(&behaviour.gains);
+        let Supplement { opinions, means, transfers, .. } = &self.supplement;
+        if !(opinions.is_empty() && means.is_empty() && transfers.is_empty()) {
             append(&mut bytes, &self.supplement)?;
         }
         Ok(bytes)
@@ -112,8 +122,12 @@ pub(crate) fn read_chunk(bytes: &[u8], setup: &Setup) -> Result<Chunk> {
     if !rest.is_empty() {
         let (Appendix { mut payoffs, windows, standings }, rest) =
             postcard::take_from_bytes(rest).map_err(|_| foreign_chunk())?;
-        let Supplement { opinions } = if rest.is_empty() { Supplement::default() } else { decode(rest)? };
+        let Supplement { opinions, means, transfers, gains } =
+            if rest.is_empty() { Supplement::default() } else { decode(rest)? };
         records.iter_mut().zip(opinions).for_each(|(record, opinions)| record.opinions = opinions);
+        records.iter_mut().zip(means).for_each(|(record, means)| record.means = means);
+        records.iter_mut().zip(transfers).for_each(|(record, transfers)| record.transfers = transfers);
+        chunk.behaviour.gains = gains;
         for ((record, window), standings) in
             records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
         {

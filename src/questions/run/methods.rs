@@ -52,7 +52,7 @@ fn recording(model: &Model, page: &mut Page) {
     }
     if let Some(points) = points.having(|setup| setup.record.snapshots > 0) {
         let snapshots = points.counted("snapshot", |setup| setup.record.snapshots);
-        let sentence = format!("the first tournament's lattice was kept in up to {snapshots}.");
+        let sentence = format!("the first tournament's cells were kept in up to {snapshots}.");
         points.say(page, SOMEWHERE, sentence);
     }
 }

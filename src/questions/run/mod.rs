@@ -17,8 +17,9 @@ mod thinning;
 
 use self::plan::Run;
 use self::rows::{
-    BehaviourRow, ExchangeRow, ExtinctionRow, FaultRow, HonestyRow, MeasureRow, OpinionRow, PayoffRow,
-    PopulationRow, ReputationRow, RunRow, SnapshotRow, SummaryRow, TimelineRow, TraitRow,
+    BehaviourRow, EventRow, ExchangeRow, ExtinctionRow, FaultRow, HonestyRow, MeasureRow, NodeRow,
+    OpinionRow, PayoffRow, PopulationRow, ReputationRow, RunRow, SnapshotRow, SummaryRow, TimelineRow,
+    TraitRow,
 };
 use crate::chart::ChartSet;
 use crate::chart::data::Hints;
@@ -64,6 +65,8 @@ static PROFILE: Profile = Profile {
         PayoffRow::SCHEMA,
         ReputationRow::SCHEMA,
         OpinionRow::SCHEMA,
+        NodeRow::SCHEMA,
+        EventRow::SCHEMA,
     ],
     findings: |results| match results.points() {
         0 | 1 => findings::findings(results),

@@ -7,12 +7,14 @@ use super::chunk::{Tournaments, encode_chunk, read_chunk};
 use super::fold::{self, EVOLVED, FreezeCheck, Point, Pooled, Totals};
 use super::precision::Ladder;
 use super::rows::{PopulationRow, RunRow, TimelineRow};
+use crate::Results;
 use crate::error::{Error, Result};
 use crate::results::metadata::Metadata;
 use crate::results::record::Chunk;
 use crate::results::row::Columns;
 use crate::results::sink::{Schema, Sink};
 use crate::results::table::Table;
+use crate::runner::choice::Choice;
 use crate::runner::executor::shard::Batch;
 use crate::runner::executor::{Executor, Games, Player, catch_panic};
 use crate::runner::plan::{Cost, Needs, Plan, Stages, encode};
@@ -31,6 +33,16 @@ pub(super) struct Run(Scenario, PayoffCache);
 impl Run {
     pub fn new(scenario: &Scenario) -> Result<Run> {
         scenario.wrong_counts.clone().map_or(Ok(Run(scenario.clone(), PayoffCache::default())), Err)
+    }
+
+    fn prepare(&self, point: u32) -> Result<PreparedPoint> {
+        Ok(PreparedPoint::new(self.0.setup(point)?.for_run(), self.0.shape.seed, &self.1))
+    }
+
+    pub fn chosen(&self, choice: &Choice) -> Result<PreparedPoint> {
+        let point = choice.point_among(self.points())?;
+        choice.refuse_game().and(choice.check_replicate(self.replicates(point)))?;
+        self.prepare(point)
     }
 
     /// Decodes each chunk and hands it to `take`. With `singly`, it also makes the rows of single tournaments.
@@ -107,8 +119,7 @@ impl Games for Run {
     }
 
     fn player(&self, point: u32) -> Result<Box<dyn Player + '_>> {
-        let point = PreparedPoint::new(self.0.setup(point)?.for_run(), self.0.shape.seed, &self.1);
-        Ok(Box::new(Tournaments::new(point)))
+        Ok(Box::new(Tournaments::new(self.prepare(point)?)))
     }
 
     fn locate(&self, point: u32, error: Error) -> Error {
@@ -209,6 +220,10 @@ impl Plan for Run {
             findings.set("notes", notes);
         }
         Ok(())
+    }
+
+    fn tournament(&self, choice: &mut Choice, _: &Results) -> Result<PreparedPoint> {
+        self.chosen(choice)
     }
 
     fn has_snapshots(&self) -> bool {

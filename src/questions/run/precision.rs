@@ -47,10 +47,10 @@ impl Stages for Ladder<'_> {
         }
         // A rate that still has no value after 100 tournaments is not waited for.
         let is_awaited = |(measure, values): &&(Measure, Moments)| {
-            values.count > 0 || !measure.needs_fights() || self.stage.end < 100
+            values.count > 0 || !measure.needs_play || self.stage.end < 100
         };
         let mut awaited = self.means.0.iter().filter(is_awaited);
-        if awaited.any(|(_, values)| values.cautious_margin() > precision.within) {
+        if awaited.any(|(measure, values)| values.cautious_margin(measure.bounds) > precision.within) {
             self.stage.end = next_rung(self.stage.end, self.games.replicates(self.point));
         }
         Ok(())

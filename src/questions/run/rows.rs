@@ -21,6 +21,8 @@ table! {
         fights: u64,
         end: String,
         dominance: Option<f64>,
+        added: Option<u64>,
+        removed: Option<u64>,
     }
 }
 
@@ -61,6 +63,8 @@ table! {
         low: Option<f64>,
         high: Option<f64>,
         sd: Option<f64>,
+        least: Option<f64>,
+        greatest: Option<f64>,
     }
 }
 
@@ -91,6 +95,8 @@ table! {
         count: u64,
         births: u64,
         deaths: u64,
+        added: Option<u64>,
+        removed: Option<u64>,
     }
 }
 
@@ -145,6 +151,8 @@ table! {
         deaths_age: u64,
         deaths_displaced: u64,
         deaths_fault: u64,
+        added: Option<u64>,
+        removed: Option<u64>,
     }
 }
 
@@ -216,6 +224,7 @@ table! {
         foe: String,
         points: f64,
         exact: bool,
+        from_round: Option<u32>,
     }
 }
 
@@ -244,5 +253,30 @@ table! {
         mean: Option<f64>,
         low: Option<f64>,
         high: Option<f64>,
+    }
+}
+
+table! {
+    /// The strategy on one node of a graph after a round. An empty node has none.
+    NodeRow in "nodes" {
+        point: u32,
+        keys: Keys,
+        replicate: u32,
+        round: u32,
+        node: String,
+        strategy: Option<String>,
+    }
+}
+
+table! {
+    /// What an event of a sweep point does, just before its round is played.
+    EventRow in "events" {
+        point: u32,
+        keys: Keys,
+        event: String,
+        round: u32,
+        set: Option<String>,
+        remove: Option<String>,
+        add: Option<String>,
     }
 }

@@ -4,6 +4,7 @@ use super::rows::SensitivityRow;
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::lead::{Score, lead, some_of, three_decimals};
+use crate::scenario::measure::with_unit;
 use crate::text::{excerpt, percent};
 
 pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
@@ -28,13 +29,13 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let number = |name| results.detail(name).number().unwrap_or(0.0);
     sentences.push(format!(
         "The mean is {}, and its standard deviation over the ranges is {}.",
-        percent(number("mean")),
-        percent(number("variance").sqrt())
+        with_unit(&measure, number("mean")),
+        with_unit(&measure, number("variance").sqrt())
     ));
     sentences.push(format!(
         "Noise between replicates has a standard deviation of {}. That is {} of the variance between single \
          tournaments, and the indices leave it out.",
-        percent(number("noise").sqrt()),
+        with_unit(&measure, number("noise").sqrt()),
         percent(number("noise_share"))
     ));
     Ok(sentences)

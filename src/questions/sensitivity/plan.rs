@@ -7,11 +7,13 @@ use super::options::SensitivityOptions;
 use super::rows::SensitivityRow;
 use super::sobol::{BasePoint, Indices, indices};
 use super::{NAME, PROFILE};
+use crate::Results;
 use crate::error::{Error, Result};
 use crate::model::random::Seed;
 use crate::order::Order;
 use crate::results::metadata::Metadata;
 use crate::results::sink::{Schema, Sink};
+use crate::runner::choice::Choice;
 use crate::runner::executor::resources::lack_of_room;
 use crate::runner::executor::{Games, Player};
 use crate::runner::measured::{GameTotals, player};
@@ -19,6 +21,7 @@ use crate::runner::plan::{Needs, Plan, decode};
 use crate::runner::tabulator::{Chunks, Findings, Tabulator};
 use crate::runner::tournament::measured::{Measured, MeasuredPoint};
 use crate::runner::tournament::payoffs::PayoffCache;
+use crate::runner::tournament::prepared::PreparedPoint;
 use crate::scenario::Scenario;
 use crate::scenario::shape::Shape;
 use crate::scenario::variation::{Largest, TwoSamples};
@@ -69,6 +72,13 @@ impl Sensitivity {
 
     fn legs(&self) -> usize {
         self.factors.len() + 2
+    }
+
+    fn prepare(&self, row: u32) -> Result<Vec<MeasuredPoint>> {
+        let seed = self.scenario().shape.seed;
+        let own = Seed::new(seed).label("sensitivity").number(row.into());
+        let prepare = |setup| MeasuredPoint::new(setup, &self.measure, seed, own, &self.payoffs);
+        self.samples.setups(row)?.into_iter().map(prepare).collect()
     }
 
     /// Sums a row's replicates. Those in which a game has no value are left out, and their number is returned.
@@ -140,10 +150,7 @@ impl Games for Sensitivity {
     }
 
     fn player(&self, row: u32) -> Result<Box<dyn Player + '_>> {
-        let seed = self.scenario().shape.seed;
-        let own = Seed::new(seed).label("sensitivity").number(row.into());
-        let prepare = |setup| MeasuredPoint::new(setup, &self.measure, seed, own, &self.payoffs);
-        let legs = self.samples.setups(row)?.into_iter().map(prepare).collect::<Result<Vec<_>>>()?;
+        let legs = self.prepare(row)?;
         Ok(player(move |replicate, worker| legs.iter().map(|leg| leg.play(replicate, worker)).collect()))
     }
 
@@ -187,6 +194,14 @@ impl Plan for Sensitivity {
         let legs =
             setups.iter().map(|setup| setup.fingerprint_with(&self.measure)).collect::<Result<String>>()?;
         Ok(format!("{row} {legs}"))
+    }
+
+    fn tournament(&self, choice: &mut Choice, _: &Results) -> Result<PreparedPoint> {
+        let row = choice.point_among(self.points())?;
+        let leg = choice
+            .game_among(["first".into(), "second".into()].into_iter().chain(self.factors.iter().cloned()))?;
+        choice.check_replicate(self.replicates(row))?;
+        Ok(self.prepare(row)?.swap_remove(leg).point)
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

@@ -34,10 +34,15 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
             None => values,
         }
     });
-    let highest = shown
-        .iter()
-        .flat_map(|search| search.scan.iter().map(|(_, mean)| mean.high).chain([search.row.level]));
-    let y = Scale::percent_covering(measure, highest).with_headroom();
+    let means = shown.iter().flat_map(|search| {
+        search.scan.iter().flat_map(|(_, mean)| [mean.low, mean.high]).chain([search.row.level])
+    });
+    let y = if searches.is_in_points {
+        Scale::linear(measure, means)
+    } else {
+        Scale::percent_covering(measure, means)
+    }
+    .with_headroom();
     let panels = Panels::alike(titles, &Scale::linear(key, *range).with_headroom(), &y);
     let some = remark_if(shown.len() < points.len(), format!(" {} of the points are shown.", shown.len()));
     let has_one = shown.iter().any(|search| search.instead().is_none());

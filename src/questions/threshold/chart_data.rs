@@ -12,6 +12,7 @@ use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::theme::{Estimate, rounded};
 use crate::error::{Error, Result};
 use crate::order::IntoTree;
+use crate::scenario::measure::is_in_points;
 use crate::text::{advice, assignments};
 
 /// One sweep point's search.
@@ -77,7 +78,8 @@ pub(super) struct Searches {
     pub key: String,
     pub range: [f64; 2],
     pub measure: String,
-    /// The level as a percentage.
+    pub is_in_points: bool,
+    /// The level with its unit.
     pub level: String,
     pub labels: Labels,
     /// The keys that were chosen to draw the boundary against, and to have a line for each value.
@@ -99,13 +101,19 @@ impl Searches {
         keep_slices(&mut points, &keys, &options.slices)?;
         let is_fixed = |(key, value): &(&str, &str)| points.iter().all(|own| own.value(key) == *value);
         let fixed = points.iter().take(1).flat_map(|own| own.row.keys.iter()).filter(is_fixed);
+        let (is_in_points, level) = (is_in_points(&detail(data, "measure")), number(data, "level"));
         Ok(Searches {
             fixed: fixed.map(|(key, value)| (key.into(), value.into())).collect(),
             points,
             key: labels.of(&detail(data, "key")) + unit,
             range: ["from", "to"].map(|end| number(data, end)),
             measure: labels.measure.clone(),
-            level: format!("{}%", rounded(100.0 * number(data, "level"), 6)),
+            is_in_points,
+            level: if is_in_points {
+                format!("{level} points")
+            } else {
+                format!("{}%", rounded(100.0 * level, 6))
+            },
             labels,
             x,
             lines,

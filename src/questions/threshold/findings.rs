@@ -7,7 +7,8 @@ use super::searches::{PointSearch, searches, unit};
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::lead::MOST_NAMED;
-use crate::text::{counted, excerpt, grouped, listed, percent};
+use crate::scenario::measure::with_unit;
+use crate::text::{counted, excerpt, grouped, listed};
 
 const WIDEN: &str = "the mean may cross back just outside the range, so widen the range if the key allows it";
 
@@ -21,7 +22,7 @@ fn crossing(row: &ThresholdRow, results: &Results) -> Option<String> {
 
 /// What the mean does at one sweep point, as the rest of a sentence.
 fn course(search @ PointSearch { row, brackets, scan }: &PointSearch, results: &Results) -> String {
-    let (level, key, unit) = (percent(row.level), excerpt(&row.key), unit(results));
+    let (level, key, unit) = (with_unit(&row.measure, row.level), excerpt(&row.key), unit(results));
     let way =
         |number: usize| if search.starts_above() == number.is_multiple_of(2) { "falls" } else { "rises" };
     match (row.verdict.as_str(), crossing(row, results), &scan[..]) {
@@ -51,7 +52,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let Some(PointSearch { row: first, .. }) = searches.first() else { return Ok(Vec::new()) };
     let mean = format!("mean of {}", excerpt(&first.measure));
     if searches.len() > MOST_NAMED {
-        let (level, key) = (percent(first.level), excerpt(&first.key));
+        let (level, key) = (with_unit(&first.measure, first.level), excerpt(&first.key));
         let claim = format!("The {mean} was found to cross {level} once along {key}");
         return Ok(many_thresholds(&searches, &claim, results));
     }

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, option};
 use crate::option_set::OptionKind::Amount;
 use crate::option_set::{OptionSet, OptionValues, checked, option_set};
+use crate::scenario::measure::is_in_points;
 use crate::text::{excerpt, grouped};
 
 /// The least budget allows one look at every scanned value. The greatest is the limit on a sweep point's replicates.
@@ -14,11 +15,11 @@ option_set! {
     pub struct ThresholdOptions {
         /// The key to search along, such as rules.noise. If the scenario sweeps it, it no longer does.
         pub key: String => flag("key", "K").needed(),
-        /// One end of the range to search. For founders it may be a percentage.
+        /// One end of the range to search. For a number of agents it may be a percentage.
         pub from: f64 => flag("from", "A").kind(Amount).needed(),
         /// The other end of the range.
         pub to: f64 => flag("to", "B").kind(Amount).needed(),
-        /// Whether the ends and `within` are percentages of the capacity, for a key of `[population]`.
+        /// Whether the ends and `within` are percentages of the capacity, for a number of agents.
         pub in_percent: bool,
         /// The measure to study, such as dominance.wash, win.GROUP or lie_rate.
         pub measure: String => flag("measure", "M").needed(),
@@ -90,7 +91,11 @@ impl ThresholdOptions {
         let apart = format!("a number that differs from {} by 0.000001 or more", option("from"));
         require("to", range >= 1e-6, &apart)?;
         let is_fraction = 0.0 < self.level && self.level < 1.0;
-        require("level", is_fraction, "a number between 0 and 1, as every measure is")?;
+        require(
+            "level",
+            is_fraction || is_in_points(&self.measure),
+            "a number between 0 and 1, as every measure but payoff is",
+        )?;
         let within = self.within.unwrap_or(range / 100.0);
         require("within", within.is_finite() && within >= range / 1e6, "at least a millionth of the range")?;
         let [least, most] = [*BUDGETS.start(), *BUDGETS.end()].map(grouped);

@@ -10,20 +10,24 @@ use super::places::Places;
 use super::rows::{ProbeRow, ThresholdRow};
 use super::verdict::{self, Shortfall};
 use super::{NAME, PROFILE};
+use crate::Results;
 use crate::error::{Error, Result};
 use crate::results::cell::Keys;
 use crate::results::metadata::Metadata;
 use crate::results::sink::{Schema, Sink};
+use crate::runner::choice::Choice;
 use crate::runner::executor::{Games, Player};
 use crate::runner::measured::{GameTotals, SavedGames, player};
 use crate::runner::plan::{Needs, Plan, Stages};
 use crate::runner::tabulator::{Chunks, Tabulator};
 use crate::runner::tournament::measured::{Measured, MeasuredPoint};
 use crate::runner::tournament::payoffs::PayoffCache;
+use crate::runner::tournament::prepared::PreparedPoint;
 use crate::scenario::Scenario;
+use crate::scenario::measure::{FRACTION, covering, is_in_points};
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::variation::{FreeKey, Largest};
-use crate::text::excerpt;
+use crate::text::{excerpt, number, swept_number};
 
 /// The bytes of a game in a checkpoint: its value, and that it had no incidents.
 const GAME_BYTES: f64 = 11.0;
@@ -33,6 +37,8 @@ pub(super) struct Threshold {
     places: Places,
     /// The options, with the ends in order, the precision filled in, and the measure's own spelling.
     options: ThresholdOptions,
+    /// By sweep point, the least and the greatest value of a measure that is in points. Otherwise it is empty.
+    bounds: Vec<[f64; 2]>,
     largest: Largest,
     payoffs: PayoffCache,
     scan: Scan,
@@ -66,16 +72,59 @@ impl Threshold {
             MethodVersion::Current if places.are_whole => Scan::WithNeighbours,
             MethodVersion::Current => Scan::Full,
         };
-        Ok(Threshold { key, places, options, largest, payoffs: PayoffCache::default(), scan })
+        let mut plan = Threshold {
+            key,
+            places,
+            options,
+            bounds: Vec::new(),
+            largest,
+            payoffs: PayoffCache::default(),
+            scan,
+        };
+        if is_in_points(&plan.options.measure) {
+            plan.bounds = (0..plan.points()).map(|point| plan.find_bounds(point)).collect::<Result<_>>()?;
+        }
+        Ok(plan)
+    }
+
+    /// The bounds of the measure over all the scanned values, between which the level must lie.
+    fn find_bounds(&self, point: u32) -> Result<[f64; 2]> {
+        let mut bounds = [f64::MAX, f64::MIN];
+        for place in self.start(point).search.probes.into_keys() {
+            let measure = self.key.setup(point, self.places.value(place))?.measure(&self.options.measure);
+            bounds = covering(bounds, measure.map_err(Error::input)?.bounds);
+        }
+        if bounds[0] < self.options.level && self.options.level < bounds[1] {
+            return Ok(bounds);
+        }
+        let [least, most] = bounds.map(number);
+        let cause =
+            format!("expected a number between {least} and {most}, the least and the greatest payoff");
+        Err(self.key.scenario.at(point, Error::in_option("level", cause)))
+    }
+
+    fn bounds(&self, point: u32) -> [f64; 2] {
+        self.bounds.get(point as usize).copied().unwrap_or(FRACTION)
+    }
+
+    /// A `value` of the measure as the search takes it: as a part of the way between its bounds.
+    fn as_part(&self, point: u32, value: f64) -> f64 {
+        let [least, most] = self.bounds(point);
+        ((value - least) / (most - least)).clamp(0.0, 1.0)
     }
 
     fn start(&self, point: u32) -> Searching<'_> {
-        let search = CrossingSearch::new(self.places.last, self.places.width, self.options.level, self.scan);
+        let search = CrossingSearch::new(
+            self.places.last,
+            self.places.width,
+            self.as_part(point, self.options.level),
+            self.scan,
+        );
         Searching { plan: self, point, search }
     }
 
-    fn prepare_place(&self, point: u32, place: u32) -> Result<MeasuredPoint> {
-        let (value, seed) = (self.places.value(place), self.key.scenario.shape.seed);
+    fn prepare(&self, point: u32, value: f64) -> Result<MeasuredPoint> {
+        let seed = self.key.scenario.shape.seed;
         let setup = self.key.setup(point, value)?;
         // Places must be independent, also where the key is none that seeds depend on.
         let own = setup.seed(seed).label("threshold").number(value.to_bits());
@@ -95,7 +144,7 @@ impl Threshold {
             let values = searching.games().zip(&mut games).map(|((place, replicate), game)| {
                 let title = || format!("point {point}, {} = {}", self.options.key, self.places.value(place));
                 totals.add(1, game.incidents, title, replicate, sink);
-                game.value
+                game.value.map(|value| self.as_part(point, value))
             });
             searching.search.advance(values);
         }
@@ -104,16 +153,18 @@ impl Threshold {
         let (keys, search) =
             (Keys::new(scenario.keys().into_iter().zip(scenario.cells(point))), searching.search);
         for (&place, probe) in search.probes.iter().filter(|(_, probe)| probe.tournaments > 0) {
-            let found = probe.values.cautious_mean();
+            let (found, [least, most]) = (probe.values.cautious_mean(), self.bounds(point));
+            let [mean, low, high] =
+                [found.value, found.low, found.high].map(|part| Some(least + (most - least) * part));
             sink.push(ProbeRow {
                 point,
                 keys: keys.clone(),
                 value: self.places.value(place),
                 scanned: probe.is_scanned(),
                 tournaments: probe.tournaments,
-                mean: Some(found.value),
-                low: Some(found.low),
-                high: Some(found.high),
+                mean,
+                low,
+                high,
             });
         }
         let (verdict, crossings) = verdict::of(&search, self.places.last);
@@ -182,7 +233,7 @@ impl Searching<'_> {
             let (place, replicate) = choose(replicate);
             let prepared = match ready.take().filter(|(ready_for, _)| *ready_for == place) {
                 Some((_, prepared)) => prepared,
-                None => plan.prepare_place(point, place)?,
+                None => plan.prepare(point, plan.places.value(place))?,
             };
             Ok(vec![ready.insert((place, prepared)).1.play(replicate, worker)?])
         })
@@ -213,7 +264,7 @@ impl Stages for Searching<'_> {
 
     fn advance(&mut self, chunks: Chunks) -> Result<()> {
         let mut games = SavedGames::<Measured>::new(chunks);
-        self.search.advance(games.by_ref().map(|game| game.value));
+        self.search.advance(games.by_ref().map(|game| Some(self.plan.as_part(self.point, game.value?))));
         games.finish()
     }
 }
@@ -285,6 +336,24 @@ impl Plan for Threshold {
         let at = |end: f64| self.key.setup(point, end)?.fingerprint_with(&self.options.measure);
         let scan = if self.scan == Scan::WithNeighbours { " with neighbours" } else { "" };
         Ok(at(self.places.ends[0])? + &at(self.places.ends[1])? + scan)
+    }
+
+    fn tournament(&self, choice: &mut Choice, results: &Results) -> Result<PreparedPoint> {
+        let point = choice.point_among(self.points())?;
+        let probes = results.rows_where(|probe: &ProbeRow| probe.point == point)?;
+        let unit = if self.options.in_percent { "%" } else { "" };
+        // A value may be typed in any way that gives the same number.
+        choice.game = choice
+            .game
+            .take()
+            .map(|typed| swept_number(&typed).map_or(typed, |value| format!("{value}{unit}")));
+        let probe =
+            &probes[choice.game_among(probes.iter().map(|probe| format!("{}{unit}", probe.value)))?];
+        choice.check_replicate(probe.tournaments)?;
+        // The table rounds an end of the range to nine decimals.
+        let value =
+            self.places.ends.into_iter().find(|end| (end - probe.value).abs() < 6e-10).unwrap_or(probe.value);
+        Ok(self.prepare(point, value)?.point)
     }
 
     fn tabulate(&self, tabulator: &mut Tabulator) -> Result<()> {

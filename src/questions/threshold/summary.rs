@@ -5,7 +5,8 @@ use super::searches::unit;
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::summary::Summary;
-use crate::text::{counted, excerpt, grouped, percent};
+use crate::scenario::measure::with_unit;
+use crate::text::{counted, excerpt, grouped};
 
 const MOST_ROWS: usize = 40;
 
@@ -14,7 +15,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     let shown = rows.by_ref().take(MOST_ROWS).collect::<Result<Vec<_>>>()?;
     let Some(ThresholdRow { key, measure, level, .. }) = shown.first() else { return Ok(()) };
     let (key, measure) = (excerpt(key), excerpt(measure));
-    summary.say(format!("Where the mean of {measure} crosses {}:\n", percent(*level)));
+    summary.say(format!("Where the mean of {measure} crosses {}:\n", with_unit(&measure, *level)));
     let within = results.detail("within").number().unwrap_or(1.0);
     let decimals = (1.0 - within.log10().floor()).max(1.0) as usize;
     let unit = unit(results);

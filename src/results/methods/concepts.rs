@@ -105,6 +105,18 @@ pub(super) fn initialisation(model: &Model, page: &mut Page) {
     if let Some(points) = model.populations().and_then(|points| points.having(|setup| setup.space.is_some()))
     {
         points.say(page, "in a space", "the founders are put on random cells, at most one in each.");
+        let start = |setup: &Setup| {
+            setup.space.as_ref()?.start.clone().filter(|_| model.games == GameKind::Tournaments)
+        };
+        if let Some(points) = points.having(|setup| start(setup).is_some()) {
+            let placed =
+                points.counted("founder", |setup| start(setup).map_or(0, |start| start.places.len() as u32));
+            points.say(
+                page,
+                SOMEWHERE,
+                format_args!("the exception is {placed} whose cells were given in a file."),
+            );
+        }
     }
     match model.life_cycles() {
         Some(points) => {

@@ -4,6 +4,7 @@
 
 pub(crate) mod concepts;
 mod design;
+mod events;
 mod game;
 pub(crate) mod markdown;
 pub(crate) mod model;
@@ -62,6 +63,7 @@ impl Wording {
         concepts::initialisation(model, page);
         sources::input_data(model, page.heading(2, "Input data"));
         submodels::submodels(model, page.heading(2, "Submodels"));
+        events::events(model, page.heading(3, "Events"));
         strategies::strategies(model, page.heading(3, "Strategies"));
         design::studied_points(model, page.heading(2, "Experimental design"))?;
         (self.design)(model, page);

@@ -167,13 +167,14 @@ pub(super) fn scheduling(model: &Model, page: &mut Page) {
         page.end_paragraph();
     }
     let Some(populations) = model.populations() else { return };
-    let migration = |setup: &Setup| setup.space.as_ref().map_or(0.0, |space| space.migration);
-    if populations.any(|setup| migration(setup) > 0.0) {
-        page.say(format_args!(
-            "A round in a space begins with migration: in shuffled order, each agent swaps with whatever is in a random \
-             neighbouring cell, with probability {}.",
-            populations.some_value("space.migration", |setup| Some(number(setup.space.as_ref()?.migration)))
-        ));
+    if populations.any(|setup| setup.phases().any(|phase| phase.migration() > 0.0)) {
+        let migration =
+            populations.some_value("space.migration", |setup| Some(number(setup.space.as_ref()?.migration)));
+        let swap = "in shuffled order, each agent swaps with whatever is in a random neighbouring cell, with probability";
+        page.say(match populations.any(|setup| setup.phases().any(|phase| phase.migration() > 1.0)) {
+false => format!("A round in a space begins with migration: {swap} {migration}."),
+true => format!("A round in a space begins with migration of strength *m* = {migration}. That is ⌈*m*⌉ passes, and in each, {swap} *m* / ⌈*m*⌉."),
+});
     }
     if let Some(points) = model.life_cycles() {
         points.say(
@@ -254,7 +255,7 @@ fn endings(model: &Model, populations: &Points, page: &mut Page) {
         page.say("A tournament ends early if nobody is left alive.");
     }
     let has_rivals = |setup: &Setup| {
-        let founded = setup.population.iter().filter(|member| member.count > 0).count();
+        let founded = setup.population.iter().filter(|member| setup.ever_starts(member)).count();
         founded > 1 || model.players != Players::Population
     };
     populations.say_each(page, |setup| {

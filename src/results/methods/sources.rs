@@ -39,7 +39,7 @@ pub(super) fn input_data(model: &Model, page: &mut Page) {
     }
     page.say("No input changes over time.");
     let network = |setup: &Setup| match &setup.space.as_ref()?.layout {
-        Layout::Listed { graph, fingerprint } => Some(format!(
+        Layout::Listed { graph, fingerprint, .. } => Some(format!(
             "{} and {} (digest {})",
             counted(graph.cells(), "node"),
             counted(graph.edges(), "edge"),

@@ -75,9 +75,20 @@ pub(crate) fn measure(model: &Model, page: &mut Page) {
         "survival" => page
             .say("The measure is 1 if any of those agents is alive at the end of a tournament, and else 0."),
         "coexistence" => {
-            page.say("The measure is 1 if all strategies that had founders are alive at the end, and else 0.")
+            page.say("The measure is 1 if all strategies that had founders or were added are alive at the end, and else 0.")
         }
-        rate => {
+        "persistence" => page.say("The measure is the last round in which any of those agents was alive, over the limit on rounds."),
+"size" | "payoff" | "information" | "standing" => {
+window(&points, page);
+page.say(match quantity {
+"size" => "The measure is the number of living agents over the capacity, averaged over the window.",
+"information" => "The measure is 1 − *H* / ln 3, where *H* is the entropy of the attack moves in the window.",
+"standing" => "The measure is the part of all opinions about the living that are good, averaged over the window.",
+_ if model.life_cycles().is_some() => "The measure is the mean points that a side gets from a fight in the window, after any cost. Its bounds are the least and the greatest payoff.",
+_ => "The measure is the agents' mean payoff, averaged over the window. Its bounds are the least and the greatest payoff.",
+});
+}
+rate => {
             window(&points, page);
             let first = model.results.first_action().map(|first| plain(&first));
             let moves = rate_clause(rate == "lie_rate", first.as_deref());

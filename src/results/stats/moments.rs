@@ -38,10 +38,22 @@ impl Moments {
         Estimate { value: self.mean(), ..found }
     }
 
-    /// Half the width of the interval of [`Moments::cautious_mean`], which without values is the whole range.
-    pub fn cautious_margin(&self) -> f64 {
-        let found = self.cautious_mean();
-        if self.count == 0 { 0.5 } else { (found.high - found.low) / 2.0 }
+    /// The same for values that lie between any two `bounds`.
+    pub fn cautious_mean_within(&self, [least, most]: [f64; 2]) -> Estimate {
+        let span = most - least;
+        if span == 0.0 {
+            return Estimate::with_margin(self.mean(), 0.0);
+        }
+        let Estimate { low, high, .. } =
+            Moments { mean: (self.mean - least) / span, squares: self.squares / span / span, ..*self }
+                .cautious_mean();
+        Estimate { value: self.mean(), low: least + span * low, high: least + span * high }
+    }
+
+    /// Half the width of that interval, which without values is the whole range.
+    pub fn cautious_margin(&self, bounds: [f64; 2]) -> f64 {
+        let found = self.cautious_mean_within(bounds);
+        if self.count == 0 { (bounds[1] - bounds[0]) / 2.0 } else { (found.high - found.low) / 2.0 }
     }
 
     /// The sample standard deviation, or NaN for fewer than two values.

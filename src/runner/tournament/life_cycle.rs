@@ -9,7 +9,7 @@ use crate::bots::Wire;
 use crate::bots::declaration::{Outline, OutsideStrategy};
 use crate::error::{Cancel, Error, Result, option};
 use crate::model::engine::arena::Arena;
-use crate::model::engine::{Adjacency, Census, Crowd, Habitat, Halt, Lattice, Space, World};
+use crate::model::engine::{Adjacency, Census, Crowd, Habitat, Halt, Lattice, Rules, Script, Space, World};
 use crate::model::random::Seed;
 use crate::model::strategy::informed::Informed;
 use crate::model::strategy::informer::{Informer, ResponseTable};
@@ -51,6 +51,9 @@ pub(crate) struct Observers<'a> {
 pub(crate) struct LifeCycle {
     pub setup: Setup,
     seed: Seed,
+    pub script: Arc<Script>,
+    /// Whether the census keeps its tally, which the costs of fights come from too.
+    tallies: bool,
     machine_table: MachineTable,
     learner_table: LearnerTable,
     /// The responses to signals, and the costs. A sweep point without either has none.
@@ -83,12 +86,14 @@ impl LifeCycle {
             .map(|strategy| strategy.machine().or_else(|| strategy.learning()?.acquaintance()));
         let machine_table = MachineTable::new(machines.clone());
         let responses = machines.zip(strategies.clone()).map(|(machine, own)| (machine, own.cost, own.norm));
-        let is_informed = setup.rules.has_signals() || setup.greatest_cost() > 0.0;
+        let is_informed = setup.ever_has(Rules::has_signals) || setup.greatest_cost() > 0.0;
         let response_table = is_informed.then(|| ResponseTable::new(responses, &setup.rules));
         let learners = strategies.map(|strategy| strategy.learning());
-        let learner_table = LearnerTable::new(learners, &machine_table, &setup.rules.points);
+        let learner_table = LearnerTable::new(learners, &machine_table, &setup.rules);
         let space = setup.space.as_ref().map(Neighbours::of);
-        LifeCycle { setup, seed, machine_table, learner_table, response_table, space }
+        let (script, tallies) =
+            (setup.script().into(), setup.record.behaviour || setup.greatest_cost() > 0.0);
+        LifeCycle { setup, seed, script, tallies, machine_table, learner_table, response_table, space }
     }
 
     /// Founds a replicate's world and hands it to `driver`.
@@ -179,10 +184,11 @@ impl LifeCycle {
         cancel: &Arc<Cancel>,
         driver: &mut D,
     ) -> Result<D::Output, Halt> {
-        let Setup { rules, record, space, population, .. } = &self.setup;
-        let census = Census::new(population.iter().map(|member| member.count), record.behaviour);
+        let Setup { rules, space, population, .. } = &self.setup;
+        let census = Census::new(population.iter().map(|member| member.count), self.tallies);
         let Some((space, neighbours)) = space.as_ref().zip(self.space.as_ref()) else {
-            let mut world = World::new(rules, census, deciders, Crowd::default(), seed.dice(), cancel);
+            let mut world =
+                World::new(rules, &self.script, census, deciders, Crowd::default(), seed.dice(), cancel);
             return driver.drive(&mut world);
         };
         let graph;
@@ -194,6 +200,6 @@ impl LifeCycle {
             }
         };
         let habitat = Space::new(adjacency, space.migration);
-        driver.drive(&mut World::new(rules, census, deciders, habitat, seed.dice(), cancel))
+        driver.drive(&mut World::new(rules, &self.script, census, deciders, habitat, seed.dice(), cancel))
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Measured {
 }
 
 pub(crate) struct MeasuredPoint {
-    point: PreparedPoint,
+    pub point: PreparedPoint,
     measure: Measure,
 }
 

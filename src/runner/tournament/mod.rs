@@ -1,5 +1,6 @@
 //! One tournament of one sweep point: assembled from a setup, played, and recorded.
 
+mod accounts;
 pub(crate) mod duel;
 mod graphs;
 pub(crate) mod life_cycle;
@@ -10,4 +11,5 @@ pub(crate) mod recorder;
 pub(crate) mod rounds;
 mod slips;
 mod standard;
+mod window;
 pub(crate) mod worker;

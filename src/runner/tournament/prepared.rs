@@ -7,7 +7,7 @@ use super::standard::StandardProcess;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::model::engine::arena::Arena;
-use crate::model::engine::{Habitat, Halt, World};
+use crate::model::engine::{Habitat, Halt, Script, World};
 use crate::model::process::FoughtProcess;
 use crate::model::random::Seed;
 use crate::model::strategy::machines::HasMachines;
@@ -50,6 +50,13 @@ impl PreparedPoint {
         }
     }
 
+    pub fn script(&self) -> &Script {
+        match &self.0 {
+            Engine::LifeCycle(life_cycle) => &life_cycle.script,
+            Engine::Standard(process) => &process.script,
+        }
+    }
+
     /// Does the work that all replicates share, which the first to be played would otherwise do.
     pub fn warm_up(&self, worker: &mut Worker) -> Result<()> {
         match &self.0 {
@@ -71,7 +78,15 @@ impl PreparedPoint {
                 None => worlds.play(replicate, worker, observers, driver),
                 Some(ProcessSettings { update, fight_rounds, .. }) => {
                     let mut play = |arena: &mut dyn Arena| {
-                        Driver::drive(driver, &mut FoughtProcess::new(arena, update, fight_rounds))
+                        Driver::drive(
+                            driver,
+                            &mut FoughtProcess::new(
+                                arena,
+                                update,
+                                fight_rounds,
+                                worlds.setup.measuring.from_round,
+                            ),
+                        )
                     };
                     worlds.play(replicate, worker, observers, &mut InArena(&mut play))
                 }

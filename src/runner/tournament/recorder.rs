@@ -1,14 +1,16 @@
 //! Watching a tournament round by round, and keeping what its `[record]` asks for.
 
+use super::accounts::Accounts;
 use super::life_cycle::Observers;
 use super::prepared::PreparedPoint;
 use super::rounds::{Driver, Played, RoundState, Tournament};
+use super::window::Window;
 use super::worker::{Scratch, Worker};
 use crate::error::Result;
-use crate::model::engine::{Census, Halt};
+use crate::model::engine::{Census, Halt, Script};
 use crate::model::strategy::machine::CERTAIN;
 use crate::model::trust::audience::OpinionScope;
-use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord};
+use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord, Transfers};
 use crate::results::stats::ratio::Ratio;
 use crate::scenario::setup::Setup;
 
@@ -20,7 +22,8 @@ pub(crate) fn record(
     chunk: &mut Chunk,
 ) -> Result<usize> {
     let mut scratch = worker.scratch.take().unwrap_or_default();
-    let mut recorder = Recorder { setup: point.setup(), replicate, scratch: &mut scratch };
+    let mut recorder =
+        Recorder { setup: point.setup(), script: point.script(), replicate, scratch: &mut scratch };
     let Played { output: mut tournament, faults, payoffs } =
         point.play(replicate, worker, Observers::default(), &mut recorder)?;
     (tournament.faults, tournament.payoffs) = (faults, payoffs);
@@ -33,6 +36,7 @@ pub(crate) fn record(
 
 struct Recorder<'a> {
     setup: &'a Setup,
+    script: &'a Script,
     replicate: u32,
     scratch: &'a mut Scratch,
 }
@@ -54,14 +58,24 @@ impl Driver for Recorder<'_> {
         let most = if self.replicate == 0 { record.snapshots as usize } else { 0 };
         let mut snapshots = Snapshots { taken: Vec::new(), most, stride: 1 };
         let (mut next_pooled, mut next_single) = (0, 0);
-        let (mut rounds, mut fights, mut window, mut in_window) = (0, 0, Window::new(self.setup), None);
-        let end = tournament.play(self.setup.stop, |round, state, end| {
+        let (mut window, mut accounts) =
+            (Window::new(self.setup, shares), Accounts::new(self.setup, self.script));
+        let (mut rounds, mut fights, mut in_window, mut transfers) = (0, 0, None, Transfers::new());
+        let mut events = &self.script.events[..];
+        let end = tournament.follow(self.setup.stop, |round, state, end| {
             let (is_last, census) = (end.is_some(), state.census().filter(|_| record.behaviour));
             for (standing, [births, deaths]) in standings.iter_mut().zip(state.turnover()) {
                 // A strategy that ends at 0 died out with its last death.
                 standing.extinct_round =
                     std::hint::select_unpredictable(standing.deaths == deaths, standing.extinct_round, round);
                 (standing.births, standing.deaths) = (births, deaths);
+            }
+            if events.first().is_some_and(|event| event.round == round) {
+                events = &events[events.partition_point(|event| event.round == round)..];
+                add_transfers(round, state.transfers(), &mut transfers, &mut standings);
+            }
+            if let Some(census) = state.census().filter(|_| round == accounts.due || is_last) {
+                accounts.book(round, census, &mut behaviour.gains);
             }
             if round == next_pooled || is_last {
                 next_pooled = record.pooled.after(round);
@@ -81,9 +95,9 @@ impl Driver for Recorder<'_> {
             }
             snapshots.offer(round, is_last, || state.cells());
             if !is_last {
-                window.add(round, state, shares);
+                window.add(round, state);
             } else {
-                in_window = Some(window.finish(round, state, shares, &mut standings));
+                in_window = Some(window.finish(round, state, &accounts, &mut standings));
                 state.recount(&mut standings);
                 state.read_opinions(OpinionScope::ByPair, &mut by_pair);
                 (rounds, fights) = (round, state.census().map_or(0, Census::fights));
@@ -91,7 +105,10 @@ impl Driver for Recorder<'_> {
                     finish_behaviour(census, behaviour);
                 }
             }
+            let next_single = if self.replicate < record.replicates { next_single } else { u32::MAX };
+            next_pooled.min(next_single).min(snapshots.wanted_after(round)).min(window.wanted_after(round))
         })?;
+        let (window, means) = in_window.unzip();
         let billionths = |parts: Vec<Option<f64>>| {
             parts
                 .into_iter()
@@ -109,12 +126,25 @@ impl Driver for Recorder<'_> {
             snapshots: snapshots.taken,
             faults: Vec::new(),
             payoffs: Vec::new(),
-            window: in_window,
+            window,
+            means: means.unwrap_or_default(),
+            transfers,
             opinions: OpinionRecord { standing: billionths(standing), by_pair: billionths(by_pair) },
             is_cut_short: false,
             is_frozen: false,
         })
     }
+}
+
+/// Notes the `totals` of added and removed agents after the events of a `round`. A removal may end a strategy as a death does.
+#[cold]
+fn add_transfers(round: u32, totals: &[[u64; 2]], transfers: &mut Transfers, standings: &mut [Standing]) {
+    for (kind, (standing, [_, removed])) in standings.iter_mut().zip(totals).enumerate() {
+        if *removed > transfers.last().map_or(0, |(_, before)| before[kind][1]) {
+            standing.extinct_round = round;
+        }
+    }
+    transfers.push((round, totals.into()));
 }
 
 /// Adds each strategy's attacks, lies, defences and trusts since round 0.
@@ -138,7 +168,10 @@ fn add_honesty(census: &Census, honesty: &mut Vec<[u64; 4]>) {
 }
 
 /// Completes the behaviour counts, which so far have only the honesty since round 0, at each sample.
-fn finish_behaviour(census: &Census, BehaviourCounts { tally, fates, rates, honesty }: &mut BehaviourCounts) {
+fn finish_behaviour(
+    census: &Census,
+    BehaviourCounts { tally, fates, rates, honesty, .. }: &mut BehaviourCounts,
+) {
     let strategies = census.totals.len();
     for &[attacks, lies, defences, trusts] in &honesty[honesty.len() - strategies..] {
         rates.push([Ratio::of(lies, attacks), Ratio::of(trusts, defences)]);
@@ -162,6 +195,15 @@ struct Snapshots {
 }
 
 impl Snapshots {
+    #[inline]
+    fn wanted_after(&self, round: u32) -> u32 {
+        if self.most > 1 {
+            (u64::from(round) + 1).next_multiple_of(self.stride).min(u32::MAX.into()) as u32
+        } else {
+            u32::MAX
+        }
+    }
+
     fn offer(&mut self, round: u32, is_last: bool, cells: impl FnOnce() -> Vec<u8>) {
         let is_due = |round: u32, stride| u64::from(round).is_multiple_of(stride);
         // One place is kept for the last round.
@@ -172,55 +214,5 @@ impl Snapshots {
                 self.taken.retain(|(round, _)| is_due(*round, self.stride));
             }
         }
-    }
-}
-
-/// Follows a tournament through every round of the window that its measures are taken over.
-struct Window {
-    /// Where each half begins, and the round after the last. Of an odd number, the second half has more.
-    bounds: [u32; 3],
-    /// The fights, lies and trusts before the window, or until it begins, before the latest round.
-    before: [u64; 3],
-}
-
-impl Window {
-    pub fn new(setup: &Setup) -> Window {
-        let (first, end) = (setup.measuring.from_round, setup.stop.rounds + 1);
-        Window { bounds: [first, first + (end - first) / 2, end], before: [0; 3] }
-    }
-
-    /// Adds any round but the last. `sums` has each strategy's shares so far, added up for each half.
-    #[inline]
-    pub fn add(&mut self, round: u32, state: &impl RoundState, sums: &mut [[f64; 2]]) {
-        if round < self.bounds[0] {
-            self.before = state.census().map_or([0; 3], |census| census.honesty());
-            return;
-        }
-        let (half, total) =
-            (usize::from(round >= self.bounds[1]), f64::from(state.counts().sum::<u32>().max(1)));
-        sums.iter_mut().zip(state.counts()).for_each(|(sums, count)| sums[half] += f64::from(count) / total);
-    }
-
-    /// Adds the last round, whose shares hold to the end. Returns the window's fights, lies and trusts.
-    pub fn finish(
-        &self,
-        round: u32,
-        state: &impl RoundState,
-        sums: &[[f64; 2]],
-        standings: &mut [Standing],
-    ) -> [u64; 3] {
-        let rounds_from = |start: u32| {
-            [0, 1].map(|half| f64::from(self.bounds[half + 1].saturating_sub(start.max(self.bounds[half]))))
-        };
-        let (lengths, left, total) =
-            (rounds_from(0), rounds_from(round), f64::from(state.counts().sum::<u32>().max(1)));
-        for ((standing, sums), count) in standings.iter_mut().zip(sums).zip(state.counts()) {
-            let [first, second] = [0, 1].map(|half| sums[half] + left[half] * (f64::from(count) / total));
-            standing.dominance = (first + second) / (lengths[0] + lengths[1]);
-            standing.trend =
-                if lengths[0] > 0.0 { (second / lengths[1] - first / lengths[0]) as f32 } else { 0.0 };
-        }
-        let now = state.census().map_or([0; 3], |census| census.honesty());
-        std::array::from_fn(|column| now[column] - self.before[column])
     }
 }

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::engine::{Census, End, Habitat, Halt, Stop, World};
-use crate::model::process::FoughtProcess;
-use crate::model::process::Population;
+use crate::model::process::{Course, FoughtProcess, Population};
 use crate::model::strategy::genes::Trait;
 use crate::model::strategy::machines::HasMachines;
 use crate::model::trust::audience::OpinionScope;
@@ -23,15 +22,32 @@ pub(crate) struct Played<T> {
     pub output: T,
     /// The faults of the replicate's outside agents.
     pub faults: Vec<FaultRecord>,
-    /// In replicate 0 of a process, the pilot payoffs by strategy and then by foe. `faults` then has the pilot's too.
+    /// In replicate 0 of a process, the pilot payoffs by phase, strategy and foe. `faults` then has the pilot's too.
     pub payoffs: Vec<Payoff>,
 }
 
 pub(crate) trait Tournament {
     type State: RoundState;
 
-    /// Plays to the end. `watch` sees round 0 and every later one, and is told of the last.
-    fn play(&mut self, stop: Stop, watch: impl FnMut(u32, &Self::State, Option<End>)) -> Result<End, Halt>;
+    /// Plays to the end. `watch` sees round 0 and later ones, and is told of the last. It returns the next round that it must
+    /// see. Rounds before that one are passed over only if nothing but the number of fights changes in them.
+    fn follow(
+        &mut self,
+        stop: Stop,
+        watch: impl FnMut(u32, &Self::State, Option<End>) -> u32,
+    ) -> Result<End, Halt>;
+
+    /// The same, for a `watch` that sees every round.
+    fn play(
+        &mut self,
+        stop: Stop,
+        mut watch: impl FnMut(u32, &Self::State, Option<End>),
+    ) -> Result<End, Halt> {
+        self.follow(stop, |round, state, end| {
+            watch(round, state, end);
+            round + 1
+        })
+    }
 }
 
 /// How a tournament stands after a round.
@@ -41,6 +57,21 @@ pub(crate) trait RoundState {
 
     /// Each strategy's births and deaths since round 0.
     fn turnover(&self) -> impl Iterator<Item = [u64; 2]>;
+
+    /// Each strategy's added and removed agents since round 0. It is empty before the first event.
+    fn transfers(&self) -> &[[u64; 2]] {
+        self.census().map_or(&[], |census| &census.transfers)
+    }
+
+    /// Under a process, the sum over the window's rounds of the agents' mean payoff. It is complete after the last round.
+    fn payoff_sum(&self) -> Option<f64> {
+        None
+    }
+
+    /// The part of all opinions about the living that are good, where there are any.
+    fn good_part(&self) -> Option<f64> {
+        None
+    }
 
     /// For each cell 0, or its occupant's strategy plus one.
     fn cells(&self) -> Vec<u8>;
@@ -66,7 +97,11 @@ pub(crate) trait RoundState {
 impl<C: HasMachines, H: Habitat> Tournament for World<C, H> {
     type State = Self;
 
-    fn play(&mut self, stop: Stop, mut watch: impl FnMut(u32, &Self, Option<End>)) -> Result<End, Halt> {
+    fn follow(
+        &mut self,
+        stop: Stop,
+        mut watch: impl FnMut(u32, &Self, Option<End>) -> u32,
+    ) -> Result<End, Halt> {
         World::play(self, stop, |world, end| watch(world.round, world, end))
     }
 }
@@ -94,6 +129,10 @@ impl<C: HasMachines, H: Habitat> RoundState for World<C, H> {
         Some(&self.census)
     }
 
+    fn good_part(&self) -> Option<f64> {
+        self.deciders.audience()?.good_part()
+    }
+
     fn traits(&self) -> Vec<Trait> {
         self.deciders.machines().traits(&self.agents)
     }
@@ -106,8 +145,12 @@ impl<C: HasMachines, H: Habitat> RoundState for World<C, H> {
 impl Tournament for FoughtProcess<'_> {
     type State = Self;
 
-    fn play(&mut self, stop: Stop, mut watch: impl FnMut(u32, &Self, Option<End>)) -> Result<End, Halt> {
-        FoughtProcess::play(self, stop, &mut watch)
+    fn follow(
+        &mut self,
+        stop: Stop,
+        mut watch: impl FnMut(u32, &Self, Option<End>) -> u32,
+    ) -> Result<End, Halt> {
+        FoughtProcess::play(self, stop, &mut |round, state, end| _ = watch(round, state, end))
     }
 }
 
@@ -128,12 +171,40 @@ impl RoundState for FoughtProcess<'_> {
         Some(self.arena.census())
     }
 
+    fn payoff_sum(&self) -> Option<f64> {
+        Some(self.payoff_sum)
+    }
+
+    fn good_part(&self) -> Option<f64> {
+        self.good_part
+    }
+
     fn read_opinions(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>) {
         parts.extend(self.opinions(scope));
     }
 }
 
+impl Tournament for Course<'_> {
+    type State = Population;
+
+    fn follow(
+        &mut self,
+        stop: Stop,
+        mut watch: impl FnMut(u32, &Population, Option<End>) -> u32,
+    ) -> Result<End, Halt> {
+        Course::play(self, stop, |round, state, end| _ = watch(round, state, end))
+    }
+}
+
 impl RoundState for Population {
+    fn transfers(&self) -> &[[u64; 2]] {
+        &self.transfers
+    }
+
+    fn payoff_sum(&self) -> Option<f64> {
+        Some(self.payoff_sum)
+    }
+
     fn counts(&self) -> impl Iterator<Item = u32> + Clone {
         self.counts.iter().copied()
     }

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 
 use super::graphs::Graphs;
 use super::payoffs::{PayoffCache, PayoffTable};
-use super::rounds::{Driver, Played, Tournament};
+use super::rounds::{Driver, Played};
 use super::worker::Worker;
-use crate::error::{Cancel, Error, Result};
-use crate::model::engine::{End, Graph, Halt, Stop};
-use crate::model::process::{Population, Process, Structure};
-use crate::model::random::{Dice, Seed};
+use crate::error::{Error, Result};
+use crate::model::engine::{Halt, Script};
+use crate::model::process::{Course, Process, Structure};
+use crate::model::random::Seed;
 use crate::scenario::method_version::MethodVersion;
 use crate::scenario::setup::Setup;
 
@@ -18,6 +18,9 @@ pub(super) struct StandardProcess {
     scenario_seed: u64,
     seed: Seed,
     founders: Vec<u32>,
+    pub script: Script,
+    /// The sweep point after each event that changes settings.
+    later: Vec<Setup>,
     /// The tournaments' graphs. A crowd and a lattice need none.
     graphs: Option<Graphs>,
     cache: PayoffCache,
@@ -26,25 +29,10 @@ pub(super) struct StandardProcess {
 }
 
 struct Ready {
-    pilot: PayoffTable,
-    /// The process of all tournaments, unless each measures payoffs of its own.
-    shared: Option<Process>,
-}
-
-struct Founded<'a> {
-    process: &'a Process,
-    founders: &'a [u32],
-    graph: Option<&'a Graph>,
-    dice: Dice,
-    cancel: &'a Cancel,
-}
-
-impl Tournament for Founded<'_> {
-    type State = Population;
-
-    fn play(&mut self, stop: Stop, watch: impl FnMut(u32, &Population, Option<End>)) -> Result<End, Halt> {
-        self.process.play(self.founders, self.graph, stop, self.dice.clone(), self.cancel, watch)
-    }
+    /// The pilot of each phase.
+    pilots: Vec<PayoffTable>,
+    /// The processes of all tournaments, one for each phase, unless each tournament measures payoffs of its own.
+    shared: Option<Vec<Process>>,
 }
 
 impl StandardProcess {
@@ -54,6 +42,8 @@ impl StandardProcess {
             scenario_seed,
             seed,
             founders: setup.population.iter().map(|member| member.count).collect(),
+            script: setup.script(),
+            later: setup.later_phases().map(|(_, phase)| phase).collect(),
             graphs: space.map(Graphs::new),
             cache: cache.clone(),
             ready: OnceCell::new(),
@@ -65,19 +55,39 @@ impl StandardProcess {
         self.ready(worker).map(drop)
     }
 
-    fn process_on(&self, table: &PayoffTable) -> Result<Process> {
-        let process = self.setup.process_on(&table.points()).expect("the point has a process");
-        self.setup.check_fitness(&process, None).map(|()| process)
+    fn phases(&self) -> impl Iterator<Item = &Setup> {
+        [&self.setup].into_iter().chain(&self.later)
+    }
+
+    /// The payoffs of each phase. `find` gets the number and the settings of those whose payoffs differ from the last.
+    fn tables(&self, mut find: impl FnMut(usize, &Setup) -> Result<PayoffTable>) -> Result<Vec<PayoffTable>> {
+        let mut tables = vec![find(0, &self.setup)?];
+        for (earlier, (before, phase)) in self.phases().zip(&self.later).enumerate() {
+            let same = phase
+                .has_payoffs_of(before)
+                .then(|| PayoffTable { payoffs: tables[earlier].payoffs.clone(), faults: Vec::new() });
+            tables.push(same.map_or_else(|| find(earlier + 1, phase), Ok)?);
+        }
+        Ok(tables)
+    }
+
+    fn processes_on(&self, tables: &[PayoffTable]) -> Result<Vec<Process>> {
+        let process = |(phase, table): (&Setup, &PayoffTable)| {
+            let process = phase.process_on(&table.points()).expect("the point has a process");
+            phase.check_fitness(&process, None).map(|()| process)
+        };
+        self.phases().zip(tables).map(process).collect()
     }
 
     fn ready(&self, worker: &mut Worker) -> Result<&Ready> {
         if let Some(ready) = self.ready.get() {
             return Ok(ready);
         }
-        let pilot = self.cache.table(&self.setup, self.scenario_seed, worker)?;
-        let is_shared = !pilot.has_measured() || self.setup.method_version == MethodVersion::First;
-        let shared = Some(self.process_on(&pilot)?).filter(|_| is_shared);
-        Ok(self.ready.get_or_init(|| Ready { pilot, shared }))
+        let pilots = self.tables(|_, phase| self.cache.table(phase, self.scenario_seed, worker))?;
+        let is_shared = !pilots.iter().any(PayoffTable::has_measured)
+            || self.setup.method_version == MethodVersion::First;
+        let shared = Some(self.processes_on(&pilots)?).filter(|_| is_shared);
+        Ok(self.ready.get_or_init(|| Ready { pilots, shared }))
     }
 
     pub fn play<D: Driver>(
@@ -86,25 +96,35 @@ impl StandardProcess {
         worker: &mut Worker,
         driver: &mut D,
     ) -> Result<Played<D::Output>> {
-        let (Ready { pilot, shared }, seed) = (self.ready(worker)?, self.seed.number(replicate.into()));
-        let once = (replicate == 0).then(|| (pilot.faults.clone(), pilot.payoffs.concat()));
-        let (own, (mut faults, payoffs)) = (&mut None, once.unwrap_or_default());
-        let process = match shared {
-            Some(process) => process,
+        let (Ready { pilots, shared }, seed) = (self.ready(worker)?, self.seed.number(replicate.into()));
+        let (own, mut faults, mut payoffs) = (&mut None, Vec::new(), Vec::new());
+        for pilot in pilots.iter().filter(|_| replicate == 0) {
+            faults.extend_from_slice(&pilot.faults);
+            payoffs.extend(pilot.payoffs.concat());
+        }
+        let processes = match shared {
+            Some(processes) => processes,
             None => {
-                let mut table = pilot.measured_again(&self.setup, seed.label("payoffs"), worker)?;
-                faults.append(&mut table.faults);
-                own.insert(self.process_on(&table)?)
+                let mut tables = self.tables(|number, phase| {
+                    pilots[number].measured_again(phase, seed.label("payoffs"), worker)
+                })?;
+                tables.iter_mut().for_each(|table| faults.append(&mut table.faults));
+                own.insert(self.processes_on(&tables)?)
             }
         };
         let graph = self.graphs.as_ref().map(|graphs| graphs.of(seed));
         let (graph, cancel) = (graph.as_deref(), &worker.cancel);
         if let Some(graph) = graph.filter(|_| self.setup.process.is_some_and(|own| own.has_linear_fitness()))
         {
-            self.setup.check_fitness(process, Some(graph.degrees()))?;
+            processes
+                .iter()
+                .try_for_each(|process| self.setup.check_fitness(process, Some(graph.degrees())))?;
         }
-        let mut tournament = Founded { process, founders: &self.founders, graph, dice: seed.dice(), cancel };
-        let output = driver.drive(&mut tournament).map_err(|Halt| Error::interrupted())?;
+        let (founders, script, measured_from) =
+            (&self.founders, &self.script, self.setup.measuring.from_round);
+        let mut course =
+            Course { processes, founders, script, graph, measured_from, dice: seed.dice(), cancel };
+        let output = driver.drive(&mut course).map_err(|Halt| Error::interrupted())?;
         Ok(Played { output, faults, payoffs })
     }
 }

@@ -3,6 +3,7 @@
 use super::declaration::keys;
 use crate::error::Result;
 use crate::scenario::field::is_spelt;
+use crate::scenario::measure::is_in_points;
 use crate::scenario::setup::{Group, Measuring, Precision, Setup};
 use crate::scenario::tree::{Label, Node};
 
@@ -19,8 +20,8 @@ keys! {
 
 keys! {
     pub(super) struct PrecisionKeys in "precision"() {
-        within: Option<f64> = None, |node| read_margin(node).map(Some);
         measures: Vec<String> = Vec::new(), read_names;
+        within: Option<f64> = None, |node| read_margin(node, &measures).map(Some);
     }
 }
 
@@ -33,8 +34,9 @@ fn read_round(node: &Node, rounds: u32) -> Result<u32> {
         .map_err(|_| node.expected(format!("a round from 0 to {rounds}, which is `rounds`")))
 }
 
-fn read_margin(node: &Node) -> Result<f64> {
-    let margin = node.number().filter(|number| 0.0 < *number && *number < 0.5);
+fn read_margin(node: &Node, measures: &[String]) -> Result<f64> {
+    let is_in_points = !measures.is_empty() && measures.iter().all(|name| is_in_points(name));
+    let margin = node.number().filter(|number| 0.0 < *number && (*number < 0.5 || is_in_points));
     margin.ok_or_else(|| node.expected("a number between 0 and 0.5, such as 0.02 for ±2 percentage points"))
 }
 

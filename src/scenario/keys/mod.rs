@@ -82,6 +82,7 @@ pub(crate) const SECTIONS: &[Section] = {
         Section::new("population", Game, Keys, false),
         Section::new("strategies", Game, Nothing, true),
         Section::new("space", Game, Keys, false),
+        Section::new("events", Game, Nothing, false),
         Section::new("stop", Game, KeysAndWords, true),
         Section::new("record", Game, KeysAndWords, true),
         Section::new("measure", Measuring, KeysAndWords, true),
@@ -139,7 +140,17 @@ pub(super) fn is_whole(first: &str, last: &str) -> bool {
 /// Whether a dotted key can have a value with decimals.
 pub(crate) fn takes_decimals(key: &str) -> bool {
     let parts: Vec<String> = split_key(key).map(fold).collect();
-    parts[0] == "points" || !is_whole(&parts[0], &parts[parts.len() - 1])
+    let section = section_of(|place| parts.get(place).map_or("", String::as_str));
+    section == "points" || !is_whole(section, &parts[parts.len() - 1])
+}
+
+/// The section whose sort of values a key has, from its `part` at each place. An event's keys go by what they change.
+pub(super) fn section_of<'a>(part: impl Fn(usize) -> &'a str) -> &'a str {
+    match (part(0), part(2)) {
+        ("events", "set") => part(3),
+        ("events", "add" | "remove") => "population",
+        (first, _) => first,
+    }
 }
 
 impl Node {

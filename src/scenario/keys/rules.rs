@@ -20,8 +20,6 @@ pub(crate) const SCHEDULES: [(&str, Schedule); 3] =
 /// The presets, of which the first is the default.
 pub(crate) const PRESETS: [(&str, Rules); 2] = [("classic", Rules::CLASSIC), ("ucc2010", Rules::UCC2010)];
 
-
-
 keys! {
     pub(super) struct RuleKeys in "rules"() {
         preset: Rules = PRESETS[0].1, |node| node.choice(&PRESETS);
@@ -117,7 +115,7 @@ pub(crate) fn read_rules(
         bouts: keys.bouts,
         detection: root.get("detection").map(read_detection).transpose()?,
         reputation: root.get("reputation").map(read_reputation).transpose()?,
-        fineness: 1,
+        fineness: 1.0,
     };
 
     // The presets are valid, so whatever is wrong has a line to point at.

@@ -15,6 +15,7 @@ use crate::scenario::tree::Node;
 use crate::text::{fold, grouped};
 
 const MOST_LINKS: u32 = 1000;
+const MOST_MIGRATION: f64 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SpaceKind {
@@ -87,9 +88,12 @@ keys! {
         seed: Option<u64> = None, |node| node.whole(0..=u64::MAX).map(Some)
             => only_for(|table| is_one_of(table, &[SmallWorld, ScaleFree]))
                 .seeds(|setup| Some(setup.space.as_ref()?.seed?.into()));
-        migration: f64 = 0.0, Node::probability
+        migration: f64 = 0.0, read_migration
             => only_for(|table| is_one_of(table, &[Lattice, Listed, SmallWorld, ScaleFree]))
                 .seeds(|setup| Some(setup.space.as_ref()?.migration.into()));
+        start: Option<Node> = None, |node| node.path().map(|_| Some(node.clone()))
+            => only_for(|table| is_one_of(table, &[Lattice, Listed, SmallWorld, ScaleFree]))
+                .seeds(|setup| Some(json!(setup.space.as_ref()?.start.as_ref()?.digest)));
     }
 }
 
@@ -104,6 +108,10 @@ fn kind_of(layout: &Layout) -> SpaceKind {
 
 fn is_one_of(table: &Node, kinds: &[SpaceKind]) -> bool {
     table.get("kind").and_then(|kind| kind.choice(&KINDS).ok()).is_some_and(|kind| kinds.contains(&kind))
+}
+
+pub(crate) fn read_migration(node: &Node) -> Result<f64> {
+    node.real(0.0..=MOST_MIGRATION)
 }
 
 fn size(node: &Node, least: u32) -> Result<Option<u32>> {
@@ -135,12 +143,14 @@ fn read_columns(node: &Node) -> Result<NodeColumns> {
 }
 
 /// Reads `[space]`. If the `kind_varies` between sweep points, keys for the other kinds are ignored.
+///
+/// It also returns the entry `start`, whose file can be read only once the population is known.
 pub(crate) fn read_space(
     table: &Node,
     inputs: &Inputs,
     kind_varies: bool,
     version: MethodVersion,
-) -> Result<Option<SpaceSettings>> {
+) -> Result<Option<(SpaceSettings, Option<Node>)>> {
     let is_idle =
         |entry: &Node| SpaceKeys::KEYS.iter().any(|key| key.name == entry.label.folded && !key.fits(table));
     let mut used = table.clone();
@@ -153,7 +163,8 @@ pub(crate) fn read_space(
     if let Some(idle) = idle.filter(|_| !kind_varies) {
         return Err(idle.error("does not apply to this kind of space"));
     }
-    let SpaceKeys { neighbours, rewiring, links, migration, seed, .. } = keys;
+    let SpaceKeys { neighbours, rewiring, links, migration, seed, ref start, .. } = keys;
+    let start = start.clone();
     let at_most = |what: &str, [first, second]: [u32; 2], most: u64| {
         let count = u64::from(first) * u64::from(second);
         let cause = || format!("{} {what} are more than the limit of {}", grouped(count), grouped(most));
@@ -190,5 +201,5 @@ pub(crate) fn read_space(
             Layout::ScaleFree { nodes, links }
         }
     };
-    Ok(Some(SpaceSettings { layout, migration, seed }))
+    Ok(Some((SpaceSettings { layout, migration, seed, start: None }, start)))
 }

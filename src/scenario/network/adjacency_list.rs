@@ -49,7 +49,7 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
             format!("`{name}` has no line of its own; names may have blanks, or the file is cut short");
         return Err(Flaw::at(offset, cause));
     }
-    Ok(Listing { cells: names.cells(), ..listing })
+    Ok(listing.of_named(names))
 }
 
 /// Reads LGL: `# node`, and then a line for each neighbour, perhaps with a weight.
@@ -64,5 +64,5 @@ pub(super) fn read_lgl(text: &str) -> Parsed<Listing> {
             _ => return Err(Flaw::at(offset, "expected LGL's `# node`, or one of its neighbours")),
         }
     }
-    Ok(Listing { cells: names.cells(), ..listing })
+    Ok(listing.of_named(names))
 }

@@ -80,7 +80,7 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
     if options.header.is_none() && skipped == 0 {
         edges.check_first_row(&top[0])?;
     }
-    Ok(Listing { cells: edges.names.cells(), ..edges.listing })
+    Ok(edges.listing.of_named(edges.names))
 }
 
 #[derive(Default)]
@@ -215,7 +215,7 @@ fn is_gap(cell: &str, other_cell: &str) -> bool {
 }
 
 /// The name of a cell's node. Spreadsheets and pandas may write the node 7 as `7.0`, `7,00` or `7.0E+00`.
-pub(super) fn node_name(cell: &str) -> Cow<'_, str> {
+pub(crate) fn node_name(cell: &str) -> Cow<'_, str> {
     let name = composed(cell);
     let number = name.contains(['.', ',', '+']).then(|| name.replace(',', ".").parse::<f64>().ok()).flatten();
     // Three zeros after the mark are more likely thousands.

@@ -68,7 +68,8 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     names.check_declared()?;
     let named = names.names.len() as u32;
     let all = check_nodes((names.names.len() + isolated.len()) as u64, 0)?;
-    listing.cells = names.cells().into_iter().chain(named..all).collect();
+    listing = listing.of_named(names);
+    listing.cells.extend(named..all);
     labels.extend((named..).zip(isolated).filter_map(|(node, label)| Some((node, label?))));
     // NetworkX keeps a node's name in its label, with XML's escapes.
     let unescaped = |label: &&str| quick_xml::escape::unescape(label).unwrap_or((*label).into()).into_owned();

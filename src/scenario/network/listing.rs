@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flaw::{Flaw, Parsed};
 use crate::model::engine::{Graph, Rules};
+use crate::scenario::space::NodeLabels;
 use crate::text::{excerpt, grouped};
 
 /// How deep the lists of GML and the elements of XML may be nested.
@@ -15,6 +16,8 @@ const DEEPEST: usize = 100;
 pub(super) struct Listing {
     /// The cell of each node.
     pub cells: Vec<u32>,
+    /// The name of each node, unless the file gives none that tell all nodes apart.
+    pub names: Vec<String>,
     pub edges: Vec<[u32; 2]>,
     pub loops: u64,
     /// Further notes for the user, each to follow the file's name.
@@ -39,13 +42,28 @@ impl Listing {
     /// Numbers the cells by these labels, if every node has one of its own.
     pub fn label(&mut self, labels: &[String]) {
         if labels.len() == self.cells.len() && are_distinct(labels) {
-            self.cells = cells_by_name(labels);
+            (self.cells, self.names) = (cells_by_name(labels), labels.into());
         }
     }
 
     pub fn remark_on_sides(&mut self, [first, second]: [u32; 2]) {
         let (first, second) = (grouped(first), grouped(second));
         self.remarks.push(format!("was read as a network of two sides, with {first} and {second} nodes"));
+    }
+
+    /// The listing with cells for these named nodes.
+    pub fn of_named(self, names: NodeNames) -> Listing {
+        Listing { cells: names.cells(), names: names.names, ..self }
+    }
+
+    pub fn take_labels(&mut self) -> NodeLabels {
+        let mut named: Vec<(u32, String)> =
+            self.cells.iter().copied().zip(std::mem::take(&mut self.names)).collect();
+        if named.len() < self.cells.len() || named.iter().all(|(cell, name)| name.parse() == Ok(*cell)) {
+            return NodeLabels::default();
+        }
+        named.sort_unstable_by_key(|(cell, _)| *cell);
+        named.into_iter().map(|(_, name)| name.into()).collect()
     }
 
     pub fn graph(&self) -> Graph {

@@ -17,10 +17,12 @@ mod options;
 mod pajek;
 mod xml;
 
+pub(crate) use self::edge_list::node_name;
 use self::flaw::{Flaw, Parsed};
 pub(crate) use self::format::check_unpacked;
 use self::listing::Listing;
 pub(crate) use self::options::{FORMATS, NetworkFormat, NetworkOptions, NodeColumns};
+use super::space::NodeLabels;
 use crate::error::Result;
 use crate::model::engine::Graph;
 use crate::text::{counted, excerpt};
@@ -28,14 +30,15 @@ use crate::text::{counted, excerpt};
 /// A network that was read from a file.
 pub(crate) struct Network {
     pub graph: Graph,
+    pub names: NodeLabels,
     /// Sentences for the user: first the network's size, then whatever was dropped or assumed.
     pub notes: Vec<String>,
 }
 
 /// Reads the decoded `text` of the file that a scenario calls `name`.
 pub(crate) fn read(name: &str, text: &str, options: &NetworkOptions) -> Result<Network> {
-    let listing = list(name, text, options).map_err(|flaw| flaw.into_error(name, text))?;
-    let (graph, name) = (listing.graph(), excerpt(name));
+    let mut listing = list(name, text, options).map_err(|flaw| flaw.into_error(name, text))?;
+    let (graph, names, name) = (listing.graph(), listing.take_labels(), excerpt(name));
     let size = format!("has {} and {}", counted(graph.cells(), "node"), counted(graph.edges(), "edge"));
     let loops = (listing.loops > 0).then(|| {
         let verb = if listing.loops == 1 { "was" } else { "were" };
@@ -43,7 +46,7 @@ pub(crate) fn read(name: &str, text: &str, options: &NetworkOptions) -> Result<N
         format!("had {loops}, which {verb} dropped: an agent cannot attack itself")
     });
     let notes = [size].into_iter().chain(loops).chain(listing.remarks);
-    Ok(Network { graph, notes: notes.map(|note| format!("{name} {note}.")).collect() })
+    Ok(Network { graph, names, notes: notes.map(|note| format!("{name} {note}.")).collect() })
 }
 
 /// The notes on these networks, of which only the first few are spelt out.

@@ -36,7 +36,7 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
         }
     }
     document.names.check_declared()?;
-    Ok(Listing { cells: document.names.cells(), ..document.listing })
+    Ok(document.listing.of_named(document.names))
 }
 
 #[derive(Default)]

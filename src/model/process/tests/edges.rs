@@ -36,7 +36,10 @@ fn a_lone_agent_never_changes() {
 fn a_single_strategy_never_changes() {
     for rule in RULES {
         let process = Process::new(settings(rule, 1.0), &[vec![1.0]], 0.5, Structure::Crowd(10), 0.0);
-        assert_eq!(last(&process, &[10], None, 50, 1), Population::new(&[10]));
+        assert_eq!(
+            last(&process, &[10], None, 50, 1),
+            Population { payoff_sum: 50.0, ..Population::new(&[10]) }
+        );
     }
 }
 
@@ -48,10 +51,7 @@ fn fixation_ends_a_tournament_without_mutation_and_every_round_is_watched() {
         let (process, mut seen) =
             (Process::new(settings(rule, 5.0), &dilemma(), mutation, Structure::Crowd(20), 0.0), Vec::new());
         let watch = |round, _: &Population, end| seen.push((round, end));
-        assert_eq!(
-            process.play(&[10, 10], None, stop(500), Dice::new(1), &Cancel::default(), watch),
-            Ok(end)
-        );
+        assert_eq!(play(&process, &[10, 10], None, [500, 1], &Cancel::default(), watch), Ok(end));
         let rounds = seen.len() as u32 - 1;
         assert_eq!(seen, Vec::from_iter((0..=rounds).map(|round| (round, (round == rounds).then_some(end)))));
     }
@@ -67,7 +67,7 @@ fn cancelling_halts_before_the_next_round() {
         assert_eq!(round, 0);
         cancel.cancel();
     };
-    assert_eq!(process.play(&[10, 10], None, stop(500), Dice::new(1), &cancel, watch), Err(Halt));
+    assert_eq!(play(&process, &[10, 10], None, [500, 1], &cancel, watch), Err(Halt));
 }
 
 #[test]

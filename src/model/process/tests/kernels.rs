@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::plain::Plain;
 use super::*;
+use crate::model::engine::Script;
 use crate::model::process::Structure;
 use crate::model::process::crowd::CrowdProcess;
 use crate::model::process::migration::ProcessMigration;
@@ -11,12 +12,13 @@ use crate::model::process::neighbourhood::Torus;
 use crate::model::process::population::Kernel;
 use crate::model::process::space_generations::SpaceGenerations;
 use crate::model::process::vector::VectorLattice;
+use crate::model::samplers::Trials;
 
 const FOUNDERS: [u32; 3] = [5, 3, 1];
 const SAMPLES: u64 = 4000;
 
 /// Settings with mutation rates. Strong selection shows overflow, and the last has agents without fitness.
-fn variants(rule: Rule) -> [(UpdateSettings, f64); 4] {
+pub(super) fn variants(rule: Rule) -> [(UpdateSettings, f64); 4] {
     [
         (settings(rule, 0.7), 0.0),
         (UpdateSettings { payoff: Aggregate::Sum, self_play: true, ..settings(rule, 0.3) }, 0.2),
@@ -29,7 +31,12 @@ fn payoffs() -> [Vec<f64>; 3] {
     [vec![0.0, 0.0, 2.0], vec![0.0, 1.0, 0.5], vec![3.0, 0.0, 1.0]]
 }
 
-fn after(rounds: u32, kernel: &mut dyn Kernel, mut population: Population, dice: &mut Dice) -> Population {
+pub(super) fn after(
+    rounds: u32,
+    kernel: &mut dyn Kernel,
+    mut population: Population,
+    dice: &mut Dice,
+) -> Population {
     (0..rounds).for_each(|_| kernel.play_round(&mut population, dice, &Cancel::default()).unwrap());
     population
 }
@@ -39,7 +46,7 @@ fn agrees(process: &Process, graph: &Graph, migration: f64, quick: impl Fn(u64) 
     let dice = &mut Dice::new(u64::MAX);
     let plain = |_| {
         let mut population = Population::new(&FOUNDERS);
-        population.place(dice, &Cancel::default()).unwrap();
+        population.place(&Script::default(), dice, &Cancel::default()).unwrap();
         // Fixation ends a tournament, but changes none of the figures.
         after(2, &mut Plain { model: &process.model, graph, migration }, population, dice)
     };
@@ -91,7 +98,7 @@ fn a_crowd_plays_as_a_complete_graph_with_or_without_a_table() {
 fn a_graph_with_a_hub_and_a_lone_agent_plays_by_the_plain_rules() {
     let graph = Graph::from_edges(9, [[0, 1], [0, 2], [0, 3], [0, 4], [1, 2], [4, 6], [6, 7], [7, 8]]);
     for ((settings, mutation), migration) in
-        RULES.into_iter().flat_map(variants).zip([0.0, 0.6].into_iter().cycle())
+        RULES.into_iter().flat_map(variants).zip([0.0, 0.6, 2.5].into_iter().cycle())
     {
         let process = Process::new(settings, &payoffs(), mutation, Structure::Graph(9), migration);
         agrees(&process, &graph, migration, |seed| last(&process, &FOUNDERS, Some(&graph), 2, seed));
@@ -100,7 +107,8 @@ fn a_graph_with_a_hub_and_a_lone_agent_plays_by_the_plain_rules() {
 
 #[test]
 fn a_lattice_plays_by_the_plain_rules() {
-    let shapes = [(3, 3, 4, 0.0), (9, 1, 8, 1.0), (3, 3, 4, 0.3), (3, 3, 8, 0.0)].into_iter().cycle();
+    let shapes =
+        [(3, 3, 4, 0.0), (9, 1, 8, 1.0), (3, 3, 4, 0.3), (3, 3, 8, 0.0), (9, 1, 4, 1.2)].into_iter().cycle();
     for ((settings, mutation), (width, height, neighbours, migration)) in
         RULES.into_iter().flat_map(variants).zip(shapes)
     {
@@ -146,17 +154,17 @@ fn vectors_give_the_plain_cells_on_every_instruction_set() {
         let mut founders = vec![0; strategies];
         (0..width * height).for_each(|_| founders[dice.below(strategies as u32) as usize] += 1);
         let mut start = Population::new(&founders);
-        start.place(dice, &Cancel::default()).unwrap();
+        start.place(&Script::default(), dice, &Cancel::default()).unwrap();
 
         let settings = UpdateSettings { self_play: dice.below(2) == 1, ..settings(Rule::ImitateBest, 0.0) };
         let mutation = if case % 5 == 0 { 0.1 } else { 0.0 };
         let process =
             Process::new(settings, &payoffs, mutation, Structure::Lattice { width, height, neighbours }, 0.0);
         let (model, torus) = (&process.model, &Torus::new(width, height, neighbours));
-        let still = || ProcessMigration::new(0.0, 0, &mut Dice::new(0));
+        let mutation_trials = || Trials::new(mutation, &mut Dice::new(0));
         let play = |kernel: &mut dyn Kernel| after(3, kernel, start.clone(), &mut dice.clone());
         let vectors = |level| {
-            play(&mut VectorLattice::new(model, torus, width as usize, still(), level, &mut dice.clone()))
+            play(&mut VectorLattice::new(model, torus, mutation_trials(), ProcessMigration::None, level))
         };
         let mut ends: Vec<_> = levels().into_iter().map(vectors).collect();
         // The other kernels draw their mutants in another order.
@@ -166,7 +174,12 @@ fn vectors_give_the_plain_cells_on_every_instruction_set() {
                 graph: &Graph::lattice(width, height, neighbours),
                 migration: 0.0,
             }));
-            ends.push(play(&mut SpaceGenerations::new(model, torus, still(), &mut dice.clone())));
+            ends.push(play(&mut SpaceGenerations::new(
+                model,
+                torus,
+                mutation_trials(),
+                ProcessMigration::None,
+            )));
         }
         assert!(
             ends.iter().all(|end| *end == ends[0]),

@@ -21,6 +21,10 @@ impl Plain<'_> {
         self.model.payoff(units.sum::<i64>() + self.model.own_units(own), around.len() as u32)
     }
 
+    pub fn mean(&self, cells: &[u8]) -> f64 {
+        (0..self.graph.cells()).map(|cell| self.payoff(cells, cell)).sum::<f64>() / cells.len() as f64
+    }
+
     fn best(&self, cells: &[u8], candidates: &[u32]) -> f64 {
         candidates.iter().map(|&cell| self.payoff(cells, cell)).fold(f64::MIN, f64::max)
     }
@@ -86,7 +90,7 @@ impl Plain<'_> {
         let mut order = agents.clone();
         dice.shuffle(&mut order);
         for agent in order {
-            if dice.fraction() < self.migration
+            if dice.fraction() < self.migration / self.migration.ceil()
                 && let Some(home) = agents.iter().position(|&other| other == agent)
                 && let Some(target) = self.neighbour(home as u32, dice)
             {
@@ -99,7 +103,7 @@ impl Plain<'_> {
 
 impl Kernel for Plain<'_> {
     fn play_round(&mut self, population: &mut Population, dice: &mut Dice, _: &Cancel) -> Result<(), Halt> {
-        if self.migration > 0.0 {
+        for _ in 0..self.migration.ceil() as u32 {
             self.migrate(&mut population.cells, dice);
         }
         let before = population.cells.clone();

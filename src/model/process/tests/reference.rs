@@ -121,6 +121,6 @@ fn nowak_and_mays_cooperators_settle_at_their_share() {
     let watch = |round, population: &Population, _| {
         share += f64::from(round > 100) * f64::from(population.counts[0]) / 160_000.0 / 200.0;
     };
-    process.play(&[144_000, 16_000], None, stop(300), Dice::new(1), &Cancel::default(), watch).unwrap();
+    play(&process, &[144_000, 16_000], None, [300, 1], &Cancel::default(), watch).unwrap();
     assert!((share - 0.3165).abs() < 0.0015, "{share}");
 }

@@ -4,6 +4,7 @@ use super::readings::Reading;
 use crate::chart::mixture::{LEAST_FIXATION, LEAST_MIXED_SHARE};
 use crate::results::stats::cautious::Fractions;
 use crate::results::stats::interval::Estimate;
+use crate::scenario::measure::covering;
 
 /// Beside a mixture of takeovers, a share with this standard deviation is a mixture too: it is 0 in the takeovers.
 const LEAST_DEVIATION_BESIDE: f64 = 0.15;
@@ -20,6 +21,8 @@ pub(super) struct Tally {
     above: f64,
     /// The sum of the variances among the tournaments within each sweep point.
     variances: f64,
+    /// The least and the greatest value that any of the tournaments can give.
+    bounds: [f64; 2],
 }
 
 impl Tally {
@@ -29,7 +32,7 @@ impl Tally {
         tally
     }
 
-    pub fn add(&mut self, Reading { estimate, deviation, replicates, .. }: &Reading) {
+    pub fn add(&mut self, Reading { estimate, deviation, replicates, bounds, .. }: &Reading) {
         let Estimate { value, low, high } = *estimate;
         if value.is_nan() {
             return;
@@ -37,6 +40,7 @@ impl Tally {
         if deviation.is_finite() && *replicates > 1.0 {
             self.variances += deviation * deviation * (replicates - 1.0) / replicates;
         }
+        self.bounds = if self.points == 0.0 { *bounds } else { covering(self.bounds, *bounds) };
         self.points += 1.0;
         self.tournaments += replicates;
         self.sum += value;
@@ -70,13 +74,20 @@ impl Tally {
     /// The pooled estimate. The sweep points' intervals combine in quadrature, unless those are a sample or have
     /// no intervals: then their means get the cautious interval.
     pub fn estimate(self, is_sample: bool) -> Estimate {
-        let (Tally { points, sum, squares, below, above, .. }, value) = (self, self.mean());
-        if points > 1.0 && (is_sample || below.is_nan()) {
-            let (mean, squares) = (value.clamp(0.0, 1.0), (squares - sum * value).max(0.0));
-            return Fractions { count: points, mean, squares }.measured();
+        let (Tally { points, sum, squares, below, above, bounds: [least, most], .. }, value) =
+            (self, self.mean());
+        if let span = most - least
+            && span > 0.0
+            && points > 1.0
+            && (is_sample || below.is_nan())
+        {
+            let (mean, squares) =
+                (((value - least) / span).clamp(0.0, 1.0), (squares - sum * value).max(0.0) / span / span);
+            let Estimate { value, low, high } = Fractions { count: points, mean, squares }.measured();
+            return [value, low, high].map(|part| least + span * part).into();
         }
         let [below, above] = [below, above].map(|squares| squares.sqrt() / points);
-        Estimate { value, low: (value - below).clamp(0.0, 1.0), high: (value + above).clamp(0.0, 1.0) }
+        Estimate { value, low: (value - below).clamp(least, most), high: (value + above).clamp(least, most) }
     }
 }
 
@@ -88,7 +99,7 @@ mod tests {
     use crate::scenario::measure::Quantity;
 
     fn reading(estimate: Estimate, replicates: f64, deviation: f64) -> Reading {
-        Reading { quantity: Quantity::Share, subject: 0, replicates, estimate, deviation }
+        Reading { quantity: Quantity::Share, subject: 0, replicates, estimate, deviation, bounds: [0.0, 1.0] }
     }
 
     /// Builds a tally from each sweep point's final shares.

@@ -16,7 +16,7 @@ pub(super) fn open<'a>(data: &Data<'a>) -> Result<Cursor<'a>> {
 
 /// How one tournament ended.
 pub(super) struct TournamentEnd {
-    /// The subject that each of the record's standings is of, and whether it had founders.
+    /// The subject that each of the record's standings is of, and whether it had founders or added agents.
     pub subjects: Vec<(usize, bool)>,
     pub record: TournamentRecord,
 }
@@ -47,13 +47,20 @@ pub(super) struct Gatherer {
     columns: [Column; 7],
     /// Format 1 has no dominance column.
     dominance: Option<Column>,
+    /// Earlier formats have no events.
+    added: Option<Column>,
     open: Option<(u64, TournamentEnd)>,
 }
 
 impl Gatherer {
     pub fn new(table: &Cursor) -> Result<Gatherer> {
         let names = ["replicate", "strategy", "initial", "final", "extinct_round", "rounds_played", "end"];
-        Ok(Gatherer { columns: table.columns(names)?, dominance: table.column("dominance").ok(), open: None })
+        Ok(Gatherer {
+            columns: table.columns(names)?,
+            dominance: table.column("dominance").ok(),
+            added: table.column("added").ok(),
+            open: None,
+        })
     }
 
     /// Takes the current row. If that begins a tournament, the one before is returned.
@@ -65,6 +72,8 @@ impl Gatherer {
         let (_, tournament) = self.open.get_or_insert_with(|| {
             let record = TournamentRecord {
                 opinions: Default::default(),
+                means: Default::default(),
+                transfers: Vec::new(),
                 rounds,
                 fights: 0,
                 end: if table.text(end) == End::Fixation.name() { End::Fixation } else { End::Rounds },
@@ -81,12 +90,15 @@ impl Gatherer {
             };
             (replicate, TournamentEnd { subjects: Vec::new(), record })
         });
-        let own: u32 = table.whole(count)?;
+        let (own, added): (u32, _) =
+            (table.whole(count)?, self.added.map(|column| table.optional(column)).transpose()?.flatten());
         let standings = &mut tournament.record.standings;
         if standings.iter().try_fold(own, |sum, other| sum.checked_add(other.count)).is_none() {
             return Err(table.error(count, "a number of agents"));
         }
-        tournament.subjects.push((data.strategy(table, strategy)?, table.count(initial)? > 0));
+        tournament
+            .subjects
+            .push((data.strategy(table, strategy)?, table.count(initial)? > 0 || added > Some(0.0)));
         standings.push(Standing {
             count: own,
             extinct_round: table.optional(extinct_round)?.unwrap_or(0.0) as u32,

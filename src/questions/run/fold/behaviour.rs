@@ -2,12 +2,18 @@
 
 use super::point::Point;
 use crate::questions::run::rows::{BehaviourRow, ExchangeRow, HonestyRow};
-use crate::results::record::{BehaviourCounts, exchange};
+use crate::results::record::BehaviourCounts;
 use crate::results::sink::Sink;
 use crate::results::stats::ratio::Ratio;
 
 /// The longest tournament took `rounds`.
-pub(super) fn add_rows(point: &Point, rounds: u32, counts: &BehaviourCounts, sink: &mut dyn Sink) {
+pub(super) fn add_rows(
+    point: &Point,
+    rounds: u32,
+    counts: &BehaviourCounts,
+    transfers: &[[u64; 2]],
+    sink: &mut dyn Sink,
+) {
     let (setup, strategies) = (&point.setup, point.setup.population.len());
     let points = |units: i128| units as f64 / setup.rules.units_in_a_point();
     // In a tournament that was not seen, a strategy may take over and have all the fights.
@@ -41,15 +47,11 @@ pub(super) fn add_rows(point: &Point, rounds: u32, counts: &BehaviourCounts, sin
             deaths_age,
             deaths_displaced,
             deaths_fault,
+            added: Some(transfers[own][0]),
+            removed: Some(transfers[own][1]),
         });
         for (foe, foe_name) in setup.names().enumerate() {
-            let [fights, gained, lost] = exchange(
-                &counts.tally,
-                strategies,
-                &setup.rules,
-                setup.population[own].strategy.cost,
-                [own, foe],
-            );
+            let [fights, gained, lost] = counts.exchange(setup, [own, foe]);
             sink.push(ExchangeRow {
                 point: point.number,
                 keys: point.keys(),

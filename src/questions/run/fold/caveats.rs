@@ -87,7 +87,11 @@ impl Caveats {
         Some(format!(
             "The window's {} are left empty{}, because {cause} ended {} early. To measure them, \
              set {keys}.",
-            if has_game { "rates of the actions" } else { "lie and trust rates" },
+            if has_game {
+                "size, payoff and rates of the actions"
+            } else {
+                "size, payoff, and lie and trust rates"
+            },
             at_points(self.without_rates, points),
             counted(self.cut_short.iter().sum::<u64>(), "tournament")
         ))
@@ -159,7 +163,7 @@ fn older_tournaments(means: &Means) -> Option<String> {
 fn rate_without_fights(point: &Point, means: &Means) -> Option<String> {
     let has_values = |name: &str| means.0.iter().any(|(own, values)| own.name == name && values.count > 0);
     let awaited = point.setup.precise_measures();
-    let rate = awaited.iter().find(|own| own.needs_fights() && !has_values(&own.name))?;
+    let rate = awaited.iter().find(|own| own.needs_play && !has_values(&own.name))?;
     Some(format!("no tournament had a fight in the window to give {}", rate.name))
 }
 
@@ -167,8 +171,8 @@ fn widest_interval(point: &Point, means: &Means) -> Option<String> {
     let (within, awaited) =
         (point.setup.measuring.precision.as_ref()?.within, point.setup.precise_measures());
     let own = means.0.iter().filter(|(measure, _)| awaited.iter().any(|other| other.name == measure.name));
-    let own = own.filter(|(measure, values)| values.count > 0 || !measure.needs_fights());
-    let margins = own.map(|(measure, values)| (&measure.name, values.cautious_margin()));
+    let own = own.filter(|(measure, values)| values.count > 0 || !measure.needs_play);
+    let margins = own.map(|(measure, values)| (&measure.name, values.cautious_margin(measure.bounds)));
     let (name, margin) = margins.filter(|(_, margin)| *margin > within).max_by(|a, b| a.1.total_cmp(&b.1))?;
     // Three digits, or as many more as it takes to differ from the goal.
     let (mut ever_longer, within) = ((3..=17).map(|digits| significant(margin, digits)), number(within));

@@ -21,7 +21,10 @@ pub(crate) struct FreezeCheck {
 impl FreezeCheck {
     pub fn is_frozen(&mut self, setup: &Setup, record: &TournamentRecord) -> bool {
         let living = || (0..).zip(&record.standings).filter(|(_, own)| own.count > 0);
-        if !matches!(record.end, End::Rounds | End::Stable) {
+        // The check knows only the settings of the start, and needs a round without events to look at.
+        let is_unsettled =
+            setup.events.iter().any(|event| event.phase.is_some() || event.round == record.rounds);
+        if is_unsettled || !matches!(record.end, End::Rounds | End::Stable) {
             return false;
         }
         // `extinct_round` is the round of a strategy's last death.
@@ -31,7 +34,7 @@ impl FreezeCheck {
             return process.update.rule == Rule::ImitateBest
                 && !setup.has_fights()
                 && setup.rules.mutation == 0.0
-                && setup.space.as_ref().is_none_or(|space| space.migration == 0.0)
+                && setup.migration() == 0.0
                 && living().count() > 1
                 && ended_calmly();
         }

@@ -6,6 +6,7 @@
 mod behaviour;
 mod carried;
 mod caveats;
+mod events;
 mod frozen;
 mod opinions;
 mod point;
@@ -31,11 +32,13 @@ use crate::scenario::Scenario;
 /// The tables that a scenario gets.
 pub(super) fn schemas(scenario: &Scenario) -> Vec<&'static Schema> {
     let survey = &scenario.survey;
-    let groups: [(bool, &[&Schema]); 8] = [
+    let groups: [(bool, &[&Schema]); 10] = [
         (true, &[RunRow::SCHEMA, PopulationRow::SCHEMA, FaultRow::SCHEMA]),
         (true, &[SummaryRow::SCHEMA, MeasureRow::SCHEMA, TimelineRow::SCHEMA, ExtinctionRow::SCHEMA]),
         (survey.records_behaviour, &[BehaviourRow::SCHEMA, ExchangeRow::SCHEMA, HonestyRow::SCHEMA]),
         (survey.records_snapshots, &[SnapshotRow::SCHEMA]),
+        (survey.records_nodes, &[NodeRow::SCHEMA]),
+        (survey.has_events, &[EventRow::SCHEMA]),
         (survey.has_payoffs, &[PayoffRow::SCHEMA]),
         (survey.records_standing, &[ReputationRow::SCHEMA]),
         (survey.records_opinions, &[OpinionRow::SCHEMA]),
@@ -73,6 +76,8 @@ pub(super) struct Pooled {
     traits: traits::Traits,
     opinions: opinions::OpinionFold,
     behaviour: BehaviourCounts,
+    /// The agents that events added and removed, by strategy.
+    transfers: Vec<[u64; 2]>,
     longest: u32,
     totals: Totals,
 }
@@ -87,6 +92,7 @@ impl Pooled {
             traits: Default::default(),
             opinions: Default::default(),
             behaviour: Default::default(),
+            transfers: vec![[0; 2]; point.setup.population.len()],
             longest: 0,
             totals: Default::default(),
         }
@@ -104,7 +110,14 @@ impl Pooled {
             }
             self.means.add(record);
             self.movement.add(record);
-            self.summary.add(record);
+            self.summary.add(point, record);
+            for (sums, own) in self
+                .transfers
+                .iter_mut()
+                .zip(record.transfers.last().into_iter().flat_map(|(_, totals)| totals))
+            {
+                *sums = [sums[0] + own[0], sums[1] + own[1]];
+            }
             self.traits.add(point, record);
             self.opinions.add(point, &record.opinions);
         }
@@ -114,7 +127,7 @@ impl Pooled {
     pub fn finish(self, point: &Point, sink: &mut dyn Sink) -> Totals {
         self.summary.finish(point, self.longest, &self.means, sink);
         for (measure, values) in &self.means.0 {
-            let found = values.cautious_mean();
+            let found = values.cautious_mean_within(measure.bounds);
             sink.push(MeasureRow {
                 point: point.number,
                 keys: point.keys(),
@@ -124,12 +137,15 @@ impl Pooled {
                 low: Some(found.low),
                 high: Some(found.high),
                 sd: (values.count > 1).then(|| values.deviation()),
+                least: Some(measure.bounds[0]),
+                greatest: Some(measure.bounds[1]),
             });
         }
         self.timeline.finish(point, self.longest, sink);
         self.traits.finish(point, self.longest, sink);
         self.opinions.finish(point, self.longest, sink);
-        behaviour::add_rows(point, self.longest, &self.behaviour, sink);
+        behaviour::add_rows(point, self.longest, &self.behaviour, &self.transfers, sink);
+        events::add_rows(point, sink);
         Totals { caveats: self.movement.caveats(point, &self.means), ..self.totals }
     }
 }

@@ -24,18 +24,16 @@ pub(super) struct SummaryFold {
 }
 
 impl SummaryFold {
-    pub fn add(&mut self, record: &TournamentRecord) {
+    pub fn add(&mut self, point: &Point, record: &TournamentRecord) {
         self.strategies.resize_with(record.standings.len(), Endings::default);
-        let (mut alive, mut births, mut deaths) = (0, 0, 0);
+        let mut alive = 0;
         for (endings, standing) in self.strategies.iter_mut().zip(&record.standings) {
             endings.survivals += u64::from(standing.count > 0);
             endings.agents += u64::from(standing.count);
             endings.lifetimes.add(record.watch(standing));
             alive += u64::from(standing.count);
-            births += standing.births;
-            deaths += standing.deaths;
         }
-        let founders = (alive + deaths).saturating_sub(births);
+        let founders = point.setup.population.iter().map(|member| u64::from(member.count)).sum();
         self.collapsed += u32::from(is_collapse(founders, alive));
         self.frozen += u32::from(record.is_frozen);
     }
@@ -77,7 +75,8 @@ impl SummaryFold {
             });
         }
         let samples = || setup.record.pooled.up_to(rounds);
-        let founded = setup.population.iter().zip(&self.strategies).filter(|(member, _)| member.count > 0);
+        let founded =
+            setup.population.iter().zip(&self.strategies).filter(|(member, _)| setup.ever_starts(member));
         let mut curves: Vec<_> =
             founded.map(|(member, endings)| (member, endings.lifetimes.curve(samples()))).collect();
         for round in samples() {

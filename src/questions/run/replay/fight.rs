@@ -94,12 +94,15 @@ pub struct Line {
 pub(super) struct Trace {
     fights: u64,
     units_in_a_point: f64,
-    moves: MoveNames,
+    /// The names of the moves in each phase, with its first round. Payoffs decide who wins in a `[game]`.
+    moves: Vec<(u32, MoveNames)>,
 }
 
 impl Trace {
     pub fn new(setup: &Setup) -> Trace {
-        Trace { fights: 0, units_in_a_point: setup.rules.units_in_a_point(), moves: setup.move_names() }
+        let later = setup.later_phases().map(|(round, phase)| (round, phase.move_names()));
+        let moves = [(0, setup.move_names())].into_iter().chain(later).collect();
+        Trace { fights: 0, units_in_a_point: setup.rules.units_in_a_point(), moves }
     }
 
     pub fn follow(
@@ -137,7 +140,8 @@ impl Trace {
         self.fights += u64::from(fight.moves.is_some());
         let ([attacker, defender], counts) = (sides, counts.to_vec());
         let (number, promise) = fight.moves.map(|_| (self.fights, promise)).unzip();
-        let outcome = fight.moves.map(|moves| self.moves.outcome(moves));
+        let (_, names) = &self.moves[self.moves.partition_point(|(round, _)| *round <= fight.round) - 1];
+        let outcome = fight.moves.map(|moves| names.outcome(moves));
         Fight { round: fight.round, number, promise, attacker, defender, counts, outcome }
     }
 }
@@ -155,11 +159,19 @@ pub struct Round {
     pub births: Vec<u64>,
     /// Each strategy's deaths since round 0. In a standard process, those are the changes from it.
     pub deaths: Vec<u64>,
+    /// Each strategy's agents that events have added so far.
+    pub added: Vec<u64>,
+    /// Each strategy's agents that events have removed so far.
+    pub removed: Vec<u64>,
 }
 
 impl Round {
     pub(super) fn of(round: u32, state: &impl RoundState) -> Round {
         let (births, deaths) = state.turnover().map(<(u64, u64)>::from).unzip();
-        Round { round, counts: state.counts().collect(), births, deaths }
+        let counts: Vec<u32> = state.counts().collect();
+        let [added, removed] = [0, 1].map(|way| {
+            (0..counts.len()).map(|kind| state.transfers().get(kind).map_or(0, |both| both[way])).collect()
+        });
+        Round { round, counts, births, deaths, added, removed }
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,64 +14,80 @@ use crate::bots::{self, Direction};
 use crate::error::{Cancel, Error, Message, Result};
 use crate::model::engine::Halt;
 use crate::model::strategy::mixed::FightTrace;
-use crate::questions::run::NAME;
+use crate::questions::run::plan::Run;
 use crate::questions::run::rows::RunRow;
 use crate::results::metadata::Metadata;
+use crate::runner::choice::Choice;
 use crate::runner::executor::catch_panic;
 use crate::runner::identity::{changed_code, hash_files_of};
 use crate::runner::open;
-use crate::runner::store::directory::Directory;
+use crate::runner::plan::Plan;
+use crate::runner::question::stored_plan;
 use crate::runner::store::manifest::Manifest;
 use crate::runner::tournament::life_cycle::Observers;
-use crate::runner::tournament::payoffs::PayoffCache;
 use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::rounds::{Driver, RoundState, Tournament};
 use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
 use crate::scenario::setup::Setup;
+use crate::{Options, QuestionInput, Results};
 
 /// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
 type Ending = Vec<[u64; 5]>;
 
-/// One tournament of `run`, ready to be watched.
+/// One tournament, ready to be watched.
 pub struct Replay {
-    scenario: Scenario,
+    /// The plan, which keeps any temporary folders that its bots run in.
+    plan: Box<dyn Plan>,
     point: PreparedPoint,
-    replicate: u32,
-    /// The metadata in the result folder, the metadata now, and the ending that the folder has, if any.
-    recorded: Option<(Metadata, Metadata, Ending)>,
+    choice: Choice,
+    sandbox: bool,
+    recorded: Option<RecordedRun>,
+}
+
+/// What a result folder says of the tournament.
+struct RecordedRun {
+    folder: PathBuf,
+    /// The metadata in the folder, and the metadata now.
+    metadata: [Metadata; 2],
+    /// Empty unless the folder has `runs.csv`.
+    ending: Ending,
 }
 
 impl Replay {
     /// The tournament that `run` plays for this sweep point and replicate, both counted from 0.
     pub fn new(scenario: &Scenario, point: u32, replicate: u32) -> Result<Replay, Error> {
-        scenario.wrong_counts.clone().map_or(Ok(()), Err)?;
-        for (what, chosen, count) in
-            [("point", point, scenario.shape.points), ("replicate", replicate, scenario.shape.replicates)]
-        {
-            if chosen >= count {
-                let cause = format!("there is no {what} {chosen}; they run from 0 to {}", count - 1);
-                return Err(Error::input(cause).at_key(what));
-            }
-        }
-        let setup = scenario.setup(point)?.for_run();
-        let point = PreparedPoint::new(setup, scenario.shape.seed, &PayoffCache::default());
-        Ok(Replay { scenario: scenario.clone(), point, replicate, recorded: None })
+        let (run, choice) = (Run::new(scenario)?, Choice { point, replicate, game: None, note: None });
+        Ok(Replay { point: run.chosen(&choice)?, plan: Box::new(run), choice, sandbox: true, recorded: None })
     }
 
-    /// Like [`Replay::new`], for a result folder. Playing it then warns if it does not end as the folder says.
+    /// Like [`Replay::new`], for a result folder that holds tournaments. Playing it then warns if it does not end as the
+    /// folder says.
     pub fn open(
         loader: &Loader,
         folder: impl AsRef<Path>,
         point: u32,
         replicate: u32,
     ) -> Result<Replay, Error> {
+        Replay::open_game(loader, folder, point, None, replicate)
+    }
+
+    /// Like [`Replay::open`], where a point has several games, such as the values that a search tried. Without a `game` it
+    /// takes the first, and playing it warns with the names of the others.
+    pub fn open_game(
+        loader: &Loader,
+        folder: impl AsRef<Path>,
+        point: u32,
+        game: Option<&str>,
+        replicate: u32,
+    ) -> Result<Replay, Error> {
         let (folder, (directory, manifest)) = (folder.as_ref(), Manifest::open(folder.as_ref())?);
         let refused = |error: Error| error.within(format_args!("cannot replay {}", folder.display()));
-        let Metadata { command, engine_version: engine, rockbluff_version: release, .. } = &manifest.metadata;
-        if command != NAME {
-            return Err(refused(Error::input("it does not hold the results of `run`")));
+        let (results, metadata) = (open::results(&directory, &manifest)?, &manifest.metadata);
+        let Metadata { engine_version: engine, rockbluff_version: release, .. } = metadata;
+        if results.question().profile().input == QuestionInput::Runs {
+            return Err(refused(Error::input("it holds no tournaments of its own; name one of its runs")));
         }
         if *engine != crate::ENGINE_VERSION {
             let cause = format!(
@@ -79,7 +96,12 @@ impl Replay {
             return Err(refused(Error::input(cause)));
         }
         let scenario = manifest.scenario(loader, folder)?;
-        let replay = Replay::new(&scenario, point, replicate).map_err(refused)?;
+        let (plan, mut choice) = (
+            stored_plan(&scenario, &results.metadata).map_err(refused)?,
+            Choice { point, replicate, game: game.map(Into::into), note: None },
+        );
+        let prepared = plan.tournament(&mut choice, &results).map_err(refused)?;
+        let replay = Replay { plan, point: prepared, choice, sandbox: true, recorded: None };
         if replay.has_outside_agents() && !scenario.folder().is_dir() {
             let cause = format!(
                 "its outside agents were in {}, which is gone; put that folder back",
@@ -87,19 +109,24 @@ impl Replay {
             );
             return Err(refused(Error::input(cause)));
         }
-        let (ending, mut now) =
-            (recorded_ending(&directory, &manifest, point, replicate)?, Metadata::of(NAME, &scenario)?);
-        if ending.is_empty()
-            && scenario.survey.has_precision
-            && manifest.complete
-            && directory.has("runs.csv")
-            && manifest.metadata.shard.is_none()
-        {
+        let has_endings = manifest.complete && directory.has("runs.csv");
+        let ending = if has_endings { recorded_ending(&results, point, replicate)? } else { Ending::new() };
+        if has_endings && ending.is_empty() && scenario.survey.has_precision && metadata.shard.is_none() {
             let cause = format!("point {point} was precise, and stopped before replicate {replicate}");
             return Err(refused(Error::input(cause)));
         }
-        hash_files_of(&manifest.metadata, folder, &mut now, scenario.paths());
-        Ok(Replay { recorded: Some((manifest.metadata, now, ending)), ..replay })
+        let mut now = replay.plan.metadata()?;
+        hash_files_of(metadata, folder, &mut now, scenario.paths());
+        Ok(Replay {
+            recorded: Some(RecordedRun { folder: folder.into(), metadata: [manifest.metadata, now], ending }),
+            ..replay
+        })
+    }
+
+    /// Lets the bots of a folder of entries run with the user's rights. By default they are confined, as they were in play.
+    #[must_use]
+    pub fn without_sandbox(self) -> Replay {
+        Replay { sandbox: false, ..self }
     }
 
     /// The names of the sweep point's strategies.
@@ -191,10 +218,16 @@ impl Replay {
         cancel: &Cancel,
         stop: &Cancel,
     ) -> Result<Vec<Message>> {
-        let provenance = bots::probe(&self.scenario.survey.outside, cancel)?.provenance;
+        self.plan.check_system(&Options { sandbox: self.sandbox, ..Options::new() })?;
+        let provenance = bots::probe(&self.plan.scenario().survey.outside, cancel)?.provenance;
+        let worker = |cancel| {
+            let mut worker = Worker::new(cancel, false);
+            worker.hosts.set_sandbox(self.sandbox, self.recorded.as_ref().map(|recorded| &*recorded.folder));
+            worker
+        };
         let played = catch_panic(|| {
-            self.point.warm_up(&mut Worker::new(cancel, false))?;
-            self.point.play(self.replicate, &mut Worker::new(stop, false), observers, &mut replayer)
+            self.point.warm_up(&mut worker(cancel))?;
+            self.point.play(self.choice.replicate, &mut worker(stop), observers, &mut replayer)
         });
         let mut spool = replayer.spool.borrow_mut();
         if let Some(stop) = spool.stop.take() {
@@ -202,7 +235,9 @@ impl Replay {
         }
         let ending = played?.output;
         spool.finish()?;
-        let Some((then, now, recorded)) = &self.recorded else { return Ok(Vec::new()) };
+        let Some(RecordedRun { metadata: [then, now], ending: recorded, .. }) = &self.recorded else {
+            return Ok(Vec::new());
+        };
         let changes = changed_code(then, &Metadata { versions: provenance.versions, ..now.clone() });
         let cause = match self.has_outside_agents() {
             _ if !changes.is_empty() => "that change is the likely cause",
@@ -211,7 +246,11 @@ impl Replay {
         };
         let mismatch = (!recorded.is_empty() && *recorded != ending)
             .then(|| format!("this replay does not end as runs.csv says: {cause}"));
-        let warnings = changes.into_iter().map(|change| change + " since the run").chain(mismatch);
+        let warnings = changes
+            .into_iter()
+            .map(|change| change + " since the run")
+            .chain(mismatch)
+            .chain(self.choice.note.clone());
         Ok(warnings.map(Message::new).collect())
     }
 }
@@ -254,11 +293,8 @@ impl<T: Serialize + DeserializeOwned> Driver for Replayer<'_, '_, T> {
     }
 }
 
-fn recorded_ending(directory: &Directory, manifest: &Manifest, point: u32, replicate: u32) -> Result<Ending> {
-    let (results, mut ending) = (open::results(directory, manifest)?, Ending::new());
-    if !manifest.complete || !directory.has("runs.csv") {
-        return Ok(ending);
-    }
+fn recorded_ending(results: &Results, point: u32, replicate: u32) -> Result<Ending> {
+    let mut ending = Ending::new();
     for row in results.iter::<RunRow>()? {
         let row = row?;
         if (row.point, row.replicate) == (point, replicate) {

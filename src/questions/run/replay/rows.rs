@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::fight::{Fight, Fighter, Line, Round};
 use super::player::Replay;
 use crate::error::{Cancel, Message, Result};
-use crate::model::engine::rules::Rules;
 use crate::model::game::{Item, Outcome};
 use crate::results::cell::Cell;
 use crate::results::table::ColumnType::{self, Real, Text, Whole};
+use crate::scenario::setup::Setup;
 
 const FIGHT: [(&str, ColumnType); 12] = [
     ("round", Whole),
@@ -39,8 +39,8 @@ const SIDE: [(&str, ColumnType); 6] = [
 /// A column that only some rules have: its title, its type, and its cell in a fight.
 type CueColumn = (String, ColumnType, Box<dyn Fn(&Fight) -> Cell<'static>>);
 
-/// The columns of warnings and of standings that these `rules` have.
-fn cue_columns(rules: &Rules) -> Vec<CueColumn> {
+/// The columns of warnings and of standings that a sweep point has.
+fn cue_columns(setup: &Setup) -> Vec<CueColumn> {
     type Standing = fn([&Fighter; 2]) -> bool;
     let standings: [(&str, Standing); 3] = [
         ("standing", |[_, foe]| foe.cues.foe_is_good),
@@ -48,13 +48,13 @@ fn cue_columns(rules: &Rules) -> Vec<CueColumn> {
         ("new_standing", |[own, _]| own.is_held_good),
     ];
     let mut columns: Vec<CueColumn> = Vec::new();
-    if rules.detection.is_some() {
+    if setup.ever_has(|rules| rules.detection.is_some()) {
         let warned = |fight: &Fight| {
             fight.number.map_or(Cell::Empty, |_| Cell::Whole(fight.defender.cues.warned.into()))
         };
         columns.push(("warned".into(), Real, Box::new(warned)));
     }
-    let Some(reputation) = rules.reputation else { return columns };
+    let Some(reputation) = setup.rules.reputation else { return columns };
     for (side, role) in ["attacker", "defender"].into_iter().enumerate() {
         for (title, is_good) in
             standings.into_iter().filter(|(title, _)| reputation.is_private || *title != "own_standing")
@@ -123,7 +123,7 @@ impl Replay {
         let (words, has_items) = ([0, 1].map(|role| moves.words(role)), !moves.has_game());
         let first = FIGHT.into_iter().filter(|(title, _)| has_items || !ITEMS.contains(title));
         let first = first.map(|(title, kind)| (title.into(), kind));
-        let cues = cue_columns(&self.setup().rules);
+        let cues = cue_columns(self.setup());
         let of_cues = cues.iter().map(|(title, kind, _)| (title.clone(), *kind));
         rows.set_header(first.chain(sides).chain(of_cues).chain(counts).collect());
         self.fights(cancel, |fight| {
@@ -137,11 +137,21 @@ impl Replay {
     pub(super) fn put_rounds(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
         let names = self.strategies();
         let by_strategy = |column| names.iter().map(move |name| format!("{column}_{name}"));
-        let titles = ["count", "births", "deaths"].into_iter().flat_map(by_strategy);
+        let has_events = !self.setup().events.is_empty();
+        let titles = ["count", "births", "deaths", "added", "removed"]
+            .into_iter()
+            .take(if has_events { 5 } else { 3 })
+            .flat_map(by_strategy);
         rows.set_header(["round".into()].into_iter().chain(titles).map(|title| (title, Whole)).collect());
-        self.rounds(cancel, |Round { round, counts, births, deaths }| {
+        self.rounds(cancel, |Round { round, counts, births, deaths, added, removed }| {
             let first = [round].into_iter().chain(counts).map(|&number| i64::from(number));
-            let cells = first.chain(births.iter().chain(deaths).map(|&number| number as i64));
+            let cells = first.chain(
+                births
+                    .iter()
+                    .chain(deaths)
+                    .chain(added.iter().chain(removed).filter(|_| has_events))
+                    .map(|&number| number as i64),
+            );
             cells.for_each(|number| rows.put(Cell::Whole(number)));
             rows.end_row()
         })

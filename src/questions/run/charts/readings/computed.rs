@@ -1,13 +1,14 @@
 //! Means that are worked out from `runs.csv`, by the methods of the tables that lack them.
 
 use super::reading::{Reader, Reading};
+use crate::Scenario;
 use crate::chart::data::Data;
 use crate::chart::theme::{Role, Roster};
 use crate::error::Result;
 use crate::questions::run::charts::tournaments::{Gatherer, TournamentEnd};
 use crate::results::cursor::Cursor;
 use crate::results::measures::Means;
-use crate::scenario::measure::{Measure, MeasureSubject, Quantity};
+use crate::scenario::measure::{FRACTION, Measure, MeasureSubject, QUANTITIES, Quantity};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
@@ -27,6 +28,9 @@ pub(super) struct Computed {
     /// The subjects of the sweep point's first tournament, by whose places the means pick their standings.
     players: Vec<usize>,
     tournaments: u64,
+    /// The limit on rounds at the sweep point, if persistence is wanted, and the scenario that says it.
+    rounds: u32,
+    scenario: Option<Scenario>,
 }
 
 impl Computed {
@@ -39,6 +43,8 @@ impl Computed {
             means: Means::new(Vec::new()),
             players: Vec::new(),
             tournaments: 0,
+            rounds: 0,
+            scenario: None,
         })
     }
 
@@ -70,12 +76,14 @@ impl Computed {
                 Quantity::Coexistence if has_strategies => {
                     vec![(0, MeasureSubject::Group(places(&|own| own.1)))]
                 }
-                Quantity::Coexistence | Quantity::LieRate | Quantity::TrustRate => Vec::new(),
-                _ => each.clone(),
+                _ if QUANTITIES.iter().any(|&(own, _, has_subject)| own == quantity && has_subject) => {
+                    each.clone()
+                }
+                _ => Vec::new(),
             };
             subjects
                 .into_iter()
-                .map(move |(own, subject)| (own, Measure { name: String::new(), quantity, subject }))
+                .map(move |(own, subject)| (own, Measure::new(String::new(), quantity, subject, self.rounds)))
         };
         self.wanted.iter().copied().flat_map(of).collect()
     }
@@ -85,6 +93,12 @@ impl Reader for Computed {
     type Found = Vec<Reading>;
 
     fn add(&mut self, data: &Data, table: &Cursor) -> Result<()> {
+        if self.rounds == 0 && self.wanted.contains(&Quantity::Persistence) {
+            let scenario = self.scenario.take().map_or_else(|| data.results.described_scenario(), Ok)?;
+            self.rounds =
+                scenario.setup(scenario.checked_point(table.whole(table.column("point")?)?)?)?.stop.rounds;
+            self.scenario = Some(scenario);
+        }
         if let Some(finished) = self.gatherer.add(data, table)?
             && !self.count(data.roster(), finished)
         {
@@ -96,6 +110,7 @@ impl Reader for Computed {
     fn finish(&mut self, data: &Data) -> Vec<Reading> {
         self.gatherer.finish().map(|last| self.count(data.roster(), last));
         let tournaments = std::mem::take(&mut self.tournaments);
+        self.rounds = 0;
         let is_summary = self.method == Method::Summary;
         let means = self.subjects.iter().zip(&self.means.0);
         // A row of the summary is of all its replicates, and those of format 1 have no dominance.
@@ -106,6 +121,7 @@ impl Reader for Computed {
             replicates: values.count as f64,
             estimate: values.cautious_mean(),
             deviation: values.deviation(),
+            bounds: FRACTION,
         });
         readings.collect()
     }

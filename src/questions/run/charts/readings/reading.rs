@@ -15,6 +15,8 @@ pub(crate) struct Reading {
     pub estimate: Estimate,
     /// The standard deviation among tournaments, or NaN.
     pub deviation: f64,
+    /// The least and the greatest value that a tournament can give.
+    pub bounds: [f64; 2],
 }
 
 pub(super) trait Reader {

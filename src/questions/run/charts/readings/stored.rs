@@ -8,7 +8,7 @@ use crate::chart::theme::Role;
 use crate::error::Result;
 use crate::questions::run::headcount::{Headcount, HeadcountColumns};
 use crate::results::cursor::{Column, Cursor};
-use crate::scenario::measure::{QUANTITIES, Quantity};
+use crate::scenario::measure::{FRACTION, QUANTITIES, Quantity};
 use crate::text::fold;
 
 pub(super) struct SummaryTable {
@@ -45,7 +45,14 @@ impl Reader for SummaryTable {
         for (quantity, numbers, deviation) in &self.quantities {
             let deviation = deviation.map_or(Ok(None), |column| table.optional(column))?.unwrap_or(f64::NAN);
             let estimate = numbers.read(table)?.into();
-            self.readings.push(Reading { quantity: *quantity, subject, replicates, estimate, deviation });
+            self.readings.push(Reading {
+                quantity: *quantity,
+                subject,
+                replicates,
+                estimate,
+                deviation,
+                bounds: FRACTION,
+            });
         }
         Ok(())
     }
@@ -114,9 +121,16 @@ impl Reader for MeasureTable {
             self.meanings.insert(name.into(), self.meaning(data, name));
         }
         if let Some((quantity, subject)) = self.meanings[name] {
-            let [value, low, high, replicates, deviation] = self.numbers.read(table)?;
+            let (numbers, bounds) = match quantity {
+                Quantity::Payoff => (
+                    self.numbers.of_any_size().read(table)?,
+                    Numbers::find(table, ["least", "greatest"])?.read(table)?,
+                ),
+                _ => (self.numbers.read(table)?, FRACTION),
+            };
+            let [value, low, high, replicates, deviation] = numbers;
             let estimate = [value, low, high].into();
-            self.readings.push(Reading { quantity, subject, replicates, estimate, deviation });
+            self.readings.push(Reading { quantity, subject, replicates, estimate, deviation, bounds });
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::layout::{Titled, rounds_for};
+use super::layout::{Titled, events_of, rounds_for};
 use super::mixture::Mixture;
 use crate::chart::canvas::Spot;
 use crate::chart::data::Data;
@@ -24,7 +24,9 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     }
     let mixtures = Mixture::of_panels(data, points, &titles)?;
     let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
-    let panels = Panels::alike(titles, &rounds_for(&shares), &Scale::percent("Mean share of the population"));
+    let panels =
+        Panels::alike(titles.clone(), &rounds_for(&shares), &Scale::percent("Mean share of the population"))
+            .marking(events_of(data, points, &titles)?);
     let caption = "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
                    ended keeps its last shares.";
     let figure = panels.figure("Dominance over time", caption, Legend::Keys(keys).noting(note));

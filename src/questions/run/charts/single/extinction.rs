@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::rounds_for;
+use super::layout::{events_at, rounds_for};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{Curves, Estimate, Marks, Role, Scale};
@@ -21,7 +21,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         curve.path = curve.path.iter().copied().take(1).chain(steps).collect();
     }
     let (x, y) = (rounds_for(&[survival]), Scale::percent("Chance of not yet being extinct"));
-    let chart = Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line);
+    let chart =
+        Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line).marking(events_at(data, [point])?);
     let figure = chart.figure(
         "Survival of each strategy",
         "Kaplan–Meier estimates. Only a strategy's last dying out counts, and a tournament that it ends \

@@ -1,6 +1,6 @@
 //! The number of agents of each strategy over rounds.
 
-use super::layout::{Titled, rounds_for};
+use super::layout::{Titled, events_of, rounds_for};
 use super::mixture::Mixture;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
@@ -25,8 +25,10 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         }
         curves
     });
+    let events = events_of(data, points, &titles)?;
     let chart =
-        Curves::alike(&data.palette, titles.into_iter().zip(curves), &rounds_for(&counts), &y, Marks::Line);
+        Curves::alike(&data.palette, titles.into_iter().zip(curves), &rounds_for(&counts), &y, Marks::Line)
+            .marking(events);
     let groups = if data.roster().has_groups() { " A group's percentiles are not known." } else { "" };
     let figure = chart.figure(
         "Agents of each strategy",

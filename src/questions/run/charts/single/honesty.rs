@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::rounds_up_to;
+use super::layout::{events_at, rounds_up_to};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Scale};
@@ -32,7 +32,7 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         LegendKey::new(format!("{defences}, as a share of defences"), ACCENTS[0]),
     ];
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
-    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y);
+    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y).marking(events_at(data, [point])?);
     let caption =
         "The fights of all tournaments still running are pooled. A line stops where no agent fought.";
     let figure = panels.figure(title, caption, Legend::Keys(keys.to_vec()));

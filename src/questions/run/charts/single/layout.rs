@@ -1,7 +1,11 @@
 //! What the charts of single sweep points share: their panels, and the axis of rounds.
 
+use crate::chart::data::Data;
+use crate::chart::theme::EventMarks;
 use crate::chart::theme::{Scale, extent};
+use crate::error::Result;
 use crate::questions::run::charts::series::Series;
+use crate::text::excerpt;
 
 /// A sweep point, and the title of its panel.
 pub(crate) type Titled = (u32, String);
@@ -21,4 +25,34 @@ pub(super) fn rounds_for<const N: usize>(series: &[Series<N>]) -> Scale {
     } else {
         rounds_up_to(last)
     }
+}
+
+/// The marks for panels that show these sweep `points`, one each.
+pub(super) fn events_at(data: &Data, points: impl IntoIterator<Item = u32>) -> Result<EventMarks> {
+    let (mut rounds, mut names) = (Vec::new(), Vec::new());
+    for point in points {
+        let Some(mut table) = data.table("events")? else { break };
+        let ([event, round], mut own) = (table.columns(["event", "round"])?, Vec::new());
+        while data.advance_within(&mut table, point)? {
+            own.push(table.number(round)?);
+            let name = excerpt(table.text(event));
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        rounds.push(own);
+    }
+    let names = match names.len() {
+        0 => String::new(),
+        1 => format!("event: {}", names[0]),
+        2..=5 => format!("events: {}", names.join(", ")),
+        _ => "events".into(),
+    };
+    Ok(EventMarks { rounds, names })
+}
+
+/// The same for those of the `points` that have one of these `titles`.
+pub(super) fn events_of(data: &Data, points: &[Titled], titles: &[&str]) -> Result<EventMarks> {
+    events_at(
+        data,
+        points.iter().filter(|(_, title)| titles.contains(&title.as_str())).map(|(point, _)| *point),
+    )
 }

@@ -1,6 +1,6 @@
 //! Reputations: each strategy's standing over rounds, and what the strategies think of each other.
 
-use super::layout::{Titled, rounds_up_to};
+use super::layout::{Titled, events_of, rounds_up_to};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::pairs::PairMap;
@@ -20,7 +20,8 @@ pub(super) fn draw_standing(data: &Data, points: &[Titled], gallery: &mut Galler
     let x = rounds_up_to(extent(series.iter().map(Series::last_round)).1);
     let y = Scale::percent("Opinions that are good").with_headroom();
     let curves = titles.iter().copied().zip(series.iter().map(|own| own.curves(Estimate::from)));
-    let chart = Curves::alike(&data.palette, curves, &x, &y, Marks::Line);
+    let chart =
+        Curves::alike(&data.palette, curves, &x, &y, Marks::Line).marking(events_of(data, points, &titles)?);
     let groups = if data.roster().has_groups() { " Groups are left out." } else { "" };
     let caption = format!(
         "Opinions about each strategy's agents, averaged over the tournaments in which it lives.{groups}"

@@ -1,6 +1,6 @@
 //! Single tournaments side by side, which show the cycles that a mean hides.
 
-use super::layout::rounds_for;
+use super::layout::{events_at, rounds_for};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{Curves, Estimate, Marks, Scale};
@@ -18,7 +18,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let (x, y) = (rounds_for(&tournaments), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
-    let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line);
+    let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line)
+        .marking(events_at(data, [point])?);
     let caption = "The first recorded tournaments, not a selection. Lines stop where a tournament ended.";
     gallery.add_curves("tournaments", chart.figure("Single tournaments", caption, ""), &chart)
 }

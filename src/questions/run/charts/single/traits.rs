@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Titled, rounds_up_to};
+use super::layout::{Titled, events_at, rounds_up_to};
 use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::heading_of;
@@ -24,7 +24,7 @@ type States = BTreeMap<(usize, String), TraitOdds>;
 
 pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
     let (mut states, mut is_cut): (Vec<(String, TraitOdds)>, _) = (Vec::new(), false);
-    let mut drawn = 0;
+    let (mut drawn, mut point_of_panel) = (0, Vec::new());
     for (point, title) in points {
         let (found, has_more) = read(data, *point, MOST_STATES - states.len())?;
         is_cut |= has_more;
@@ -34,6 +34,7 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
             let has_several = known.iter().filter(|other| **other == strategy).count() > 1;
             let state = if has_several { &state } else { "" };
             states.push((heading_of(&[title, data.palette.name(strategy), state]), odds));
+            point_of_panel.extend([*point; 2]);
         }
     }
     if states.is_empty() {
@@ -42,7 +43,9 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
     let titles = states.iter().flat_map(|(title, _)| ROLES.map(|role| heading_of(&[title, role])));
     let y = Scale::percent("Odds of the move").with_headroom();
-    let panels = Panels::alike(titles, &rounds_up_to(last), &y).columns(if states.len() > 4 { 4 } else { 2 });
+    let panels = Panels::alike(titles, &rounds_up_to(last), &y)
+        .columns(if states.len() > 4 { 4 } else { 2 })
+        .marking(events_at(data, point_of_panel)?);
     let (moves, order) = match data.results.actions() {
         None => (
             (0..3).map(|place| MOVES.map(|moves| moves[place]).join(" or ")).collect(),

@@ -96,7 +96,12 @@ fn by_lines(grid: &Grid, topic: &Topic) -> Vec<CurvePanel> {
 /// Gives all panels one axis, which covers their curves and intervals.
 fn scaled(topic: &Topic, mut parts: Vec<CurvePanel>) -> Vec<CurvePanel> {
     let estimates = parts.iter().flat_map(|(_, curves, _)| curves).flat_map(|curve| &curve.path);
-    let y = Scale::percent_covering(&topic.label, estimates.flat_map(|(_, y)| [y.value, y.high]));
+    let ends = estimates.flat_map(|(_, y)| [y.value, y.low, y.high]);
+    let y = if topic.is_in_points() {
+        Scale::linear(&topic.label, ends)
+    } else {
+        Scale::percent_covering(&topic.label, ends)
+    };
     parts.iter_mut().for_each(|(panel, ..)| panel.y = y.clone());
     parts
 }

@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::topic::{SweepSeries, Topic};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{heading_of, remark_if};
-use crate::chart::theme::{HeatmapCells, Legend, Note, Ramp, Scale, Symbol, TICK, extent};
+use crate::chart::theme::{HeatmapCells, Legend, Note, Ramp, Scale, Symbol, TICK, extent, signed};
 use crate::error::Result;
 
 struct Map {
@@ -70,14 +70,22 @@ fn draw(
     if maps.is_empty() {
         return Ok(());
     }
-    let ramp = Ramp::rising(Scale::percent(&topic.label));
+    let values = || maps.iter().flat_map(|map| map.values.iter().copied());
+    let ramp = Ramp::rising(if topic.is_in_points() {
+        Scale::linear(&topic.label, values())
+    } else {
+        Scale::percent(&topic.label)
+    });
     let has_gaps = maps.iter().flat_map(|map| &map.values).any(|value| value.is_nan());
     let gaps = remark_if(has_gaps, format!(" Grey cells have no value for that {}.", topic.subject));
     let has_mixtures = maps.iter().any(|map| map.mixtures.contains(&true));
     let legend = Legend::Ramp(ramp.clone()).noting(has_mixtures.then(|| Note::on_mixtures(Symbol::Hatching)));
     let panels = grid.map_panels(maps.iter().map(|map| map.title.clone()).collect());
-    let write = |share: f64| format!("{:.0}", share * 100.0);
-    let widest = TICK.width(&write(extent(maps.iter().flat_map(|map| map.values.iter().copied())).1));
+    let write: fn(f64) -> String = match topic.is_in_points() {
+        true => |points| signed(points, 2),
+        false => |share| format!("{:.0}", share * 100.0),
+    };
+    let widest = TICK.widest(<[f64; 2]>::from(extent(values())).map(write));
     let caption = format!("{}{gaps}{}", topic.meaning, grid.note());
     gallery.add_panels(stem, panels.figure(title, &caption, legend), &panels, &|panel, plot| {
         let Map { values, mixtures, .. } = &maps[panel];

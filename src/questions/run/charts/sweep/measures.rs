@@ -7,14 +7,15 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::sweep::selection::label_of_measure;
-use crate::chart::theme::{ACCENTS, COLOURS, Forest, ForestPanel, LegendKey, Palette};
+use crate::chart::theme::{ACCENTS, COLOURS, Estimate, Forest, ForestPanel, LegendKey, Palette, Scale};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::questions::run::charts::readings;
 use crate::questions::run::charts::single::mixture::note_on_means;
 use crate::results::lead::rate_clause;
 use crate::scenario::measure::{QUANTITIES, Quantity, is_same_measure};
-use crate::text::{advice, counted, excerpt, fold, grouped, listed};
+use crate::scenario::method_version::MethodVersion;
+use crate::text::{advice, counted, excerpt, fold, grouped, listed, significant};
 
 const MOST_MEASURES: usize = COLOURS.len();
 
@@ -64,6 +65,22 @@ fn words(quantity: Quantity, first_action: Option<&str>) -> (String, String) {
                 ),
             );
         }
+        Quantity::Information => (
+            "Information",
+            "1 less the entropy of the window's attack moves, as a part of the most that three moves allow",
+        ),
+        Quantity::Payoff => {
+            ("Payoff", "the mean points in the window: of a side in a fight, or under a process of an agent")
+        }
+        Quantity::Persistence => {
+            ("Persistence", "the last round in which a strategy or group was alive, over the limit on rounds")
+        }
+        Quantity::Size => {
+            ("Population size", "the living agents over the capacity, averaged over the window")
+        }
+        Quantity::Standing => {
+            ("Standing", "the part of all opinions about the living that are good, averaged over the window")
+        }
         Quantity::Share => ("Final share", "the share of the agents alive at the end"),
         Quantity::Survival => ("Survival", "how often a strategy or group is still alive at the end"),
 
@@ -93,6 +110,12 @@ impl Measures {
         if named.len() > MOST_MEASURES {
             let cause = format!("one chart has room for {MOST_MEASURES} measures");
             return Err(Error::in_option("measures", cause));
+        }
+        if named.len() > 1 && named.iter().any(|own| own.series.quantity == Quantity::Payoff) {
+            return Err(Error::in_option(
+                "measures",
+                "payoff is in points and the others are parts of a whole, so draw it alone",
+            ));
         }
         let mut measures = Measures { named, palette: Palette::of_keys(&[]) };
         measures.palette = Palette::of_keys(&measures.keys(&data.palette));
@@ -184,9 +207,16 @@ impl Measures {
         let topic = self.topic(data, |series| estimate(series).is_some())?;
         let rows = (self.named.iter().zip(0..))
             .map(|(own, place)| LegendKey::new(own.title(), self.palette.colour(place)));
-        let estimates = self.named.iter().flat_map(|own| estimate(own.series)).collect();
-        let forest =
-            Forest::new(rows.collect(), vec![ForestPanel::percent("Mean over tournaments", estimates)]);
+        let estimates: Vec<Estimate> = self.named.iter().flat_map(|own| estimate(own.series)).collect();
+        let panel = match (topic.is_in_points(), &estimates[..]) {
+            (true, &[Estimate { low, high, .. }]) => ForestPanel::new(
+                Scale::linear("Mean over tournaments, in points", [low, high, 0.0]),
+                estimates,
+                |points| significant(points, 4),
+            ),
+            _ => ForestPanel::percent("Mean over tournaments", estimates),
+        };
+        let forest = Forest::new(rows.collect(), vec![panel]);
         let is_drawn =
             |quantity, subject| self.named.iter().any(|own| own.series == SweepSeries { quantity, subject });
         let forest = forest.noting(note_on_means(data.roster(), &readings, is_drawn));
@@ -226,19 +256,30 @@ fn find(data: &Data, typed: &str) -> Result<Named, String> {
 }
 
 fn why_unknown(data: &Data, quantity: Quantity) -> Result<&'static str> {
-    let is_rate = matches!(quantity, Quantity::LieRate | Quantity::TrustRate);
+    let is_rate = matches!(quantity, Quantity::LieRate | Quantity::TrustRate | Quantity::Information);
+    let is_recent =
+        matches!(quantity, Quantity::Information | Quantity::Payoff | Quantity::Size | Quantity::Standing);
+    let has_first_methods =
+        data.results.described_scenario().is_ok_and(|own| own.method_version() == MethodVersion::First);
     let is_old = data.needed_table("summary")?.column("dominance_mean").is_err();
     Ok(match quantity {
         _ if is_old && (is_rate || quantity == Quantity::Dominance) => {
             "a folder of format 1 did not record it; run the scenario again into a new folder"
         }
+        _ if is_recent && has_first_methods => {
+            "an earlier release did not record it; run the scenario again into a new folder"
+        }
+        Quantity::Persistence => {
+            "measures.csv does not have it; repeating the command that made the folder adds it"
+        }
+        Quantity::Standing if data.table("standing")?.is_none() => "the scenario has no [reputation]",
         _ if is_rate && data.table("measures")?.is_none() => {
             "only measures.csv has it, and there is no such file"
         }
         _ if is_rate && data.table("payoffs")?.is_some() => {
             "a standard process plays no fights, so it has no rates"
         }
-        _ if is_rate => {
+        _ if is_rate || is_recent => {
             "none of the selected points has a value for it, since their tournaments had no fights in the window or \
              were cut short; to play them out, set `stop.fixation` and `stop.stable` to false"
         }

@@ -58,6 +58,10 @@ impl<'a> Topic<'a> {
         topics.into_iter().filter(|topic| !topic.series.is_empty()).collect()
     }
 
+    pub fn is_in_points(&self) -> bool {
+        self.series.iter().any(|(_, series)| series.quantity == Quantity::Payoff)
+    }
+
     /// The heading of a panel that has only this series. A lone measure is named by its axis instead.
     pub fn heading(&self, number: usize) -> &str {
         if self.stem.is_none() && self.series.len() == 1 { "" } else { self.palette.name(number) }
