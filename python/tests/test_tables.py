@@ -113,6 +113,15 @@ def test_a_replay_equals_the_commands(command, name):
         assert_has_values(rb.replay(source, point=point, replicate=2), io.StringIO(expected))
 
 
+def test_a_replay_chooses_a_value_that_a_threshold_tried(command):
+    scenario = rb.Scenario.parse("rounds = 5\npopulation = { angel = 5, lucifer = 5 }")
+    search = {"key": "rules.noise", "from_": 0, "to": 1, "measure": "size", "level": 0.9}
+    kept = rb.threshold(scenario, **search, out="kept", no_charts=True)
+    assert_has_values(rb.replay(kept, game=0.5), io.StringIO(command("replay", "kept", "--game=0.5")))
+    with pytest.raises(rb.InputError, match="leave it out"):
+        rb.replay(scenario, game=0.5)
+
+
 def test_stored_folders_of_every_format_load():
     manifests = {
         path.parent: json.loads(path.read_text()) for path in PROJECT.glob("tests/data/**/manifest.json")

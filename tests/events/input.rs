@@ -2,7 +2,8 @@
 
 use crate::common::{Lab, lab_with};
 
-const BASE: &str = "rounds = 20\nreplicates = 2\nrules.capacity = 30\npopulation = { angel = 10, lucifer = 10 }\n";
+const BASE: &str =
+    "rounds = 20\nreplicates = 2\nrules.capacity = 30\npopulation = { angel = 10, lucifer = 10 }\n";
 
 #[test]
 fn a_wrong_event_is_refused_with_its_cause() {
@@ -28,10 +29,19 @@ fn a_wrong_event_is_refused_with_its_cause() {
         ("", "round = 3, remove.angel = '120%'", &["percentage"]),
         ("", "round = 3, remove.angel = 0.3", &["whole number"]),
         (process, "round = 3, remove.angel = 1", &["keeps its size"]),
-        ("process = { rule = 'moran', fitness = 'linear' }\n", "round = 3, set.process.selection = 0.9", &["negative", "round 3"]),
-        ("space = { kind = 'lattice', width = 5, height = 6 }\n", "round = 3, set.space.migration = 1001", &["0 to 1000"]),
+        (
+            "process = { rule = 'moran', fitness = 'linear' }\n",
+            "round = 3, set.process.selection = 0.9",
+            &["negative", "round 3"],
+        ),
+        (
+            "space = { kind = 'lattice', width = 5, height = 6 }\n",
+            "round = 3, set.space.migration = 1001",
+            &["0 to 1000"],
+        ),
     ] {
-        let base = if more.starts_with("process") { BASE.replace("rules.capacity = 30\n", "") } else { BASE.into() };
+        let base =
+            if more.starts_with("process") { BASE.replace("rules.capacity = 30\n", "") } else { BASE.into() };
         lab_with(&format!("{base}{more}events.e = {{ {event} }}")).refused("run s.toml --out out", words);
     }
 }
@@ -49,12 +59,20 @@ fn an_event_may_not_change_who_wins_for_a_machine_that_goes_by_that() {
 
 #[test]
 fn every_spelling_of_an_event_gives_the_same_tables() {
-    let lab = Lab::ran(&format!("{BASE}[events.e]\nround = 4\nadd.angel = 6\n[events.e.set]\npoints.lie_win = [6, -5]\nrules.noise = 0.1"));
+    let lab = Lab::ran(&format!(
+        "{BASE}[events.e]\nround = 4\nadd.angel = 6\n[events.e.set]\npoints.lie_win = [6, -5]\nrules.noise = 0.1"
+    ));
     let runs = lab.read("out/runs.csv");
     for (event, flags) in [
         ("round = 4, add.Angel = '20%', set = { 'points.lie_win' = [6, -5], 'rules.noise' = 0.1 }", ""),
-        ("round = 4, add.angel = 6, set = { 'points.lie_win' = [1, -5], 'rules.noise' = 0.1 }", "--set events.e.set.points.lie_win.attacker=6"),
-        ("round = 9, add.angel = 6, set.points.lie_win.attacker = 6", "--set events.e={round=4,set.rules.noise=0.1}"),
+        (
+            "round = 4, add.angel = 6, set = { 'points.lie_win' = [1, -5], 'rules.noise' = 0.1 }",
+            "--set events.e.set.points.lie_win.attacker=6",
+        ),
+        (
+            "round = 9, add.angel = 6, set.points.lie_win.attacker = 6",
+            "--set events.e={round=4,set.rules.noise=0.1}",
+        ),
     ] {
         lab.write("s.toml", format!("{BASE}events.e = {{ {event} }}"));
         lab.ok(&format!("run s.toml --no-charts --out other --force {flags}"));
@@ -81,7 +99,10 @@ fn a_setting_that_some_sweep_point_uses_is_ignored_at_the_others() {
         "rounds = 9\nreplicates = 1\npopulation = { angel = 9, lucifer = 9 }\nsweep.process.rule = ['points', 'fermi']\n\
          events.e = { round = 3, set.process.selection = 2 }",
     );
-    assert_eq!(Vec::from_iter(lab.rows("out/events.csv").iter().map(|row| row["set"].to_owned())), ["", "process.selection = 2"]);
+    assert_eq!(
+        Vec::from_iter(lab.rows("out/events.csv").iter().map(|row| row["set"].to_owned())),
+        ["", "process.selection = 2"]
+    );
 }
 
 #[test]

@@ -41,16 +41,30 @@ fn each_measure_of_the_life_cycle_is_what_its_replays_give() {
             let all = rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout);
             let fights = Vec::from_iter(all.iter().filter(|fight| fight.number("round") >= first.into()));
             let ends = fights.chunk_by(|a, b| a["round"] == b["round"]).map(|round| round[round.len() - 1]);
-            let agents = |fight: &Row| ["angel", "lucifer", "random", "tit-for-tat"].map(|name| fight.number(&format!("count_{name}")));
-            let part = |attack: &str| mean(fights.iter().map(|fight| f64::from(&fight["attack_move"] == attack)));
-            let entropy: f64 = ["truth", "stab", "trap"].map(part).iter().filter(|&&part| part > 0.0).map(|part| -part * part.ln()).sum();
+            let agents = |fight: &Row| {
+                ["angel", "lucifer", "random", "tit-for-tat"]
+                    .map(|name| fight.number(&format!("count_{name}")))
+            };
+            let part =
+                |attack: &str| mean(fights.iter().map(|fight| f64::from(&fight["attack_move"] == attack)));
+            let entropy: f64 = ["truth", "stab", "trap"]
+                .map(part)
+                .iter()
+                .filter(|&&part| part > 0.0)
+                .map(|part| -part * part.ln())
+                .sum();
             let lasted = |places: &[usize]| {
                 let gone = all.iter().find(|fight| places.iter().all(|&place| agents(fight)[place] == 0.0));
                 gone.map_or(1.0, |fight| fight.number("round") / 20.0)
             };
             for (name, value) in [
                 ("size", mean(ends.map(|fight| agents(fight).iter().sum::<f64>() / 50.0))),
-                ("payoff", mean(fights.iter().flat_map(|fight| [fight.number("attacker_change"), fight.number("defender_change")]))),
+                (
+                    "payoff",
+                    mean(fights.iter().flat_map(|fight| {
+                        [fight.number("attacker_change"), fight.number("defender_change")]
+                    })),
+                ),
                 ("information", 1.0 - entropy / 3f64.ln()),
                 ("persistence.lucifer", lasted(&[1])),
                 ("persistence.liars", lasted(&[1, 2])),
@@ -86,21 +100,33 @@ fn under_a_process_payoff_is_that_of_the_agents_and_holds_after_a_fixation() {
          game = { actions = ['c', 'd'], payoffs = [[3, -1], [5, 1]] }\npopulation = { c = 6, d = 4 }",
     );
     let of_replay = |replicate: u32| {
-        let counts = numbers(&rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout), "count_c");
+        let counts =
+            numbers(&rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout), "count_c");
         let payoff = |c: f64| (3.0 * c * (c - 1.0) + 4.0 * c * (10.0 - c) + (10.0 - c) * (9.0 - c)) / 10.0;
         mean((0..=30).map(|round| payoff(counts[round.min(counts.len() - 1)])))
     };
     assert_mean(&lab, "payoff", &Vec::from_iter((0..6).map(of_replay)));
     assert_mean(&lab, "size", &[1.0; 6]);
     assert_eq!(["least", "greatest"].map(|column| measure(&lab, "payoff").number(column)), [-9.0, 45.0]);
-    lab.refused("threshold s.toml --key rules.noise --from 0 --to 1 --measure information --out t", &["plays no fights"]);
-    lab.refused("threshold s.toml --key rules.noise --from 0 --to 1 --measure standing --out t", &["[reputation]"]);
+    lab.refused(
+        "threshold s.toml --key rules.noise --from 0 --to 1 --measure information --out t",
+        &["plays no fights"],
+    );
+    lab.refused(
+        "threshold s.toml --key rules.noise --from 0 --to 1 --measure standing --out t",
+        &["[reputation]"],
+    );
 }
 
 #[test]
 fn a_life_cycle_that_is_cut_short_has_no_size_or_payoff_but_has_persistence() {
-    let lab = Lab::ran("rounds = 400\nreplicates = 5\nrules.capacity = 30\npopulation = { angel = 10, streetfighter = 10 }");
-    assert_eq!(["size", "payoff", "information"].map(|name| measure(&lab, name).number("replicates")), [0.0; 3]);
+    let lab = Lab::ran(
+        "rounds = 400\nreplicates = 5\nrules.capacity = 30\npopulation = { angel = 10, streetfighter = 10 }",
+    );
+    assert_eq!(
+        ["size", "payoff", "information"].map(|name| measure(&lab, name).number("replicates")),
+        [0.0; 3]
+    );
     assert_eq!(measure(&lab, "persistence.angel").number("replicates"), 5.0);
 }
 
@@ -111,12 +137,17 @@ const ANGELS: &str = "rounds = 4\nreplicates = 30\nrules.capacity = 6\npopulatio
 #[test]
 fn payoff_is_in_points_wherever_it_is_used() {
     let lab = lab_with(ANGELS);
-    let search = "threshold s.toml --key game.parameters.r --from 1 --to 30 --measure payoff --within 1 --out t";
+    let search =
+        "threshold s.toml --key game.parameters.r --from 1 --to 30 --measure payoff --within 1 --out t";
     lab.refused(&format!("{search} --level 41"), &["between -20 and 40"]);
     assert!(lab.ok(&format!("{search} --level 12.5")).stdout.contains("crosses 12.5 points"));
     let found = &lab.rows("t/thresholds.csv")[0];
     assert!(found.number("low") <= 12.5 && 12.5 <= found.number("high"), "{found:?}");
-    assert!(lab.rows("t/probes.csv").iter().all(|probe| (probe.number("mean") - probe.number("value")).abs() < 1e-8));
+    assert!(
+        lab.rows("t/probes.csv")
+            .iter()
+            .all(|probe| (probe.number("mean") - probe.number("value")).abs() < 1e-8)
+    );
 
     lab.ok("run s.toml --no-charts --out out --set cases.low.game.parameters.r=3 --set cases.high.game.parameters.r=33");
     assert!(lab.ok("compare out --measure payoff --baseline low --out c").stdout.contains("+30.000"));
@@ -129,8 +160,16 @@ fn payoff_is_in_points_wherever_it_is_used() {
 
     lab.ok("run s.toml --no-charts --out out --force --replicates 500 --set precision={within=2,measures=['payoff']}");
     let precise = measure(&lab, "payoff");
-    assert!(precise.number("high") - precise.number("low") <= 4.0 && (31.0..500.0).contains(&precise.number("replicates")), "{precise:?}");
+    assert!(
+        precise.number("high") - precise.number("low") <= 4.0
+            && (31.0..500.0).contains(&precise.number("replicates")),
+        "{precise:?}"
+    );
 
     let said = lab.ok("sensitivity s.toml --measure payoff --no-charts --out s --replicates 2 --set sample={points=16,game.parameters.r={from=10,to=20}}");
-    assert!(said.stdout.contains("The mean is 15") || said.stdout.contains("The mean is 14.9"), "{}", said.stdout);
+    assert!(
+        said.stdout.contains("The mean is 15") || said.stdout.contains("The mean is 14.9"),
+        "{}",
+        said.stdout
+    );
 }

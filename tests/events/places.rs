@@ -14,11 +14,17 @@ fn chosen_founders_get_their_cells_and_the_others_fill_the_rest() {
     for engine in ["", "process.rule = 'fermi'", "process.rule = 'fermi'\nreputation = {}"] {
         let lab = lab_with(&format!("{LATTICE}{engine}"));
         lab.write("start.csv", "row,column,strategy\n2,3,lucifer\n0,1,lucifer\n1,0,angel\n");
-        let seen: Vec<String> = (0..12).map(|seed| {
-            lab.ok(&format!("run s.toml --no-charts --force --out out --seed {seed}"));
-            first_cells(&lab)
-        }).collect();
-        assert!(seen.iter().all(|cells| [&cells[11..], &cells[1..2], &cells[4..5]] == ["b", "b", "a"] && cells.matches('b').count() == 3), "{seen:?}");
+        let seen: Vec<String> = (0..12)
+            .map(|seed| {
+                lab.ok(&format!("run s.toml --no-charts --force --out out --seed {seed}"));
+                first_cells(&lab)
+            })
+            .collect();
+        assert!(
+            seen.iter().all(|cells| [&cells[11..], &cells[1..2], &cells[4..5]] == ["b", "b", "a"]
+                && cells.matches('b').count() == 3),
+            "{seen:?}"
+        );
         assert!(seen.iter().any(|cells| *cells != seen[0]));
     }
 }
@@ -69,10 +75,18 @@ fn a_wrong_file_is_refused_with_its_line() {
 
 #[test]
 fn the_nodes_of_a_network_go_by_their_names() {
-    let lab = lab_with("rounds = 2\nreplicates = 1\npopulation = { angel = 2, lucifer = 1 }\nspace = { kind = 'graph', edges = 'e.csv', start = 'start.csv' }");
+    let lab = lab_with(
+        "rounds = 2\nreplicates = 1\npopulation = { angel = 2, lucifer = 1 }\nspace = { kind = 'graph', edges = 'e.csv', start = 'start.csv' }",
+    );
     for names in [["0", "1", "2", "3"], ["1", "2", "3", "10"], ["Al", "Bo", "Cy", "Dee"]] {
-        lab.write("e.csv", format!("source,target\n{3},{0}\n{0},{1}\n{1},{2}\n", names[0], names[1], names[2], names[3]));
-        lab.write("start.csv", format!("node,strategy\n{},lucifer\n{},angel\n{},angel\n", names[3], names[0], names[2]));
+        lab.write(
+            "e.csv",
+            format!("source,target\n{3},{0}\n{0},{1}\n{1},{2}\n", names[0], names[1], names[2], names[3]),
+        );
+        lab.write(
+            "start.csv",
+            format!("node,strategy\n{},lucifer\n{},angel\n{},angel\n", names[3], names[0], names[2]),
+        );
         lab.ok("run s.toml --force --out out");
         let start = having(&lab.rows("out/nodes.csv"), "round", "0");
         let found = Vec::from_iter(start.iter().map(|row| (&row["node"], &row["strategy"])));
@@ -88,6 +102,9 @@ fn one_defector_grows_into_a_pattern_with_all_the_symmetries_of_a_square() {
     let last = having(&lab.rows("out/snapshots.csv"), "round", "220");
     let cell = |row: usize, column: usize| last[row]["cells"].as_bytes()[column];
     let cells = || (0..99).flat_map(|row| (0..99).map(move |column| (row, column)));
-    assert!(cells().all(|(row, column)| cell(row, column) == cell(column, row) && cell(row, column) == cell(98 - row, column)));
+    assert!(
+        cells().all(|(row, column)| cell(row, column) == cell(column, row)
+            && cell(row, column) == cell(98 - row, column))
+    );
     assert!((1000..8000).contains(&cells().filter(|&(row, column)| cell(row, column) == b'a').count()));
 }

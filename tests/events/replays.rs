@@ -2,7 +2,8 @@
 
 use crate::common::{Lab, Row, having, lab_with, rows};
 
-const SCENARIO: &str = "rounds = 30\nreplicates = 12\nrules.capacity = 8\npopulation = { angel = 4, lucifer = 4 }\n";
+const SCENARIO: &str =
+    "rounds = 30\nreplicates = 12\nrules.capacity = 8\npopulation = { angel = 4, lucifer = 4 }\n";
 
 /// How a replay ends.
 fn last_fight(lab: &Lab, arguments: &[&str]) -> Row {
@@ -17,11 +18,24 @@ fn the_replays_at_a_tried_value_give_its_mean() {
     lab.ok("threshold s.toml --key rules.noise --from 0 --to 0.8 --measure survival.angel --budget 300 --no-charts --out out");
     let probe = &having(&lab.rows("out/probes.csv"), "point", "1")[7];
     let survives = |replicate: u32| {
-        let last = last_fight(&lab, &["--point", "1", "--game", &format!("{}0", &probe["value"]), "--replicate", &replicate.to_string()]);
+        let last = last_fight(
+            &lab,
+            &[
+                "--point",
+                "1",
+                "--game",
+                &format!("{}0", &probe["value"]),
+                "--replicate",
+                &replicate.to_string(),
+            ],
+        );
         f64::from(last.number("count_angel") > 0.0)
     };
     let tournaments = probe.number("tournaments");
-    assert!(((0..tournaments as u32).map(survives).sum::<f64>() / tournaments - probe.number("mean")).abs() < 1e-8);
+    assert!(
+        ((0..tournaments as u32).map(survives).sum::<f64>() / tournaments - probe.number("mean")).abs()
+            < 1e-8
+    );
     assert!(lab.ok("replay out").stderr.contains("`0.05`"));
     lab.refused("replay out --game 0.123", &["no game `0.123`", "`0.05`"]);
     lab.refused("replay out --replicate 300", &["no replicate 300"]);
@@ -31,11 +45,13 @@ fn the_replays_at_a_tried_value_give_its_mean() {
 fn the_replays_of_an_invasion_give_its_fixations() {
     let lab = lab_with(&format!("{SCENARIO}sweep.rules.noise = [0, 0.3]"));
     lab.ok("invade s.toml --no-charts --out out");
-    for row in having(&lab.rows("out/invasions.csv"), "point", "1") {
+    for row in having(&lab.rows("out/invasion.csv"), "point", "1") {
         let game = format!("{} invading {}", &row["invader"], &row["resident"]);
         let fixes = |replicate: &u32| {
-            let last = last_fight(&lab, &["--point", "1", "--game", &game, "--replicate", &replicate.to_string()]);
-            ["resident", "invader"].map(|side| last.number(&format!("count_{}", &row[side])) > 0.0) == [false, true]
+            let last =
+                last_fight(&lab, &["--point", "1", "--game", &game, "--replicate", &replicate.to_string()]);
+            ["resident", "invader"].map(|side| last.number(&format!("count_{}", &row[side])) > 0.0)
+                == [false, true]
         };
         assert_eq!((0..12).filter(fixes).count() as f64, row.number("fixed"));
     }
@@ -43,15 +59,24 @@ fn the_replays_of_an_invasion_give_its_fixations() {
 
 #[test]
 fn the_replays_of_both_samples_give_the_mean_of_a_sensitivity() {
-    let lab = lab_with(&format!("{}sample = {{ points = 8, rules.noise = {{ from = 0, to = 1 }} }}", SCENARIO.replace("12", "2")));
+    let lab = lab_with(&format!(
+        "{}sample = {{ points = 8, rules.noise = {{ from = 0, to = 1 }} }}",
+        SCENARIO.replace("12", "2")
+    ));
     lab.ok("sensitivity s.toml --measure survival.angel --no-charts --out out");
     let survives = |game: usize| {
         let [row, replicate] = [game / 4, game % 2].map(|number| number.to_string());
-        let last = last_fight(&lab, &["--point", &row, "--game", ["first", "second"][game / 2 % 2], "--replicate", &replicate]);
+        let last = last_fight(
+            &lab,
+            &["--point", &row, "--game", ["first", "second"][game / 2 % 2], "--replicate", &replicate],
+        );
         f64::from(last.number("count_angel") > 0.0)
     };
     let manifest: serde_json::Value = serde_json::from_str(&lab.read("out/manifest.json")).unwrap();
-    assert!(((0..32).map(survives).sum::<f64>() / 32.0 - manifest["details"]["mean"].as_f64().unwrap()).abs() < 1e-9);
+    assert!(
+        ((0..32).map(survives).sum::<f64>() / 32.0 - manifest["details"]["mean"].as_f64().unwrap()).abs()
+            < 1e-9
+    );
     lab.ok("replay out --game rules.noise");
 }
 

@@ -8,7 +8,7 @@ use rockbluff::rows::StandingRow;
 use rockbluff::{Cancel, ContestOptions, ErrorKind, Experiment, Loader, Options};
 
 use crate::bot_lab::{BotLab, assert_has, bot};
-use crate::common::{Row, Said, having, numbers, project_file};
+use crate::common::{Row, Said, having, numbers, project_file, rows};
 
 /// Flags for a contest that takes no time, with a limit that no load can reach.
 const TINY: &str =
@@ -33,6 +33,27 @@ fn angel_and_liar() -> BotLab {
     lab.write("class/angel/bot.py", attacker("Rock"));
     lab.write("class/liar.py", attacker("Paper"));
     lab
+}
+
+#[test]
+fn the_replays_of_a_contest_show_the_fights_of_its_tables() {
+    let lab = angel_and_liar();
+    lab.write("class/broken.py", "not Python");
+    let event = "--set events.e.round=2 --set events.e.set.points.lie_win.attacker=7";
+    contest(&lab, &format!("--out out --no-charts {TINY} {event}")).exits(0);
+    let replay = |replicate| lab.shell(&format!("rockbluff replay out --replicate {replicate}")).exits(0);
+    let replays = [0, 1].map(replay);
+    assert_eq!(replays[0].stderr, "");
+    let fights: Vec<Row> = replays.iter().flat_map(|said| rows(&said.stdout)).collect();
+    let changes = |[own, foe]: [&str; 2]| {
+        let fights =
+            having(&having(&fights, &format!("{own}_strategy"), "liar"), &format!("{foe}_strategy"), "angel");
+        numbers(&fights, &format!("{own}_change"))
+    };
+    let changes = [["attacker", "defender"], ["defender", "attacker"]].map(changes).concat();
+    assert!(changes.contains(&4.0) && changes.contains(&7.0));
+    let meeting = &having(&having(&lab.rows("out/meetings.csv"), "entry", "liar"), "foe", "angel")[0];
+    assert!((meeting.number("points") - changes.iter().sum::<f64>() / changes.len() as f64).abs() < 1e-8);
 }
 
 #[test]

@@ -34,15 +34,28 @@ fn lab() -> Lab {
         if let Some(sample) = scenario.get_mut("sample") {
             sample["points"] = 20.into();
         }
-        let tables = |name: &str| scenario.get(name).and_then(toml::Value::as_table).into_iter().flat_map(|all| all.keys().cloned()).collect::<Vec<_>>();
-let (events, cases) = (tables("events"), tables("cases"));
-events.iter().for_each(|name| scenario["events"][name]["round"] = 6.into());
-cases.iter().for_each(|name| drop(scenario["cases"][name].as_table_mut().unwrap().remove("rounds")));
-scenario.extend([("replicates".into(), 4.into()), ("rounds".into(), 12.into())]);
+        let tables = |name: &str| {
+            scenario
+                .get(name)
+                .and_then(toml::Value::as_table)
+                .into_iter()
+                .flat_map(|all| all.keys().cloned())
+                .collect::<Vec<_>>()
+        };
+        let (events, cases) = (tables("events"), tables("cases"));
+        events.iter().for_each(|name| scenario["events"][name]["round"] = 6.into());
+        cases.iter().for_each(|name| drop(scenario["cases"][name].as_table_mut().unwrap().remove("rounds")));
+        scenario.extend([("replicates".into(), 4.into()), ("rounds".into(), 12.into())]);
         lab.write(&format!("scenarios/{}", path.file_name().unwrap().display()), scenario.to_string());
     }
     for (folder, ending) in [("scenarios/figures", "toml"), ("scenarios", "csv")] {
-for path in files(folder, ending) { lab.write(&format!("{folder}/{}", path.file_name().unwrap().display()), std::fs::read(&path).unwrap()); } }
+        for path in files(folder, ending) {
+            lab.write(
+                &format!("{folder}/{}", path.file_name().unwrap().display()),
+                std::fs::read(&path).unwrap(),
+            );
+        }
+    }
     lab
 }
 

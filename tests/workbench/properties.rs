@@ -43,7 +43,8 @@ fn random_scenario(dice: &mut Dice) -> (String, Rules) {
          [strategies.drifter]\nattack = {{ stab = 0.3 }}\nevolve = true\n\
          [rules]\npreset = '{}'\nstart_points = {start}\nspawn_points = {spawn_points}\nbouts = {bouts}\n\
          max_age = {}\nwhen_full = '{}'\nnoise = {}\nmutation = {}\n",
-        dice.bits() >> 1, rounds,
+        dice.bits() >> 1,
+        rounds,
         dice.below(2) == 0,
         pick(dice, &["classic", "ucc2010"]),
         rules.max_age.map_or("'none'".into(), |age| age.to_string()),
@@ -53,7 +54,8 @@ fn random_scenario(dice: &mut Dice) -> (String, Rules) {
     );
     text += &match schedule {
         "lattice" => format!(
-            "[space]\nkind = 'lattice'\nwidth = {side}\nheight = {side}\nneighbours = 8\nmigration = {}\n", pick(dice, &[0.3, 2.5])
+            "[space]\nkind = 'lattice'\nwidth = {side}\nheight = {side}\nneighbours = 8\nmigration = {}\n",
+            pick(dice, &[0.3, 2.5])
         ),
         "small-world" | "scale-free" => format!("[space]\nkind = '{schedule}'\nnodes = {capacity}\n"),
         _ => format!("schedule = '{schedule}'\ncapacity = {capacity}\n"),
@@ -66,17 +68,20 @@ fn random_scenario(dice: &mut Dice) -> (String, Rules) {
         text = format!("population.{name} = {count}\n{text}");
     }
     let names = Vec::from_iter(chosen);
-for event in 0..dice.below(5).saturating_sub(1) {
-text += &format!("[events.e{event}]\nround = {}\n", 1 + dice.below(rounds));
-let actions = [
-format!("add.{} = {}\n", pick(dice, &names), dice.below(capacity + 1)),
-format!("remove.{} = {}\n", pick(dice, &names), pick(dice, &["2", "'50%'", "'100%'"])),
-format!("set = {{ points.lie_win = [{}, -1], rules.noise = 0.05 }}\n", dice.below(9)),
-];
-let which = 1 + dice.below(7);
-text.extend((0..).zip(actions).filter(|(place, _)| which >> place & 1 == 1).map(|(_, action)| action));
+    for event in 0..dice.below(5).saturating_sub(1) {
+        text += &format!("[events.e{event}]\nround = {}\n", 1 + dice.below(rounds));
+        let actions = [
+            format!("add.{} = {}\n", pick(dice, &names), dice.below(capacity + 1)),
+            format!("remove.{} = {}\n", pick(dice, &names), pick(dice, &["2", "'50%'", "'100%'"])),
+            format!("set = {{ points.lie_win = [{}, -1], rules.noise = 0.05 }}\n", dice.below(9)),
+        ];
+        let which = 1 + dice.below(7);
+        text.extend(
+            (0..).zip(actions).filter(|(place, _)| which >> place & 1 == 1).map(|(_, action)| action),
+        );
+    }
+    (text, rules)
 }
-(text, rules) }
 
 fn for_random_scenarios(seed: u64, count: usize, test: impl Fn(&Lab, &Rules)) {
     let mut dice = Dice::new(seed);
@@ -94,14 +99,18 @@ fn the_books_balance_and_capacity_is_never_passed() {
         let (runs, population) = (lab.rows("out/runs.csv"), lab.rows("out/population.csv"));
         for run in &runs {
             assert_eq!(
-                run.number("initial") + run.number("births") - run.number("deaths") + run.number("added") - run.number("removed"),
+                run.number("initial") + run.number("births") - run.number("deaths") + run.number("added")
+                    - run.number("removed"),
                 run.number("final")
             );
             let own =
                 having(&having(&population, "replicate", &run["replicate"]), "strategy", &run["strategy"]);
             assert_eq!(own.len() as f64, run.number("rounds_played") + 1.0);
             assert_eq!(own[own.len() - 1]["count"], run["final"]);
-            let last_death = own.iter().find(|row| row["deaths"] == run["deaths"] && row["removed"] == run["removed"]).unwrap();
+            let last_death = own
+                .iter()
+                .find(|row| row["deaths"] == run["deaths"] && row["removed"] == run["removed"])
+                .unwrap();
             assert_eq!(&run["extinct_round"], if &run["final"] == "0" { &last_death["round"] } else { "" });
         }
         for census in
@@ -130,9 +139,11 @@ fn a_replay_keeps_the_rules_and_ends_on_the_counts_of_its_run() {
         let fights = rows(&said.stdout);
         assert_eq!((said.stderr.as_str(), fights.len() as f64), ("", runs[0].number("fights")));
         let last_round = fights.last().map_or(0.0, |last| last.number("round"));
-let events = if lab.path("out/events.csv").exists() { lab.rows("out/events.csv") } else { Vec::new() };
-audit_events(&events, &fights, &having(&lab.rows("out/population.csv"), "replicate", "5"), rules);
-for run in runs.iter().filter(|_| events.iter().all(|event| event.number("round") <= last_round)) { let count =
+        let events =
+            if lab.path("out/events.csv").exists() { lab.rows("out/events.csv") } else { Vec::new() };
+        audit_events(&events, &fights, &having(&lab.rows("out/population.csv"), "replicate", "5"), rules);
+        for run in runs.iter().filter(|_| events.iter().all(|event| event.number("round") <= last_round)) {
+            let count =
                 fights.last().map_or(&run["initial"], |last| &last[&format!("count_{}", &run["strategy"])]);
             assert_eq!(count, &run["final"]);
         }
@@ -142,35 +153,52 @@ for run in runs.iter().filter(|_| events.iter().all(|event| event.number("round"
 
 /// Checks the points of each lie that wins, and the agents with which each round that has one event begins.
 fn audit_events(events: &[Row], fights: &[Row], population: &[Row], rules: &Rules) {
-for fight in fights.iter().filter(|fight| &fight["attack_move"] != "truth" && &fight["outcome"] == "won") {
-let earlier = events.iter().rev().filter(|event| event.number("round") <= fight.number("round"));
-if let Some((_, points)) = earlier.into_iter().find_map(|event| event["set"].split_once("lie_win = [")) {
-assert_eq!([&fight["attacker_change"], &fight["defender_change"]], [&points[..1], "-1"], "{fight:?}");
-}
-}
-for event in events.iter().filter(|event| having(events, "round", &event["round"]).len() == 1) {
-let [before, after] = [1.0, 0.0].map(|back| having(population, "round", &(event.number("round") - back).to_string()));
-let mut agents = 0.0;
-for (before, after) in before.iter().zip(&after) {
-let quota = |column: &str| event[column].strip_prefix(&format!("{} = ", &before["strategy"]));
-let removed = match quota("remove") {
-Some("2") => before.number("count").min(2.0),
-Some("50%") => (before.number("count") / 2.0).ceil(),
-Some(_) => before.number("count"),
-None => 0.0,
-};
-let added = quota("add").map_or(0.0, |count| count.parse().unwrap());
-assert_eq!(["added", "removed"].map(|column| after.number(column) - before.number(column)), [added, removed]);
-agents += before.number("count") + added - removed;
-}
-let Some(first) = fights.iter().find(|fight| fight["round"] == event["round"]) else { continue };
-let sides = |column: &str, is_counted: fn(&str) -> bool| -> f64 {
-["attacker", "defender"].map(|side| f64::from(is_counted(&first[&format!("{side}_{column}")]))).iter().sum()
-};
-let growth = sides("child", |name| !name.is_empty()) - sides("displaces", |name| !name.is_empty()) - sides("death", |cause| !["", "displaced"].contains(&cause));
-let counted: f64 = before.iter().map(|own| first.number(&format!("count_{}", &own["strategy"]))).sum();
-assert_eq!(counted - growth, agents.min(rules.capacity.into()), "{first:?}");
-}
+    for fight in fights.iter().filter(|fight| &fight["attack_move"] != "truth" && &fight["outcome"] == "won")
+    {
+        let earlier = events.iter().rev().filter(|event| event.number("round") <= fight.number("round"));
+        if let Some((_, points)) =
+            earlier.into_iter().find_map(|event| event["set"].split_once("lie_win = ["))
+        {
+            assert_eq!(
+                [&fight["attacker_change"], &fight["defender_change"]],
+                [&points[..1], "-1"],
+                "{fight:?}"
+            );
+        }
+    }
+    for event in events.iter().filter(|event| having(events, "round", &event["round"]).len() == 1) {
+        let [before, after] =
+            [1.0, 0.0].map(|back| having(population, "round", &(event.number("round") - back).to_string()));
+        let mut agents = 0.0;
+        for (before, after) in before.iter().zip(&after) {
+            let quota = |column: &str| event[column].strip_prefix(&format!("{} = ", &before["strategy"]));
+            let removed = match quota("remove") {
+                Some("2") => before.number("count").min(2.0),
+                Some("50%") => (before.number("count") / 2.0).ceil(),
+                Some(_) => before.number("count"),
+                None => 0.0,
+            };
+            let added = quota("add").map_or(0.0, |count| count.parse().unwrap());
+            assert_eq!(
+                ["added", "removed"].map(|column| after.number(column) - before.number(column)),
+                [added, removed]
+            );
+            agents += before.number("count") + added - removed;
+        }
+        let Some(first) = fights.iter().find(|fight| fight["round"] == event["round"]) else { continue };
+        let sides = |column: &str, is_counted: fn(&str) -> bool| -> f64 {
+            ["attacker", "defender"]
+                .map(|side| f64::from(is_counted(&first[&format!("{side}_{column}")])))
+                .iter()
+                .sum()
+        };
+        let growth = sides("child", |name| !name.is_empty())
+            - sides("displaces", |name| !name.is_empty())
+            - sides("death", |cause| !["", "displaced"].contains(&cause));
+        let counted: f64 =
+            before.iter().map(|own| first.number(&format!("count_{}", &own["strategy"]))).sum();
+        assert_eq!(counted - growth, agents.min(rules.capacity.into()), "{first:?}");
+    }
 }
 
 /// Sums, keyed by table, leading cells and column.
@@ -233,8 +261,9 @@ fn behaviour_statistics_equal_those_counted_from_replays() {
                     keys.split(' ').map(|key| &row[key]).collect::<Vec<_>>().join(" ")
                 );
                 // Agents that an event displaces are in no fight.
-if column != "deaths_displaced" || !lab.read("s.toml").contains("add.") {
-assert_eq!(row.number(column), counted.get(&key).copied().unwrap_or(0.0), "{key}"); }
+                if column != "deaths_displaced" || !lab.read("s.toml").contains("add.") {
+                    assert_eq!(row.number(column), counted.get(&key).copied().unwrap_or(0.0), "{key}");
+                }
             }
         }
     });

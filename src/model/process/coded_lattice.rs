@@ -26,13 +26,18 @@ pub(super) struct CodedLattice<'a, const NEIGHBOURS: usize> {
     codes: Vec<u16>,
     /// What takes a cell inside the border to each neighbour, by wrapping addition.
     offsets: [u32; NEIGHBOURS],
-    /// By two ranks, the bits of a chance of copying, or else of a weight beside the best. Each is found when first needed,
-    /// and kept plus one, so that 0 means unknown.
+    /// By two ranks, a [`threshold`] of copying or else the bits of a weight beside the best, with every bit flipped. Each is found
+    /// when first needed, and is 0 until then.
     by_pair: Vec<u64>,
     /// The units that all agents earn.
     earned: i128,
     mutation: Trials,
     migration: ProcessMigration,
+}
+
+/// The number below which the top 53 bits of a draw lie just when its fraction is below this `chance`.
+fn threshold(chance: f64) -> u64 {
+    (chance * (1u64 << 53) as f64).ceil() as u64
 }
 
 /// The neighbours of each cell, for a lattice that this kernel can play. With a side below 3, some are the same cell.
@@ -78,7 +83,7 @@ impl<'a, const NEIGHBOURS: usize> CodedLattice<'a, NEIGHBOURS> {
     }
 
     /// Gives another `strategy` to a `cell` with this `code`.
-    #[inline(always)]
+    #[inline(never)]
     fn change(&mut self, population: &mut Population, cell: u32, code: u16, strategy: u16) {
         let (former, now, Surroundings { parts, joint, .. }) =
             (code & STRATEGY, code & !STRATEGY | strategy, &self.tables);
@@ -97,22 +102,23 @@ impl<'a, const NEIGHBOURS: usize> CodedLattice<'a, NEIGHBOURS> {
         self.tables.ranks[usize::from(code)].into()
     }
 
-    /// The chance that an agent of the rank `own` copies one of the `other`, or its weight where the `other` is best.
-    #[inline(always)]
-    fn of_pair(&mut self, own: usize, other: usize) -> f64 {
-        let place = own * self.tables.payoffs.len() + other;
-        if self.by_pair[place] == 0 {
-            self.by_pair[place] = self.find_pair(own, other).to_bits() + 1;
-        }
-        f64::from_bits(self.by_pair[place] - 1)
-    }
-
+    /// Finds the entry of `by_pair` for these two ranks, and returns it unflipped.
     #[cold]
     #[inline(never)]
-    fn find_pair(&self, own: usize, other: usize) -> f64 {
-        let (settings, [own, other]) =
-            (&self.model.settings, [own, other].map(|rank| self.tables.payoffs[rank]));
-        if settings.rule == Rule::Fermi { settings.fermi(other - own) } else { settings.weight(own, other) }
+    fn find_pair(&mut self, [own, other]: [usize; 2]) -> u64 {
+        let (settings, payoffs) = (&self.model.settings, &self.tables.payoffs);
+        let found = match settings.rule {
+            Rule::Fermi => threshold(settings.fermi(payoffs[other] - payoffs[own])),
+            _ => settings.weight(payoffs[own], payoffs[other]).to_bits(),
+        };
+        self.by_pair[own * payoffs.len() + other] = !found;
+        found
+    }
+
+    /// The unflipped entry for two ranks, which is the greatest number until it has been found.
+    #[inline(always)]
+    fn of_pair(&self, [own, other]: [usize; 2]) -> u64 {
+        !self.by_pair[own * self.tables.payoffs.len() + other]
     }
 
     /// Plays so many `updates` without mutation. Each draws a cell and a neighbour, and a third number if it has a choice.
@@ -124,26 +130,26 @@ impl<'a, const NEIGHBOURS: usize> CodedLattice<'a, NEIGHBOURS> {
         dice: &mut Dice,
     ) {
         let (mut draws, cells) = (Foresight::new(dice), self.codes.len() as u32);
-        let mut cell = Dice::scale(draws.next[0], cells);
+        let mut next = Dice::scale(draws.next[0], cells);
         for _ in 0..updates {
-            let (code, [_, way, choice, after]) = (self.codes[cell as usize], draws.next);
+            let (cell, code, [_, way, choice, after]) = (next, self.codes[next as usize], draws.next);
             // Both cells that may come next are on their way before it is known which does.
-            let next_cells = [Dice::scale(choice, cells), Dice::scale(after, cells)];
-            prefetch(&self.codes, next_cells[0]);
-            prefetch(&self.codes, next_cells[1]);
+            let candidates = [Dice::scale(choice, cells), Dice::scale(after, cells)];
+            prefetch(&self.codes, candidates[0]);
+            prefetch(&self.codes, candidates[1]);
             draws.pass::<2>();
-            let mut next = next_cells[0];
+            next = candidates[0];
             let strategy = if IS_FERMI {
                 let theirs =
                     self.codes[self.neighbour(cell, code, Dice::scale(way, NEIGHBOURS as u32) as usize)];
                 if (code ^ theirs) & STRATEGY == 0 {
-                    cell = next;
                     continue;
                 }
                 draws.pass::<1>();
-                next = next_cells[1];
-                if Dice::to_fraction(choice) >= self.of_pair(self.rank(code), self.rank(theirs)) {
-                    cell = next;
+                next = candidates[1];
+                let (ranks, drawn) = ([self.rank(code), self.rank(theirs)], choice >> 11);
+                let known = self.of_pair(ranks);
+                if drawn >= known || (known == u64::MAX && drawn >= self.find_pair(ranks)) {
                     continue;
                 }
                 theirs & STRATEGY
@@ -153,13 +159,12 @@ impl<'a, const NEIGHBOURS: usize> CodedLattice<'a, NEIGHBOURS> {
                 agreed.into()
             } else {
                 draws.pass::<1>();
-                next = next_cells[1];
+                next = candidates[1];
                 self.by_fitness(cell, code, Dice::to_fraction(choice))
             };
-            if strategy != code & STRATEGY {
+            if IS_FERMI || strategy != code & STRATEGY {
                 self.change(population, cell, code, strategy);
             }
-            cell = next;
         }
         *dice = draws.into_dice();
     }
@@ -174,7 +179,9 @@ impl<'a, const NEIGHBOURS: usize> CodedLattice<'a, NEIGHBOURS> {
         }
         let best = ranks.into_iter().fold(0, usize::max);
         for place in 0..NEIGHBOURS {
-            weights[place] = self.of_pair(ranks[place], best);
+            let known = self.of_pair([ranks[place], best]);
+            weights[place] =
+                f64::from_bits(if known == u64::MAX { self.find_pair([ranks[place], best]) } else { known });
         }
         around[weighted_at(&weights, fraction)] & STRATEGY
     }

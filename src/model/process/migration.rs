@@ -20,7 +20,7 @@ pub(super) enum ProcessMigration {
 impl ProcessMigration {
     pub fn new(migration: f64, cells: usize, dice: &mut Dice) -> ProcessMigration {
         if migration > 1.0 {
-            ProcessMigration::Passes(Stirring::new(migration, cells))
+            ProcessMigration::Passes(Stirring::new(migration))
         } else if migration > 0.0 {
             ProcessMigration::OnePass(OnePass {
                 moves: Trials::new(migration, dice),

@@ -95,13 +95,7 @@ impl Process {
 
     /// About the most bytes that a tournament takes, without its graph.
     pub fn memory(structure: Structure, rule: Rule, migration: f64) -> u64 {
-        let moving = if migration > 1.0 {
-            13
-        } else if migration > 0.0 {
-            8
-        } else {
-            0
-        };
+        let moving = if migration > 0.0 { 8 } else { 0 };
         // A lattice's vector kernel takes less, unless the lattice is only a few rows high.
         let (each, more) = match (structure, rule) {
             (Structure::Crowd(_), _) => (0, 0),

@@ -1,33 +1,33 @@
-//! Migration above 1: several passes over agents that are only numbers, after which their strategies follow once.
-
-use std::ops::Range;
+//! Migration above 1: several passes over the cells' strategies, after which the payoffs are found once.
+//!
+//! A pass needs no shuffled order. It draws cells from a list, and moves the agent there if that has not had its turn, which
+//! picks evenly among those who wait. The cells of a batch are drawn before any is moved, so that no move waits for memory.
 
 use super::neighbourhood::Neighbourhood;
 use super::population::check;
+use crate::error::Cancel;
 use crate::model::engine::{Halt, passes_of};
+use crate::model::random::Dice;
 use crate::model::samplers::binomial;
-use crate::{Cancel, Dice};
 
-/// Moves between two looks at the cancel flag.
-const STRETCH: u32 = 1 << 16;
+/// The bit beside a strategy that says that its agent waits for its turn.
+const WAITS: u16 = 1 << 8;
+const BATCH: usize = 256;
 
 pub(super) struct Stirring {
     passes: u32,
     /// The chance that an agent moves in one pass.
     chance: f64,
-    /// The agents, in any order. Each has the number of the cell where it began the round.
-    order: Vec<u32>,
-    /// By agent, its cell.
-    homes: Vec<u32>,
-    /// By cell, its agent.
-    occupants: Vec<u32>,
-    before: Vec<u8>,
+    /// By cell, its agent's strategy and [`WAITS`].
+    agents: Vec<u16>,
+    /// Every cell whose agent waits, and at most about as many others. A move never adds a cell to those.
+    listed: Vec<u32>,
 }
 
 impl Stirring {
-    pub fn new(migration: f64, cells: usize) -> Stirring {
-        let ((passes, chance), all) = (passes_of(migration), || (0..cells as u32).collect());
-        Stirring { passes, chance, order: all(), homes: all(), occupants: all(), before: vec![0; cells] }
+    pub fn new(migration: f64) -> Stirring {
+        let (passes, chance) = passes_of(migration);
+        Stirring { passes, chance, agents: Vec::new(), listed: Vec::new() }
     }
 
     pub fn play(
@@ -37,40 +37,64 @@ impl Stirring {
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<(), Halt> {
-        let agents = cells.len() as u32;
+        self.agents.clear();
+        self.agents.extend(cells.iter().map(|&strategy| u16::from(strategy)));
         for _ in 0..self.passes {
-            let (staying, mut waiting) = (agents - binomial(agents, self.chance, dice), agents);
+            self.agents.iter_mut().for_each(|agent| *agent |= WAITS);
+            self.listed.clear();
+            self.listed.extend(0..cells.len() as u32);
+            let mut waiting = cells.len();
+            let staying = waiting - binomial(waiting as u32, self.chance, dice) as usize;
             while waiting > staying {
                 check(cancel)?;
-                let left = staying.max(waiting.saturating_sub(STRETCH));
-                self.move_some(space, left..std::mem::replace(&mut waiting, left), dice);
+                if 2 * waiting <= self.listed.len() {
+                    self.shorten_list();
+                }
+                waiting -= self.try_moves(space, (waiting - staying).min(BATCH), dice);
             }
         }
-        self.before.copy_from_slice(cells);
-        for (cell, (strategy, occupant)) in (0..).zip(cells.iter_mut().zip(&mut self.occupants)) {
-            *strategy = self.before[std::mem::replace(occupant, cell) as usize];
-        }
-        self.homes.copy_from_slice(&self.occupants);
+        cells.iter_mut().zip(&self.agents).for_each(|(strategy, &agent)| *strategy = agent as u8);
         Ok(())
     }
 
-    /// Fills these `places` of the order from the last one down, as a shuffle does, and moves each agent that is drawn.
+    /// Draws so many listed cells, and moves each agent there that waits. Returns the number of those.
     #[inline(never)]
-    fn move_some(&mut self, space: impl Neighbourhood, places: Range<u32>, dice: &mut Dice) {
-        let (order, homes, occupants) = (&mut self.order[..], &mut self.homes[..], &mut self.occupants[..]);
-        let mut own_dice = dice.clone();
-        for place in places.rev() {
-            // The bits that are left over from choosing the agent choose its neighbour.
-            let scaled = u128::from(own_dice.bits()) * u128::from(place + 1);
-            order.swap((scaled >> 64) as usize, place as usize);
-            let mover = order[place as usize];
-            let home = homes[mover as usize];
-            if let Some(target) = space.pick(home, scaled as u64) {
-                let displaced = std::mem::replace(&mut occupants[target as usize], mover);
-                (homes[mover as usize], homes[displaced as usize]) = (target, home);
-                occupants[home as usize] = displaced;
-            }
+    fn try_moves(&mut self, space: impl Neighbourhood, tries: usize, dice: &mut Dice) -> usize {
+        let (agents, listed, mut own_dice) = (&mut self.agents[..], &self.listed[..], dice.clone());
+        let pairs = &mut [[0; 2]; BATCH][..tries];
+        for pair in &mut *pairs {
+            // The bits that are left over from choosing the cell choose its neighbour.
+            let scaled = u128::from(own_dice.bits()) * listed.len() as u128;
+            let home = listed[(scaled >> 64) as usize];
+            *pair = [home, space.pick(home, scaled as u64).unwrap_or(home)];
         }
         *dice = own_dice;
+        let mut moves = 0;
+        for &[home, target] in &*pairs {
+            let (mover, displaced) = (agents[home as usize], agents[target as usize]);
+            // All ones if the agent waits, and else 0, since a branch on that could not be predicted.
+            let swaps = (mover >> 8).wrapping_neg();
+            let difference = (mover ^ displaced) & swaps;
+            agents[home as usize] = mover ^ difference;
+            agents[target as usize] = displaced ^ difference ^ (mover & WAITS);
+            moves += usize::from(mover >> 8);
+        }
+        moves
+    }
+
+    /// Drops the cells whose agents do not wait.
+    #[inline(never)]
+    fn shorten_list(&mut self) {
+        let (agents, listed, mut kept) = (&self.agents[..], &mut self.listed[..], 0);
+        for start in (0..listed.len()).step_by(64) {
+            let block = &listed[start..listed.len().min(start + 64)];
+            let mut waits =
+                block.iter().rfold(0, |bits: u64, &cell| 2 * bits + u64::from(agents[cell as usize] >> 8));
+            while waits != 0 {
+                listed[kept] = listed[start + waits.trailing_zeros() as usize];
+                (kept, waits) = (kept + 1, waits & (waits - 1));
+            }
+        }
+        self.listed.truncate(kept);
     }
 }

@@ -3,9 +3,9 @@
 use super::markdown::{Page, name, plain};
 use super::model::{GameKind, Model, SOMEWHERE};
 use crate::scenario::events::{ScenarioEvent, quota_in_words};
+use crate::scenario::outline::Assignment;
 use crate::scenario::setup::Setup;
 use crate::text::grouped;
-use crate::scenario::outline::Assignment;
 
 pub(super) fn events(model: &Model, page: &mut Page) {
     let points =
