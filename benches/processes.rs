@@ -50,10 +50,6 @@ const NOWAK_MAY: &str = "replicates = 1\nrounds = 400\npopulation = { angel = 90
                          points = { truth_tie = [1, 1], truth_lose = [0, 1.85], lie_win = [1.85, 0] }\n\
                          space = { kind = 'lattice', width = 1000, height = 1000, neighbours = 8 }";
 
-const FERMI_LATTICE: &str = "replicates = 1\nrounds = 300\nprocess = { rule = 'fermi', selection = 0.5 }\n\
-                             population = { angel = 53334, lucifer = 53333, streetfighter = 53333 }\n\
-                             space = { kind = 'lattice', width = 400, height = 400, neighbours = 4 }";
-
 /// Nowak and May's dilemma as anyone would write it, cell by cell. It prints its updates and their seconds.
 fn plain_lattice() {
     const ROUNDS: usize = 40;
@@ -165,8 +161,5 @@ fn main() {
             "updates",
             "plain Rust",
         );
-    }
-    if is_wanted("fermi-lattice") {
-        Study::new(FERMI_LATTICE).against_earlier("fermi-lattice", Some(300.0 * 400.0 * 400.0));
     }
 }

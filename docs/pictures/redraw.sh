@@ -42,6 +42,15 @@ picture coexistence snapshots docs/pictures
 picture rise-of-wash snapshots docs/pictures
 picture evolving traits docs/pictures
 picture nowak-may snapshots docs/pictures
+picture kaleidoscope snapshots docs/pictures
+picture invasion-of-liars boundary docs/pictures \
+    threshold --key events.liars.add.lucifer --from 1 --to 200 --measure survival.tit-for-tat
+picture mobility threshold docs/pictures threshold --key space.migration --from 0.5 --to 8.5 --measure coexistence --within 0.2
+picture szabo-toke threshold docs/pictures threshold --key game.parameters.b --from 1.5 --to 2 --measure survival.cooperate
+play gossip
+replot gossip measure --measure lie_rate --x reputation.observed --lines reputation.opinions
+picture lie-detection boundary docs/pictures threshold --key detection.hit --from 0 --to 1 --measure lie_rate
+picture leading-eight sweep-stationary docs/pictures theory
 play ohtsuki
 replot ohtsuki measure --measure win.cooperate --x space.neighbours --lines game.parameters.b
 play hawk-dove theory --set 'sweep.game.parameters.c={from=2,to=8,count=61}'

@@ -86,7 +86,11 @@ pub(crate) fn is_in_points(name: &str) -> bool {
 
 /// A `value` of the measure with this `name`, with its unit.
 pub(crate) fn with_unit(name: &str, value: f64) -> String {
-    if is_in_points(name) { format!("{} points", significant(value, 4)) } else { percent(value) }
+    match is_in_points(name) {
+        true if value.abs() == 1.0 => format!("{} point", significant(value, 4)),
+        true => format!("{} points", significant(value, 4)),
+        false => percent(value),
+    }
 }
 
 /// Whether two spellings name the same measure.

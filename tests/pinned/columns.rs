@@ -13,6 +13,9 @@ const CORRECTED: [(&str, &[&str]); 5] = [
     ("traits.csv", &["mean_low", "mean_high"]),
 ];
 
+/// The rows of `measures.csv` that releases 1 and 2 lacked.
+const LATER_MEASURES: [&str; 5] = ["information", "payoff", "persistence", "size", "standing"];
+
 fn corrected(file: &str) -> &'static [&'static str] {
     CORRECTED.iter().find(|(own, _)| *own == file).map_or(&[], |(_, columns)| columns)
 }
@@ -34,7 +37,12 @@ fn uncorrected(file: &str, table: &str) -> Result<String, String> {
     if keep_columns(table, |_, _| true)? != table {
         return Err("its quotes or line ends have changed".into());
     }
-    keep_columns(table, |_, title| !corrected(file).contains(&title))
+    let is_later = |line: &&str| {
+        let is_measure = |cell: &str| LATER_MEASURES.contains(&cell.split('.').next().unwrap());
+        file == "measures.csv" && line.split(',').any(is_measure)
+    };
+    let table: String = table.split_inclusive('\n').filter(|line| !is_later(line)).collect();
+    keep_columns(&table, |_, title| !corrected(file).contains(&title))
 }
 
 /// The text of the `table` in `file`, without its corrected columns and those that follow the ones of `header`.

@@ -1,6 +1,6 @@
 //! What the releases have promised: the numbers of their seeds, and that their folders open.
 //!
-//! Later releases may add files, and columns at the end of a table.
+//! Later releases may add files, measures, and columns at the end of a table.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,6 +8,7 @@ mod common;
 mod columns;
 mod format_1;
 mod format_2;
+mod format_3;
 mod hashes;
 mod seeds;
 

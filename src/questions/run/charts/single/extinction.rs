@@ -20,9 +20,10 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         let steps = curve.path.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
         curve.path = curve.path.iter().copied().take(1).chain(steps).collect();
     }
-    let (x, y) = (rounds_for(&[survival]), Scale::percent("Chance of not yet being extinct"));
+    let events = events_at(data, [point])?;
+    let (x, y) = (rounds_for(&[survival], &events), Scale::percent("Chance of not yet being extinct"));
     let chart =
-        Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line).marking(events_at(data, [point])?);
+        Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line).marking(events);
     let figure = chart.figure(
         "Survival of each strategy",
         "Kaplan–Meier estimates. Only a strategy's last dying out counts, and a tournament that it ends \

@@ -27,7 +27,7 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     });
     let events = events_of(data, points, &titles)?;
     let chart =
-        Curves::alike(&data.palette, titles.into_iter().zip(curves), &rounds_for(&counts), &y, Marks::Line)
+        Curves::alike(&data.palette, titles.into_iter().zip(curves), &rounds_for(&counts, &events), &y, Marks::Line)
             .marking(events);
     let groups = if data.roster().has_groups() { " A group's percentiles are not known." } else { "" };
     let figure = chart.figure(

@@ -16,11 +16,11 @@ pub(super) fn rounds_up_to(last: f64) -> Scale {
 }
 
 /// The axis of rounds, logarithmic if these series move and then settle early: a few long tournaments
-/// would otherwise squeeze all that happens against the start.
-pub(super) fn rounds_for<const N: usize>(series: &[Series<N>]) -> Scale {
+/// would otherwise squeeze all that happens against the start. With `events` it stays linear, to show what follows them.
+pub(super) fn rounds_for<const N: usize>(series: &[Series<N>], events: &EventMarks) -> Scale {
     let [last, settled] =
         [Series::last_round, Series::settling_round].map(|round| extent(series.iter().map(round)).1);
-    if last >= 50.0 && settled > 0.0 && settled < last / 8.0 {
+    if last >= 50.0 && settled > 0.0 && settled < last / 8.0 && events.names.is_empty() {
         Scale::log_counts("Round (log scale)", last)
     } else {
         rounds_up_to(last)

@@ -15,11 +15,12 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         return Ok(());
     }
     let counts = tournaments.iter().flat_map(Series::rows).map(|(_, [count])| *count);
-    let (x, y) = (rounds_for(&tournaments), Scale::counts("Agents", counts));
+    let events = events_at(data, [point])?;
+    let (x, y) = (rounds_for(&tournaments, &events), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
     let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line)
-        .marking(events_at(data, [point])?);
+        .marking(events);
     let caption = "The first recorded tournaments, not a selection. Lines stop where a tournament ended.";
     gallery.add_curves("tournaments", chart.figure("Single tournaments", caption, ""), &chart)
 }
