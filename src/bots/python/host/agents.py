@@ -24,7 +24,16 @@ loaded_count = 0
 class Seat:
     """An agent, and the true values of what it could overwrite."""
 
-    __slots__ = ("agent", "children", "fights_left", "is_ucc2010", "keywords", "members", "namespace", "points")
+    __slots__ = (
+        "agent",
+        "children",
+        "fights_left",
+        "is_ucc2010",
+        "keywords",
+        "members",
+        "namespace",
+        "points",
+    )
 
     def __init__(self, strategy: Strategy, agent: Any, members: Any, points: int) -> None:
         self.agent = agent

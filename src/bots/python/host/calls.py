@@ -111,7 +111,11 @@ def serve(
                         own, other = other, own
                     agent.Results(foe, attacked, WINNERS[own][other], own, other, promise, change, **more)
                 elif operation == ATTACK:
-                    answer = agent.Attack(foe, **asked.attack[cues]) if asked and asked.attack else agent.Attack(foe)
+                    answer = (
+                        agent.Attack(foe, **asked.attack[cues])
+                        if asked and asked.attack
+                        else agent.Attack(foe)
+                    )
                     try:
                         item, promised = (NUMBERED_ATTACKS if is_ucc2010 else NAMED_ATTACKS)[answer]
                     except (KeyError, TypeError):
