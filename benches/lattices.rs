@@ -34,10 +34,16 @@ fn plain_fermi() {
     let mut dice = rockbluff::Dice::new(1);
     let around = |cell: usize| {
         let row = cell - cell % SIDE;
-        [row + (cell + 1) % SIDE, row + (cell + SIDE - 1) % SIDE, (cell + SIDE) % CELLS, (cell + CELLS - SIDE) % CELLS]
+        [
+            row + (cell + 1) % SIDE,
+            row + (cell + SIDE - 1) % SIDE,
+            (cell + SIDE) % CELLS,
+            (cell + CELLS - SIDE) % CELLS,
+        ]
     };
     // A cell's state is 5 for a cooperator, plus the number of cooperators around it.
-    let payoff = |state: usize| if state < 5 { black_box(TEMPTATION) * state as f64 } else { (state - 4) as f64 };
+    let payoff =
+        |state: usize| if state < 5 { black_box(TEMPTATION) * state as f64 } else { (state - 4) as f64 };
     let copying: [[f64; 10]; 10] = std::array::from_fn(|own| {
         std::array::from_fn(|model| 1.0 / (1.0 + (SELECTION * (payoff(own) - payoff(model))).exp()))
     });
@@ -64,7 +70,11 @@ fn plain_fermi() {
 
 fn against_plain_fermi(load: &str, unit: &str, study: &Study, work: usize) {
     let own = || Timed { work: work as f64, ..study.run("--threads 1") };
-    Pairs::of(own, || time_rival(&mut own_program("--plain"))).report(load, unit, "the plain program's updates");
+    Pairs::of(own, || time_rival(&mut own_program("--plain"))).report(
+        load,
+        unit,
+        "the plain program's updates",
+    );
 }
 
 fn star(nodes: usize) -> Study {
@@ -84,7 +94,8 @@ fn stalemate(rounds: usize) -> Study {
 /// Prints how many times as long the `large` study takes as the small one.
 fn report_growth(load: &str, [large, small]: [Study; 2], sizes: &str) {
     let pairs = Pairs::of(|| large.run("--threads 1"), || small.run("--threads 1"));
-    let [low, ratio, high] = quartiles(pairs.0.iter().map(|[large, small]| large.seconds / small.seconds).collect());
+    let [low, ratio, high] =
+        quartiles(pairs.0.iter().map(|[large, small]| large.seconds / small.seconds).collect());
     println!("{load:13} {ratio:.2} ({low:.2} to {high:.2}) times the time, for {sizes}");
 }
 
@@ -98,7 +109,9 @@ fn main() {
     if is_wanted("stirred") {
         against_plain_fermi("stirred", "moves", &dilemma("fermi", 150, 10), 150 * 10 * CELLS);
     }
-    for (rule, rounds) in [("death-birth", 300), ("moran", 40)].into_iter().filter(|(rule, _)| is_wanted(rule)) {
+    for (rule, rounds) in
+        [("death-birth", 300), ("moran", 40)].into_iter().filter(|(rule, _)| is_wanted(rule))
+    {
         dilemma(rule, rounds, 0).against_earlier(rule, Some((rounds * CELLS) as f64));
     }
     if is_wanted("million-cells") {

@@ -82,8 +82,8 @@ def replay(
 ) -> DataFrame:
     """Plays one tournament of results, a result folder or a scenario again, and gives a row for each fight.
 
-    `point` and `replicate` are counted from 0. `game` chooses a value that `threshold` tried, a pair of `invade`, or
-    a key of `sensitivity`. A standard process has a row for each round.
+    `point` and `replicate` are counted from 0. `game` chooses a value that `threshold` tried, a pair of
+    `invade`, or a key of `sensitivity`. A standard process has a row for each round.
     With `wire`, the rows are the lines to and from classes and programs.
     """
     choice = {"point": point, "game": game, "replicate": replicate}

@@ -49,8 +49,8 @@ enum Tool {
 
     /// Play one tournament of a result folder again, and print each fight as CSV
     ///
-    /// The folder may be of run, threshold, sensitivity, invade or contest. A standard process has no fights, so each
-    /// of its rounds is printed.
+    /// The folder may be of any command that plays tournaments. A standard process has no fights, so each of its
+    /// rounds is printed.
     Replay {
         /// The result folder
         dir: PathBuf,

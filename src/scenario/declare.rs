@@ -3,8 +3,7 @@
 use serde::Serializer;
 use toml::ser::ValueSerializer;
 
-use super::machine::ITEMS;
-use super::move_names::{MoveNames, ROLE_KEYS};
+use super::move_names::{ITEMS, MoveNames, ROLE_KEYS};
 use crate::model::strategy::machine::{CERTAIN, Machine, Odds, State};
 
 /// A name as a TOML key, whose quoting differs from that of a string.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::declare::quoted;
 use super::field::or_default;
 use super::game::{by_action, place_of};
-use super::move_names::MoveNames;
+use super::move_names::{ITEMS, MoveNames};
 use super::play::Play;
 use super::tree::{Node, Value};
 use crate::error::Result;
@@ -20,8 +20,6 @@ pub(super) const ONLY_STATE: &str = "always";
 
 /// The most that odds may add up to, since thirds that are rounded up come to a little over 1.
 pub(super) const MOST_ODDS: f64 = 1.0 + 2e-9;
-
-pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
 
 /// The keys that say how a state plays.
 pub(super) const MOVE_KEYS: [&str; 7] = [

@@ -8,6 +8,9 @@ use crate::model::game::{MOVES, Move, Outcome, Payoffs};
 use crate::model::matrix_game::{MOST_ACTIONS_IN_FIGHTS, MatrixGame};
 use crate::model::strategy::machine::exists;
 
+/// The keys of a promise's odds.
+pub(super) const ITEMS: [&str; 3] = ["rock", "paper", "scissors"];
+
 /// The key of each role's odds.
 pub(crate) const ROLE_KEYS: [&str; 2] = ["attack", "defend"];
 

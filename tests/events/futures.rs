@@ -146,7 +146,7 @@ fn a_class_arrives_and_is_told_of_the_points_in_force() {
          strategies.bot = { python = 'bot.py:Bot', timeout = 60 }\nevents.in = { round = 2, add.bot = 2 }\n\
          events.up = { round = 4, set.points.truth_tie = [0.25, 0.25] }\nevents.out = { round = 6, remove.bot = 1 }",
     );
-    lab.write("bot.py", "class Bot:\n    def Attack(self, foe):\n        return Rock, Rock\n    def Defend(self, foe, promise):\n        return promise\n    def Results(self, *fight, point_change):\n        assert point_change == (3 if self.points <= 22 else 0.25)\n");
+    lab.write("bot.py", "class Bot:\n    def Attack(self, foe):\n        return 'Rock', 'Rock'\n    def Defend(self, foe, promise):\n        return promise\n    def Results(self, *fight, point_change):\n        assert point_change == (3 if self.points <= 22 else 0.25)\n");
     lab.ok("run s.toml --no-charts --out out");
     let bot = &having(&lab.rows("out/runs.csv"), "strategy", "bot")[0];
     assert_eq!(["added", "removed", "final"].map(|column| bot.number(column)), [2.0, 1.0, 1.0]);
@@ -163,7 +163,7 @@ fn a_stalemate_is_passed_over_with_the_rows_that_playing_it_gives() {
     for space in spaces {
         let lab = lab_with(&format!(
             "rounds = 900\nreplicates = 12\nstop.fixation = false\nmeasure.from_round = 7\n\
-             population = {{ angel = 12, streetfighter = 12 }}\n{space}\nrecord.replicates = 3"
+             population = {{ lucifer = 12, streetfighter = 12 }}\n{space}\nrecord.replicates = 3"
         ));
         lab.ok("run s.toml --no-charts --out passed");
         // An event in the last round that changes nothing makes every round be played.

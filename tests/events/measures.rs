@@ -158,7 +158,7 @@ fn payoff_is_in_points_wherever_it_is_used() {
     lab.ok("plot out --measure size --measure persistence.all --group all=c,d");
     lab.refused("plot out --measure payoff --measure size", &["alone"]);
 
-    lab.ok("run s.toml --no-charts --out out --force --replicates 500 --set precision={within=2,measures=['payoff']}");
+    lab.ok("run s.toml --no-charts --out out --force --replicates 500 --set \"precision={within=2,measures=['payoff']}\"");
     let precise = measure(&lab, "payoff");
     assert!(
         precise.number("high") - precise.number("low") <= 4.0

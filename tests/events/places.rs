@@ -56,9 +56,9 @@ fn a_file_as_people_save_it_gives_the_same_tournaments() {
 fn a_wrong_file_is_refused_with_its_line() {
     let lab = lab_with(LATTICE);
     for (rows, words) in [
-        ("3,0,angel", &["start.csv", "line 2", "row from 0 to 2"][..]),
+        ("3,0,angel", &["start.csv:2", "row from 0 to 2"][..]),
         ("0,4,angel", &["column from 0 to 3"]),
-        ("0,0,angel\n0,0,lucifer", &["line 3", "same cell"]),
+        ("0,0,angel\n0,0,lucifer", &["start.csv:3", "same cell"]),
         ("0,0,wash", &["wash is not in [population]"]),
         ("0,0,lucifr", &["lucifer"]),
         ("0,,angel", &["empty"]),

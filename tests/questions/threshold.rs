@@ -224,7 +224,7 @@ fn mistakes_are_named() {
         ("--key rules.bouts --from 1.5 --to 4 --measure lie_rate", &["whole number"]),
         ("--key rules.schedule --from 0 --to 1 --measure lie_rate", &["rules.schedule"]),
         ("--key rules.noise --from 0.1 --to 0.1 --measure lie_rate", &["--to", "differs from --from"]),
-        ("--key rules.noise --from 0% --to 9% --measure lie_rate", &["only a number of founders"]),
+        ("--key rules.noise --from 0% --to 9% --measure lie_rate", &["only a number of agents"]),
         ("--key rules.noise --from 0 --to 1 --measure win.y", &["--measure", "win.x"]),
         ("--key rules.noise --from 0 --to 1 --measure lie_rate --level 50", &["--level"]),
         ("--key rules.noise --from 0 --to 1 --measure lie_rate --within 0", &["--within"]),

@@ -144,7 +144,7 @@ fn what_cannot_be_drawn_is_refused_with_its_cause() {
     for (flags, cause) in [
         ("--measure dominance.grin", "did you mean `dominance.grim`?"),
         ("--measure survival", "survival.grim, survival.lucifer, survival.tit-for-tat"),
-        ("--measure grim", "dominance.grim, share.grim"),
+        ("--measure grim", "dominance.grim, persistence.grim, share.grim"),
         ("--lines bouts", "did you mean `rules.bouts`?"),
         ("--lines rules.bouts --x rules.bouts", "the same key"),
         ("--lines rules.bouts --y points.lie_win.attacker", "a map, which has no lines"),

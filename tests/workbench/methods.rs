@@ -27,6 +27,7 @@ const GAME_MACHINE: &str = "strategies.m = { start = 'a', states = { a.on.y = 'b
 const TRUST: &str = "strategies.m = {}\ndetection = {}\nreputation.opinions = 'private'";
 const INFORMED_MACHINE: &str =
     "strategies.m = { start = 'a', states = { a.on.lost = 'b', b = {} } }\ndetection = {}\nreputation = {}";
+const EVENT: &str = "strategies.m = {}\nevents.e = { round = 2, add.m = 1 }";
 const STABLE: &str = "strategies.m = {}\nstop.stable = true";
 
 /// What is added to [`BASE`], and the keys that are then changed one at a time.
@@ -118,6 +119,10 @@ const CHANGES: &[(&str, &[&str])] = &[
         "strategies.m = {}\nreputation = {}\nprocess.rule = 'moran'",
         &["process.fight_rounds=2", "process.payoff=sum", "rules.bouts=2"],
     ),
+    (
+        EVENT,
+        &["events.e.round=3", "events.e.add.m=2", "events.e.remove.angel=1", "events.e.set.rules.noise=0.1"],
+    ),
     (STABLE, &["stop.stable.within=0.2", "stop.stable.rounds=3"]),
     (
         PROCESS,
@@ -132,7 +137,10 @@ const CHANGES: &[(&str, &[&str])] = &[
     (MEASURED, &["process.duels=6", "method_version=1"]),
     (PRECISE, &["precision.within=0.2", "precision.measures=['win.m']"]),
     (LATTICE, &["space.kind=well-mixed", "space.width=4", "space.height=4", "space.neighbours=8"]),
-    (LATTICE, &["space.migration=0.1", "record.snapshots=2", "rules.when_full=block"]),
+    (
+        LATTICE,
+        &["space.migration=0.1", "space.start=start.csv", "record.snapshots=2", "rules.when_full=block"],
+    ),
     (WORLD, &["space.nodes=10", "space.neighbours=2", "space.rewiring=0.5", "space.seed=1"]),
     ("strategies.m = {}\nspace = { kind = 'scale-free', nodes = 9 }", &["space.links=3", "space.nodes=10"]),
     (
@@ -186,6 +194,7 @@ fn prose(methods: &str) -> String {
 fn loader() -> Loader {
     let edges = "1 2 5\n2 3 6\n3 4 7\n4 5 8\n5 6 1\n";
     (Loader::new().file("edges.txt", edges).file("other.txt", "1 2\n2 3\n3 4\n"))
+        .file("start.csv", "row,column,strategy\n1,1,m\n")
         .file("points.csv", "rules.noise,rules.bouts\n0,1\n0.1,2\n")
         .file("other.csv", "rules.noise,rules.bouts\n0,2\n0.1,1\n")
 }
@@ -246,6 +255,7 @@ fn no_key_is_left_out_of_those_changes() {
         (SIMPLE, &["strategies.m.evolve.", "stop.stable.", "precision.", "space.", "table."]),
         (MACHINE, &["strategies.m.states.a."]),
         (GAME, &["game."]),
+        (EVENT, &["events.e."]),
         (TRUST, &["detection.", "reputation."]),
         (OUTSIDE_CHANGES[0].0, &["strategies.m."]),
     ];

@@ -76,7 +76,9 @@ fn what_format_1_cannot_give_stays_empty_as_it_grows() {
     }
     assert!(lab.rows("whole/summary.csv").iter().all(|row| row["dominance_mean"].is_empty()));
     for row in lab.rows("whole/measures.csv") {
-        let needs_window = row["measure"].starts_with("dominance") || row["measure"].ends_with("_rate");
+        let needs_window = ["dominance", "lie_rate", "trust_rate", "information", "payoff", "size"]
+            .iter()
+            .any(|name| row["measure"].starts_with(name));
         assert_eq!(row.number("replicates"), if needs_window { 3.0 } else { before + 3.0 }, "{row:?}");
     }
 }

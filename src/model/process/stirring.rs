@@ -3,7 +3,7 @@
 //! A pass needs no shuffled order. It draws cells from a list, and moves the agent there if that has not had its turn, which
 //! picks evenly among those who wait. The cells of a batch are drawn before any is moved, so that no move waits for memory.
 
-use super::neighbourhood::Neighbourhood;
+use super::neighbourhood::{MarkedCell, Neighbourhood};
 use super::population::check;
 use crate::error::Cancel;
 use crate::model::engine::{Halt, passes_of};
@@ -21,7 +21,7 @@ pub(super) struct Stirring {
     /// By cell, its agent's strategy and [`WAITS`].
     agents: Vec<u16>,
     /// Every cell whose agent waits, and at most about as many others. A move never adds a cell to those.
-    listed: Vec<u32>,
+    listed: Vec<MarkedCell>,
 }
 
 impl Stirring {
@@ -41,8 +41,7 @@ impl Stirring {
         self.agents.extend(cells.iter().map(|&strategy| u16::from(strategy)));
         for _ in 0..self.passes {
             self.agents.iter_mut().for_each(|agent| *agent |= WAITS);
-            self.listed.clear();
-            self.listed.extend(0..cells.len() as u32);
+            space.list_marked(cells.len() as u32, &mut self.listed);
             let mut waiting = cells.len();
             let staying = waiting - binomial(waiting as u32, self.chance, dice) as usize;
             while waiting > staying {
@@ -66,7 +65,7 @@ impl Stirring {
             // The bits that are left over from choosing the cell choose its neighbour.
             let scaled = u128::from(own_dice.bits()) * listed.len() as u128;
             let home = listed[(scaled >> 64) as usize];
-            *pair = [home, space.pick(home, scaled as u64).unwrap_or(home)];
+            *pair = [home.cell(), space.pick_beside(home, scaled as u64)];
         }
         *dice = own_dice;
         let mut moves = 0;
@@ -86,14 +85,10 @@ impl Stirring {
     #[inline(never)]
     fn shorten_list(&mut self) {
         let (agents, listed, mut kept) = (&self.agents[..], &mut self.listed[..], 0);
-        for start in (0..listed.len()).step_by(64) {
-            let block = &listed[start..listed.len().min(start + 64)];
-            let mut waits =
-                block.iter().rfold(0, |bits: u64, &cell| 2 * bits + u64::from(agents[cell as usize] >> 8));
-            while waits != 0 {
-                listed[kept] = listed[start + waits.trailing_zeros() as usize];
-                (kept, waits) = (kept + 1, waits & (waits - 1));
-            }
+        for place in 0..listed.len() {
+            let own = listed[place];
+            listed[kept] = own;
+            kept += usize::from(agents[own.cell() as usize] >> 8);
         }
         self.listed.truncate(kept);
     }

@@ -1,13 +1,13 @@
 //! Means that are worked out from `runs.csv`, by the methods of the tables that lack them.
 
 use super::reading::{Reader, Reading};
-use crate::Scenario;
 use crate::chart::data::Data;
 use crate::chart::theme::{Role, Roster};
 use crate::error::Result;
 use crate::questions::run::charts::tournaments::{Gatherer, TournamentEnd};
 use crate::results::cursor::Cursor;
 use crate::results::measures::Means;
+use crate::scenario::Scenario;
 use crate::scenario::measure::{FRACTION, Measure, MeasureSubject, QUANTITIES, Quantity};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -25,9 +25,12 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let mixtures = Mixture::of_panels(data, points, &titles)?;
     let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
     let events = events_of(data, points, &titles)?;
-    let panels =
-        Panels::alike(titles.clone(), &rounds_for(&shares, &events), &Scale::percent("Mean share of the population"))
-            .marking(events);
+    let panels = Panels::alike(
+        titles.clone(),
+        &rounds_for(&shares, &events),
+        &Scale::percent("Mean share of the population"),
+    )
+    .marking(events);
     let caption = "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
                    ended keeps its last shares.";
     let figure = panels.figure("Dominance over time", caption, Legend::Keys(keys).noting(note));

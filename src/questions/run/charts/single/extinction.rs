@@ -22,8 +22,7 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     }
     let events = events_at(data, [point])?;
     let (x, y) = (rounds_for(&[survival], &events), Scale::percent("Chance of not yet being extinct"));
-    let chart =
-        Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line).marking(events);
+    let chart = Curves::alike(&data.palette, [("", curves)], &x, &y, Marks::Line).marking(events);
     let figure = chart.figure(
         "Survival of each strategy",
         "Kaplan–Meier estimates. Only a strategy's last dying out counts, and a tournament that it ends \

@@ -26,9 +26,14 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         curves
     });
     let events = events_of(data, points, &titles)?;
-    let chart =
-        Curves::alike(&data.palette, titles.into_iter().zip(curves), &rounds_for(&counts, &events), &y, Marks::Line)
-            .marking(events);
+    let chart = Curves::alike(
+        &data.palette,
+        titles.into_iter().zip(curves),
+        &rounds_for(&counts, &events),
+        &y,
+        Marks::Line,
+    )
+    .marking(events);
     let groups = if data.roster().has_groups() { " A group's percentiles are not known." } else { "" };
     let figure = chart.figure(
         "Agents of each strategy",

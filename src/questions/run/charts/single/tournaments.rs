@@ -19,8 +19,7 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let (x, y) = (rounds_for(&tournaments, &events), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));
-    let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line)
-        .marking(events);
+    let chart = Curves::alike(&data.palette, titles.zip(curves), &x, &y, Marks::Line).marking(events);
     let caption = "The first recorded tournaments, not a selection. Lines stop where a tournament ended.";
     gallery.add_curves("tournaments", chart.figure("Single tournaments", caption, ""), &chart)
 }
