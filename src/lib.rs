@@ -44,6 +44,15 @@ mod questions;
 
 mod cli;
 
+// These serve only the Python package, and may change in any release.
+#[doc(hidden)]
+pub use bots::{HOST_MODULES, HostedClasses, HostedPoints, Raised};
+#[doc(hidden)]
+pub use questions::matrix::single_duel::{Duellist, SingleDuel};
+#[cfg(unix)]
+#[doc(hidden)]
+pub use runner::tournament::leading::lead_tournament;
+
 pub use chart::{Picture, PlotOptions};
 pub use cli::{command_line, hosted_command_line};
 pub use error::{Cancel, Error, ErrorKind, Message, Place};

@@ -11,6 +11,7 @@ A `Scenario` says who plays, and under which rules. Each of rockbluff's commands
 
 from ._charts import Charts
 from ._commands import contest, exploit, invade, matrix, run, search, sensitivity, slurm, theory, threshold
+from ._duel import duel
 from ._errors import Error, InputError, RockbluffWarning
 from ._folders import compare, load, merge, plot, replay
 from ._native import ENGINE_VERSION, VERSION
@@ -31,6 +32,7 @@ __all__ = [
     "check",
     "compare",
     "contest",
+    "duel",
     "exploit",
     "invade",
     "load",

@@ -95,10 +95,10 @@ def replay(
         played = path_text(source, "source")
     elif source.folder is not None:
         played = str(source.folder)
-    elif source._scenario is not None and source.command == "run":
-        played = source._scenario
+    elif source._inner.scenario is not None and source.command == "run":
+        played = source._inner.scenario
     else:
-        raise InputError("these results can be replayed only from a folder; give the command one with `out=`")
+        raise InputError("these results can be replayed only from a folder; `save` them first")
     if game is not None and not isinstance(played, str):
         raise InputError("`game` does not apply to the tournaments of a scenario; leave it out")
     columns, warnings = _native.replay(own, played, given)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,9 @@ from . import _display, _native
 from ._charts import Charts
 from ._errors import InputError, warn
 from ._frames import frame, of_columns
-from ._values import keywords
+from ._scenario import loader
+from ._types import PathLike
+from ._values import keywords, path_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -33,7 +36,7 @@ class Results:
     def __init__(self, results: _native.Results) -> None:
         self._results = results
         self._frames: dict[str, DataFrame] = {}
-        self._scenario: _native.Scenario | None = None
+
         self._notes: list[str] = []
         # The working folder may change, as it often does in a notebook.
         self._folder = results.folder and results.folder.absolute()
@@ -43,7 +46,7 @@ class Results:
         """Results that were made just now, whose warnings nobody has heard."""
         results = Results(native)
         if experiment is not None:
-            results._scenario, results._notes = experiment.scenario, experiment.notes
+            results._notes = experiment.notes
         warn(results._with_first_fault(text) if FAULTS.search(text) else text for text in native.warnings)
         return results
 
@@ -117,6 +120,21 @@ class Results:
         """
         return Charts(self._draw, {"chart": chart, **options})
 
+    def save(self, folder: PathLike, *, force: bool = False, no_charts: bool = False) -> None:
+        """Writes the result folder that `out=folder` would have. It plays nothing.
+
+        The keywords are those of `run`. Results that are in a folder already are copied to a new one.
+        """
+        target = Path(path_text(folder, "folder"))
+        if self._folder is None:
+            warn(self._inner.save(str(target), keywords({"force": force, "no_charts": no_charts})))
+        elif target.resolve() != self._folder.resolve():
+            if target.exists() and not (target.is_dir() and not any(target.iterdir())):
+                raise InputError(f"cannot copy {self._folder} to {target}, which is not empty", key="folder")
+            # Reading fails if other results have replaced these.
+            self._inner.text("methods.md")
+            shutil.copytree(self._folder, target, dirs_exist_ok=True)
+
     def _draw(self, options: dict[str, Any]) -> _native.Plotted:
         return _native.draw(self._inner, keywords(options))
 
@@ -148,10 +166,11 @@ class Results:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        raise TypeError(
-            "Results cannot be pickled: keep their DataFrames, or pass `out` and `load` that folder"
-        )
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_results": self._inner.pack()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _results=_native.unpack(loader(), state["_results"]))
 
     def __repr__(self) -> str:
         return _display.as_text(self._inner)
@@ -198,6 +217,9 @@ class Forecast(Results):
     def tables(self) -> list[str]:
         """The names of the tables."""
         return list(self._frames)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Forecast, tuple(self._values.values())
 
     def __repr__(self) -> str:
         return f"Forecast({', '.join(f'{name}={value}' for name, value in self._values.items())})"

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import copy
+import json
 import os
 import sys
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
 from ._errors import InputError
+from ._scenario_keys import ScenarioKeys, lists_keys
 from ._types import PathLike
 from ._values import Supplied, as_json, path_text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def loader(
@@ -50,15 +55,21 @@ class Scenario:
                     sweep={"rules.noise": numpy.linspace(0, 0.1, 11)})
 
     A strategy may be a class, or `{"python": MyClass, "parameters": {...}}`. `space` may be a NetworkX graph,
-    and `table` a DataFrame of points. Whether the numbers in `population` fit is left to the command, since
-    `matrix` and others use only its names.
+    `game` a square DataFrame of payoffs, and `table` a DataFrame of points. Whether the numbers in
+    `population` fit is left to the command, since `matrix` and others use only its names.
     """
 
     __module__ = "rockbluff"
     _inner: _native.Scenario
 
+    @lists_keys
     def __init__(
-        self, values: Mapping[str, Any] | None = None, /, *, name: str = "scenario", **keys: Any
+        self,
+        values: Mapping[str, Any] | None = None,
+        /,
+        *,
+        name: str = "scenario",
+        **keys: Unpack[ScenarioKeys],
     ) -> None:
         supplied = Supplied()
         self._read("build", (str(name), as_json(merged(values, keys), "", supplied)), supplied)
@@ -88,8 +99,14 @@ class Scenario:
         # A class is pickled only when it plays, with its globals as they are then.
         return {**self._supplied.files, **dict.fromkeys(self._supplied.classes, "")}
 
+    @lists_keys
     def replace(
-        self, values: Mapping[str, Any] | None = None, /, *, name: str | None = None, **keys: Any
+        self,
+        values: Mapping[str, Any] | None = None,
+        /,
+        *,
+        name: str | None = None,
+        **keys: Unpack[ScenarioKeys],
     ) -> Scenario:
         """A copy with other values or another `name`, as in `replace({"rules.noise": 0.01}, seed=2)`.
 
@@ -105,6 +122,25 @@ class Scenario:
         if name is not None:
             other._inner = other._inner.renamed(str(name))
         return other
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its keys as they were given, with any replacements and without the defaults.
+
+        `Scenario(scenario.to_dict())` is the same scenario. Paths stay as they were written.
+        """
+        restored: dict[str, Any] = self._supplied.restore(json.loads(self._inner.to_json()))
+        return restored
+
+    def to_toml(self) -> str:
+        """The same keys as the text of a scenario file."""
+        text = self._inner.to_toml()
+        for file in self._files():
+            if file in text:
+                raise InputError(
+                    f"a scenario file cannot hold {file}, which stands for something in memory; "
+                    "use `to_dict`, or `save` the results, whose folder has a copy of it"
+                )
+        return text
 
     def _loader(self, overrides: Mapping[str, Any]) -> _native.Loader:
         """For a command that is about to play it."""

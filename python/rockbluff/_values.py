@@ -25,6 +25,7 @@ DEEPEST = 32
 
 # The start of a key whose value is a list or a range of values.
 AXIS = re.compile(r"^(sweep|sample)\.(?=strategies\b)", re.IGNORECASE)
+GAME = re.compile(r"^(cases\..+\.)?game(\.payoffs)?$", re.IGNORECASE)
 PARAMETER = re.compile(r'(cases\..+\.)?strategies\.("[^"]*"|[^.]+)\.parameters\.', re.IGNORECASE)
 # The entries of a table that stands for an object, and of one whose keys are not sorted. The host reads them.
 OBJECT, PICKLE, ORDER = "<object>", "<pickle>", "<order>"
@@ -40,6 +41,12 @@ def path_text(path: object, keyword: str) -> str:
     return os.fsdecode(path)
 
 
+class FileInMemory(str):
+    """The name of a supplied file, which brings its text along into another scenario."""
+
+    text: str
+
+
 @dataclass
 class Supplied:
     """What a scenario names as files, though it is in memory."""
@@ -49,9 +56,27 @@ class Supplied:
     # The user's own classes and functions, and the other modules, that objects among the parameters use.
     definitions: dict[str, Any] = field(default_factory=dict)
     imports: set[str] = field(default_factory=set)
+    # Those objects, by their pickles.
+    objects: dict[str, Any] = field(default_factory=dict)
 
     def copy(self) -> Supplied:
-        return Supplied(dict(self.files), dict(self.classes), dict(self.definitions), set(self.imports))
+        return Supplied(**{name: own.copy() for name, own in vars(self).items()})
+
+    def restore(self, value: Any) -> Any:
+        """A scenario's value, with the user's own objects in place of what stands for them."""
+        if isinstance(value, list):
+            return [self.restore(item) for item in value]
+        if isinstance(value, dict) and value.get(PICKLE) in self.objects:
+            return self.objects[value[PICKLE]]
+        if isinstance(value, dict) and PICKLE not in value:
+            # Keys may have been set since the order was noted.
+            names = [name for name in dict.fromkeys([*value.get(ORDER, ()), *value]) if name in value]
+            return {name: self.restore(value[name]) for name in names if name != ORDER}
+        if isinstance(value, str) and value in self.files:
+            file = FileInMemory(value)
+            file.text = self.files[value]
+            return file
+        return self.classes.get(value.rpartition(":")[0], value) if isinstance(value, str) else value
 
     def convert(self, value: Any, key: str) -> Any:
         """A class, a graph or a DataFrame as a scenario file would have it under this key, or None."""
@@ -63,9 +88,12 @@ class Supplied:
             stem = re.sub(r"[^\w-]+", "-", str(value.name)).strip("-") or "graph"
             file = add(self.files, stem, "graphml", graphml(value, key))
             return file if key.lower().endswith("edges") else {"kind": "graph", "edges": file}
+        if is_of(value, "pandas", "DataFrame") and GAME.search(key):
+            game = game_of(value, key)
+            return game if key.lower().endswith("game") else game["payoffs"]
         if is_of(value, "pandas", "DataFrame"):
             if key.lower() not in ("table", "table.file"):
-                raise refusal(key, "a DataFrame can only be the `table` of points")
+                raise refusal(key, "a DataFrame can only be the `table` of points, or the `game`")
             # Row numbers come first, so that even one column has commas to tell its format by.
             is_indexed = all(name is not None for name in value.index.names)
             points = value.reset_index(drop=not is_indexed).apply(rounded_column)
@@ -81,6 +109,25 @@ def add(files: dict[str, Any], stem: str, ending: str, content: object) -> str:
         count += 1
         name = f"{stem}-{count}.{ending}"
     return name
+
+
+def game_of(frame: Any, key: str) -> dict[str, Any]:
+    """The game in which each row's action earns a cell against its column's. Columns may be in any order."""
+    rows, columns = ([str(label) for label in axis] for axis in (frame.index, frame.columns))
+    if len(rows) != len(columns):
+        raise refusal(key, f"expected a square DataFrame, found {len(rows)} rows and {len(columns)} columns")
+    if is_of(frame.index, "pandas", "RangeIndex"):
+        rows = columns
+    if sorted(rows) != sorted(columns) or len(set(rows)) < len(rows):
+        raise refusal(
+            key, f"rows and columns must name the same actions, each once; found {rows} and {columns}"
+        )
+    cells = frame.to_numpy(object)
+    payoffs = {
+        row: plain(dict(zip(columns, own, strict=True)), f"payoffs.{row}", None)
+        for row, own in zip(rows, cells, strict=True)
+    }
+    return {"actions": rows, "payoffs": payoffs}
 
 
 def graphml(graph: Any, key: str) -> str:
@@ -149,7 +196,9 @@ def parameter(value: Any, key: str, supplied: Supplied, depth: int) -> Any:
         description, pickle = pickled_object(value, supplied.definitions, supplied.imports)
     except Exception as error:
         raise refusal(key, f"cannot be sent to the processes that play the class: {error}") from error
-    return {OBJECT: description, PICKLE: base64.b64encode(pickle).decode()}
+    text = base64.b64encode(pickle).decode()
+    supplied.objects[text] = value
+    return {OBJECT: description, PICKLE: text}
 
 
 def plain(value: Any, key: str, supplied: Supplied | None, depth: int = 0) -> Any:
@@ -158,6 +207,9 @@ def plain(value: Any, key: str, supplied: Supplied | None, depth: int = 0) -> An
         raise refusal(key, "is nested too deeply")
     if supplied is not None and PARAMETER.match(key):
         return parameter(value, key, supplied, depth)
+    if supplied is not None and isinstance(value, FileInMemory):
+        stem, _, ending = value.rpartition(".")
+        return add(supplied.files, stem, ending, value.text)
     if value is None or isinstance(value, bool | str):
         return value
     if is_of(value, "numpy", "bool_"):
@@ -198,6 +250,8 @@ def table(entries: Mapping[Any, Any], key: str, supplied: Supplied | None, depth
 def items(value: Any, key: str) -> Any:
     if is_of(value, "pandas", "Series", "Index"):
         value = value.to_numpy()
+    elif is_of(value, "numpy", "matrix"):
+        value = value.A
     elif isinstance(value, Set):
         value = sorted(value, key=lambda item: (isinstance(item, str), item))
     elif isinstance(value, type({}.values())):

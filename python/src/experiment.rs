@@ -87,11 +87,6 @@ impl Experiment {
         })
     }
 
-    #[getter]
-    fn scenario(&self) -> Scenario {
-        Scenario(self.0.scenario().clone())
-    }
-
     /// On how its files were read, and on what it passes over.
     #[getter]
     fn notes(&self) -> Vec<String> {

@@ -1,7 +1,9 @@
 //! The compiled part of the Python package: it hands values to the library's public API, and columns back.
 
 mod charts;
+mod classes;
 mod columns;
+mod duel;
 mod errors;
 mod experiment;
 mod keywords;
@@ -26,11 +28,15 @@ mod _native {
     #[pymodule_export]
     use super::charts::{Plotted, draw, plot, save};
     #[pymodule_export]
+    use super::classes::lead;
+    #[pymodule_export]
     use super::command_line;
+    #[pymodule_export]
+    use super::duel::{duel, host_modules};
     #[pymodule_export]
     use super::experiment::Experiment;
     #[pymodule_export]
-    use super::results::{Results, compare, load, merge, replay};
+    use super::results::{Results, compare, load, merge, replay, unpack};
     #[pymodule_export]
     use super::scenario::{Loader, Scenario};
 

@@ -58,6 +58,23 @@ impl Results {
         all_worded(self.0.warnings())
     }
 
+    #[getter]
+    fn scenario(&self) -> Option<Scenario> {
+        self.0.scenario().cloned().map(Scenario)
+    }
+
+    fn pack(&self, py: Python) -> Result<Vec<u8>> {
+        Ok(py.detach(|| self.0.pack())?)
+    }
+
+    /// Returns the warnings.
+    fn save(&self, py: Python, folder: PathBuf, keywords: &str) -> Result<Vec<String>> {
+        let (results, mut given) = (self.0.clone(), Keywords::new(keywords)?);
+        wait(py, None, move |options| {
+            Ok(all_worded(results.save(folder, &output(options, &mut given)?)?.warnings()))
+        })
+    }
+
     fn findings(&self, py: Python) -> Result<Vec<String>> {
         let results = self.0.clone();
         wait(py, None, move |_| Ok(results.findings()?))
@@ -96,6 +113,11 @@ impl Results {
 #[pyfunction]
 pub fn load(py: Python, folder: PathBuf) -> Result<Results> {
     wait(py, None, move |_| Ok(Results(rockbluff::open(folder)?)))
+}
+
+#[pyfunction]
+pub fn unpack(py: Python, loader: &Loader, bytes: &[u8]) -> Result<Results> {
+    Ok(Results(py.detach(|| rockbluff::Results::unpack(&loader.0, bytes))?))
 }
 
 #[pyfunction]

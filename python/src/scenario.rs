@@ -45,12 +45,14 @@ impl Loader {
     /// `overrides` has dotted keys and their values in JSON, and `files` the text of supplied files.
     #[new]
     fn new(
+        py: Python,
         executable: &str,
         module_path: Vec<String>,
         overrides: Vec<(String, String)>,
         files: BTreeMap<String, String>,
     ) -> Result<Loader> {
-        let mut loader = rockbluff::Loader::new().python(executable, &module_path);
+        let engine = py.import("rockbluff._native")?.getattr("__file__")?.extract().ok();
+        let mut loader = rockbluff::Loader::new().python_with_engine(executable, &module_path, engine);
         for (key, json) in overrides {
             loader = loader.with(&key, parse(&json)?);
         }
@@ -129,6 +131,19 @@ impl Scenario {
     #[getter]
     fn notes(&self) -> Vec<String> {
         self.0.notes()
+    }
+
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.0.seed()
+    }
+
+    fn to_json(&self) -> String {
+        serde_json::json!(self.0.to_values()).to_string()
+    }
+
+    fn to_toml(&self) -> Result<String> {
+        Ok(self.0.to_toml()?)
     }
 
     fn renamed(&self, name: &str) -> Scenario {

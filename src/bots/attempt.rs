@@ -87,21 +87,13 @@ impl OutsideAgents for BotAttempt<'_, '_> {
         let request = Request::Attack(defender.name, signals.cues(0, false));
         let is_class = self.strategies[defender.kind].is_some_and(OutsideStrategy::is_python);
         self.send(attacker, &request);
-        Ok(self.answer(attacker, request, is_class.then_some((defender, signals)))?.map(
-            |answer| match answer {
-                Answer::Attacking(attack) => attack,
-                _ => unreachable!("an answer has the form that its request asks for"),
-            },
-        ))
+        Ok(self.answer(attacker, request, is_class.then_some((defender, signals)))?.map(Answer::attack))
     }
 
     fn defend(&mut self, defender: Seat, attacker: Seat, promise: Item, cues: Cues) -> Reply<Item> {
         let request = Request::Defend(attacker.name, promise, cues);
         self.send(defender, &request);
-        Ok(self.answer(defender, request, None)?.map(|answer| match answer {
-            Answer::Defending(item) => item,
-            _ => unreachable!("an answer has the form that its request asks for"),
-        }))
+        Ok(self.answer(defender, request, None)?.map(Answer::defence))
     }
 
     fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt> {

@@ -56,6 +56,8 @@ pub(crate) struct DefaultPython {
     pub executable: String,
     /// Where supplied files look for modules.
     pub module_path: Vec<String>,
+    /// The file of the Python package's compiled module, with which this Python can lead a tournament.
+    pub engine: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +96,12 @@ pub(crate) struct Home {
 impl OutsideStrategy {
     pub fn is_python(&self) -> bool {
         matches!(self.code, Code::Python { .. })
+    }
+
+    /// The compiled engine that the class's host can load. An entry is given none, since it must not see the world.
+    pub fn engine(&self) -> Option<&str> {
+        let is_ours = matches!(self.code, Code::Python { interpreter: None, .. }) && self.home.is_none();
+        self.default_python.as_ref().filter(|_| is_ours)?.engine.as_deref()
     }
 
     /// The keyword arguments of a class, if it has any.

@@ -30,6 +30,8 @@ pub(crate) struct Hosts {
     sandbox: Option<Sandbox>,
     tracker: Tracker,
     outline: Outline,
+    /// The order with which a host can lead the next tournament.
+    order: Option<String>,
     exaggerates: bool,
     output: String,
 }
@@ -39,7 +41,7 @@ impl Hosts {
     pub fn new(cancel: Cancel) -> Hosts {
         let (idle, reaper, tracker, output) = Default::default();
         let (sandbox, outline) = (Some(Sandbox::hiding(None)), Outline::SCRIPTED);
-        Hosts { cancel, idle, reaper, sandbox, tracker, outline, exaggerates: false, output }
+        Hosts { cancel, idle, reaper, sandbox, tracker, outline, order: None, exaggerates: false, output }
     }
 
     /// Fails on a system that cannot confine entries.
@@ -52,9 +54,9 @@ impl Hosts {
         self.sandbox = is_on.then(|| Sandbox::hiding(results));
     }
 
-    /// Sets the outline of the tournaments that follow.
-    pub fn set_outline(&mut self, outline: Outline) {
-        self.outline = outline;
+    /// Sets the outline of the tournaments that follow, and the `order` with which a host can lead the next one.
+    pub fn prepare_for(&mut self, outline: Outline, order: Option<String>) {
+        (self.outline, self.order) = (outline, order);
     }
 
     /// While set, a Python generator that a bot left unseeded often gives its extremes.
@@ -102,7 +104,10 @@ impl Hosts {
         let is_shared_class = |strategy: &&OutsideStrategy| strategy.is_python() && strategy.home.is_none();
         let may_batch = wire.is_none() && strategies.iter().flatten().all(is_shared_class);
         let (mut earlier, mut may_start_over) = (EarlierAttempts::default(), true);
+        let mut order = self.order.take().filter(|_| may_batch);
         loop {
+            // Only a first attempt is led. After a crash, only rockbluff knows which call must be left out.
+            let order = order.take();
             let confinements = strategies.iter().map(|strategy| match (&mut self.sandbox, strategy) {
                 (Some(sandbox), Some(strategy)) => sandbox.prepare(strategy),
                 _ => Ok(None),
@@ -110,7 +115,14 @@ impl Hosts {
             let confinements = confinements.collect::<Result<Vec<_>>>()?;
             let mut classes = Classes::new(strategies, &self.cancel, &mut earlier, may_batch);
             let (outline, exaggerates, tracker) = (&self.outline, self.exaggerates, &self.tracker);
-            let setup = HostSetup { rules, outline, seed: seed.label("python"), exaggerates, tracker };
+            let setup = HostSetup {
+                rules,
+                outline,
+                seed: seed.label("python"),
+                exaggerates,
+                tracker,
+                order: order.as_deref(),
+            };
             classes.begin(&mut self.idle, reaper, &confinements, setup)?;
             let programs = Programs::new(reaper, &confinements, &self.cancel, seed.label("programs"));
             let mut attempt = BotAttempt {
@@ -121,7 +133,10 @@ impl Hosts {
                 units_in_a_point: rules.units_in_a_point(),
                 stop: None,
             };
-            let played = tournament(&mut attempt);
+            let played = match order {
+                Some(_) => attempt.classes.follow(tournament, &mut attempt.stop),
+                None => tournament(&mut attempt),
+            };
             let BotAttempt { mut programs, mut classes, stop, .. } = attempt;
             // A tournament that halts itself at a fault leaves the hosts sound, and their logs are wanted.
             let (played, are_hosts_sound) = match (played, stop) {

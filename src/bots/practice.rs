@@ -97,7 +97,7 @@ impl Drill {
         seed: Seed,
     ) -> Result<Option<(u32, Fault)>> {
         let allowed = strategy.startup_timeout + strategy.timeout * self.fights().div_ceil(FIGHTS_A_TIMEOUT);
-        hosts.set_outline(Outline::SCRIPTED);
+        hosts.prepare_for(Outline::SCRIPTED, None);
         hosts.play(&[Some(strategy), None], rules, seed, None, &mut |agents| {
             let (dice, last_name) = (seed.label("script").dice(), FOES[1].into());
             Game { agents, rules, dice, living: [None, None], last_name }.play(self, allowed)

@@ -43,6 +43,24 @@ pub(super) enum Answer {
     Ok,
 }
 
+impl Answer {
+    #[inline(always)]
+    pub fn attack(self) -> Attack {
+        let Answer::Attacking(attack) = self else {
+            unreachable!("an answer has the form that its request asks for")
+        };
+        attack
+    }
+
+    #[inline(always)]
+    pub fn defence(self) -> Item {
+        let Answer::Defending(item) = self else {
+            unreachable!("an answer has the form that its request asks for")
+        };
+        item
+    }
+}
+
 impl Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

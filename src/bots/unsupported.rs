@@ -27,7 +27,7 @@ impl Hosts {
 
     pub fn set_sandbox(&mut self, _: bool, _: Option<&Path>) {}
 
-    pub fn set_outline(&mut self, _: Outline) {}
+    pub fn prepare_for(&mut self, _: Outline, _: Option<String>) {}
 
     pub(super) fn exaggerate_unseeded(&mut self, _: bool) {}
 

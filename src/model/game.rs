@@ -99,7 +99,7 @@ pub(crate) const DEFENCE_MOVES: [&str; 3] = ["trust", "counter", "parry"];
 pub(crate) const MOVES: [[&str; 3]; 2] = [ATTACK_MOVES, DEFENCE_MOVES];
 
 /// The points table. It counts in whole units, so that decimals are exact and sums do not drift.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Payoffs {
     /// The gains as (attacker, defender), in the order of [`Payoffs::KEYS`].
     units: [[i32; 2]; 9],

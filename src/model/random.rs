@@ -11,7 +11,7 @@ use rand_pcg::Pcg64Mcg;
 use super::game::Item;
 
 /// A node in a tree of seeds: hashing a label into it gives an unrelated child.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Seed([u8; 32]);
 
 impl Seed {

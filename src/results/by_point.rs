@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Results;
 use super::cell::Cell;
-use super::cursor::{Column, Cursor, Rows, TableSource};
+use super::cursor::{Column, Cursor, Rows, TablePlace, TableSource};
 use super::metadata::Metadata;
 use crate::error::Result;
 use crate::order::{IntoTree, Order};
@@ -113,6 +113,10 @@ impl TableSource for OnePoint {
 
     fn tables(&self) -> Vec<String> {
         self.all.tables()
+    }
+
+    fn place(&self) -> TablePlace<'_> {
+        unreachable!("one point's results are only worded and drawn")
     }
 
     fn text(&self, _: &str) -> Result<Option<String>> {

@@ -8,6 +8,14 @@ use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;
 use crate::text::excerpt;
 
+/// Where a [`TableSource`] has its tables.
+pub(crate) enum TablePlace<'a> {
+    /// In the source itself, which can be packed as these bytes.
+    Memory(Vec<u8>),
+    /// In the folder with this absolute path.
+    Folder(&'a Path),
+}
+
 /// Keeps the tables of some results: memory, or a folder.
 pub(crate) trait TableSource: Send + Sync {
     /// Opens a table, or returns `None` if there is no such table.
@@ -18,6 +26,8 @@ pub(crate) trait TableSource: Send + Sync {
 
     /// The text of a file that is not a table.
     fn text(&self, file: &str) -> Result<Option<String>>;
+
+    fn place(&self) -> TablePlace<'_>;
 
     /// The scenario that is kept with the tables.
     fn scenario(&self) -> Result<Scenario> {

@@ -35,6 +35,14 @@ use crate::scenario::Scenario;
 use crate::scenario::method_version::MethodVersion;
 use crate::text::{advice, excerpt};
 
+/// The games that results in memory were made from, which a folder needs if they are saved later.
+pub(crate) struct GamesInMemory {
+    /// The metadata before the tables added their findings.
+    pub metadata: Metadata,
+    /// The bytes of the checkpoint.
+    pub records: Vec<u8>,
+}
+
 /// The tables of an experiment, in memory or in a result folder. Both give the same values.
 ///
 /// A folder's tables are read when they are asked for.
@@ -44,6 +52,7 @@ pub struct Results {
     pub(crate) source: Arc<dyn TableSource>,
     /// The scenario, or None if the results were opened from a folder.
     pub(crate) scenario: Option<Scenario>,
+    pub(crate) games: Option<Arc<GamesInMemory>>,
     /// The results that these were just combined from.
     pub(crate) parts: Vec<Results>,
     pub(crate) folder: Option<PathBuf>,
@@ -58,6 +67,7 @@ impl Results {
             metadata,
             source: Arc::new(source),
             scenario: None,
+            games: None,
             parts: Vec::new(),
             folder: None,
             files: Vec::new(),
@@ -107,6 +117,11 @@ impl Results {
     /// A file of the results that is no table, such as `evolved.toml`, if there is one.
     pub fn text(&self, file: &str) -> Result<Option<String>, Error> {
         self.source.text(file)
+    }
+
+    /// The scenario that was played, unless the results were opened from a folder or made from other results.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.scenario.as_ref()
     }
 
     /// The scenario, which may be only fit to be described: it need not have the code of its strategies.

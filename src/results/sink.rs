@@ -70,5 +70,5 @@ pub(crate) trait Sink: CellSink {
     }
 
     /// Adds to a file that is no table.
-    fn add_text(&mut self, file: &'static str, text: &str);
+    fn add_text(&mut self, file: &str, text: &str);
 }

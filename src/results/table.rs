@@ -1,17 +1,20 @@
 //! Tables in memory.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::cell::{Cell, CellSink};
-use super::cursor::{Column, Cursor, Rows, TableSource};
+use super::cursor::{Column, Cursor, Rows, TablePlace, TableSource};
 use super::sink::{ColumnKind, Schema, Sink, TableHeader};
 use crate::error::Result;
 use crate::order::Order;
 use crate::scenario::keys::takes_decimals;
 
 /// A cell whose text, if any, is a part of the table's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum StoredCell {
     Empty,
     Whole(i64),
@@ -20,7 +23,7 @@ enum StoredCell {
 }
 
 /// The type that an array needs, to hold whatever a column can have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ColumnType {
     /// Whole numbers, none of which is missing.
@@ -34,7 +37,7 @@ pub enum ColumnType {
 }
 
 /// A whole table, with the columns and values of its CSV file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     header: Vec<String>,
     /// The columns' types. The list is empty in the tables of [`Tables`], which are only read through a cursor.
@@ -167,10 +170,10 @@ impl Table {
 }
 
 /// All the tables of some results, or of a stretch of their points.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Tables {
-    tables: Vec<(&'static str, Table)>,
-    texts: BTreeMap<&'static str, String>,
+    tables: Vec<(Cow<'static, str>, Table)>,
+    texts: BTreeMap<String, String>,
     /// The table of the row under way.
     current: usize,
 }
@@ -178,7 +181,7 @@ pub(crate) struct Tables {
 impl Tables {
     /// Tables with a header and no rows.
     pub fn new(headers: &[TableHeader]) -> Tables {
-        let table = |header: &TableHeader| (header.schema.name, Table::new(header.titles.clone()));
+        let table = |header: &TableHeader| (header.schema.name.into(), Table::new(header.titles.clone()));
         Tables { tables: headers.iter().map(table).collect(), ..Tables::default() }
     }
 
@@ -210,7 +213,7 @@ impl Tables {
         self.texts.iter().for_each(|(file, text)| sink.add_text(file, text));
     }
 
-    fn place(&mut self, name: &'static str) -> usize {
+    fn index_of(&mut self, name: Cow<'static, str>) -> usize {
         self.tables.iter().position(|(own, _)| *own == name).unwrap_or_else(|| {
             self.tables.push((name, Table::default()));
             self.tables.len() - 1
@@ -219,10 +222,10 @@ impl Tables {
 
     pub fn append(&mut self, later: Tables) {
         for (name, table) in later.tables {
-            let place = self.place(name);
+            let place = self.index_of(name);
             self.tables[place].1.append(table);
         }
-        later.texts.into_iter().for_each(|(file, text)| self.add_text(file, &text));
+        later.texts.into_iter().for_each(|(file, text)| self.add_text(&file, &text));
     }
 }
 
@@ -234,13 +237,13 @@ impl CellSink for Tables {
 
 impl Sink for Tables {
     fn start_row(&mut self, schema: &'static Schema) {
-        self.current = self.place(schema.name);
+        self.current = self.index_of(schema.name.into());
     }
 
     fn end_row(&mut self) {}
 
-    fn add_text(&mut self, file: &'static str, text: &str) {
-        self.texts.entry(file).or_default().push_str(text);
+    fn add_text(&mut self, file: &str, text: &str) {
+        self.texts.entry(file.into()).or_default().push_str(text);
     }
 }
 
@@ -253,9 +256,13 @@ impl TableSource for Tables {
     }
 
     fn tables(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.tables.iter().map(|(name, _)| (*name).into()).collect();
+        let mut names: Vec<String> = self.tables.iter().map(|(name, _)| name.to_string()).collect();
         names.order();
         names
+    }
+
+    fn place(&self) -> TablePlace<'_> {
+        TablePlace::Memory(postcard::to_stdvec(self).expect("tables are plain data"))
     }
 
     fn text(&self, file: &str) -> Result<Option<String>> {

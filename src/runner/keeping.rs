@@ -19,7 +19,7 @@ pub(crate) enum ResultsOf<'a> {
     Runs(&'a [&'a Results]),
 }
 
-fn recorded(metadata: &Metadata) -> Result<Recorded> {
+pub(super) fn recorded(metadata: &Metadata) -> Result<Recorded> {
     let question = find(&metadata.command)?;
     let mut recorded = Recorded {
         command: metadata.command.clone(),

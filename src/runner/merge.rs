@@ -6,14 +6,14 @@ use std::path::Path;
 use super::executor::Executor;
 use super::executor::resources::wanted_threads;
 use super::gather::gather;
-use super::identity::{Identity, Numbering, another_experiment, changed_code, differences, other_measuring};
+use super::identity::{Identity, Numbering, changed_code, differences, other_measuring};
 use super::options::{Options, Warnings};
 use super::output::Unfinished;
 use super::plan::Plan;
 use super::question::stored_plan;
-use super::resume::Inspected;
 use super::saved::{Saved, headers};
-use super::store::checkpoint::{CHECKPOINT, Checkpoint, ChunkEntry, chunk_record, header_record};
+use super::saving::{extend_ends, store_games};
+use super::store::checkpoint::{Checkpoint, ChunkEntry};
 use super::store::directory::Directory;
 use super::store::folder::refuse_as_output;
 use super::store::manifest::Manifest;
@@ -22,7 +22,6 @@ use crate::results::Results;
 use crate::results::metadata::{Metadata, Shard};
 use crate::scenario::loader::Loader;
 use crate::scenario::method_version::MethodVersion;
-use crate::text::counted;
 
 /// Problems past this many are only counted.
 const MOST_LISTED: usize = 20;
@@ -55,9 +54,7 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
         if part.manifest.format_version == 1 && plan.scenario().survey.outside.is_empty() {
             saved.verify_by_replay(Some(part.shard), &executor)?;
         }
-        for ChunkEntry { batch, .. } in entries {
-            ends[batch.point as usize] = batch.replicates.end.max(ends[batch.point as usize]);
-        }
+        extend_ends(&mut ends, &entries);
     }
     let mut for_each_chunk = |take: &mut dyn FnMut(&ChunkEntry, &[u8]) -> Result<()>| {
         parts.iter().try_for_each(|part| {
@@ -75,17 +72,9 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
             (None, checkpoint)
         }
         Some(out) => {
-            let inspected = Inspected::new(plan, metadata.clone(), out, false, options)?;
-            if let Some(saved) = &inspected.saved {
-                refuse_to_drop(saved, |point| ends[point as usize], out)?;
-            }
-            let (folder, _) = inspected.begin()?;
-            let directory = folder.directory().clone();
-            let mut joined = directory.new_file(CHECKPOINT)?;
-            joined.write(&header_record(&metadata)?)?;
-            for_each_chunk(&mut |entry, chunk| joined.write(&chunk_record(&entry.batch, chunk)?))?;
-            joined.commit()?;
-            (Some(folder), Checkpoint::open_to_read(&directory, cancel)?)
+            let (folder, checkpoint) =
+                store_games(plan, &metadata, &ends, &mut for_each_chunk, out, options)?;
+            (Some(folder), checkpoint)
         }
     };
     let saved = Saved::new(plan, checkpoint);
@@ -93,20 +82,6 @@ pub fn merge(loader: &Loader, shards: &[impl AsRef<Path>], options: &Options) ->
         Unfinished { metadata, folder, options, warnings: Warnings::new(options), has_news: true };
     let copies: Vec<_> = parts.iter().filter_map(|part| part.manifest.copies_in(part.folder)).collect();
     unfinished.tabulate(plan, &saved, &saved.select(plan.batches(None)), &executor, &copies)
-}
-
-/// Refuses to replace a folder's checkpoint if it has games that the shards lack. `replicates` gives the number
-/// that the shards have of each point.
-pub(super) fn refuse_to_drop(saved: &Saved, replicates: impl Fn(u32) -> u32, folder: &Path) -> Result<()> {
-    let beyond = |ChunkEntry { batch, .. }: &ChunkEntry| {
-        batch.replicates.end.saturating_sub(batch.replicates.start.max(replicates(batch.point)))
-    };
-    let line = match saved.checkpoint.entries().iter().map(|entry| u64::from(beyond(entry))).sum() {
-        0 if !saved.has_others => return Ok(()),
-        0 => "it has finished games of other points".into(),
-        more => format!("it has {} beyond those of the shards", counted(more, "finished replicate")),
-    };
-    Err(another_experiment(folder, &[line + ", and they are never dropped"]))
 }
 
 impl ShardFolder<'_> {

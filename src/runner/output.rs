@@ -15,11 +15,11 @@ use super::store::folder::Folder;
 use super::tabulator::{Findings, Output, Tabulator};
 use crate::chart::PlotOptions;
 use crate::error::{Error, Message, Result, option};
-use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::results::methods::METHODS;
 use crate::results::sink::TableHeader;
 use crate::results::table::Tables;
+use crate::results::{GamesInMemory, Results};
 use crate::scenario::inputs::Paths;
 use crate::text::counted;
 
@@ -49,10 +49,16 @@ impl Unfinished<'_> {
             folder.manifest.timings.insert("checkpoint_seconds".into(), seconds);
         }
         let headers = plan.headers(is_shard, &self.metadata.shape.columns());
-        self.finish(&headers, ResultsOf::Scenario(plan.scenario(), spares), |output| {
+        let metadata = self.folder.is_none().then(|| self.metadata.clone());
+        let results = self.finish(&headers, ResultsOf::Scenario(plan.scenario(), spares), |output| {
             let mut tabulator =
                 Tabulator { executor, entries, read: &read, is_shard, output, findings: Findings::default() };
             plan.tabulate(&mut tabulator).map(|()| tabulator.findings)
+        })?;
+        let games = metadata.zip(saved.checkpoint.take_records());
+        Ok(Results {
+            games: games.map(|(metadata, records)| GamesInMemory { metadata, records }.into()),
+            ..results
         })
     }
 

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use super::executor::resources::{check_job_memory, wanted_threads};
 use super::experiment::Experiment;
-use super::merge::refuse_to_drop;
 use super::options::{Options, Warnings};
 use super::resume::Inspected;
+use super::saving::refuse_to_drop;
 use super::store::directory::Directory;
 use super::store::keeper::Keeper;
 use super::store::manifest::{MANIFEST, Manifest};

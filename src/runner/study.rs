@@ -1,5 +1,7 @@
 //! One sweep point of a scenario, and matchups among its strategies, for the questions that study one point.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,6 +19,7 @@ use crate::results::fault_row::GameFaultRow;
 use crate::results::metadata::Metadata;
 use crate::results::sink::Sink;
 use crate::scenario::Scenario;
+use crate::scenario::definition::Definition;
 use crate::scenario::setup::Setup;
 use crate::scenario::shape::Shape;
 use crate::text::{counted, excerpt, grouped};
@@ -109,6 +112,11 @@ impl Study {
             metadata.set_finding("point", self.scenario.values_at(self.point));
         }
         Ok(metadata)
+    }
+
+    /// The strategy that `[population]` would find by this name.
+    pub fn strategy_named(&self, name: &str) -> Result<Arc<Definition>> {
+        self.scenario.strategy_named(name, self.point, &self.setup)
     }
 
     /// The fights of a duel: those that are `given`, or else those of the scenario's meetings if it has chosen any.

@@ -19,7 +19,7 @@ use super::resolve::{POPULATION_KEYS, Resolver, check_memories, check_percentage
 use super::setup::Setup;
 use super::shape::Shape;
 use super::survey::Survey;
-use super::tree::Node;
+use super::tree::{Label, Node, Origin, Value};
 use super::{catalogue, resolved, rules_only};
 use crate::bots::declaration::DefaultPython;
 use crate::error::{Error, Result};
@@ -214,6 +214,15 @@ impl Scenario {
         is_written || setup.rules.bouts > 1 || setup.process.is_some()
     }
 
+    /// The strategy that `[population]` would find by this `name` at a sweep point, which has this `setup`.
+    pub(crate) fn strategy_named(&self, name: &str, point: u32, setup: &Setup) -> Result<Arc<Definition>> {
+        let tree = self.design.tree(&self.base, point);
+        let declared = tree.entries_of("strategies").unwrap_or_default();
+        let entry =
+            Node::new(Label::new("", name), &Origin::Named(self.name.as_str().into()), Value::Whole(1));
+        self.resolver.find(&entry, declared, &setup.rules.points, &setup.move_names())
+    }
+
     /// The declared strategy with this name, played or not.
     pub(crate) fn declared(&self, name: &str) -> Option<&Arc<Definition>> {
         self.resolver.definitions().find(|strategy| strategy.folded == fold(name))
@@ -254,6 +263,22 @@ impl Scenario {
     /// The number of sweep points times the replicates. With `[precision]`, fewer may be played.
     pub fn tournaments(&self) -> u64 {
         self.points() * u64::from(self.shape.replicates)
+    }
+
+    /// The seed from which all the scenario's random numbers come.
+    pub fn seed(&self) -> u64 {
+        self.shape.seed
+    }
+
+    /// The scenario's keys as they were given, with the overrides and without the defaults. They can be read again
+    /// by [`Loader::from_values`](crate::Loader::from_values).
+    pub fn to_values(&self) -> impl serde::Serialize + use<> {
+        self.base.to_json()
+    }
+
+    /// The same keys as the text of a scenario file.
+    pub fn to_toml(&self) -> Result<String, Error> {
+        toml::to_string(&self.base.to_json()).map_err(Error::failed)
     }
 
     /// The number of tournaments at each sweep point.

@@ -105,11 +105,13 @@ impl Definition {
 
     /// Says why the strategy cannot play a game, if it is code that cannot.
     pub(super) fn check_game(&self, points: &Payoffs, moves: &MoveNames) -> Result<(), String> {
-        if !matches!(self.play, Play::Rust(_) | Play::Outside(_)) {
-            return Ok(());
-        }
-        check_for_code(points, moves, self.outside().is_some_and(OutsideStrategy::is_python))
-            .map_err(|cause| format!("is code, and {cause}"))
+        let takes_decimals = match &self.play {
+            Play::Machine(_) | Play::Mixed(_) | Play::Learner(_) => return Ok(()),
+            Play::Rust(_) => false,
+            Play::Outside(strategy) => strategy.is_python(),
+            Play::Instance => true,
+        };
+        check_for_code(points, moves, takes_decimals).map_err(|cause| format!("is code, and {cause}"))
     }
 
     pub fn machine(&self) -> Option<&Machine> {
@@ -138,7 +140,7 @@ impl Definition {
         match &self.play {
             Play::Machine(machine) => machine.shared && machine.minimized(true).states.len() > 1,
             Play::Learner(learning) => learning.acquaintance().is_none(),
-            Play::Mixed(_) | Play::Rust(_) | Play::Outside(_) => false,
+            Play::Mixed(_) | Play::Rust(_) | Play::Outside(_) | Play::Instance => false,
         }
     }
 

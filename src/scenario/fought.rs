@@ -1,15 +1,31 @@
 //! The units and the limits of tournaments that have reputations, costs or events.
 
+use super::definition::Definition;
 use super::events::Phase;
+use super::setup::Member;
 use super::setup::Setup;
 use super::space::Layout;
+
 use crate::error::{Error, Result};
 use crate::model::engine::{Rules, most_fights_in_arena};
 use crate::model::process::{Aggregate, Fitness, UpdateSettings};
 use crate::model::trust::Reputation;
-use crate::text::{grouped, number, significant};
+use crate::text::{excerpt, grouped, number, significant};
+use std::sync::Arc;
 
 impl Setup {
+    /// The sweep point with one agent of each of these two strategies as its population.
+    pub fn with_pair(&self, pair: [Arc<Definition>; 2]) -> Result<Setup> {
+        for strategy in &pair {
+            let fits = strategy.check_game(&self.rules.points, &self.move_names());
+            fits.map_err(|cause| Error::input(format!("{} {cause}", excerpt(&strategy.name))))?;
+        }
+        let mut setup =
+            Setup { population: pair.map(|strategy| Member { strategy, count: 1 }).into(), ..self.clone() };
+        setup.choose_units();
+        Ok(setup)
+    }
+
     /// Makes the unit of points fine enough for the costs, and for the payoffs that events bring.
     pub(super) fn choose_units(&mut self) {
         let mut amounts: Vec<f64> =

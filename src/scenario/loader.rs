@@ -137,8 +137,20 @@ impl Loader {
     ///
     /// A class in a supplied [`file`](Loader::file) imports from `module_path`, unless that is empty.
     #[must_use]
-    pub fn python(mut self, executable: &str, module_path: &[String]) -> Loader {
-        let python = DefaultPython { executable: executable.into(), module_path: module_path.into() };
+    pub fn python(self, executable: &str, module_path: &[String]) -> Loader {
+        self.python_with_engine(executable, module_path, None)
+    }
+
+    /// For the Python package, whose compiled module is the file `engine`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn python_with_engine(
+        mut self,
+        executable: &str,
+        module_path: &[String],
+        engine: Option<String>,
+    ) -> Loader {
+        let python = DefaultPython { executable: executable.into(), module_path: module_path.into(), engine };
         self.supplied.python = Some(python.into());
         self
     }
@@ -277,6 +289,15 @@ impl Loader {
 
     /// Reads a stored scenario. This loader's overrides are ignored, since the scenario has had its own.
     pub(crate) fn reopen(&self, stored: StoredScenario) -> Result<Scenario> {
+        self.reopen_with(stored, BTreeMap::new())
+    }
+
+    /// Like [`Loader::reopen`], with the text of some `files`.
+    pub(crate) fn reopen_with(
+        &self,
+        stored: StoredScenario,
+        files: BTreeMap<String, Arc<str>>,
+    ) -> Result<Scenario> {
         let origin = Origin::Named(stored.file.display().to_string().into());
         let mut root = Node::from_json(Label::new("", ""), &origin, stored.json)?;
         mark_as_stored(&mut root);
@@ -288,7 +309,7 @@ impl Loader {
             (name.clone(), stored.file.with_file_name(Input::copy_name(hash)))
         };
         let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).into_tree();
-        let supplied = Supplied { files: BTreeMap::new(), python: self.supplied.python.clone() };
+        let supplied = Supplied { files, python: self.supplied.python.clone() };
         let provided = self.provided.clone();
         let loader = Loader { provided, history: LoadHistory::Accepted, ..Loader::new() }.ignoring_counts();
         loader.finish_with(stored.name, root, Inputs::new(stored.paths.clone(), copies, supplied))

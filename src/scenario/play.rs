@@ -17,4 +17,6 @@ pub(crate) enum Play {
     Learner(Learning),
     Rust(Arc<dyn Strategy>),
     Outside(OutsideStrategy),
+    /// A Python object in the caller's own process. It plays only a single duel, and no scenario has one.
+    Instance,
 }

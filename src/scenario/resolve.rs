@@ -195,7 +195,7 @@ impl Resolver {
     }
 
     /// Finds an entry's strategy, with any cost and norm that it is given.
-    fn find(
+    pub(super) fn find(
         &self,
         entry: &Node,
         declared: &[Node],

@@ -18,20 +18,38 @@ pub(crate) struct StartingPlaces {
     pub digest: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Layout {
-    Lattice { width: u32, height: u32, neighbours: u32 },
-    Listed { graph: Arc<Graph>, fingerprint: Arc<str>, names: NodeLabels },
-    SmallWorld { nodes: u32, neighbours: u32, rewiring: f64 },
-    ScaleFree { nodes: u32, links: u32 },
+    Lattice {
+        width: u32,
+        height: u32,
+        neighbours: u32,
+    },
+    Listed {
+        graph: Arc<Graph>,
+        #[serde(skip)]
+        fingerprint: Arc<str>,
+        #[serde(skip)]
+        names: NodeLabels,
+    },
+    SmallWorld {
+        nodes: u32,
+        neighbours: u32,
+        rewiring: f64,
+    },
+    ScaleFree {
+        nodes: u32,
+        links: u32,
+    },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct SpaceSettings {
     pub layout: Layout,
     pub migration: f64,
     /// A seed that makes every tournament generate the same graph.
     pub seed: Option<u64>,
+    #[serde(skip)]
     pub start: Option<Arc<StartingPlaces>>,
 }
 

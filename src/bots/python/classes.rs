@@ -16,44 +16,24 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, Operation};
+use super::earlier::{Abort, EarlierAttempts};
 use super::host::{Host, Ran};
 use super::mailbox::LARGEST_BATCH;
 use super::setup::HostSetup;
 use super::tracker::Tracker;
+use super::transcript::Follower;
+use crate::bots::call::{Call, Operation};
 use crate::bots::declaration::OutsideStrategy;
+use crate::bots::one_by_one::OneByOne;
 use crate::bots::protocol::{Answer, Request};
 use crate::bots::system::reaper::Reaper;
 use crate::bots::system::sandbox::Confinement;
 use crate::error::{Cancel, Error, Result};
+use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
-use crate::model::strategy::outside_agents::{Fault, Seat};
+use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Seat};
 use crate::model::trust::signals::Signals;
 use crate::text::excerpt;
-
-/// Why a tournament cannot go on.
-pub(in crate::bots) enum Abort {
-    /// The tournament must be played again, with what [`EarlierAttempts`] now holds.
-    Again,
-    Error(Error),
-}
-
-impl From<Error> for Abort {
-    fn from(error: Error) -> Abort {
-        Abort::Error(error)
-    }
-}
-
-/// What earlier attempts at a tournament have shown.
-#[derive(Default)]
-pub(in crate::bots) struct EarlierAttempts {
-    /// The calls that hung or ended a host, in order.
-    crashes: Vec<(Call, Fault)>,
-    /// A fault that was noticed too late.
-    missed: Option<(Call, Fault)>,
-    /// A fault came with output that may have been another strategy's.
-    had_mixed_output: bool,
-}
 
 struct Instance {
     host: usize,
@@ -122,6 +102,19 @@ impl<'a> Classes<'a> {
         }
         self.batches &= self.hosts.len() == 1;
         Ok(())
+    }
+
+    /// Plays the `tournament` that the only host leads. If it halts for the host's sake, `stop` says why.
+    pub fn follow<T>(
+        &mut self,
+        tournament: &mut dyn FnMut(&mut dyn OutsideAgents) -> Result<T, Halt>,
+        stop: &mut Option<Abort>,
+    ) -> Result<T, Halt> {
+        let mut agents =
+            OneByOne::new(Follower::new(&mut self.hosts[0], self.strategies, self.cancel, self.earlier));
+        let played = tournament(&mut agents);
+        *stop = agents.caller.stop;
+        played
     }
 
     pub fn arrive(&mut self, seat: Seat, strategy: &OutsideStrategy, points: i64) -> Result<(), Abort> {
@@ -247,12 +240,8 @@ impl<'a> Classes<'a> {
         }
         let flushed = match host.run(&self.waiting, self.strategies, self.cancel)? {
             Ran::Through(items) => Flushed { items, fault: None },
-            _ if self.batches
-                && self.strategies.iter().flatten().count() > 1
-                && !host.output().is_empty() =>
-            {
-                self.earlier.had_mixed_output = true;
-                return Err(Abort::Again);
+            _ if self.batches && host.has_mixed_output(self.strategies) => {
+                return Err(self.earlier.after_mixed_output());
             }
             Ran::Faulted(index, fault, items) => {
                 let call = self.waiting[index];
@@ -271,13 +260,7 @@ impl<'a> Classes<'a> {
                 if let Some(unrepeated) = self.next_crash() {
                     return Err(self.did_not_repeat(unrepeated));
                 }
-                let call = self.waiting[index];
-                if call.operation == Operation::Abandon {
-                    // None of an agent's code runs in this call, so leaving it out would not help.
-                    return Err(Error::failed(format!("a Python host failed: {}", fault.detail)).into());
-                }
-                self.earlier.crashes.push((call, fault));
-                return Err(Abort::Again);
+                return Err(self.earlier.after_crash(self.waiting[index], fault));
             }
         };
         self.waiting.clear();

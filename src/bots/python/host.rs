@@ -10,11 +10,11 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use rustix::io::Errno;
 
-use super::call::{Call, Operation};
 use super::launch::with_host;
-use super::mailbox::Mailbox;
+use super::mailbox::{Mailbox, TRANSCRIPT_BYTES};
 use super::notes::Notes;
 use super::setup::HostSetup;
+use crate::bots::call::{Call, Operation};
 use crate::bots::declaration::{Code, Home, OutsideStrategy};
 use crate::bots::fault::FaultKind;
 use crate::bots::system::deadline::Deadline;
@@ -45,6 +45,22 @@ pub(super) enum Ran {
     Crashed(usize, Fault),
 }
 
+/// What became of the call that a follower waited at.
+pub(super) enum Followed {
+    /// It is among so many calls that the leader has transcribed.
+    Transcribed(u64),
+    /// It raised an exception, and the leader waits to be resumed.
+    Faulted(Fault),
+    /// It hung or ended the process.
+    Crashed(Fault),
+}
+
+pub(super) fn diverged() -> Error {
+    Error::failed(
+        "a Python host did not play the tournament that it was given; if rockbluff was upgraded, restart Python",
+    )
+}
+
 pub(in crate::bots) struct Host {
     process: ChildProcess,
     interpreter: Option<String>,
@@ -58,6 +74,8 @@ pub(in crate::bots) struct Host {
     pub(super) lost: Option<Fault>,
     mailbox: Mailbox,
     spinner: Spinner,
+    /// The line with which the leader has paused, until it is resumed.
+    pause: Option<Vec<u8>>,
     /// The strategy whose output the process is collecting, and the end of each other's.
     writer: usize,
     outputs: FxHashMap<usize, Vec<u8>>,
@@ -105,6 +123,7 @@ impl Host {
             lost: None,
             mailbox,
             spinner: Spinner::default(),
+            pause: None,
             writer: 0,
             outputs: FxHashMap::default(),
             supplied: Vec::new(),
@@ -142,6 +161,7 @@ impl Host {
         let modules = if self.confinement.is_some() { &self.modules } else { &setup.tracker.modules };
         let line = setup.line(&served, &mut self.supplied, modules);
         self.mailbox.clear();
+        self.pause = None;
         self.process.send(line.as_bytes());
         let deadline = Deadline::after(self.patience(strategies));
         let what = loop {
@@ -184,6 +204,11 @@ impl Host {
 
     pub(super) fn output(&mut self) -> String {
         self.process.stderr_tail()
+    }
+
+    /// Whether there is output that cannot be told apart by strategy, since several share the process.
+    pub(super) fn has_mixed_output(&mut self, strategies: &[Option<&OutsideStrategy>]) -> bool {
+        strategies.iter().flatten().count() > 1 && !self.output().is_empty()
     }
 
     /// The interpreter as a result folder names it. An absolute path loses the part that it shares with the
@@ -256,21 +281,100 @@ impl Host {
             _ => self.mailbox.running(),
         };
         let Some(index) = culprit.or(self.owner.as_ref().map(|_| 0)) else {
-            let how = if let Err(Silence::Ended(how)) = &reply { how } else { "stopped answering" };
-            let what = format!("Python {how} between two calls, so no agent can be blamed");
-            return Err(Error::failed(self.fault(FaultKind::Exit, what).detail));
+            return Err(self.blameless(reply.err()));
         };
-        let call = &calls[index];
-        let (kind, what) = match reply {
-            Ok(Ok((kind, what))) => return Ok(Ran::Faulted(index, self.fault(kind, what), items)),
-            Err(Silence::Late) => {
-                let limit = strategy(call).limit_in_words(call.is_starting());
+        Ok(match reply {
+            Ok(Ok((kind, what))) => Ran::Faulted(index, self.fault(kind, what), items),
+            reply => Ran::Crashed(index, self.crash(&calls[index], strategy(&calls[index]), reply.err())),
+        })
+    }
+
+    /// The error for a `silence` that began in no agent's call.
+    fn blameless(&mut self, silence: Option<Silence>) -> Error {
+        let how = if let Some(Silence::Ended(how)) = &silence { how } else { "stopped answering" };
+        let what = format!("Python {how} between two calls, so no agent can be blamed");
+        Error::failed(self.fault(FaultKind::Exit, what).detail)
+    }
+
+    /// The fault of a `call` that ended in `silence`, or else in a line that is not the host's.
+    fn crash(&mut self, call: &Call, strategy: &OutsideStrategy, silence: Option<Silence>) -> Fault {
+        let (kind, what) = match silence {
+            Some(Silence::Late) => {
+                let limit = strategy.limit_in_words(call.is_starting());
                 (FaultKind::Timeout, format!("{} took longer than {limit}", call.method()))
             }
-            Err(Silence::Ended(how)) => (FaultKind::Exit, format!("Python {how} during {}", call.method())),
+            Some(Silence::Ended(how)) => (FaultKind::Exit, format!("Python {how} during {}", call.method())),
             _ => (FaultKind::Reply, format!("{} wrote to the host's own pipe", call.method())),
         };
-        Ok(Ran::Crashed(index, self.fault(kind, what)))
+        self.fault(kind, what)
+    }
+
+    #[inline(always)]
+    pub(super) fn transcribed(&self, call: u64) -> u8 {
+        self.mailbox.transcribed(call)
+    }
+
+    pub(super) fn resume_leader(&mut self) {
+        self.pause = None;
+        self.process.send(BELL);
+    }
+
+    /// Waits until the leader has made the `call` with this `number`.
+    pub(super) fn follow(
+        &mut self,
+        call: &Call,
+        number: u64,
+        strategies: &[Option<&OutsideStrategy>],
+        cancel: &Cancel,
+    ) -> Result<Followed> {
+        let strategy = strategies[call.seat.kind].expect("only outside agents are called");
+        let mut timed = (self.mailbox.leader_progress(), None);
+        loop {
+            let mut silence = None;
+            if self.pause.is_none() {
+                // This always sleeps once, so that the two sides do not compete for the mailbox.
+                let is_over = || {
+                    let now = self.mailbox.leader_progress();
+                    let limit =
+                        || Deadline::after(strategy.limit(call.is_starting() || now.begun <= number).0);
+                    match timed {
+                        (then, Some(deadline)) if then == now => {
+                            now.transcribed > number || Deadline::has_passed(deadline)
+                        }
+                        (_, earlier) => {
+                            timed = (now, Some(limit()));
+                            now.transcribed > number && earlier.is_some()
+                        }
+                    }
+                };
+                match self.process.receive(LONGEST_REPLY, cancel, is_over)? {
+                    Ok(line) => self.pause = Some(line.into()),
+                    Err(cause) => silence = Some(cause),
+                }
+            }
+            let now = self.mailbox.leader_progress();
+            if now.transcribed > number {
+                return Ok(Followed::Transcribed(now.transcribed));
+            }
+            let has_begun = now.begun > number;
+            match (self.pause.as_deref(), silence) {
+                (Some([]), _) if !has_begun && number.is_multiple_of(TRANSCRIPT_BYTES as u64) => {
+                    self.resume_leader()
+                }
+                (Some(_), _) if !has_begun => return Err(diverged()),
+                (Some(line), _) => {
+                    return Ok(match serde_json::from_slice(line) {
+                        Ok((kind, what)) => Followed::Faulted(self.fault(kind, what)),
+                        Err(_) => Followed::Crashed(self.crash(call, strategy, None)),
+                    });
+                }
+                (None, Some(Silence::Late)) if now != timed.0 => {}
+                (None, silence) if has_begun => {
+                    return Ok(Followed::Crashed(self.crash(call, strategy, silence)));
+                }
+                (None, silence) => return Err(self.blameless(silence)),
+            }
+        }
     }
 
     /// Ends the tournament, and says whether the host can play another.
@@ -278,7 +382,13 @@ impl Host {
         self.mailbox.post([Operation::End.record()].into_iter(), false);
         self.process.send(BELL);
         let deadline = Deadline::after(self.patience(strategies));
-        Ok(matches!(self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())?, Ok(b"ended")))
+        loop {
+            match self.process.receive(LONGEST_REPLY, cancel, || deadline.has_passed())? {
+                // A leader's last pause may not have been heard yet.
+                Ok([]) if !deadline.has_passed() => {}
+                reply => return Ok(matches!(reply, Ok(b"ended"))),
+            }
+        }
     }
 
     fn fault(&mut self, kind: FaultKind, what: String) -> Fault {

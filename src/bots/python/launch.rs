@@ -7,6 +7,8 @@ use std::process::Command;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 
+use crate::bots::host_source::HOST_MODULES;
+
 /// The script that loads the host. It is valid in any Python, so that an old one can say so. It takes the scenario's
 /// folder off the path, where a user's `random.py` would replace the module that the host needs.
 const BOOTSTRAP: &str = "import sys
@@ -20,26 +22,6 @@ for name in os.environ.pop('ROCKBLUFF_HOST').split():
     module.__package__ = '_rockbluff'
     exec(compile(os.environ.pop('ROCKBLUFF_MODULE_' + name), '<rockbluff>', 'exec'), vars(module))
 package.main.main()";
-
-/// The host's modules. Each imports only from those before it.
-const HOST_MODULES: [(&str, &str); 16] = [
-    ("faults", include_str!("host/faults.py")),
-    ("answers", include_str!("host/answers.py")),
-    ("locations", include_str!("host/locations.py")),
-    ("streams", include_str!("host/streams.py")),
-    ("files", include_str!("host/files.py")),
-    ("supplied", include_str!("host/supplied.py")),
-    ("sources", include_str!("host/sources.py")),
-    ("generators", include_str!("host/generators.py")),
-    ("namespace", include_str!("host/namespace.py")),
-    ("kit", include_str!("host/kit.py")),
-    ("imports", include_str!("host/imports.py")),
-    ("parameters", include_str!("host/parameters.py")),
-    ("keywords", include_str!("host/keywords.py")),
-    ("agents", include_str!("host/agents.py")),
-    ("calls", include_str!("host/calls.py")),
-    ("main", include_str!("host/main.py")),
-];
 
 const UCC2010_MODULES: [(&str, &str); 3] = [
     ("conf", include_str!("ucc2010/conf.py")),

@@ -1,7 +1,7 @@
 //! Python classes, many to a process.
 
-mod call;
 mod classes;
+mod earlier;
 mod host;
 mod launch;
 mod mailbox;
@@ -9,8 +9,11 @@ mod notes;
 mod packages;
 mod setup;
 mod tracker;
+mod transcript;
 
-pub(super) use classes::{Abort, Classes, EarlierAttempts};
+pub(super) use classes::Classes;
+pub(super) use earlier::{Abort, EarlierAttempts};
 pub(super) use host::Host;
 pub(super) use setup::HostSetup;
 pub(super) use tracker::Tracker;
+pub(crate) use transcript::lead;

@@ -19,6 +19,8 @@ pub(in crate::bots) struct HostSetup<'a> {
     /// Whether unseeded generators often give their extremes, so that a short script shows their use.
     pub exaggerates: bool,
     pub tracker: &'a Tracker,
+    /// The order to lead the tournament, if the host is to.
+    pub order: Option<&'a str>,
 }
 
 impl HostSetup<'_> {
@@ -59,7 +61,8 @@ impl HostSetup<'_> {
             },
             "exaggerates": self.exaggerates,
             "modules": modules,
+            "engine": served.iter().flatten().find_map(|own| own.engine()).filter(|_| self.order.is_some()),
         });
-        format!("{} {setup}\n", self.seed.dice().bits() >> 33)
+        format!("{} {} {setup}\n", self.seed.dice().bits() >> 33, self.order.unwrap_or("-"))
     }
 }

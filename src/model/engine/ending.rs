@@ -22,13 +22,13 @@ impl End {
 }
 
 /// The condition that no share has moved more than `within` over `rounds` rounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stable {
     pub within: f64,
     pub rounds: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stop {
     pub rounds: u32,
     pub fixation: bool,

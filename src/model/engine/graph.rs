@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::model::random::{Chance, Dice};
 
 /// Each cell's neighbours, sorted, without loops or repeats.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Graph {
     starts: Vec<u32>,
     /// Every cell's number of neighbours where they all have the same, and otherwise 0. It saves a look-up.

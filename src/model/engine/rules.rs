@@ -5,21 +5,21 @@ use crate::model::trust::settings::{Detection, Reputation};
 use crate::model::units::{ROUNDING, common_scale, greatest_common_divisor};
 
 /// What happens to a birth for which there is no room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum WhenFull {
     Block,
     Displace,
 }
 
 /// Who meets whom in a well-mixed round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Schedule {
     Ring,
     RoundRobin,
     Chain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Rules {
     pub points: Payoffs,
     pub start_points: u32,

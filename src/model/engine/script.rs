@@ -3,7 +3,7 @@
 use super::rules::Rules;
 
 /// So many agents, or a part of some whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Quota {
     Agents(u32),
     /// A part in billionths of a percent, so that a half is rounded up exactly.
@@ -24,6 +24,7 @@ impl Quota {
 }
 
 /// What one event does, just before its round is played. Strategies go by their kind.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Intervention {
     pub round: u32,
     /// The settings from then on, if the event changes any.
@@ -33,7 +34,7 @@ pub(crate) struct Intervention {
 }
 
 /// The settings that an event can change.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Regime {
     /// These count in the units of the tournament's first rules.
     pub rules: Rules,
@@ -41,7 +42,7 @@ pub(crate) struct Regime {
     pub selection: f64,
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Script {
     /// The events, in the order in which they happen.
     pub events: Vec<Intervention>,

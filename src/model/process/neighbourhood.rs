@@ -27,7 +27,10 @@ impl MarkedCell {
     }
 }
 
+/// Every neighbour must be below [`Neighbourhood::cells`], since stirring does not check that.
 pub(super) trait Neighbourhood: Copy {
+    fn cells(self) -> u32;
+
     fn degree(self, cell: u32) -> u32;
 
     /// The neighbours of `cell`, which may be put into `spare`.
@@ -38,10 +41,10 @@ pub(super) trait Neighbourhood: Copy {
     /// The neighbour that random `bits` pick, if there is any.
     fn pick(self, cell: u32, bits: u64) -> Option<u32>;
 
-    /// Makes `marked` the list of all `cells`, in order.
-    fn list_marked(self, cells: u32, marked: &mut Vec<MarkedCell>) {
+    /// Makes `marked` the list of all cells, in order.
+    fn list_marked(self, marked: &mut Vec<MarkedCell>) {
         marked.clear();
-        marked.extend((0..cells).map(MarkedCell::inner));
+        marked.extend((0..self.cells()).map(MarkedCell::inner));
         self.mark_borders(marked);
     }
 
@@ -55,6 +58,10 @@ pub(super) trait Neighbourhood: Copy {
 }
 
 impl Neighbourhood for &Graph {
+    fn cells(self) -> u32 {
+        Graph::cells(self)
+    }
+
     #[inline(always)]
     fn degree(self, cell: u32) -> u32 {
         self.neighbours(cell).len() as u32
@@ -129,6 +136,10 @@ impl Torus {
 }
 
 impl Neighbourhood for &Torus {
+    fn cells(self) -> u32 {
+        self.cells
+    }
+
     #[inline(always)]
     fn degree(self, _: u32) -> u32 {
         self.steps.len() as u32
@@ -175,7 +186,7 @@ mod tests {
             let (torus, graph) =
                 (Torus::new(width, height, neighbours), Graph::lattice(width, height, neighbours));
             let mut marked = Vec::new();
-            torus.list_marked(width * height, &mut marked);
+            torus.list_marked(&mut marked);
             for (cell, own) in (0..).zip(marked) {
                 for bits in (0..64).map(|top| top << 58) {
                     assert_eq!(torus.pick_beside(own, bits), torus.pick(cell, bits).unwrap_or(cell));

@@ -1,7 +1,7 @@
 //! What defines a process, apart from its payoffs.
 
 /// Who is replaced, and by whose strategy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Rule {
     Moran,
     DeathBirth,
@@ -21,7 +21,7 @@ impl Rule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Fitness {
     /// exp(selection × payoff)
     Exponential,
@@ -30,13 +30,13 @@ pub(crate) enum Fitness {
 }
 
 /// How an agent's payoff is made of what it earns from each neighbour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Aggregate {
     Mean,
     Sum,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct UpdateSettings {
     pub rule: Rule,
     /// The strength of selection, which is finite and not negative.

@@ -3,6 +3,8 @@
 //! A pass needs no shuffled order. It draws cells from a list, and moves the agent there if that has not had its turn, which
 //! picks evenly among those who wait. Its speed is set by the cache, so each agent is one byte.
 
+use std::hint::assert_unchecked;
+
 use super::neighbourhood::{MarkedCell, Neighbourhood};
 use super::population::check;
 use crate::error::Cancel;
@@ -12,7 +14,7 @@ use crate::model::samplers::binomial;
 
 /// The bit beside a strategy that says that its agent waits for its turn.
 const WAITS: u8 = 1 << 7;
-/// The most draws between two looks at the list's length.
+/// The most cells that are drawn before any is moved, so that no move waits for memory.
 const STRETCH: usize = 256;
 
 pub(super) struct Stirring {
@@ -55,9 +57,10 @@ impl Stirring {
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<(), Halt> {
+        assert_eq!(agents.len(), space.cells() as usize);
         for _ in 0..self.passes {
             agents.iter_mut().for_each(|agent| *agent |= WAITS);
-            space.list_marked(agents.len() as u32, &mut self.listed);
+            space.list_marked(&mut self.listed);
             let mut waiting = agents.len();
             let staying = waiting - binomial(waiting as u32, self.chance, dice) as usize;
             while waiting > staying {
@@ -82,11 +85,17 @@ impl Stirring {
         dice: &mut Dice,
     ) -> usize {
         let (listed, mut own_dice, mut moves) = (&self.listed[..], dice.clone(), 0);
-        for _ in 0..tries {
+        let pairs = &mut [[0; 2]; STRETCH][..tries];
+        for pair in &mut *pairs {
             // The bits that are left over from choosing the cell choose its neighbour.
             let scaled = u128::from(own_dice.bits()) * listed.len() as u128;
             let drawn = listed[(scaled >> 64) as usize];
-            let (home, target) = (drawn.cell() as usize, space.pick_beside(drawn, scaled as u64) as usize);
+            *pair = [drawn.cell(), space.pick_beside(drawn, scaled as u64)];
+        }
+        for pair in pairs {
+            let [home, target] = pair.map(|cell| cell as usize);
+            // SAFETY: both are cells of the space, and `stir` checks that each of those has an agent.
+            unsafe { assert_unchecked(home < agents.len() && target < agents.len()) };
             let (mover, displaced) = (agents[home], agents[target]);
             // All ones if the agent waits, and else 0, since a branch on that could not be predicted.
             let swaps = (mover.cast_signed() >> 7).cast_unsigned();
@@ -105,6 +114,8 @@ impl Stirring {
         let (listed, mut kept) = (&mut self.listed[..], 0);
         for place in 0..listed.len() {
             let own = listed[place];
+            // SAFETY: `kept` rises by at most 1 with `place`, and `stir` checks that each cell has an agent.
+            unsafe { assert_unchecked(kept <= place && (own.cell() as usize) < agents.len()) };
             listed[kept] = own;
             kept += usize::from(agents[own.cell() as usize] / WAITS);
         }

@@ -15,6 +15,12 @@ impl Name {
     pub fn new(number: u64) -> Name {
         Name(number)
     }
+
+    /// The number in the name.
+    #[inline]
+    pub fn number(self) -> u64 {
+        self.0
+    }
 }
 
 impl Display for Name {

@@ -8,7 +8,7 @@ use crate::model::game::Move;
 use crate::model::random::Dice;
 
 /// How a learner turns experience into a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) enum LearningRule {
     /// Fictitious play: the move that would have earned most so far.
     BestReply,
@@ -17,7 +17,7 @@ pub(super) enum LearningRule {
 }
 
 /// A learning rule, and whether it keeps its foes apart.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Learning {
     pub(super) rule: LearningRule,
     pub(super) per_foe: bool,

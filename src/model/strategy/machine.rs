@@ -8,7 +8,7 @@ use crate::model::trust::signals::Cues;
 pub(crate) const CERTAIN: u32 = 1_000_000_000;
 
 /// The odds of three moves, or of three items. They add up to [`CERTAIN`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Odds(pub [u32; 3]);
 
 impl Odds {
@@ -78,7 +78,7 @@ impl Condition {
 /// By [`Condition`] and role, the odds that replace a state's own.
 pub(crate) type Conditions = [[Option<Odds>; 2]; 3];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct State {
     pub name: String,
     /// The odds of the moves as attacker and as defender.
@@ -129,7 +129,7 @@ impl State {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Machine {
     /// The states, sorted by name.
     pub states: Vec<State>,

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 /// A bit for each case in which the verdict is bad. A case is 4 for cheating, plus 2 if the agent is bad, plus 1 if its
 /// foe is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Norm(u8);
 
 impl Norm {

@@ -3,7 +3,7 @@
 use super::norm::Norm;
 
 /// The chances that a defender is warned.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Detection {
     /// The chance when the attacker has chosen to cheat.
     pub hit: f64,
@@ -22,7 +22,7 @@ impl Detection {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Reputation {
     pub norm: Norm,
     /// Whether each agent has opinions of its own, instead of all sharing one standing for each agent.

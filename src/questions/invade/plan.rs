@@ -41,6 +41,10 @@ enum Fate {
 impl Driver for InvasionDriver {
     type Output = Fate;
 
+    fn stop(&self) -> Stop {
+        self.0
+    }
+
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Fate, Halt> {
         let mut last = [0; 2];
         tournament.follow(self.0, |_, state, end| {

@@ -17,9 +17,10 @@ use crate::runner::executor::batches::{Games, Player};
 use crate::runner::plan::{Needs, Plan};
 use crate::runner::study::{Matchup, Study, checked_count};
 use crate::runner::tabulator::{Chunks, Tabulator};
-use crate::runner::tournament::life_cycle::{InArena, LifeCycle, Observers};
+use crate::runner::tournament::life_cycle::{LifeCycle, Observers};
 use crate::runner::tournament::rounds::Played;
 use crate::runner::tournament::worker::Worker;
+use crate::runner::tournament::worlds::InArena;
 use crate::scenario::Scenario;
 use crate::scenario::memory::Memory;
 use crate::scenario::record::Record;
@@ -142,7 +143,7 @@ impl Games for MeasuredTheory {
                     replicate,
                     worker,
                     Observers::default(),
-                    &mut InArena(&mut |arena| measure(arena, first, last)),
+                    &mut InArena(&mut |arena| measure(arena, first, last), None),
                 )
             }
         }))

@@ -43,6 +43,10 @@ type Course = Vec<(u32, Vec<u32>)>;
 impl Driver for Follower {
     type Output = Course;
 
+    fn stop(&self) -> Stop {
+        self.0
+    }
+
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Course, Halt> {
         let (mut samples, mut next) = (Vec::new(), 0);
         tournament.play(self.0, |round, state, end| {

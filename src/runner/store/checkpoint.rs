@@ -4,6 +4,7 @@
 //! experiment the chunks after it belong to, and how its sweep points are numbered. Format 1 had no headers, so chunks
 //! before the first header belong to that header.
 
+use std::any::Any;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -34,9 +35,9 @@ pub(crate) struct ChunkEntry {
     pub offset: u64,
 }
 
-trait Backing: Read + Write + Seek + Send {}
+trait Backing: Any + Read + Write + Seek + Send {}
 
-impl<T: Read + Write + Seek + Send> Backing for T {}
+impl<T: Any + Read + Write + Seek + Send> Backing for T {}
 
 struct Log {
     bytes: Box<dyn Backing>,
@@ -95,7 +96,7 @@ fn frame(record: &[u8]) -> [u32; 6] {
 }
 
 impl Log {
-    fn new(bytes: impl Backing + 'static) -> Log {
+    fn new(bytes: impl Backing) -> Log {
         Log { bytes: Box::new(bytes), entries: Vec::new(), headers: Vec::new(), end: 0, synced: 0 }
     }
 
@@ -138,6 +139,25 @@ impl Checkpoint {
     pub fn in_memory() -> Checkpoint {
         let log = Mutex::new(Log::new(io::Cursor::new(Vec::new())));
         Checkpoint { path: "the games in memory".into(), file: None, log, nanoseconds_spent: 0.into() }
+    }
+
+    /// A checkpoint in memory with the `records` that [`Checkpoint::take_records`] gave.
+    pub fn of_records(mut records: &[u8]) -> Result<Checkpoint> {
+        let checkpoint = Checkpoint::in_memory();
+        while let Some(start) = records.first_chunk::<FRAME>() {
+            let [.., length, _] = frame(start);
+            let (record, rest) = records.split_at(records.len().min(FRAME + length as usize));
+            checkpoint.append(record)?;
+            records = rest;
+        }
+        Ok(checkpoint)
+    }
+
+    /// Empties a checkpoint that is in memory, and returns its bytes.
+    pub fn take_records(&self) -> Option<Vec<u8>> {
+        let mut log = self.log();
+        let backing: &mut dyn Any = &mut *log.bytes;
+        backing.downcast_mut().map(std::mem::take).map(io::Cursor::into_inner)
     }
 
     pub fn open_to_read(directory: &Directory, cancel: &Cancel) -> Result<Checkpoint> {

@@ -11,7 +11,7 @@ use crate::order::Order;
 use crate::results::Results;
 use crate::results::cell::Cell;
 use crate::results::csv_text::looks_like_formula;
-use crate::results::cursor::{Cursor, Rows, TableSource};
+use crate::results::cursor::{Cursor, Rows, TablePlace, TableSource};
 use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;
 use crate::text::{counted, decode, grouped};
@@ -21,6 +21,8 @@ const LARGEST_TEXT: u64 = 1 << 30;
 
 struct CsvReader {
     directory: Directory,
+    /// The directory's path, which holds when the working folder changes.
+    absolute: PathBuf,
     files: Vec<String>,
     manifest: Manifest,
 }
@@ -29,7 +31,13 @@ struct CsvReader {
 pub(crate) fn results(directory: &Directory, manifest: &Manifest) -> Results {
     let files: Vec<String> =
         manifest.files.iter().filter(|name| Directory::is_plain_name(name)).cloned().collect();
-    let reader = CsvReader { directory: directory.clone(), files: files.clone(), manifest: manifest.clone() };
+    let absolute = std::path::absolute(directory.path()).unwrap_or_else(|_| directory.path().into());
+    let reader = CsvReader {
+        directory: directory.clone(),
+        absolute,
+        files: files.clone(),
+        manifest: manifest.clone(),
+    };
     let folder = Some(directory.path().into());
     Results { folder, files, ..Results::new(manifest.metadata.clone(), reader) }
 }
@@ -88,6 +96,10 @@ impl TableSource for CsvReader {
         self.check_unchanged()?;
         let read = || decode(&self.directory.read(file, LARGEST_TEXT)?, &self.directory.path_of(file));
         self.has(file).then(read).transpose()
+    }
+
+    fn place(&self) -> TablePlace<'_> {
+        TablePlace::Folder(&self.absolute)
     }
 
     fn scenario(&self) -> Result<Scenario> {

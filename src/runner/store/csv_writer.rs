@@ -13,7 +13,7 @@ use crate::results::sink::{Schema, Sink, TableHeader};
 #[derive(Default)]
 pub(crate) struct CsvWriter {
     tables: Vec<(&'static Schema, CsvText)>,
-    texts: BTreeMap<&'static str, String>,
+    texts: BTreeMap<String, String>,
     /// The table of the row under way.
     current: usize,
 }
@@ -22,7 +22,7 @@ impl CsvWriter {
     /// The name of each file, the bytes for it, and how many rows those are.
     pub fn into_files(self) -> impl Iterator<Item = (String, Vec<u8>, u64)> {
         let tables = self.tables.into_iter().map(|(schema, text)| (schema.file(), text.bytes, text.rows));
-        tables.chain(self.texts.into_iter().map(|(file, text)| (file.into(), text.into_bytes(), 0)))
+        tables.chain(self.texts.into_iter().map(|(file, text)| (file, text.into_bytes(), 0)))
     }
 }
 
@@ -60,8 +60,8 @@ impl Sink for CsvWriter {
         Some(&mut self.tables[self.current].1)
     }
 
-    fn add_text(&mut self, file: &'static str, text: &str) {
-        self.texts.entry(file).or_default().push_str(text);
+    fn add_text(&mut self, file: &str, text: &str) {
+        self.texts.entry(file.into()).or_default().push_str(text);
     }
 }
 

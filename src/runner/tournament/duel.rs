@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::life_cycle::{LifeCycle, Observers, WorldDriver};
+use super::life_cycle::{LifeCycle, Observers};
 use super::rounds::Played;
 use super::worker::Worker;
+use super::worlds::{Itinerary, WorldDriver};
 use crate::error::Result;
 use crate::model::engine::{Habitat, Halt, Rules, World};
 use crate::model::game::Payoffs;
@@ -40,6 +41,10 @@ impl WorldDriver for PlayedDuel {
             );
             [fights, gained - lost]
         }))
+    }
+
+    fn itinerary(&self) -> Option<Itinerary> {
+        Some(Itinerary::Duel { fights: self.fights })
     }
 }
 

@@ -3,8 +3,11 @@
 mod accounts;
 pub(crate) mod duel;
 mod graphs;
+#[cfg(unix)]
+pub(crate) mod leading;
 pub(crate) mod life_cycle;
 pub(crate) mod measured;
+mod order;
 pub(crate) mod payoffs;
 pub(crate) mod prepared;
 pub(crate) mod recorder;
@@ -13,3 +16,4 @@ mod slips;
 mod standard;
 mod window;
 pub(crate) mod worker;
+pub(crate) mod worlds;

@@ -1,10 +1,11 @@
 //! A sweep point made ready to play, under the life cycle or a standard process.
 
-use super::life_cycle::{InArena, LifeCycle, Observers, WorldDriver};
+use super::life_cycle::{LifeCycle, Observers};
 use super::payoffs::PayoffCache;
 use super::rounds::{Driver, Played};
 use super::standard::StandardProcess;
 use super::worker::Worker;
+use super::worlds::{InArena, Itinerary, WorldDriver};
 use crate::error::Result;
 use crate::model::engine::arena::Arena;
 use crate::model::engine::{Habitat, Halt, Script, World};
@@ -16,8 +17,8 @@ use crate::scenario::setup::{ProcessSettings, Setup};
 pub(crate) struct PreparedPoint(Engine);
 
 enum Engine {
-    LifeCycle(LifeCycle),
-    Standard(StandardProcess),
+    LifeCycle(Box<LifeCycle>),
+    Standard(Box<StandardProcess>),
 }
 
 /// A world is a tournament, so whatever drives tournaments drives worlds.
@@ -26,6 +27,10 @@ impl<D: Driver> WorldDriver for D {
 
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<D::Output, Halt> {
         Driver::drive(self, world)
+    }
+
+    fn itinerary(&self) -> Option<Itinerary> {
+        Some(Itinerary::LifeCycle(self.stop()))
     }
 }
 
@@ -38,8 +43,8 @@ impl PreparedPoint {
     /// A sweep point whose replicates get their seeds from `seed`, and not from its settings.
     pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
         PreparedPoint(match setup.has_fights() {
-            false => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache)),
-            true => Engine::LifeCycle(LifeCycle::new(setup, seed)),
+            false => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache).into()),
+            true => Engine::LifeCycle(LifeCycle::new(setup, seed).into()),
         })
     }
 
@@ -52,7 +57,7 @@ impl PreparedPoint {
 
     pub fn script(&self) -> &Script {
         match &self.0 {
-            Engine::LifeCycle(life_cycle) => &life_cycle.script,
+            Engine::LifeCycle(life_cycle) => life_cycle.script(),
             Engine::Standard(process) => &process.script,
         }
     }
@@ -77,6 +82,7 @@ impl PreparedPoint {
             Engine::LifeCycle(worlds) => match worlds.setup.process {
                 None => worlds.play(replicate, worker, observers, driver),
                 Some(ProcessSettings { update, fight_rounds, .. }) => {
+                    let itinerary = Itinerary::Process { stop: driver.stop(), update, fight_rounds };
                     let mut play = |arena: &mut dyn Arena| {
                         Driver::drive(
                             driver,
@@ -88,7 +94,7 @@ impl PreparedPoint {
                             ),
                         )
                     };
-                    worlds.play(replicate, worker, observers, &mut InArena(&mut play))
+                    worlds.play(replicate, worker, observers, &mut InArena(&mut play, Some(itinerary)))
                 }
             },
             Engine::Standard(process) => process.play(replicate, worker, driver),

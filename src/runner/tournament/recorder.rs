@@ -7,7 +7,7 @@ use super::rounds::{Driver, Played, RoundState, Tournament};
 use super::window::Window;
 use super::worker::{Scratch, Worker};
 use crate::error::Result;
-use crate::model::engine::{Census, Halt, Script};
+use crate::model::engine::{Census, Halt, Script, Stop};
 use crate::model::strategy::machine::CERTAIN;
 use crate::model::trust::audience::OpinionScope;
 use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord, Transfers};
@@ -43,6 +43,10 @@ struct Recorder<'a> {
 
 impl Driver for Recorder<'_> {
     type Output = TournamentRecord;
+
+    fn stop(&self) -> Stop {
+        self.setup.stop
+    }
 
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Self::Output, Halt> {
         let (record, strategies) = (self.setup.record, self.setup.population.len());

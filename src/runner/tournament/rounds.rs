@@ -13,6 +13,9 @@ use crate::results::record::{FaultRecord, Payoff, Standing};
 pub(crate) trait Driver {
     type Output;
 
+    /// The rule by which `drive` must end the tournament.
+    fn stop(&self) -> Stop;
+
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Self::Output, Halt>;
 }
 

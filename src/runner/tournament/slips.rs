@@ -6,8 +6,9 @@
 use std::cell::Cell;
 
 use super::duel::{DuelScores, PlayedDuel};
-use super::life_cycle::{LifeCycle, Observers, WorldDriver};
+use super::life_cycle::{LifeCycle, Observers};
 use super::worker::Worker;
+use super::worlds::{Itinerary, WorldDriver};
 use crate::error::Result;
 use crate::model::engine::{Habitat, Halt, World};
 use crate::model::game::Move;
@@ -24,6 +25,10 @@ impl WorldDriver for SlipLuck<'_> {
     fn drive<C: HasMachines, H: Habitat>(&mut self, world: &mut World<C, H>) -> Result<Self::Output, Halt> {
         self.1.take();
         self.0.drive(world)
+    }
+
+    fn itinerary(&self) -> Option<Itinerary> {
+        self.0.itinerary()
     }
 }
 

@@ -208,6 +208,9 @@ class Strategy:
     def first_state(self) -> dict[str, Any]:
         """A newborn's `state` member by its name, or nothing if the class provides it."""
         state = getattr(self.cls, "state", None)
+        # `deepcopy` would take longer than the rest of a birth.
+        if type(state) in (dict, list, set) and not state:
+            return {"state": type(state)()}
         if not hasattr(self.cls, "state") or isinstance(state, types.MemberDescriptorType):
             return {} if self.is_ucc2010 else {"state": {}}
         return {} if hasattr(type(state), "__get__") else {"state": copy.deepcopy(state)}

@@ -39,6 +39,10 @@ def wrong_reply(method: str, expected: str, value: Any, is_ucc2010: bool) -> Age
 
 
 def read_attack(value: Any, is_ucc2010: bool) -> tuple[int, int]:
+    try:
+        return (NUMBERED_ATTACKS if is_ucc2010 else NAMED_ATTACKS)[value]
+    except (KeyError, TypeError):
+        pass
     pair = plain(value)
     if isinstance(pair, Sequence) and len(pair) == 2:
         item, promise = read_item(pair[0], is_ucc2010), read_item(pair[1], is_ucc2010)
@@ -48,6 +52,10 @@ def read_attack(value: Any, is_ucc2010: bool) -> tuple[int, int]:
 
 
 def read_defence(value: Any, is_ucc2010: bool) -> int:
+    try:
+        return (NUMBERED_ITEMS if is_ucc2010 else NAMED_ITEMS)[value]
+    except (KeyError, TypeError):
+        pass
     item = read_item(value, is_ucc2010)
     if item is None:
         raise wrong_reply("Defend", "one of", value, is_ucc2010)

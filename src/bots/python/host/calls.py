@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import struct
 from typing import Any, Sequence
@@ -17,15 +16,16 @@ from .answers import (
     read_attack,
     read_defence,
 )
-from .faults import describe
+from .faults import as_line
 
 # operation, promise, own item, foe's item, attacked, spawned, cues, slot, point change, foe, points.
 # CREATE has the strategy's index for the point change, and the agent's own name for the foe.
 # The cues of RESPOND are those after an honest attack, and their fourth bit is the warning after a lie.
 RECORD = struct.Struct("<4B2?BxI4xqQq")
 RESULTS, ATTACK, DEFEND, RESPOND, CREATE, DELETE, ABANDON, END = range(8)
-# The words of the mailbox, as in mailbox.rs. The records come last.
+# The words of the mailbox, as in mailbox.rs.
 BEGUN, HAS_ENDED, ANSWERED, ITEMS_CHOSEN, ASLEEP, POSTED, STAY_AWAKE, RECORDS = 0, 1, 8, 9, 10, 16, 17, 18
+LARGEST_BATCH = 64
 # How often to look for the next batch before going to sleep, from which waking is slow.
 LOOKS = range(500)
 # The ucc2010 dialect's `Attacker`, `Defender` or `Tie`, by the attacker's item and the defender's.
@@ -41,7 +41,7 @@ def serve(
     seats: dict[int, Seat] = {}
     abandoned: list[Seat | None] = []
     active = None
-    records = mailbox[RECORDS:].cast("B")
+    records = mailbox[RECORDS:].cast("B")[: LARGEST_BATCH * RECORD.size]
     batches = [records[:end] for end in range(0, len(records) + 1, RECORD.size)]
     unpack = RECORD.iter_unpack
     served = item = promised = defence = stays_awake = 0
@@ -135,7 +135,7 @@ def serve(
                     except (KeyError, TypeError):
                         defence = read_defence(answer, is_ucc2010)
         except BaseException as error:
-            fault = json.dumps(describe(error)).encode()
+            fault = as_line(error).encode()
 
         mailbox[ITEMS_CHOSEN] = 9 * item + 3 * promised + defence
         if not fault:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import traceback
 from typing import Sequence
@@ -40,3 +41,7 @@ def describe(error: BaseException) -> Sequence[str]:
     if looks_like_python_2(error):
         text += "\nThis looks like Python 2. Classes must be valid Python 3."
     return "exception", text.encode(errors="backslashreplace").decode()
+
+
+def as_line(error: BaseException) -> str:
+    return json.dumps(describe(error))

@@ -7,6 +7,9 @@ worker answers there, and also counts the calls that it begins, which names the 
 
 While both sides spin, that is all. Otherwise rockbluff rings, by sending one byte. The worker answers
 each ring with one line: empty, or `[kind, text]` in JSON if a call faulted. A fault ends its batch.
+
+Under the Python package, the line may also have an order to lead. The worker then plays the whole tournament
+with the package's compiled engine, as `transcript.rs` describes.
 """
 
 from __future__ import annotations
@@ -22,15 +25,25 @@ import mmap
 import os
 import signal
 import sys
-from typing import Any, NoReturn
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from typing import Any, Callable, NoReturn
 
 from . import files, generators, imports, locations, sources, streams
 from .agents import Strategy
 from .calls import HAS_ENDED, serve
 
 
+@functools.lru_cache(maxsize=None)
+def load_engine(file: str) -> Any:
+    """Loads the compiled module alone, and where no agent's `import` finds it."""
+    loader = ExtensionFileLoader("_native", file)
+    engine = loader.create_module(ModuleSpec(loader.name, loader, origin=file))
+    loader.exec_module(engine)
+    return engine
+
+
 @functools.lru_cache(maxsize=1)
-def set_up(line: bytes, folder: str) -> tuple[list[Any], dict[str, Any], bool]:
+def set_up(line: bytes, folder: str) -> tuple[list[Any], dict[str, Any]]:
     """Does what is safe before forking, and only once, since every page that a worker touches is copied."""
     setup = json.loads(line)
     locations.set_up(folder, (declared["file"] for declared in setup["classes"] if declared))
@@ -44,17 +57,15 @@ def set_up(line: bytes, folder: str) -> tuple[list[Any], dict[str, Any], bool]:
     imports.prepare(strategy.namespace for strategy in filter(None, strategies))
     # Keeps the collector from touching, and so copying, what each worker inherits.
     gc.freeze()
-    return strategies, setup["rules"], setup["exaggerates"]
+    return strategies, setup
 
 
-def work(
-    strategies: list[Any], rules: dict[str, Any], requests: int, replies: int, mailbox: memoryview
-) -> NoReturn:
+def work(play: Callable[[], None], strategies: list[Any], replies: int, mailbox: memoryview) -> NoReturn:
     """Plays one tournament."""
     files.watch()
     faulthandler.enable(all_threads=False)
     os.write(replies, b"\nready\n")
-    serve(strategies, rules, requests, replies, mailbox)
+    play()
     # What Python does when it exits, less what takes long and that no agent could notice.
     atexit._run_exitfuncs()
     for strategy in filter(None, strategies):
@@ -92,17 +103,22 @@ def main() -> None:
     imports.install()
     # Nothing follows a setup line until `ready`, so this buffer never takes a worker's bytes.
     for line in os.fdopen(requests, "rb"):
-        seed, setup = line.split(maxsplit=1)
+        seed, order, text = line.split(maxsplit=2)
         os.environ["ROCKBLUFF_SEED"] = seed.decode()
-        strategies, rules, exaggerates = set_up(setup, os.getcwd())
+        strategies, setup = set_up(text, os.getcwd())
+        if setup["engine"]:
+            lead, host = load_engine(setup["engine"]).lead, sys.modules["_rockbluff"]
+            play = functools.partial(lead, order.decode(), host, strategies, (shared, requests, replies))
+        else:
+            play = functools.partial(serve, strategies, setup["rules"], requests, replies, mailbox)
         try:
             worker = os.fork()
         except OSError:
             os.write(replies, b"\ncannot fork\n")
             raise
         if worker == 0:
-            generators.seed(int(seed), exaggerates)
-            work(strategies, rules, requests, replies, mailbox)
+            generators.seed(int(seed), setup["exaggerates"])
+            work(play, strategies, replies, mailbox)
         _, status = os.waitpid(worker, 0)
         if not mailbox[HAS_ENDED]:
             end_like(status)

@@ -7,5 +7,7 @@ mod rows;
 mod spool;
 mod table;
 
+pub(crate) use fight::Trace;
 pub use fight::{Fight, Fighter, Line, Round};
 pub use player::Replay;
+pub(crate) use table::table_of_fights;

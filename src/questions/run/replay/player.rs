@@ -12,7 +12,7 @@ use super::fight::{Fight, Line, Round, Trace};
 use super::spool::Spool;
 use crate::bots::{self, Direction};
 use crate::error::{Cancel, Error, Message, Result};
-use crate::model::engine::Halt;
+use crate::model::engine::{Halt, Stop};
 use crate::model::strategy::mixed::FightTrace;
 use crate::questions::run::plan::Run;
 use crate::questions::run::rows::RunRow;
@@ -271,6 +271,10 @@ impl<'a, 'b, T> Replayer<'a, 'b, T> {
 
 impl<T: Serialize + DeserializeOwned> Driver for Replayer<'_, '_, T> {
     type Output = Ending;
+
+    fn stop(&self) -> Stop {
+        self.point.setup().stop
+    }
 
     fn drive(&mut self, tournament: &mut impl Tournament) -> Result<Ending, Halt> {
         let (setup, mut ending) = (self.point.setup(), Ending::new());

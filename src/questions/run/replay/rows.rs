@@ -113,25 +113,37 @@ fn put_fight(
     }
 }
 
+/// Takes each fight, and can stop the play.
+pub(crate) type FightTaker<'a> = &'a mut dyn FnMut(&Fight) -> ControlFlow<()>;
+
+/// Puts the fights that `play` gives into `rows`.
+pub(super) fn put_fights_of<T>(
+    setup: &Setup,
+    rows: &mut impl ReplayRows,
+    play: impl FnOnce(FightTaker) -> T,
+) -> T {
+    let names: Vec<&str> = setup.names().collect();
+    let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
+    let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
+    let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
+    let moves = setup.move_names();
+    let (words, has_items) = ([0, 1].map(|role| moves.words(role)), !moves.has_game());
+    let first = FIGHT.into_iter().filter(|(title, _)| has_items || !ITEMS.contains(title));
+    let first = first.map(|(title, kind)| (title.into(), kind));
+    let cues = cue_columns(setup);
+    let of_cues = cues.iter().map(|(title, kind, _)| (title.clone(), *kind));
+    rows.set_header(first.chain(sides).chain(of_cues).chain(counts).collect());
+    play(&mut |fight| {
+        put_fight(fight, &names, &words, has_items, rows);
+        cues.iter().for_each(|(.., cell)| rows.put(cell(fight)));
+        fight.counts.iter().for_each(|&count| rows.put(Cell::Whole(count.into())));
+        rows.end_row()
+    })
+}
+
 impl Replay {
     pub(super) fn put_fights(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {
-        let names = self.strategies();
-        let of_side = |side| SIDE.map(|(column, kind)| (format!("{side}_{column}"), kind));
-        let sides = ["attacker", "defender"].into_iter().flat_map(of_side);
-        let counts = names.iter().map(|name| (format!("count_{name}"), Whole));
-        let moves = self.setup().move_names();
-        let (words, has_items) = ([0, 1].map(|role| moves.words(role)), !moves.has_game());
-        let first = FIGHT.into_iter().filter(|(title, _)| has_items || !ITEMS.contains(title));
-        let first = first.map(|(title, kind)| (title.into(), kind));
-        let cues = cue_columns(self.setup());
-        let of_cues = cues.iter().map(|(title, kind, _)| (title.clone(), *kind));
-        rows.set_header(first.chain(sides).chain(of_cues).chain(counts).collect());
-        self.fights(cancel, |fight| {
-            put_fight(fight, &names, &words, has_items, rows);
-            cues.iter().for_each(|(.., cell)| rows.put(cell(fight)));
-            fight.counts.iter().for_each(|&count| rows.put(Cell::Whole(count.into())));
-            rows.end_row()
-        })
+        put_fights_of(self.setup(), rows, |take| self.fights(cancel, take))
     }
 
     pub(super) fn put_rounds(&self, rows: &mut impl ReplayRows, cancel: &Cancel) -> Result<Vec<Message>> {

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::player::Replay;
-use super::rows::ReplayRows;
+use super::rows::{FightTaker, ReplayRows, put_fights_of};
 use crate::error::{Cancel, Error, Message, Result};
 use crate::results::cell::Cell;
 use crate::results::table::{ColumnType, Table};
 use crate::runner::executor::resources::lack_of_room;
+use crate::scenario::setup::Setup;
 
 /// Free memory is checked each time the table gains this many rows, since a tournament's length is not known.
 const ROWS_BETWEEN_LOOKS: usize = 1 << 17;
@@ -43,6 +44,14 @@ fn collect(fill: impl FnOnce(&mut Collector) -> Result<Vec<Message>>) -> Result<
         return Err(Error::input(format!("the replay so far takes {lack}; write it to a file instead")));
     }
     Ok((collector.table, warnings))
+}
+
+/// A row for each fight that `play` gives.
+pub(crate) fn table_of_fights(
+    setup: &Setup,
+    play: &mut dyn FnMut(FightTaker) -> Result<()>,
+) -> Result<Table> {
+    collect(|rows| put_fights_of(setup, rows, play).map(|()| Vec::new())).map(|(table, _)| table)
 }
 
 impl Replay {

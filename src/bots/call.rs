@@ -1,6 +1,6 @@
 //! A call to one Python agent, and its form on the way to `host/calls.py`.
 
-use crate::bots::protocol::Request;
+use super::protocol::Request;
 use crate::model::strategy::outside_agents::{Debrief, Seat};
 
 /// The length of `RECORD` in `host/calls.py`.

@@ -1,0 +1,320 @@
+//! Calling Python agents from the engine. `host/calls.py` makes the same calls where the engine is in another process.
+
+use std::ptr::null_mut;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::{ffi, intern};
+use rockbluff::{Attack, Cues, HostedClasses, HostedPoints, Item, Name, Raised, Report};
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// The foes' names that are kept as Python's strings, which then keep their hashes too.
+const NAMES_KEPT: usize = 1 << 14;
+
+/// What `Seat` of `host/agents.py` holds.
+struct Seated<'py> {
+    agent: Object<'py>,
+    members: Object<'py>,
+    namespace: Object<'py>,
+    is_ucc2010: bool,
+    /// The keyword arguments of `Attack` and of `Defend` by the cues' number, if they take any.
+    cues: [Vec<Bound<'py, PyDict>>; 2],
+    takes_change: bool,
+    fights_left: f64,
+    points: Object<'py>,
+    children: u64,
+}
+
+impl<'py> Seated<'py> {
+    fn of(seat: &Object<'py>) -> PyResult<Self> {
+        let (py, keywords) = (seat.py(), seat.getattr(intern!(seat.py(), "keywords"))?);
+        let (cues, takes_change) = match keywords.is_none() {
+            true => Default::default(),
+            false => (
+                [
+                    keywords.getattr(intern!(py, "attack"))?.extract()?,
+                    keywords.getattr(intern!(py, "defend"))?.extract()?,
+                ],
+                keywords.getattr(intern!(py, "takes_change"))?.extract()?,
+            ),
+        };
+        Ok(Seated {
+            agent: seat.getattr(intern!(py, "agent"))?,
+            members: seat.getattr(intern!(py, "members"))?,
+            namespace: seat.getattr(intern!(py, "namespace"))?,
+            is_ucc2010: seat.getattr(intern!(py, "is_ucc2010"))?.extract()?,
+            cues,
+            takes_change,
+            fights_left: seat.getattr(intern!(py, "fights_left"))?.extract()?,
+            points: seat.getattr(intern!(py, "points"))?,
+            children: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn keywords(&self, role: usize, cues: Cues) -> Option<&Bound<'py, PyDict>> {
+        self.cues[role].get(
+            usize::from(!cues.foe_is_good) + 2 * usize::from(!cues.is_good) + 4 * usize::from(cues.warned),
+        )
+    }
+
+    #[inline(always)]
+    fn call<const N: usize>(
+        &self,
+        method: &Bound<'py, PyString>,
+        arguments: [&Object<'py>; N],
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        let py = self.agent.py();
+        if keywords.is_some() {
+            return self.agent.call_method(method, PyTuple::new(py, arguments)?, keywords);
+        }
+        const { assert!(N <= 7) };
+        let [a, b, c, d, e, f, g, end] =
+            std::array::from_fn(|place| arguments.get(place).map_or(null_mut(), |own| own.as_ptr()));
+        // PyO3's own way would make a bound method and a tuple for each call.
+        // SAFETY: this thread is attached, and the arguments are living objects up to the null that ends them.
+        // The function returns a new reference, or null with an exception set.
+        unsafe {
+            let answer = ffi::PyObject_CallMethodObjArgs(
+                self.agent.as_ptr(),
+                method.as_ptr(),
+                a,
+                b,
+                c,
+                d,
+                e,
+                f,
+                g,
+                end,
+            );
+            Bound::from_owned_ptr_or_err(py, answer)
+        }
+    }
+}
+
+pub struct PythonClasses<'py> {
+    /// The package of the host's modules.
+    host: Object<'py>,
+    /// By kind, what creates its agents.
+    strategies: Vec<Object<'py>>,
+    seats: Vec<Option<Seated<'py>>>,
+    abandoned: Vec<Option<Seated<'py>>>,
+    /// The namespace that was activated last.
+    active: Object<'py>,
+    /// The three items as the classic dialect has them, and as `ucc2010` does.
+    items: [[Object<'py>; 3]; 2],
+    names: Vec<Option<(Name, Object<'py>)>>,
+    pub raised: Option<PyErr>,
+}
+
+fn object<'py>(py: Python<'py>, value: impl IntoPyObject<'py>) -> PyResult<Object<'py>> {
+    pyo3::IntoPyObjectExt::into_bound_py_any(value, py)
+}
+
+impl<'py> PythonClasses<'py> {
+    pub fn new(host: Object<'py>, strategies: Vec<Object<'py>>) -> PyResult<Self> {
+        let py = host.py();
+        let items = [
+            host.getattr("answers")?.getattr("ITEMS")?.extract()?,
+            [object(py, 0)?, object(py, 1)?, object(py, 2)?],
+        ];
+        let (seats, abandoned, names, raised) = Default::default();
+        Ok(PythonClasses {
+            host,
+            strategies,
+            seats,
+            abandoned,
+            active: py.None().into_bound(py),
+            items,
+            names,
+            raised,
+        })
+    }
+
+    /// Does some `work`, and keeps its exception.
+    #[inline(always)]
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> PyResult<T>) -> Result<T, Raised> {
+        work(self).map_err(|error| {
+            self.raised = Some(error);
+            Raised
+        })
+    }
+
+    #[inline(always)]
+    fn seat(&self, slot: u32) -> &Seated<'py> {
+        self.seats[slot as usize].as_ref().expect("only living agents are called")
+    }
+
+    #[inline(always)]
+    fn activate(&mut self, slot: u32) -> PyResult<()> {
+        let namespace = &self.seat(slot).namespace;
+        if !namespace.is(&self.active) {
+            self.active = namespace.call_method0(intern!(namespace.py(), "activate"))?;
+        }
+        Ok(())
+    }
+
+    /// Readies the agent in `slot` for a call, and returns its `foe` as its dialect names one.
+    #[inline(always)]
+    fn brief(&mut self, slot: u32, foe: Name) -> PyResult<Object<'py>> {
+        self.activate(slot)?;
+        let (py, seat) = (self.host.py(), self.seat(slot));
+        if seat.is_ucc2010 {
+            return object(py, foe.number());
+        }
+        seat.members.setattr(intern!(py, "points"), &seat.points)?;
+        seat.members.setattr(intern!(py, "children"), seat.children)?;
+        let place = foe.number() as usize % NAMES_KEPT;
+        match self.names.get(place) {
+            Some(Some((name, text))) if *name == foe => Ok(text.clone()),
+            _ => {
+                self.names.resize(self.names.len().max(place + 1), None);
+                Ok(self.names[place].insert((foe, object(py, foe.to_string())?)).1.clone())
+            }
+        }
+    }
+
+    /// The item that `answer` is, if it is the very object that stands for one. Nearly every answer is.
+    #[inline(always)]
+    fn known_item(&self, answer: *mut ffi::PyObject, is_ucc2010: bool) -> Option<Item> {
+        self.items[usize::from(is_ucc2010)]
+            .iter()
+            .position(|item| item.as_ptr() == answer)
+            .map(|place| Item::ALL[place])
+    }
+
+    /// Has a function of `host/answers.py` read an answer.
+    fn read(
+        &self,
+        function: &Bound<'py, PyString>,
+        answer: Object<'py>,
+        is_ucc2010: bool,
+    ) -> PyResult<Object<'py>> {
+        self.host.getattr(intern!(answer.py(), "answers"))?.call_method1(function, (answer, is_ucc2010))
+    }
+
+    fn call_attack(&mut self, slot: u32, foe: Name, cues: Cues) -> PyResult<Attack> {
+        let (py, foe, seat) = (self.host.py(), self.brief(slot, foe)?, self.seat(slot));
+        let answer = seat.call(intern!(py, "Attack"), [&foe], seat.keywords(0, cues))?;
+        if let Ok(pair) = answer.cast_exact::<PyTuple>()
+            && pair.len() == 2
+            && let Some(item) = self.known_item(pair.get_borrowed_item(0)?.as_ptr(), seat.is_ucc2010)
+            && let Some(promise) = self.known_item(pair.get_borrowed_item(1)?.as_ptr(), seat.is_ucc2010)
+        {
+            return Ok(Attack { item, promise });
+        }
+        let (item, promise): (usize, usize) =
+            self.read(intern!(py, "read_attack"), answer, seat.is_ucc2010)?.extract()?;
+        Ok(Attack { item: Item::ALL[item], promise: Item::ALL[promise] })
+    }
+
+    fn call_defend(&mut self, slot: u32, foe: Name, promise: Item, cues: Cues) -> PyResult<Item> {
+        let (py, foe, seat) = (self.host.py(), self.brief(slot, foe)?, self.seat(slot));
+        let promise = &self.items[usize::from(seat.is_ucc2010)][promise as usize];
+        let answer = seat.call(intern!(py, "Defend"), [&foe, promise], seat.keywords(1, cues))?;
+        match self.known_item(answer.as_ptr(), seat.is_ucc2010) {
+            Some(item) => Ok(item),
+            None => Ok(Item::ALL
+                [self.read(intern!(py, "read_defence"), answer, seat.is_ucc2010)?.extract::<usize>()?]),
+        }
+    }
+
+    fn call_results(&mut self, slot: u32, report: &Report, points: HostedPoints) -> PyResult<()> {
+        let py = self.host.py();
+        let number = |place: usize| match points {
+            HostedPoints::Whole(both) => object(py, both[place]),
+            HostedPoints::Decimal(both) => object(py, both[place]),
+        };
+        let seat = self.seats[slot as usize].as_mut().expect("only living agents are called");
+        seat.points = number(1)?;
+        seat.children += u64::from(report.spawned);
+        seat.fights_left -= 1.0;
+        let (foe, seat) = (self.brief(slot, report.foe)?, self.seat(slot));
+        let change =
+            || pyo3::types::IntoPyDict::into_py_dict([(intern!(py, "point_change"), number(0)?)], py);
+        let (keywords, attacked) =
+            (seat.takes_change.then(change).transpose()?, object(py, report.attacked)?);
+        let (method, items) = (intern!(py, "Results"), &self.items[usize::from(seat.is_ucc2010)]);
+        let [own, other, promise] =
+            [report.own_item, report.foe_item, report.promise].map(|item| item as usize);
+        if !seat.is_ucc2010 {
+            let arguments = [&foe, &attacked, &items[own], &items[other], &items[promise]];
+            return seat.call(method, arguments, keywords.as_ref()).map(drop);
+        }
+        seat.members.setattr(intern!(py, "_settled_points"), &seat.points)?;
+        if seat.fights_left < 0.0 {
+            seat.members.setattr(intern!(py, "_is_too_old"), true)?;
+        }
+        let [attack, defence] = if report.attacked { [own, other] } else { [other, own] };
+        // The dialect's `Attacker` is 0, `Defender` 1 and `Tie` 2.
+        let winner = &items[(attack + 5 - defence) % 3];
+        let arguments =
+            [&foe, &attacked, winner, &items[attack], &items[defence], &items[promise], &number(0)?];
+        seat.call(method, arguments, keywords.as_ref()).map(drop)
+    }
+}
+
+impl HostedClasses for PythonClasses<'_> {
+    fn create(&mut self, slot: u32, kind: usize, name: Name, points: i64) -> Result<(), Raised> {
+        self.seats.resize_with(self.seats.len().max(slot as usize + 1), || None);
+        self.attempt(|own| {
+            let (py, strategy) = (own.host.py(), &own.strategies[kind]);
+            let namespace = strategy.getattr(intern!(py, "namespace"))?;
+            if !namespace.is(&own.active) {
+                own.active = namespace.call_method0(intern!(py, "activate"))?;
+            }
+            let seat = strategy.call_method1(intern!(py, "create"), (name.number(), points))?;
+            own.seats[slot as usize] = Some(Seated::of(&seat)?);
+            Ok(())
+        })
+    }
+
+    fn attack(&mut self, slot: u32, foe: Name, cues: Cues) -> Result<Attack, Raised> {
+        self.attempt(|own| own.call_attack(slot, foe, cues))
+    }
+
+    fn defend(&mut self, slot: u32, foe: Name, promise: Item, cues: Cues) -> Result<Item, Raised> {
+        self.attempt(|own| own.call_defend(slot, foe, promise, cues))
+    }
+
+    fn results(&mut self, slot: u32, report: &Report, points: HostedPoints) -> Result<(), Raised> {
+        self.attempt(|own| own.call_results(slot, report, points))
+    }
+
+    fn delete(&mut self, slot: u32) -> Result<(), Raised> {
+        self.attempt(|own| own.activate(slot).map(|()| own.seats[slot as usize] = None))
+    }
+
+    fn abandon(&mut self, slot: u32) {
+        self.abandoned.push(self.seats[slot as usize].take());
+    }
+
+    fn take_fault(&mut self) -> String {
+        let error = self.raised.take().expect("a call has raised").into_value(self.host.py());
+        let line = self
+            .host
+            .getattr("faults")
+            .and_then(|faults| faults.call_method1("as_line", (error,))?.extract());
+        line.unwrap_or_else(|error| serde_json::json!(["exception", error.to_string()]).to_string())
+    }
+}
+
+/// Plays the tournament of an `order` in a Python host, which has these `descriptors` of its mailbox, input and output.
+#[pyfunction]
+pub fn lead<'py>(
+    order: &str,
+    host: Object<'py>,
+    strategies: Vec<Object<'py>>,
+    descriptors: [i32; 3],
+) -> PyResult<()> {
+    let classes = &mut PythonClasses::new(host, strategies)?;
+    #[cfg(unix)]
+    {
+        // SAFETY: the host keeps all three open for as long as it lives.
+        let descriptors = descriptors.map(|number| unsafe { std::os::fd::BorrowedFd::borrow_raw(number) });
+        rockbluff::lead_tournament(order, descriptors, classes)?;
+    }
+    Ok(())
+}
