@@ -1,7 +1,5 @@
 //! Calling Python agents from the engine. `host/calls.py` makes the same calls where the engine is in another process.
 
-use std::ptr::null_mut;
-
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use pyo3::{ffi, intern};
@@ -10,7 +8,19 @@ use rockbluff::{Attack, Cues, HostedClasses, HostedPoints, Item, Name, Raised, R
 type Object<'py> = Bound<'py, PyAny>;
 
 /// The foes' names that are kept as Python's strings, which then keep their hashes too.
-const NAMES_KEPT: usize = 1 << 14;
+const NAMES_KEPT: usize = 1 << 15;
+
+#[cfg(unix)]
+unsafe extern "C" {
+    /// Calls a method without making a bound method or a tuple. Every supported Python has it, though PyO3 declares it
+    /// only from 3.12 on, when it joined the stable ABI.
+    fn PyObject_VectorcallMethod(
+        name: *mut ffi::PyObject,
+        arguments: *const *mut ffi::PyObject,
+        count: usize,
+        keywords: *mut ffi::PyObject,
+    ) -> *mut ffi::PyObject;
+}
 
 /// What `Seat` of `host/agents.py` holds.
 struct Seated<'py> {
@@ -23,7 +33,7 @@ struct Seated<'py> {
     takes_change: bool,
     fights_left: f64,
     points: Object<'py>,
-    children: u64,
+    children: Object<'py>,
 }
 
 impl<'py> Seated<'py> {
@@ -48,7 +58,7 @@ impl<'py> Seated<'py> {
             takes_change,
             fights_left: seat.getattr(intern!(py, "fights_left"))?.extract()?,
             points: seat.getattr(intern!(py, "points"))?,
-            children: 0,
+            children: seat.getattr(intern!(py, "children"))?,
         })
     }
 
@@ -67,29 +77,28 @@ impl<'py> Seated<'py> {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
         let py = self.agent.py();
-        if keywords.is_some() {
-            return self.agent.call_method(method, PyTuple::new(py, arguments)?, keywords);
+        #[cfg(unix)]
+        if keywords.is_none() {
+            let mut all = [self.agent.as_ptr(); 8];
+            all[1..=N].copy_from_slice(&arguments.map(Bound::as_ptr));
+            // SAFETY: this thread is attached, and the first N + 1 pointers are to living objects. The function returns a new
+            // reference, or null with an exception set.
+            return unsafe {
+                Bound::from_owned_ptr_or_err(
+                    py,
+                    PyObject_VectorcallMethod(method.as_ptr(), all.as_ptr(), N + 1, std::ptr::null_mut()),
+                )
+            };
         }
-        const { assert!(N <= 7) };
-        let [a, b, c, d, e, f, g, end] =
-            std::array::from_fn(|place| arguments.get(place).map_or(null_mut(), |own| own.as_ptr()));
-        // PyO3's own way would make a bound method and a tuple for each call.
-        // SAFETY: this thread is attached, and the arguments are living objects up to the null that ends them.
-        // The function returns a new reference, or null with an exception set.
-        unsafe {
-            let answer = ffi::PyObject_CallMethodObjArgs(
-                self.agent.as_ptr(),
-                method.as_ptr(),
-                a,
-                b,
-                c,
-                d,
-                e,
-                f,
-                g,
-                end,
-            );
-            Bound::from_owned_ptr_or_err(py, answer)
+        self.agent.call_method(method, PyTuple::new(py, arguments)?, keywords)
+    }
+
+    #[inline(always)]
+    fn set(&self, member: &Bound<'py, PyString>, value: &Object<'py>) -> PyResult<()> {
+        // SAFETY: this thread is attached, and all three objects live.
+        match unsafe { ffi::PyObject_SetAttr(self.members.as_ptr(), member.as_ptr(), value.as_ptr()) } {
+            0 => Ok(()),
+            _ => Err(PyErr::fetch(value.py())),
         }
     }
 }
@@ -105,7 +114,10 @@ pub struct PythonClasses<'py> {
     active: Object<'py>,
     /// The three items as the classic dialect has them, and as `ucc2010` does.
     items: [[Object<'py>; 3]; 2],
-    names: Vec<Option<(Name, Object<'py>)>>,
+    /// Foes' numbers, each with its name in one dialect.
+    names: Vec<(u64, Object<'py>)>,
+    /// False and True.
+    flags: [Object<'py>; 2],
     pub raised: Option<PyErr>,
 }
 
@@ -120,6 +132,7 @@ impl<'py> PythonClasses<'py> {
             host.getattr("answers")?.getattr("ITEMS")?.extract()?,
             [object(py, 0)?, object(py, 1)?, object(py, 2)?],
         ];
+        let flags = [object(py, false)?, object(py, true)?];
         let (seats, abandoned, names, raised) = Default::default();
         Ok(PythonClasses {
             host,
@@ -129,6 +142,7 @@ impl<'py> PythonClasses<'py> {
             active: py.None().into_bound(py),
             items,
             names,
+            flags,
             raised,
         })
     }
@@ -156,24 +170,31 @@ impl<'py> PythonClasses<'py> {
         Ok(())
     }
 
-    /// Readies the agent in `slot` for a call, and returns its `foe` as its dialect names one.
+    /// Readies the agent in `slot` for a call, and returns it with its `foe`, as its dialect names one.
     #[inline(always)]
-    fn brief(&mut self, slot: u32, foe: Name) -> PyResult<Object<'py>> {
+    fn brief(&mut self, slot: u32, foe: Name) -> PyResult<(&Self, &Seated<'py>, &Object<'py>)> {
         self.activate(slot)?;
-        let (py, seat) = (self.host.py(), self.seat(slot));
-        if seat.is_ucc2010 {
-            return object(py, foe.number());
+        let (py, is_ucc2010) = (self.host.py(), self.seat(slot).is_ucc2010);
+        let place = (2 * foe.number() as usize + usize::from(is_ucc2010)) % NAMES_KEPT;
+        if self.names.get(place).is_none_or(|(number, _)| *number != foe.number()) {
+            self.keep_name(place, foe, is_ucc2010)?;
         }
-        seat.members.setattr(intern!(py, "points"), &seat.points)?;
-        seat.members.setattr(intern!(py, "children"), seat.children)?;
-        let place = foe.number() as usize % NAMES_KEPT;
-        match self.names.get(place) {
-            Some(Some((name, text))) if *name == foe => Ok(text.clone()),
-            _ => {
-                self.names.resize(self.names.len().max(place + 1), None);
-                Ok(self.names[place].insert((foe, object(py, foe.to_string())?)).1.clone())
-            }
+        let seat = self.seat(slot);
+        if !is_ucc2010 {
+            seat.set(intern!(py, "points"), &seat.points)?;
+            seat.set(intern!(py, "children"), &seat.children)?;
         }
+        Ok((self, seat, &self.names[place].1))
+    }
+
+    fn keep_name(&mut self, place: usize, name: Name, is_ucc2010: bool) -> PyResult<()> {
+        let py = self.host.py();
+        self.names.resize_with(self.names.len().max(place + 1), || (u64::MAX, py.None().into_bound(py)));
+        self.names[place] = (
+            name.number(),
+            if is_ucc2010 { object(py, name.number()) } else { object(py, name.to_string()) }?,
+        );
+        Ok(())
     }
 
     /// The item that `answer` is, if it is the very object that stands for one. Nearly every answer is.
@@ -196,28 +217,28 @@ impl<'py> PythonClasses<'py> {
     }
 
     fn call_attack(&mut self, slot: u32, foe: Name, cues: Cues) -> PyResult<Attack> {
-        let (py, foe, seat) = (self.host.py(), self.brief(slot, foe)?, self.seat(slot));
-        let answer = seat.call(intern!(py, "Attack"), [&foe], seat.keywords(0, cues))?;
+        let (py, (own, seat, foe)) = (self.host.py(), self.brief(slot, foe)?);
+        let answer = seat.call(intern!(py, "Attack"), [foe], seat.keywords(0, cues))?;
         if let Ok(pair) = answer.cast_exact::<PyTuple>()
             && pair.len() == 2
-            && let Some(item) = self.known_item(pair.get_borrowed_item(0)?.as_ptr(), seat.is_ucc2010)
-            && let Some(promise) = self.known_item(pair.get_borrowed_item(1)?.as_ptr(), seat.is_ucc2010)
+            && let Some(item) = own.known_item(pair.get_borrowed_item(0)?.as_ptr(), seat.is_ucc2010)
+            && let Some(promise) = own.known_item(pair.get_borrowed_item(1)?.as_ptr(), seat.is_ucc2010)
         {
             return Ok(Attack { item, promise });
         }
         let (item, promise): (usize, usize) =
-            self.read(intern!(py, "read_attack"), answer, seat.is_ucc2010)?.extract()?;
+            own.read(intern!(py, "read_attack"), answer, seat.is_ucc2010)?.extract()?;
         Ok(Attack { item: Item::ALL[item], promise: Item::ALL[promise] })
     }
 
     fn call_defend(&mut self, slot: u32, foe: Name, promise: Item, cues: Cues) -> PyResult<Item> {
-        let (py, foe, seat) = (self.host.py(), self.brief(slot, foe)?, self.seat(slot));
-        let promise = &self.items[usize::from(seat.is_ucc2010)][promise as usize];
-        let answer = seat.call(intern!(py, "Defend"), [&foe, promise], seat.keywords(1, cues))?;
-        match self.known_item(answer.as_ptr(), seat.is_ucc2010) {
+        let (py, (own, seat, foe)) = (self.host.py(), self.brief(slot, foe)?);
+        let promise = &own.items[usize::from(seat.is_ucc2010)][promise as usize];
+        let answer = seat.call(intern!(py, "Defend"), [foe, promise], seat.keywords(1, cues))?;
+        match own.known_item(answer.as_ptr(), seat.is_ucc2010) {
             Some(item) => Ok(item),
             None => Ok(Item::ALL
-                [self.read(intern!(py, "read_defence"), answer, seat.is_ucc2010)?.extract::<usize>()?]),
+                [own.read(intern!(py, "read_defence"), answer, seat.is_ucc2010)?.extract::<usize>()?]),
         }
     }
 
@@ -229,29 +250,31 @@ impl<'py> PythonClasses<'py> {
         };
         let seat = self.seats[slot as usize].as_mut().expect("only living agents are called");
         seat.points = number(1)?;
-        seat.children += u64::from(report.spawned);
+        if report.spawned {
+            seat.children = seat.children.add(1)?;
+        }
         seat.fights_left -= 1.0;
-        let (foe, seat) = (self.brief(slot, report.foe)?, self.seat(slot));
+        let (classes, seat, foe) = self.brief(slot, report.foe)?;
         let change =
             || pyo3::types::IntoPyDict::into_py_dict([(intern!(py, "point_change"), number(0)?)], py);
         let (keywords, attacked) =
-            (seat.takes_change.then(change).transpose()?, object(py, report.attacked)?);
-        let (method, items) = (intern!(py, "Results"), &self.items[usize::from(seat.is_ucc2010)]);
+            (seat.takes_change.then(change).transpose()?, &classes.flags[usize::from(report.attacked)]);
+        let (method, items) = (intern!(py, "Results"), &classes.items[usize::from(seat.is_ucc2010)]);
         let [own, other, promise] =
             [report.own_item, report.foe_item, report.promise].map(|item| item as usize);
         if !seat.is_ucc2010 {
-            let arguments = [&foe, &attacked, &items[own], &items[other], &items[promise]];
+            let arguments = [foe, attacked, &items[own], &items[other], &items[promise]];
             return seat.call(method, arguments, keywords.as_ref()).map(drop);
         }
-        seat.members.setattr(intern!(py, "_settled_points"), &seat.points)?;
+        seat.set(intern!(py, "_settled_points"), &seat.points)?;
         if seat.fights_left < 0.0 {
-            seat.members.setattr(intern!(py, "_is_too_old"), true)?;
+            seat.set(intern!(py, "_is_too_old"), &classes.flags[1])?;
         }
         let [attack, defence] = if report.attacked { [own, other] } else { [other, own] };
         // The dialect's `Attacker` is 0, `Defender` 1 and `Tie` 2.
         let winner = &items[(attack + 5 - defence) % 3];
         let arguments =
-            [&foe, &attacked, winner, &items[attack], &items[defence], &items[promise], &number(0)?];
+            [foe, attacked, winner, &items[attack], &items[defence], &items[promise], &number(0)?];
         seat.call(method, arguments, keywords.as_ref()).map(drop)
     }
 }

@@ -6,7 +6,7 @@ use super::protocol::{Answer, Direction, Request, Wire};
 use super::python::{Abort, Classes};
 use crate::model::engine::Halt;
 use crate::model::game::{Attack, Item};
-use crate::model::strategy::outside_agents::{Debrief, Fault, OutsideAgents, Reply, Seat};
+use crate::model::strategy::outside_agents::{Debriefs, Fault, OutsideAgents, Reply, Seat};
 use crate::model::trust::signals::{Cues, Signals};
 use crate::text::printable;
 
@@ -56,13 +56,13 @@ impl<'a> BotAttempt<'a, '_> {
         if !self.strategy(seat).is_python() {
             let heard = |line: &str| show(self.wire, seat, Direction::Received, line);
             let reply = self.programs.receive(seat, &request, heard);
-            return self.or_halt(reply);
+            return Ok(self.or_halt(reply)?.map_err(Box::new));
         }
         let reply = self.classes.ask(seat, request, defender);
         if let (Some(_), Ok(Ok(answer))) = (&self.wire, &reply) {
             show(self.wire, seat, Direction::Received, &answer.to_string());
         }
-        self.or_halt(reply)
+        Ok(self.or_halt(reply)?.map_err(Box::new))
     }
 }
 
@@ -96,7 +96,7 @@ impl OutsideAgents for BotAttempt<'_, '_> {
         Ok(self.answer(defender, request, None)?.map(Answer::defence))
     }
 
-    fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
+    fn report(&mut self, reports: &Debriefs) -> Result<[Option<Box<Fault>>; 2], Halt> {
         let requests = reports.map(|told| told.map(|(seat, debrief)| (seat, Request::Results(debrief))));
         for (seat, request) in requests.iter().flatten() {
             self.send(*seat, request);

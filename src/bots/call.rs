@@ -44,6 +44,7 @@ pub(super) struct Call {
 }
 
 impl Call {
+    #[inline(always)]
     pub fn new(seat: Seat, ordinal: u64, request: Request) -> Call {
         let operation = match request {
             Request::Hi(_) => Operation::Create,

@@ -59,7 +59,7 @@ fn first_fault(agents: &mut dyn OutsideAgents, rules: &Rules) -> Result<Option<F
     let mut points = rules.start_units();
     for fight in EVERY_REQUEST {
         if let Err(fault) = fight.play(agents, AGENT, &mut points, rules)? {
-            return Ok(Some(fault));
+            return Ok(Some(*fault));
         }
     }
     Ok(None)

@@ -73,7 +73,7 @@ impl<'a, C: HostedClasses + ?Sized> DirectCaller<'a, C> {
     }
 
     #[inline(always)]
-    pub fn make(&mut self, call: &Call) -> Result<Answer, Raised> {
+    pub fn make(&mut self, call: Call) -> Result<Answer, Raised> {
         let slot = call.seat.slot;
         match call.request {
             Request::Attack(foe, cues) => return self.classes.attack(slot, foe, cues).map(Answer::Attacking),

@@ -1,18 +1,22 @@
 //! Python objects that play in the caller's own process, beside any agents in other processes.
 
 use super::call::Call;
-use super::hosted::{DirectCaller, HostedClasses, Raised};
+use super::hosted::{DirectCaller, HostedClasses};
 use super::one_by_one::{Caller, OneByOne};
 use super::protocol::Answer;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
-use crate::model::strategy::outside_agents::{Debrief, Fault, OutsideAgents, Reply, Seat};
+use crate::model::strategy::outside_agents::{Debriefs, Fault, OutsideAgents, Reply, Seat};
 use crate::model::trust::signals::{Cues, Signals};
 
 /// An exception halts the play, so that the caller can raise it again.
 impl Caller for DirectCaller<'_, dyn HostedClasses + '_> {
-    fn make(&mut self, call: &Call) -> Reply<Answer> {
-        DirectCaller::make(self, call).map(Ok).map_err(|Raised| Halt)
+    fn make(&mut self, call: Call) -> Option<Answer> {
+        DirectCaller::make(self, call).ok()
+    }
+
+    fn failure(&mut self) -> Result<Fault, Halt> {
+        Err(Halt)
     }
 }
 
@@ -54,11 +58,11 @@ impl OutsideAgents for WithInstances<'_, '_> {
         self.of(defender).defend(defender, attacker, promise, cues)
     }
 
-    fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt> {
+    fn report(&mut self, reports: &Debriefs) -> Result<[Option<Box<Fault>>; 2], Halt> {
         let mut faults = [None, None];
-        for (fault, told) in faults.iter_mut().zip(reports) {
+        for (fault, &told) in faults.iter_mut().zip(reports) {
             if let Some((seat, _)) = told {
-                [*fault, _] = self.of(seat).report([told, None])?;
+                [*fault, _] = self.of(seat).report(&[told, None])?;
             }
         }
         Ok(faults)

@@ -203,7 +203,7 @@ impl Game<'_> {
         }
         let choice = match fight.ask(self.agents, seat, self.rules)? {
             Ok(choice) => choice,
-            Err(fault) => return Ok(Some(fault)),
+            Err(fault) => return Ok(Some(*fault)),
         };
         let after = |fight: ScriptedFight| points + fight.gain(choice, self.rules);
         if after(fight) <= floor {
@@ -244,7 +244,7 @@ impl Game<'_> {
             ScriptedFight { foe: partner.name, promise, foe_item: FOE_ITEMS[0], spawns: false, cues: 0 };
         let choice = match fight.ask(self.agents, seat, self.rules)? {
             Ok(choice) => choice,
-            Err(fault) => return Ok(Some(fault)),
+            Err(fault) => return Ok(Some(*fault)),
         };
         let mut moves = [choice.item.relative_to(choice.promise); 2];
         moves[role] = state.moves[role].pick(self.dice.below(CERTAIN));

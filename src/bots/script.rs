@@ -65,7 +65,9 @@ impl ScriptedFight {
         rules: &Rules,
     ) -> Reply<Attack> {
         Ok(match self.ask(agents, agent, rules)? {
-            Ok(choice) => self.tell(agents, agent, choice, points, rules)?.map_or(Ok(choice), Err),
+            Ok(choice) => {
+                self.tell(agents, agent, choice, points, rules)?.map_or(Ok(choice), |fault| Err(fault.into()))
+            }
             Err(fault) => Err(fault),
         })
     }
@@ -93,6 +95,6 @@ impl ScriptedFight {
         let report = Report { foe, attacked, own_item, foe_item, promise, point_change, points, spawned };
         let mut reports = [None; 2];
         reports[usize::from(!attacked)] = Some((agent, Debrief { report, units }));
-        Ok(agents.report(reports)?.into_iter().flatten().next())
+        Ok(agents.report(&reports)?.into_iter().flatten().next().map(|fault| *fault))
     }
 }

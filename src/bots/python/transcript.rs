@@ -15,15 +15,15 @@ use std::os::fd::BorrowedFd;
 use super::earlier::{Abort, EarlierAttempts};
 use super::host::{Followed, Host, diverged};
 use super::mailbox::{Mailbox, TRANSCRIPT_BYTES};
-use crate::bots::call::Call;
+use crate::bots::call::{Call, Operation};
 use crate::bots::declaration::OutsideStrategy;
-use crate::bots::hosted::{DirectCaller, HostedClasses, Raised};
+use crate::bots::hosted::{DirectCaller, HostedClasses};
 use crate::bots::one_by_one::{Caller, OneByOne};
 use crate::bots::protocol::{Answer, Request};
-use crate::error::{Cancel, Result};
+use crate::error::Cancel;
 use crate::model::engine::{Halt, Rules};
 use crate::model::game::{Attack, Item};
-use crate::model::strategy::outside_agents::{Fault, OutsideAgents, Reply};
+use crate::model::strategy::outside_agents::{Fault, OutsideAgents};
 
 /// The upper half of a call's byte. It shows at once if the two sides do not play the same tournament.
 #[inline(always)]
@@ -37,54 +37,58 @@ struct Leader<'a, C> {
     /// The host's ends of the pipes for rings and for lines.
     pipes: [File; 2],
     made: u64,
+    has_raised: bool,
     living: &'a Cell<u32>,
 }
 
 impl<C> Leader<'_, C> {
+    /// Returns whether the follower still wants the tournament.
     #[cold]
-    fn pause(&mut self, line: &str) -> Result<(), Halt> {
+    fn pause(&mut self, line: &str) -> bool {
         let [rings, lines] = &mut self.pipes;
-        lines
-            .write_all(format!("{line}\n").as_bytes())
-            .and_then(|()| rings.read_exact(&mut [0]))
-            .map_err(|_| Halt)
+        let has_rung =
+            lines.write_all(format!("{line}\n").as_bytes()).and_then(|()| rings.read_exact(&mut [0]));
+        has_rung.is_ok() && !self.mailbox.is_called_off()
     }
 }
 
 impl<C: HostedClasses> Caller for Leader<'_, C> {
     #[inline(always)]
-    fn make(&mut self, call: &Call) -> Reply<Answer> {
-        let number = self.made;
-        if number > 0 && number.is_multiple_of(TRANSCRIPT_BYTES as u64) {
-            self.pause("")?;
-        }
-        if self.mailbox.is_called_off() {
-            return Err(Halt);
+    fn make(&mut self, call: Call) -> Option<Answer> {
+        let (number, check) = (self.made, check_bits(&call));
+        let is_full = number.is_multiple_of(TRANSCRIPT_BYTES as u64) && number > 0;
+        if self.mailbox.is_called_off() || (is_full && !self.pause("")) {
+            return None;
         }
         match call.request {
             Request::Hi(_) => self.living.set(self.living.get() + 1),
             Request::Bye => self.living.set(self.living.get() - 1),
             _ => {}
         }
-        self.made += 1;
         self.mailbox.begin_call(number);
-        let answer = match self.caller.make(call) {
-            Ok(answer) => answer,
-            Err(Raised) => {
-                let line = self.caller.classes.take_fault();
-                self.pause(&line)?;
-                self.mailbox.transcribe(number, 0);
-                // Only the follower keeps faults.
-                return Ok(Err(Fault { kind: String::new(), detail: String::new() }));
-            }
+        let Ok(answer) = self.caller.make(call) else {
+            self.has_raised = true;
+            return None;
         };
         let digits = match answer {
-            Answer::Attacking(Attack { item, promise }) => 3 * promise as u8 + item as u8,
+            Answer::Attacking(Attack { item, promise }) => (promise as u8) << 2 | item as u8,
             Answer::Defending(item) => item as u8,
             Answer::Ok => 0,
         };
-        self.mailbox.transcribe(number, check_bits(call) | digits);
-        Ok(Ok(answer))
+        self.mailbox.transcribe(number, check | digits);
+        self.made = number + 1;
+        Some(answer)
+    }
+
+    fn failure(&mut self) -> Result<Fault, Halt> {
+        let line = std::mem::take(&mut self.has_raised).then(|| self.caller.classes.take_fault());
+        if !line.is_some_and(|line| self.pause(&line)) {
+            return Err(Halt);
+        }
+        self.mailbox.transcribe(self.made, 0);
+        self.made += 1;
+        // Only the follower keeps faults.
+        Ok(Fault { kind: String::new(), detail: String::new() })
     }
 }
 
@@ -101,14 +105,20 @@ pub(crate) fn lead<C: HostedClasses>(
         descriptors.map(|descriptor| descriptor.try_clone_to_owned().map(File::from));
     let (mailbox, living) = (&Mailbox::of(shared?)?, &Cell::new(0));
     let caller = DirectCaller::new(classes, rules);
-    let mut agents = OneByOne::new(Leader { caller, mailbox, pipes: [rings?, lines?], made: 0, living });
+    let mut agents = OneByOne::new(Leader {
+        caller,
+        mailbox,
+        pipes: [rings?, lines?],
+        made: 0,
+        has_raised: false,
+        living,
+    });
     play(&mut agents, &|round| {
         mailbox.set_round(round);
         living.get() > 0
     });
     if !mailbox.is_called_off() {
-        // If rockbluff has gone, the host ends all the same.
-        let _ = agents.caller.pause("");
+        agents.caller.pause("");
     }
     Ok(())
 }
@@ -121,7 +131,8 @@ pub(super) struct Follower<'a> {
     /// The calls that have been followed, and those that are known to be in the transcript.
     followed: u64,
     transcribed: u64,
-    /// Why a call returned [`Halt`].
+    /// Why the latest call had no answer: its fault, or why the tournament must stop.
+    fault: Option<Fault>,
     pub stop: Option<Abort>,
 }
 
@@ -132,53 +143,56 @@ impl<'a> Follower<'a> {
         cancel: &'a Cancel,
         earlier: &'a mut EarlierAttempts,
     ) -> Self {
-        Follower { host, strategies, cancel, earlier, followed: 0, transcribed: 0, stop: None }
+        Follower { host, strategies, cancel, earlier, followed: 0, transcribed: 0, fault: None, stop: None }
     }
 
-    /// Waits for the leader to make this call, and returns its fault, if any.
+    /// Waits for the leader to make this call. Returns whether it has an answer.
     #[cold]
-    fn await_call(&mut self, call: &Call) -> Result<Option<Fault>, Abort> {
-        match self.host.follow(call, self.followed, self.strategies, self.cancel)? {
-            Followed::Transcribed(calls) => {
+    #[inline(never)]
+    fn await_call(&mut self, call: Call) -> bool {
+        self.stop = Some(match self.host.follow(&call, self.followed, self.strategies, self.cancel) {
+            Err(error) => error.into(),
+            Ok(Followed::Transcribed(calls)) => {
                 self.transcribed = calls;
-                Ok(None)
+                return true;
             }
-            _ if self.host.has_mixed_output(self.strategies) => Err(self.earlier.after_mixed_output()),
-            Followed::Crashed(fault) => Err(self.earlier.after_crash(*call, fault)),
-            Followed::Faulted(fault) => {
+            Ok(_) if self.host.has_mixed_output(self.strategies) => self.earlier.after_mixed_output(),
+            Ok(Followed::Crashed(fault)) => self.earlier.after_crash(call, fault),
+            Ok(Followed::Faulted(fault)) => {
                 self.host.resume_leader();
-                Ok(Some(fault))
+                (self.fault, self.followed) = (Some(fault), self.followed + 1);
+                return false;
             }
-        }
-    }
-
-    #[cold]
-    fn halt(&mut self, stop: impl Into<Abort>) -> Halt {
-        self.stop = Some(stop.into());
-        Halt
+        });
+        false
     }
 }
 
 impl Caller for Follower<'_> {
     #[inline(always)]
-    fn make(&mut self, call: &Call) -> Reply<Answer> {
-        let fault = match self.followed < self.transcribed {
-            true => None,
-            false => self.await_call(call).map_err(|stop| self.halt(stop))?,
-        };
+    fn make(&mut self, call: Call) -> Option<Answer> {
+        let (check, operation) = (check_bits(&call), call.operation);
+        if self.followed >= self.transcribed && !self.await_call(call) {
+            return None;
+        }
+        let byte = self.host.transcribed(self.followed);
         self.followed += 1;
-        if let Some(fault) = fault {
-            return Ok(Err(fault));
-        }
-        let byte = self.host.transcribed(self.followed - 1);
-        if byte & 0xf0 != check_bits(call) {
-            return Err(self.halt(diverged()));
-        }
-        let [item, promise] = [byte % 16 % 3, byte % 16 / 3 % 3].map(|digit| Item::ALL[usize::from(digit)]);
-        Ok(Ok(match call.request {
-            Request::Attack(..) => Answer::Attacking(Attack { item, promise }),
-            Request::Defend(..) => Answer::Defending(item),
+        let item = |bits: u8| match bits % 4 {
+            0 => Item::Rock,
+            1 => Item::Paper,
+            _ => Item::Scissors,
+        };
+        (byte & 0xf0 == check).then(|| match operation {
+            Operation::Attack => Answer::Attacking(Attack { item: item(byte), promise: item(byte >> 2) }),
+            Operation::Defend => Answer::Defending(item(byte)),
             _ => Answer::Ok,
-        }))
+        })
+    }
+
+    fn failure(&mut self) -> Result<Fault, Halt> {
+        self.fault.take().ok_or_else(|| {
+            self.stop.get_or_insert_with(|| diverged().into());
+            Halt
+        })
     }
 }

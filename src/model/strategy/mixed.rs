@@ -225,7 +225,7 @@ impl<'a> Mixed<'a> {
                 }
             },
         };
-        self.faults.push((self.seats[culprit].kind, fault));
+        self.faults.push((self.seats[culprit].kind, *fault));
         Ok(Decision::Void(culprit))
     }
 
@@ -414,9 +414,12 @@ impl<'a> Deciders for Mixed<'a> {
         if for_outside.iter().all(Option::is_none) {
             return Ok([false; 2]);
         }
-        let faults = self.outside_agents().report(for_outside)?;
+        let faults = self.outside_agents().report(&for_outside)?;
+        if faults.iter().all(Option::is_none) {
+            return Ok([false; 2]);
+        }
         let faulted = [faults[0].is_some(), faults[1].is_some()];
-        self.faults.extend(seats.iter().zip(faults).filter_map(|(seat, fault)| Some((seat.kind, fault?))));
+        self.faults.extend(seats.iter().zip(faults).filter_map(|(seat, fault)| Some((seat.kind, *fault?))));
         Ok(faulted)
     }
 

@@ -35,8 +35,11 @@ pub(crate) struct Debrief {
     pub units: [i64; 2],
 }
 
-/// An agent's answer or its fault, unless the whole tournament must stop.
-pub(crate) type Reply<T> = Result<Result<T, Fault>, Halt>;
+/// An agent's answer or its fault, unless the whole tournament must stop. The box keeps it quick to return.
+pub(crate) type Reply<T> = Result<Result<T, Box<Fault>>, Halt>;
+
+/// What the attacker and the defender are told, where they are outside agents.
+pub(crate) type Debriefs = [Option<(Seat, Debrief)>; 2];
 
 /// The outside agents of one tournament.
 ///
@@ -56,7 +59,7 @@ pub(crate) trait OutsideAgents {
     ///
     /// An agent that died in this fight leaves only after this. Children born of the fight arrive
     /// after that, so a slot is always free when it is given out again.
-    fn report(&mut self, reports: [Option<(Seat, Debrief)>; 2]) -> Result<[Option<Fault>; 2], Halt>;
+    fn report(&mut self, reports: &Debriefs) -> Result<[Option<Box<Fault>>; 2], Halt>;
 
     /// Ends an agent that died or was displaced, or whose tournament is over.
     fn leave(&mut self, seat: Seat) -> Result<(), Halt>;

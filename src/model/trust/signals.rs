@@ -48,6 +48,7 @@ impl Signals {
         self.standings[role] | u8::from((role == 1) & self.warned_if[usize::from(cheats)]) << 2
     }
 
+    #[inline]
     pub fn cues(self, role: usize, cheats: bool) -> Cues {
         Cues::from_bits(self.bits(role, cheats))
     }
