@@ -43,7 +43,18 @@ def package(spawn_points: int, population: str = ALONE, cores: int = 1, replicat
             f"population = {{ {population} }}\nstrategies.grudge.python = {json.dumps(f'{BOT}:Grudge')}\n"
         )
         started = time.perf_counter()
-        on_cores(cores, "-m", "rockbluff", "run", scenario, "--out", out, "--no-charts", "--quiet", f"--threads={cores}")
+        on_cores(
+            cores,
+            "-m",
+            "rockbluff",
+            "run",
+            scenario,
+            "--out",
+            out,
+            "--no-charts",
+            "--quiet",
+            f"--threads={cores}",
+        )
         seconds = time.perf_counter() - started
         fights: int = json.loads((out / "manifest.json").read_text())["details"]["fights"]
         return fights / seconds

@@ -58,7 +58,7 @@ class Ring:
     def play_round(self) -> int:
         order, fights, spawn_points = self.living.copy(), 0, self.spawn_points
         random.shuffle(order)
-        for first, second in zip(order, order[1:] + order[:1]):
+        for first, second in zip(order, order[1:] + order[:1], strict=True):
             if first.lives and second.lives:
                 attack, promise = first.Attack(second.name)
                 defence = second.Defend(first.name, promise)

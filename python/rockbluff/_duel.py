@@ -31,12 +31,12 @@ def host() -> Any:
     """The modules with which a Python host seats agents and reads answers, so that a duel does the same."""
     package = sys.modules[f"{__package__}._host"] = types.ModuleType(f"{__package__}._host")
     for name, source in _native.host_modules():
+        if name in ("kit", "imports", "calls", "main"):
+            continue
         module = types.ModuleType(f"{package.__name__}.{name}")
         sys.modules[module.__name__] = vars(package)[name] = module
         module.__package__ = package.__name__
         exec(compile(source, "<rockbluff>", "exec"), vars(module))
-        if name == "agents":
-            break
     package.files.warn = lambda text: warn([text])
     return package
 

@@ -1,5 +1,7 @@
 //! Calling Python agents from the engine. `host/calls.py` makes the same calls where the engine is in another process.
 
+use std::hint::select_unpredictable;
+
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use pyo3::{ffi, intern};
@@ -93,13 +95,23 @@ impl<'py> Seated<'py> {
         self.agent.call_method(method, PyTuple::new(py, arguments)?, keywords)
     }
 
+    /// Sets the `members`, whose names must be interned.
     #[inline(always)]
-    fn set(&self, member: &Bound<'py, PyString>, value: &Object<'py>) -> PyResult<()> {
-        // SAFETY: this thread is attached, and all three objects live.
-        match unsafe { ffi::PyObject_SetAttr(self.members.as_ptr(), member.as_ptr(), value.as_ptr()) } {
-            0 => Ok(()),
-            _ => Err(PyErr::fetch(value.py())),
+    fn set<const N: usize>(&self, members: [(&Bound<'py, PyString>, &Object<'py>); N]) -> PyResult<()> {
+        let owner = self.members.as_ptr();
+        for (name, value) in members {
+            // SAFETY: this thread is attached, and all three objects live. The slot is null or a `setattrofunc`,
+            // which `PyObject_SetAttr` calls in the same way once it has interned the name.
+            let status = unsafe {
+                let slot = ffi::PyType_GetSlot(ffi::Py_TYPE(owner), ffi::Py_tp_setattro);
+                let set: Option<ffi::setattrofunc> = std::mem::transmute(slot);
+                set.unwrap_or(ffi::PyObject_SetAttr)(owner, name.as_ptr(), value.as_ptr())
+            };
+            if status != 0 {
+                return Err(PyErr::fetch(value.py()));
+            }
         }
+        Ok(())
     }
 }
 
@@ -181,8 +193,7 @@ impl<'py> PythonClasses<'py> {
         }
         let seat = self.seat(slot);
         if !is_ucc2010 {
-            seat.set(intern!(py, "points"), &seat.points)?;
-            seat.set(intern!(py, "children"), &seat.children)?;
+            seat.set([(intern!(py, "points"), &seat.points), (intern!(py, "children"), &seat.children)])?;
         }
         Ok((self, seat, &self.names[place].1))
     }
@@ -200,10 +211,12 @@ impl<'py> PythonClasses<'py> {
     /// The item that `answer` is, if it is the very object that stands for one. Nearly every answer is.
     #[inline(always)]
     fn known_item(&self, answer: *mut ffi::PyObject, is_ucc2010: bool) -> Option<Item> {
-        self.items[usize::from(is_ucc2010)]
-            .iter()
-            .position(|item| item.as_ptr() == answer)
-            .map(|place| Item::ALL[place])
+        // A bot's items are often random, so this has no branch on which it is.
+        let [rock, paper, scissors] =
+            self.items[usize::from(is_ucc2010)].each_ref().map(|item| item.as_ptr() == answer);
+        let item =
+            select_unpredictable(rock, Item::Rock, select_unpredictable(paper, Item::Paper, Item::Scissors));
+        (rock | paper | scissors).then_some(item)
     }
 
     /// Has a function of `host/answers.py` read an answer.
@@ -266,9 +279,9 @@ impl<'py> PythonClasses<'py> {
             let arguments = [foe, attacked, &items[own], &items[other], &items[promise]];
             return seat.call(method, arguments, keywords.as_ref()).map(drop);
         }
-        seat.set(intern!(py, "_settled_points"), &seat.points)?;
+        seat.set([(intern!(py, "_settled_points"), &seat.points)])?;
         if seat.fights_left < 0.0 {
-            seat.set(intern!(py, "_is_too_old"), &classes.flags[1])?;
+            seat.set([(intern!(py, "_is_too_old"), &classes.flags[1])])?;
         }
         let [attack, defence] = if report.attacked { [own, other] } else { [other, own] };
         // The dialect's `Attacker` is 0, `Defender` 1 and `Tie` 2.

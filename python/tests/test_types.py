@@ -15,6 +15,9 @@ reveal_type(list(rb.theory(selection=np.float32(0.5))))
 rb.check(rounds=np.int32(2))
 rb.run(seed="3")
 rb.run(sead=3)
+rb.Scenario(population={"angel": 2}, rounds=np.int64(3), rules={"noise": 0.1}).replace(seed=2)
+rb.Scenario(rownds=3)
+rb.Scenario(rounds="3")
 """
 
 
@@ -24,4 +27,4 @@ def test_mypy_takes_numpys_numbers_and_knows_a_forecast():
     lines = api.run(["study.py", "--strict", "--no-error-summary"])[0].splitlines()
     revealed = [line.split('"')[1].replace("builtins.", "") for line in lines if "Revealed type" in line]
     assert revealed == ["float | None", "int", "pandas.core.frame.DataFrame", "list[str]"]
-    assert {line.split(":")[1] for line in lines if ": error:" in line} == {"10", "11"}
+    assert {line.split(":")[1] for line in lines if ": error:" in line} == {"10", "11", "13", "14"}

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::open::open;
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ use crate::results::metadata::Metadata;
 use crate::results::table::Tables;
 use crate::results::{GamesInMemory, Results};
 use crate::scenario::inputs::Paths;
-use crate::scenario::loader::{Loader, StoredScenario};
+use crate::scenario::loader::Loader;
 use crate::text::excerpt;
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -23,8 +24,8 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 #[derive(Serialize, Deserialize)]
 struct Description {
     metadata: Metadata,
-    /// The metadata of the games, and where the scenario's agents are.
-    played: Option<(Metadata, Paths)>,
+    /// The metadata of the games, the scenario's values, and where its agents are.
+    played: Option<(Metadata, Value, Paths)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +50,9 @@ impl PackedResults<'_> {
         let played = results.games.as_ref().zip(results.scenario.as_ref());
         let description = Description {
             metadata: results.metadata.clone(),
-            played: played.map(|(games, scenario)| (games.metadata.clone(), scenario.paths().clone())),
+            played: played.map(|(games, scenario)| {
+                (games.metadata.clone(), json!(scenario.to_values()), scenario.paths().clone())
+            }),
         };
         let inputs = played.into_iter().flat_map(|(_, scenario)| scenario.inputs());
         let (tables, parts) = match results.source.place() {
@@ -79,11 +82,8 @@ impl PackedResults<'_> {
                     Error::reading(&folder, "other results have been written there since these were pickled")
                 })?,
         };
-        if let Some((metadata, paths)) = played {
-            let Metadata { name, scenario: json, .. } = &metadata;
-            let stored =
-                StoredScenario { name, json, inputs: &BTreeMap::new(), file: Path::new(name), paths: &paths };
-            results.scenario = Some(loader.reopen_with(stored, self.files)?);
+        if let Some((metadata, values, paths)) = played {
+            results.scenario = Some(loader.restore(&metadata.name, &values, self.files, paths)?);
             results.games = Some(GamesInMemory { metadata, records: self.records.into() }.into());
         }
         let parts = self.parts.into_iter().map(|part| part.unpack(loader)).collect::<Result<_>>()?;

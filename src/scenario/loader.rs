@@ -289,15 +289,6 @@ impl Loader {
 
     /// Reads a stored scenario. This loader's overrides are ignored, since the scenario has had its own.
     pub(crate) fn reopen(&self, stored: StoredScenario) -> Result<Scenario> {
-        self.reopen_with(stored, BTreeMap::new())
-    }
-
-    /// Like [`Loader::reopen`], with the text of some `files`.
-    pub(crate) fn reopen_with(
-        &self,
-        stored: StoredScenario,
-        files: BTreeMap<String, Arc<str>>,
-    ) -> Result<Scenario> {
         let origin = Origin::Named(stored.file.display().to_string().into());
         let mut root = Node::from_json(Label::new("", ""), &origin, stored.json)?;
         mark_as_stored(&mut root);
@@ -309,10 +300,24 @@ impl Loader {
             (name.clone(), stored.file.with_file_name(Input::copy_name(hash)))
         };
         let copies = stored.inputs.iter().map(copy).filter(|(_, copy)| copy.exists()).into_tree();
-        let supplied = Supplied { files, python: self.supplied.python.clone() };
+        let supplied = Supplied { files: BTreeMap::new(), python: self.supplied.python.clone() };
         let provided = self.provided.clone();
         let loader = Loader { provided, history: LoadHistory::Accepted, ..Loader::new() }.ignoring_counts();
         loader.finish_with(stored.name, root, Inputs::new(stored.paths.clone(), copies, supplied))
+    }
+
+    /// Makes a scenario again from its [`values`](Scenario::to_values), and the text of the `files` that it read whole.
+    pub(crate) fn restore(
+        &self,
+        name: &str,
+        values: &serde_json::Value,
+        files: BTreeMap<String, Arc<str>>,
+        paths: Paths,
+    ) -> Result<Scenario> {
+        let root = Node::from_json(Label::new("", ""), &Origin::Named(name.into()), values)?;
+        let supplied = Supplied { files, python: self.supplied.python.clone() };
+        let loader = Loader { history: LoadHistory::Accepted, ..Loader::new() }.ignoring_counts();
+        loader.finish_with(name, root, Inputs::new(paths, BTreeMap::new(), supplied))
     }
 
     fn finish(&self, name: &str, root: Node, folder: PathBuf) -> Result<Scenario> {

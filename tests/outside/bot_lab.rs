@@ -8,11 +8,13 @@ use std::time::{Duration, Instant};
 
 use crate::common::{Lab, Row, Said, having, numbers, project_file};
 
-/// Leads with the binary under test and the real Python, since a version manager's shim starts slowly.
+/// Starts with the command under test and the real Python, since a version manager's shim starts slowly.
+///
+/// `ROCKBLUFF_UNDER_TEST` may name the Python package's command, whose hosts play whole tournaments.
 static PATH: LazyLock<String> = LazyLock::new(|| {
     let python = Said::by(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])).stdout;
-    let folders =
-        [env!("CARGO_BIN_EXE_rockbluff"), python.trim()].map(|file| Path::new(file).parent().unwrap());
+    let command = std::env::var("ROCKBLUFF_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_rockbluff").into());
+    let folders = [command.as_str(), python.trim()].map(|file| Path::new(file).parent().unwrap());
     format!("{}:{}:{}", folders[0].display(), folders[1].display(), std::env::var("PATH").unwrap())
 });
 
