@@ -70,9 +70,36 @@ pub(crate) trait IntoTree: Iterator + Sized {
 
 impl<I: Iterator> IntoTree for I {}
 
+/// Compares two names as people count, so that `case-2` comes before `case-10`. Letter case is ignored.
+pub(crate) fn as_people_count(first: &str, second: &str) -> Ordering {
+    let pieces = |name: &str| {
+        let name = name.to_lowercase().into_bytes();
+        let (mut pieces, mut is_decimal) = (Vec::new(), false);
+        for run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+            // Whole numbers go by their length first. Decimals, like letters, go from the left.
+            let is_whole = run[0].is_ascii_digit() && !is_decimal;
+            let run =
+                if is_whole { &run[run.iter().take_while(|digit| **digit == b'0').count()..] } else { run };
+            is_decimal = run == b"." && !pieces.is_empty();
+            pieces.push((!is_whole, if is_whole { run.len() } else { 0 }, run.to_vec()));
+        }
+        pieces
+    };
+    pieces(first).cmp(&pieces(second))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_sorted_as_people_count() {
+        let sorted = ["2", "10", "b0.05", "b0.25", "b0.5", "b1", "Case-2", "case-10", "case-10b", "case-011"];
+        let mut names = sorted;
+        names.reverse();
+        names.order_by(|a, b| as_people_count(a, b));
+        assert_eq!(names, sorted);
+    }
 
     #[test]
     fn every_short_list_is_sorted_as_the_standard_library_sorts_it() {

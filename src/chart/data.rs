@@ -6,6 +6,7 @@ use std::path::Path;
 use super::naming::{self, GroupColumn};
 use super::options::PlotOptions;
 use super::theme::{COLOURS, Palette, Roster};
+use super::values::ValueStyles;
 use crate::error::{Cancel, Result};
 use crate::results::Results;
 use crate::results::cursor::{Column, Cursor};
@@ -33,6 +34,7 @@ pub(crate) struct Data<'a> {
     pub results: &'a Results,
     pub cancel: &'a Cancel,
     pub palette: Palette,
+    pub values: ValueStyles,
     pub open: OpenResults,
     numbers: HashMap<&'a str, usize>,
 }
@@ -52,13 +54,23 @@ impl<'a> Data<'a> {
             (results.strategies(), naming::roster(results, (hints.groups)(results), options, cancel)?);
         let colours = options.chosen_colours(&roster.names())?;
         let numbers = names.iter().enumerate().map(|(number, name)| (name.as_str(), number)).collect();
-        let mut data = Data { results, cancel, palette: Palette::of_keys(&[]), open, numbers };
+        let mut data = Data {
+            results,
+            cancel,
+            palette: Palette::of_keys(&[]),
+            values: ValueStyles::new(results, options)?,
+            open,
+            numbers,
+        };
         let weights =
             (hints.shares)(results).map(|place| data.weights(place)).transpose()?.unwrap_or_default();
         data.palette = Palette::new(roster, &results.actions().unwrap_or_default(), |subject| {
             weights.get(subject).copied().unwrap_or(0.0)
         });
         data.palette.choose(&colours);
+        if options.greyscale {
+            data.palette.turn_grey();
+        }
         Ok(data)
     }
 

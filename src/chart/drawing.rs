@@ -4,6 +4,7 @@ use super::data::{Data, Hints, OpenResults};
 use super::gallery::{Gallery, Purpose};
 use super::options::PlotOptions;
 use super::pictures::Drawing;
+use super::relabelling::Relabelling;
 use super::sweep::main_result;
 use super::sweep::selection::Selection;
 use super::sweep::survey::SweepSurvey;
@@ -93,7 +94,7 @@ pub(super) fn fill<'a>(
         format!("{extent}, seed {}.{place}{}", results.metadata.shape.seed, data.roster().note())
     };
     let mut gallery = Gallery::new(options, source(&data), cancel)?;
-    gallery.purpose = purpose;
+    (gallery.purpose, gallery.drawing.relabelling) = (purpose, Relabelling::of(&data));
     let selection = charts.main_result.map(|_| Selection::new(data.shape(), options)).transpose()?;
     let Some((main, selection)) = charts.across_sweep(results).zip(selection) else {
         return (charts.draw)(&data, &mut gallery).map(|()| gallery);

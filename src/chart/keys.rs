@@ -1,7 +1,5 @@
-//! Finding the keys and values that the options name, and what `--label` calls a key or a measure.
+//! Finding the keys and values that the options name.
 
-use super::data::Data;
-use super::labels::detail;
 use super::options::{PlotOptions, refusal};
 use crate::error::{Error, Result, option};
 use crate::text::{advice, excerpt, fold};
@@ -38,35 +36,8 @@ pub(crate) fn split_label(typed: &str) -> Result<(&str, &str)> {
     parts.filter(|(_, text)| !text.is_empty()).ok_or_else(|| refusal("labels", typed, "expected KEY=TEXT"))
 }
 
-pub(crate) struct Labels {
-    texts: Vec<(String, String)>,
-    pub measure: String,
-}
-
-impl Labels {
-    pub fn new(data: &Data, options: &PlotOptions, keys: impl IntoIterator<Item = String>) -> Result<Labels> {
-        let own_measure = detail(data, "measure");
-        let known: Vec<String> = keys.into_iter().chain([own_measure.clone()]).collect();
-        let read = |typed: &String| {
-            let (key, text) = split_label(typed)?;
-            Ok((known[find(&known, key, "labels", typed)?].clone(), excerpt(text)))
-        };
-        let texts = options.labels.iter().rev().map(read).collect::<Result<_>>()?;
-        let measure = excerpt(&data.shown_measure(&own_measure).unwrap_or_default());
-        let labels = Labels { texts, measure };
-        Ok(Labels { measure: labels.given(&own_measure).unwrap_or(&labels.measure).into(), ..labels })
-    }
-
-    pub fn given(&self, key: &str) -> Option<&str> {
-        self.texts.iter().find(|(own, _)| own == key).map(|(_, text)| text.as_str())
-    }
-
-    pub fn of(&self, key: &str) -> String {
-        self.given(key).map_or_else(|| excerpt(key), String::from)
-    }
-}
-
-/// One `--where`: a key, by its place, and the value that it must have.
+/// A key, by its place, and one of its values, as `--where` names them.
+#[derive(Clone)]
 pub(crate) struct Slice {
     pub key: usize,
     pub value: String,

@@ -1,9 +1,12 @@
 //! Texts that several charts share: strategies' keys, the command's details, and parts of captions.
 
 use super::data::Data;
+use super::keys::{find, split_label};
+use super::options::{PlotOptions, is_of_a_value};
 use super::theme::{COLOURS, LegendKey, SOFT_INK};
+use crate::error::Result;
 use crate::results::cell::Cell;
-use crate::text::{counted, grouped};
+use crate::text::{counted, excerpt, grouped};
 
 /// The key of a mark that has its name beside it. If colours run out it is in ink, as grey would single some out.
 pub(crate) fn key(data: &Data, strategy: usize) -> LegendKey {
@@ -39,4 +42,39 @@ pub(crate) fn remark_if(applies: bool, remark: String) -> String {
 /// Joins the parts of a panel's heading that are not empty.
 pub(crate) fn heading_of(parts: &[&str]) -> String {
     parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// What `--label` calls the keys and the measure of a question that has one measure.
+pub(crate) struct Labels {
+    texts: Vec<(String, String)>,
+    pub measure: String,
+}
+
+impl Labels {
+    pub fn new(data: &Data, options: &PlotOptions, keys: impl IntoIterator<Item = String>) -> Result<Labels> {
+        let own_measure = detail(data, "measure");
+        let known: Vec<String> = keys.into_iter().chain([own_measure.clone()]).collect();
+        let read = |typed: &String| {
+            let (key, text) = split_label(typed)?;
+            Ok((known[find(&known, key, "labels", typed)?].clone(), excerpt(text)))
+        };
+        let texts = options
+            .labels
+            .iter()
+            .rev()
+            .filter(|typed| !is_of_a_value(typed, data.results.strategies()))
+            .map(read)
+            .collect::<Result<_>>()?;
+        let measure = excerpt(&data.shown_measure(&own_measure).unwrap_or_default());
+        let labels = Labels { texts, measure };
+        Ok(Labels { measure: labels.given(&own_measure).unwrap_or(&labels.measure).into(), ..labels })
+    }
+
+    pub fn given(&self, key: &str) -> Option<&str> {
+        self.texts.iter().find(|(own, _)| own == key).map(|(_, text)| text.as_str())
+    }
+
+    pub fn of(&self, key: &str) -> String {
+        self.given(key).map_or_else(|| excerpt(key), String::from)
+    }
 }

@@ -17,9 +17,11 @@ pub(crate) mod naming;
 pub(crate) mod options;
 pub(crate) mod pairs;
 pub(crate) mod pictures;
+pub(crate) mod relabelling;
 mod size;
 pub(crate) mod sweep;
 pub(crate) mod theme;
+pub(crate) mod values;
 
 pub(crate) use drawing::{ChartSet, Drawable};
 pub(crate) use figures::DrawRequest;

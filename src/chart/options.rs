@@ -17,68 +17,72 @@ option_set! {
     /// Which charts of a result folder to draw, and how. The default draws those that fit its shape.
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct PlotOptions {
-        /// Draw only this chart, named as its file is, and leave the others as they are.
+        /// Draw only the chart with this file name, and leave the others unchanged.
         pub charts: Vec<String> => flag("chart", "NAME"),
 
         /// The swept key, or `case`, along the horizontal axis.
         pub x: Option<String> => flag("x", "KEY"),
 
-        /// The swept key, or `case`, up the vertical axis of a map.
+        /// The swept key, or `case`, along the vertical axis of a map.
         pub y: Option<String> => flag("y", "KEY"),
 
-        /// Draw only the points where a swept key, or `case`, has this value.
+        /// Draw only the sweep points where a swept key, or `case`, has this value.
         pub slices: Vec<String> => flag("where", "KEY=VALUE").kind(Pairs),
 
-        /// Draw the charts of one point of a sweep, numbered as in summary.csv.
+        /// Draw the charts of one sweep point, numbered as in summary.csv.
         pub point: Option<u32> => flag("point", "P"),
 
         /// Draw this measure, as a curve against one key or a heatmap against two.
         pub measures: Vec<String> => flag("measure", "M"),
 
-        /// Draw a line for each value of this swept key, or of `case`.
+        /// Draw a line for each value of this swept key, or of `case`. Any further key gets panels.
         pub lines: Option<String> => flag("lines", "KEY"),
 
         /// Draw the long-run shares in this result folder of `theory` as curves over the measured shares.
         pub theory: Option<PathBuf> => flag("theory", "DIR"),
-        /// Keep every value of a key apart, and pool none in ranges.
+
+        /// Keep every value of a key apart, instead of pooling nearby values in ranges.
         pub no_pooling: bool => switch("no-pooling"),
 
-        /// Call a strategy or a group by this text in the charts.
+        /// Name a strategy or a group by this text in the charts and in the report's tables.
         pub renames: Vec<String> => flag("rename", "NAME=TEXT").kind(Pairs),
 
         /// Leave a strategy out of the charts.
         pub hidden: Vec<String> => flag("hide", "NAME"),
 
-        /// Draw these strategies as one, as in honest=grim,tit-for-tat.
+        /// Draw these strategies as one group, as in honest=grim,tit-for-tat.
         pub groups: Vec<String> => flag("group", "NAME=A,B").kind(Pairs),
 
         /// The size of each chart, as in 2400x1500, 86x60mm or 3.4x2.4in, or a width alone, as in 86mm.
-        /// By default it is 1800px.
+        /// The default is 1800px.
         pub size: Option<String> => flag("size", "WxH"),
 
-        /// The size of text in points. By default it is 7 at a size in mm or in. At a size in pixels,
+        /// The size of text in points. The default is 7 for a size in mm or inches. For a size in pixels,
         /// text scales with the chart.
         pub font_size: Option<String> => flag("font-size", "PT"),
 
-        /// The resolution of PNG files, in dots an inch. By default it is 300.
+        /// The resolution of PNG files, in dots per inch. The default is 300.
         pub dpi: Option<u32> => flag("dpi", "N"),
 
-        /// The ends of the horizontal axis of the named charts, as in 0,20 or 10%,auto.
+        /// The limits of the horizontal axis, for the charts that are named, as in 0,20 or 10%,auto.
         pub x_limits: Vec<String> => flag("x-limits", "LOW,HIGH").kind(Range),
 
-        /// The ends of their vertical axis.
+        /// The limits of the vertical axis, for the charts that are named.
         pub y_limits: Vec<String> => flag("y-limits", "LOW,HIGH").kind(Range),
 
-        /// Give a strategy this colour, as in angel=#0072b2.
+        /// Give a strategy, a swept value or a case this colour, as in angel=#0072b2 or case:calm=#0072b2.
         pub colours: Vec<String> => flag("colour", "NAME=#RRGGBB").alias("color").kind(Pairs),
 
-        /// Call a key, `case` or a measure by this text in the charts.
+        /// Name a key, `case` or a measure by this text in the charts. With KEY:VALUE=TEXT, name one swept value or case.
         pub labels: Vec<String> => flag("label", "KEY=TEXT").kind(Pairs),
+
+        /// Draw in shades of grey, for print.
+        pub greyscale: bool => switch("greyscale").alias("grayscale"),
 
         /// Leave out each chart's title and caption.
         pub bare: bool => switch("bare"),
 
-        /// Leave out each chart's legend, as where another panel has the same.
+        /// Leave out each chart's legend, for example where another panel has the same one.
         pub no_legend: bool => switch("no-legend"),
 
         /// Write each chart as SVG too.
@@ -136,13 +140,20 @@ impl PlotOptions {
             let unknown = || refused(&format!("this folder has no such strategy; {}", advice(name, names)));
             Ok((strategy.ok_or_else(unknown)?, colour))
         };
-        self.colours.iter().map(choice).collect()
+        self.colours.iter().filter(|typed| !is_of_a_value(typed, names)).map(choice).collect()
     }
 
     /// Whether any option picks among the points of a sweep by their keys.
     pub(crate) fn names_keys(&self) -> bool {
         self.x.is_some() || self.y.is_some() || self.lines.is_some() || !self.slices.is_empty()
     }
+}
+
+/// Whether what was `typed` for `--label` or `--colour` is about a value, and not about one of these `names`.
+pub(crate) fn is_of_a_value(typed: &str, names: &[String]) -> bool {
+    let subject = typed.split('=').next().unwrap_or_default();
+    subject.contains(':')
+        && names.iter().all(|name| !fold(subject).ends_with(&fold(name)) || !name.contains(':'))
 }
 
 /// One end of an axis, which the user may leave to the chart.

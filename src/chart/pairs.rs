@@ -2,7 +2,7 @@
 
 use super::data::{Data, Numbers, StrategyRow};
 use super::gallery::Gallery;
-use super::theme::{BLANK, HeatmapCells, Legend, Panels, Ramp, Scale, cut_rows};
+use super::theme::{BLANK, HeatmapCells, Legend, Panels, Ramp, Scale, Symbol, cut_rows};
 use crate::error::Result;
 use crate::results::cursor::Cursor;
 
@@ -82,7 +82,7 @@ impl PairMap<'_> {
                 true => (BLANK, String::new()),
                 false => (ramp.colour(value), text),
             });
-            HeatmapCells::new(order.len(), cells).draw(plot, 0.0, &[]);
+            HeatmapCells::new(order.len(), cells).draw(plot, 0.0, &[], Symbol::Hatching);
         })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::canvas::{Canvas, code};
 use super::options::PlotOptions;
+use super::relabelling::Relabelling;
 use crate::error::{Result, option};
 use crate::text::excerpt;
 
@@ -44,6 +45,8 @@ pub(crate) struct Drawing {
     pub warnings: Vec<String>,
     /// Whether the pictures were asked for by name, and so are not all that the subject has.
     pub is_selection: bool,
+    /// The names that the pictures use, for the report.
+    pub relabelling: Relabelling,
     pub(super) prefix: String,
     undrawable: BTreeSet<String>,
 }
@@ -77,6 +80,9 @@ impl Drawing {
         canvas: &Canvas,
         options: &PlotOptions,
     ) -> Result<()> {
+        if options.greyscale {
+            canvas.turn_grey();
+        }
         self.keep(stem, "png", canvas.png()?);
         if options.svg {
             self.keep(stem, "svg", canvas.svg(title)?);

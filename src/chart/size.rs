@@ -56,7 +56,7 @@ fn sides(typed: &str, dpi: f64) -> Option<(f64, Option<f64>, Unit)> {
 pub(super) fn format(options: &PlotOptions) -> Result<SheetFormat> {
     let dpi = options.dpi.unwrap_or(DEFAULT_DPI);
     if !DOTS_AN_INCH.contains(&dpi) {
-        let cause = format!("expected {} to {} dots an inch", DOTS_AN_INCH.start(), DOTS_AN_INCH.end());
+        let cause = format!("expected {} to {} dots per inch", DOTS_AN_INCH.start(), DOTS_AN_INCH.end());
         return Err(refusal("dpi", &dpi.to_string(), cause));
     }
     let dpi = f64::from(dpi);

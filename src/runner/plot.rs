@@ -99,7 +99,9 @@ fn draw(results: &Results, request: &DrawRequest, cancel: &Cancel) -> Result<Dra
 fn draw_apart(results: &Results, request: &DrawRequest, cancel: &Cancel) -> Result<Plotted> {
     request.out().map_or(Ok(()), refuse_result_folder)?;
     let drawing = draw(results, request, cancel)?;
-    let report = (!drawing.is_selection).then(|| report(results, &drawing.pictures)).transpose()?;
+    let report = (!drawing.is_selection)
+        .then(|| report(results, &drawing.pictures, &drawing.relabelling))
+        .transpose()?;
     let plotted = Plotted { folder: request.out().map(Into::into), ..Plotted::of(drawing, report) };
     let files: Vec<_> = plotted.pictures.iter().map(|own| (&*own.name, &*own.bytes)).collect();
     request.out().map_or(Ok(()), |out| Picture::save_all(&files, out))?;
@@ -128,7 +130,7 @@ fn draw_in_place(folder: &mut Folder, request: &DrawRequest, cancel: &Cancel) ->
     let read =
         |name: &String| Ok(Picture { name: name.clone(), bytes: directory.read(name, LARGEST_CHART)? });
     let kept = folder.manifest.files.iter().filter(is_kept).map(read).collect::<Result<Vec<_>>>()?;
-    let report = report(&results, drawing.pictures.iter().chain(&kept))?;
+    let report = report(&results, drawing.pictures.iter().chain(&kept), &drawing.relabelling)?;
 
     let files = || drawing.pictures.iter().chain([&report]);
     let names: Vec<String> = files().map(|picture| picture.name.clone()).collect();

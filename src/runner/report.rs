@@ -6,6 +6,7 @@ use crate::chart::canvas::png_link;
 use crate::chart::document::document;
 use crate::chart::markdown::markdown;
 use crate::chart::pictures::Picture;
+use crate::chart::relabelling::Relabelling;
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::Results;
@@ -23,14 +24,17 @@ const MOST_SCENARIO_LINES: usize = 1000;
 pub(super) fn report<'a>(
     results: &Results,
     pictures: impl IntoIterator<Item = &'a Picture>,
+    names: &Relabelling,
 ) -> Result<Picture> {
     let charts: Vec<Markup> =
         pictures.into_iter().filter(|picture| picture.name.ends_with(".png")).map(chart).collect();
     let (question, mut tables) = (results.question(), results.tables());
     let place = |name: &str| question.profile().main_tables.iter().position(|main| main.name == name);
     tables.order_by_key(|name| place(name).unwrap_or(usize::MAX));
-    let tables =
-        tables.iter().map(|name| table(results, name, place(name).is_some())).collect::<Result<Vec<_>>>()?;
+    let tables = tables
+        .iter()
+        .map(|name| table(results, name, place(name).is_some(), names))
+        .collect::<Result<Vec<_>>>()?;
 
     let metadata = &results.metadata;
     let (name, settings) = (printable(&metadata.name), settings(metadata));
@@ -87,11 +91,15 @@ fn chart(Picture { name, bytes: png }: &Picture) -> Markup {
     html! { figure { img src=(png_link(png)) alt={ "The chart " (name) }; figcaption { (name) } } }
 }
 
-fn table(results: &Results, name: &str, is_open: bool) -> Result<Markup> {
+fn table(results: &Results, name: &str, is_open: bool, names: &Relabelling) -> Result<Markup> {
     let (mut cursor, mut rows) = (results.cursor(name)?, Vec::<Vec<String>>::new());
     let header = cursor.header.clone();
     while rows.len() <= MOST_ROWS && cursor.advance()? {
-        rows.push((0..header.len()).map(|column| cursor.cell(Column(column)).to_string()).collect());
+        rows.push(
+            (0..header.len())
+                .map(|column| names.cell(&header[column], cursor.cell(Column(column)).to_string()))
+                .collect(),
+        );
     }
     let extent = if rows.len() > MOST_ROWS {
         rows.truncate(ROWS_OF_A_LONG_TABLE);
@@ -107,7 +115,7 @@ fn table(results: &Results, name: &str, is_open: bool) -> Result<Markup> {
             div.scroll { table {
                 thead { tr {
                     @for (title, format) in header.iter().zip(&formats) {
-                        th.text[*format == ColumnFormat::Text] { (excerpt(title)) }
+                        th.text[*format == ColumnFormat::Text] { (excerpt(&names.title(title))) }
                     }
                 } }
                 tbody { @for row in &rows { tr {

@@ -43,11 +43,14 @@ impl DrawnShape {
         let edges = edges(frame);
         let holds = |spot: Spot| edges.iter().all(|depth| depth(spot) >= 0.0);
         let kept = match self {
-            DrawnShape::Line { path, width, colour } => {
+            DrawnShape::Line { path, width, colour, dashes } => {
                 let paths = edges.iter().fold(vec![path], |paths, depth| {
                     paths.iter().flat_map(|path| stretches(path, depth)).collect()
                 });
-                return paths.into_iter().map(|path| DrawnShape::Line { path, width, colour }).collect();
+                return paths
+                    .into_iter()
+                    .map(|path| DrawnShape::Line { path, width, colour, dashes })
+                    .collect();
             }
             DrawnShape::Polygon { path, colour } => {
                 let path = edges.iter().fold(path, |mut path, depth| {

@@ -26,8 +26,8 @@ use geometry::STEPS_PER_UNIT;
 pub(crate) use geometry::{Rect, Spot, steps, units};
 use limits::Limits;
 pub(super) use recorder::ShapeRecorder;
-pub(crate) use shape::Bitmap;
 use shape::DrawnShape;
+pub(crate) use shape::{Bitmap, Dashes, grey_of};
 pub(super) use shaping::code;
 use sheet::Sheet;
 pub(crate) use svg::png_link;
@@ -132,6 +132,22 @@ impl Canvas {
         let mut shapes = self.shapes.borrow_mut();
         let drawn = shapes.split_off(before);
         shapes.extend(drawn.into_iter().flat_map(|shape| shape.within(frame)));
+    }
+
+    /// Runs `draw`, and gives its lines these `dashes`.
+    pub fn dashed(&self, dashes: Dashes, draw: impl FnOnce()) {
+        let before = self.shapes.borrow().len();
+        draw();
+        for shape in &mut self.shapes.borrow_mut()[before..] {
+            if let DrawnShape::Line { dashes: own, .. } = shape {
+                *own = dashes;
+            }
+        }
+    }
+
+    /// Replaces every colour by the grey that is as bright.
+    pub fn turn_grey(&self) {
+        self.shapes.borrow_mut().iter_mut().for_each(DrawnShape::turn_grey);
     }
 
     /// Moves all that is on another canvas onto this one.

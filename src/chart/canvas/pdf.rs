@@ -104,10 +104,15 @@ impl<'a> PdfPage<'a> {
     fn draw(&mut self, shape: &'a DrawnShape) {
         match shape {
             DrawnShape::Line { path, .. } | DrawnShape::Polygon { path, .. } if path.len() < 2 => {}
-            DrawnShape::Line { path, width, colour } => {
+            DrawnShape::Line { path, width, colour, dashes } => {
                 let [red, green, blue] = self.ink(*colour);
                 self.content.set_stroke_rgb(red, green, blue).set_line_width(short(width * self.scale));
-                self.path(path).stroke();
+                if dashes.is_empty() {
+                    self.path(path).stroke();
+                    return;
+                }
+                self.content.set_dash_pattern(dashes.iter().map(|dash| short(dash * self.scale)), 0.0);
+                self.path(path).stroke().set_dash_pattern([], 0.0);
             }
             DrawnShape::Polygon { path, colour } => {
                 self.fill_with(*colour);

@@ -2,12 +2,14 @@
 
 use ab_glyph::{Font, point};
 use plotters::style::{RGBAColor, RGBColor};
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{
+    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform,
+};
 
 use super::font::{BASELINE, Type, share_before_anchor};
 use super::shape::DrawnShape;
 use super::shaping::FONT_UNITS_PER_EM;
-use super::{Bitmap, Canvas, Rect, SIGNATURE, Spot};
+use super::{Bitmap, Canvas, Dashes, Rect, SIGNATURE, Spot};
 use crate::error::{Error, Result, option};
 
 const INCHES_PER_METRE: f64 = 1000.0 / 25.4;
@@ -59,9 +61,11 @@ struct Raster {
 impl Raster {
     fn draw(&mut self, shape: &DrawnShape) {
         match shape {
-            DrawnShape::Line { path, width, colour } => match path[..] {
-                [from, to] if from.0 == to.0 || from.1 == to.1 => self.rule(from, to, *width, *colour),
-                _ => self.stroke(path, *width, *colour),
+            DrawnShape::Line { path, width, colour, dashes } => match path[..] {
+                [from, to] if dashes.is_empty() && (from.0 == to.0 || from.1 == to.1) => {
+                    self.rule(from, to, *width, *colour)
+                }
+                _ => self.stroke(path, *width, dashes, *colour),
             },
             DrawnShape::Polygon { path, colour } => self.fill(self.path(path), *colour),
             DrawnShape::Block { rect, colour } => self.block(self.edges(*rect), *colour),
@@ -89,12 +93,16 @@ impl Raster {
         }
     }
 
-    fn stroke(&mut self, spots: &[Spot], width: f64, colour: RGBAColor) {
+    fn stroke(&mut self, spots: &[Spot], width: f64, dashes: Dashes, colour: RGBAColor) {
         let width = (width * self.scale) as f32;
         // Round joins cost twice as much, and cannot be seen between many short segments.
         let line_join = if spots.len() > 200 { LineJoin::Bevel } else { LineJoin::Round };
         let stroke = Stroke { width, line_cap: LineCap::Round, line_join, ..Stroke::default() };
-        self.fill(self.path(spots).and_then(|path| path.stroke(&stroke, 1.0)), colour);
+        let dash = StrokeDash::new(dashes.iter().map(|dash| (dash * self.scale) as f32).collect(), 0.0);
+        let path = self
+            .path(spots)
+            .and_then(|path| if let Some(dash) = &dash { path.dash(dash, 1.0) } else { Some(path) });
+        self.fill(path.and_then(|path| path.stroke(&stroke, 1.0)), colour);
     }
 
     /// A rectangle's left, top, right and bottom in whole pixels, so that neighbouring blocks leave no seam.

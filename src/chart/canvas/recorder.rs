@@ -84,7 +84,12 @@ impl DrawingBackend for ShapeRecorder {
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = Steps>>(&mut self, path: I, style: &S) -> Drawn {
         let width = units(style.stroke_width() as i32);
-        self.add(style.color(), |colour| DrawnShape::Line { path: simplified(path), width, colour })
+        self.add(style.color(), |colour| DrawnShape::Line {
+            path: simplified(path),
+            width,
+            colour,
+            dashes: &[],
+        })
     }
 
     /// Every circle in these charts is filled.

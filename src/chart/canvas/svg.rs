@@ -69,8 +69,9 @@ impl SvgWriter {
 
     fn element(&self, shape: &DrawnShape) -> Result<Markup> {
         Ok(match shape {
-            DrawnShape::Line { path, width, colour } => html! {
+            DrawnShape::Line { path, width, colour, dashes } => html! {
                 polyline points=(self.points(path)) fill="none" stroke=(hex(colour)) stroke-width=(self.length(*width))
+                    stroke-dasharray=[dashes.iter().map(|dash| self.length(*dash).to_string()).reduce(|all, dash| all + " " + &dash)]
                     opacity=[opacity(colour)] {}
             },
             DrawnShape::Polygon { path, colour } => html! {

@@ -14,7 +14,7 @@ const MOST_COLUMNS: u8 = 6;
 const LONGEST_NAME: usize = 100;
 
 /// The flags that hold for a figure as a whole.
-const OF_A_FIGURE: [&str; 5] = ["size", "font_size", "dpi", "svg", "pdf"];
+const OF_A_FIGURE: [&str; 6] = ["size", "font_size", "dpi", "svg", "pdf", "greyscale"];
 
 pub(super) struct FigureFile {
     pub settings: PlotSettings,

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use plotters::style::RGBColor;
+
 use super::survey::{MOST_DISTINCT, MOST_NAMES, Values};
 use super::view::Sweep;
 use crate::chart::labels::remark_if;
@@ -21,6 +23,8 @@ pub(crate) struct Dimension {
     pub name: String,
     /// One label for each slot.
     pub labels: Vec<String>,
+    /// The colours that the user gave to slots.
+    colours: Vec<(usize, RGBColor)>,
     /// The number that stands for each slot, and a scale that covers them. Words have neither.
     numbers: Option<(Vec<f64>, Scale)>,
     /// The slot of each value. Without it, the slots are equal parts of the scale.
@@ -36,6 +40,16 @@ pub(crate) struct Dimension {
 impl Dimension {
     /// Gives a key at most `most` slots. More numbers than that are pooled in equal ranges.
     pub fn new(sweep: &Sweep, key: usize, most: usize) -> Dimension {
+        let (mut dimension, styles, name) =
+            (Dimension::unstyled(sweep, key, most), &sweep.data.values, &sweep.selection.keys[key].name);
+        for (value, &slot) in dimension.slots.iter().flatten() {
+            styles.label(name, value).inspect(|label| dimension.labels[slot] = (*label).into());
+            dimension.colours.extend(styles.colour(name, value).map(|colour| (slot, colour)));
+        }
+        dimension
+    }
+
+    fn unstyled(sweep: &Sweep, key: usize, most: usize) -> Dimension {
         let (swept, values) = (&sweep.selection.keys[key], &sweep.survey.values[key]);
         let name = excerpt(swept.shown());
         let Some(ends) = values.range.filter(|_| !swept.is_case()) else {
@@ -62,7 +76,17 @@ impl Dimension {
             ever_longer.find(|own| own.windows(2).all(|pair| pair[0] != pair[1])).unwrap_or(written(digits));
         let is_scattered = slots.is_some() && sweep.is_scattered(key);
         let numbers = Some((numbers, scale));
-        Dimension { keys: vec![key], name, labels, numbers, slots, is_scattered, is_to_scale: false, note }
+        Dimension {
+            keys: vec![key],
+            name,
+            labels,
+            colours: Vec::new(),
+            numbers,
+            slots,
+            is_scattered,
+            is_to_scale: false,
+            note,
+        }
     }
 
     /// A slot for each value, named as the heading of its panel.
@@ -79,7 +103,14 @@ impl Dimension {
         let name = joined(&keys, |key| sweep.selection.keys[key].shown());
         let rows: Vec<String> =
             sweep.survey.rows.iter().map(|row| joined(&keys, |key| &row[key]).into()).collect();
-        Dimension::of_words(keys, excerpt(&name), &rows, MOST_NAMES)
+        let label = |row: &Vec<String>| {
+            let shown = keys.iter().map(|key| {
+                sweep.data.values.label(&sweep.selection.keys[*key].name, &row[*key]).unwrap_or(&row[*key])
+            });
+            excerpt(&shown.collect::<Vec<_>>().join(" / "))
+        };
+        let labels = sweep.survey.rows.iter().take(MOST_NAMES).map(label).collect();
+        Dimension { labels, ..Dimension::of_words(keys, excerpt(&name), &rows, MOST_NAMES) }
     }
 
     fn of_words(keys: Vec<usize>, name: String, words: &[String], most: usize) -> Dimension {
@@ -88,7 +119,17 @@ impl Dimension {
         let labels =
             words().map(|word| if word.is_empty() { "not set".into() } else { excerpt(word) }).collect();
         let slots = Some(words().cloned().zip(0..).collect());
-        Dimension { keys, name, labels, numbers: None, slots, is_scattered: false, is_to_scale: false, note }
+        Dimension {
+            keys,
+            name,
+            labels,
+            colours: Vec::new(),
+            numbers: None,
+            slots,
+            is_scattered: false,
+            is_to_scale: false,
+            note,
+        }
     }
 
     /// Orders the slots for the side of a map, where numbers rise and words are read from the top.
@@ -159,7 +200,8 @@ impl Dimension {
             }
             _ => self.labels[slot].clone(),
         };
-        let colours = line_colours(self.len(), self.numbers.is_some());
+        let mut colours = line_colours(self.len(), self.numbers.is_some());
+        self.colours.iter().for_each(|&(slot, colour)| colours[slot] = colour);
         colours.into_iter().enumerate().map(|(slot, colour)| LegendKey::new(name(slot), colour)).collect()
     }
 

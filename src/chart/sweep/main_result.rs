@@ -7,8 +7,8 @@ use super::view::{Sweep, View};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{heading_of, remark_if};
 use crate::chart::theme::{
-    Curve, CurvePanel, Curves, Estimate, HeatmapCells, Legend, Marks, Palette, Panel, Ramp, Scale, TICK,
-    rounded,
+    Curve, CurvePanel, Curves, Estimate, HeatmapCells, Legend, Marks, Palette, Panel, Ramp, Scale, Symbol,
+    TICK, rounded,
 };
 use crate::error::Result;
 use crate::order::IntoTree;
@@ -186,7 +186,12 @@ pub(crate) fn draw(main: &MainResult, sweep: &Sweep, gallery: &mut Gallery) -> R
             panels.figure(&label, &caption, Legend::Ramp(ramp.clone())),
             &panels,
             &|panel, plot| {
-                HeatmapCells::of_values(first.x.len(), &maps[panel].1, &ramp, write).draw(plot, widest, &[])
+                HeatmapCells::of_values(first.x.len(), &maps[panel].1, &ramp, write).draw(
+                    plot,
+                    widest,
+                    &[],
+                    Symbol::Hatching,
+                )
             },
         );
     }

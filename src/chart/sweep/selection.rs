@@ -2,6 +2,7 @@
 
 use crate::chart::PlotOptions;
 use crate::chart::keys::{Slice, chosen_axes, find, split_label};
+use crate::chart::options::is_of_a_value;
 use crate::error::{Error, Result, option};
 use crate::results::cursor::{Column, Cursor};
 use crate::scenario::measure::is_same_measure;
@@ -53,7 +54,7 @@ impl Selection {
         let axes = shape.axes.iter().map(|axis| key(&axis.key, axis.log, axis.source));
         let mut keys: Vec<SweptKey> = case.into_iter().chain(axes).collect();
         let names: Vec<String> = keys.iter().map(|key| key.name.clone()).collect();
-        for typed in &options.labels {
+        for typed in options.labels.iter().filter(|typed| !is_of_a_value(typed, &shape.strategies)) {
             let (key, text) = split_label(typed)?;
             if !options.measures.iter().any(|measure| is_same_measure(key, measure)) {
                 keys[find(&names, key, "labels", key)?].label = Some(text.into());

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::selection::Selection;
+use super::selection::{Selection, SweptKey};
 use crate::chart::data::Data;
 use crate::chart::keys::is_in_slices;
 use crate::chart::theme::extent;
 use crate::error::{Error, Result, option};
-use crate::order::Order;
+use crate::order::{Order, as_people_count};
 use crate::text::{advice, counted, excerpt, swept_number};
 
 /// Up to this many sweep points, or cases, get a panel each.
@@ -23,7 +23,7 @@ const MOST_LISTED: usize = 20;
 
 /// The values of one key.
 pub(crate) struct Values {
-    /// The values in order of appearance, cut at [`MOST_DISTINCT`].
+    /// The values in order of appearance, cut at [`MOST_DISTINCT`]. Cases are sorted as people count.
     pub distinct: Vec<String>,
     /// How many sweep points have each value.
     counts: HashMap<String, u64>,
@@ -121,6 +121,10 @@ impl SweepSurvey {
                 survey.add_row(selection, cells.clone());
                 survey.add(number, cells);
             }
+        }
+        if selection.keys.first().is_some_and(SweptKey::is_case) {
+            survey.values[0].distinct.order_by(|a, b| as_people_count(a, b));
+            survey.first_points.order_by(|(_, a), (_, b)| as_people_count(&a[0], &b[0]));
         }
         let shape = data.shape();
         match (unmet.first(), selection.point) {

@@ -71,6 +71,18 @@ impl Sweep<'_> {
         let along = x.or(unsliced.or(free.first()).copied());
         let mut apart: Vec<usize> = free.iter().copied().filter(|key| self.is_kept_apart(*key)).collect();
         apart.retain(|key| Some(*key) != along);
+        // Lines are there to be compared, so they are not averaged over a further key while that has room as panels.
+        let further: Vec<usize> = free
+            .iter()
+            .copied()
+            .filter(|key| Some(*key) != along && (keys[*key].is_crossed() || apart.contains(key)))
+            .collect();
+        if lines.is_some()
+            && further.iter().chain(&cases).fold(1, |all: usize, key| all.saturating_mul(self.count(*key)))
+                <= FEW_POINTS
+        {
+            apart = further;
+        }
         let panels = |apart: &[usize]| cases.into_iter().chain(apart.iter().copied()).collect();
         Ok(vec![match (along, *y, *lines, &free[..]) {
             (None, Some(y), ..) => return Err(refusal("y", &keys[y].name, "a map needs two keys that vary")),
@@ -146,7 +158,8 @@ impl Sweep<'_> {
     /// These keys with a sweep point's values, as in `case = calm, rules.noise = 0.1`.
     pub fn settings(&self, keys: &[usize], values: &[String]) -> String {
         let setting = |key: &usize| {
-            format!("{} = {}", excerpt(self.selection.keys[*key].shown()), excerpt(&values[*key]))
+            let swept = &self.selection.keys[*key];
+            format!("{} = {}", excerpt(swept.shown()), self.data.values.shown(&swept.name, &values[*key]))
         };
         keys.iter().map(setting).collect::<Vec<_>>().join(", ")
     }
@@ -155,13 +168,13 @@ impl Sweep<'_> {
     pub fn panel_title(&self, keys: &[usize], values: &[String]) -> String {
         let name = |key: &usize| self.selection.keys[*key].name.as_str();
         let last_part = |key: &usize| name(key).rsplit('.').next().unwrap_or_default();
-        let part = |key: &usize| match keys.iter().filter(|other| last_part(other) == last_part(key)).count()
-        {
-            _ if self.selection.keys[*key].is_case() => excerpt(&values[*key]),
-            1 if self.selection.keys[*key].label.is_none() => {
-                format!("{} = {}", excerpt(last_part(key)), excerpt(&values[*key]))
-            }
-            _ => self.settings(&[*key], values),
+        let part = |key: &usize| {
+            let (swept, is_unique) = (
+                &self.selection.keys[*key],
+                keys.iter().filter(|other| last_part(other) == last_part(key)).count() == 1,
+            );
+            let shown = if is_unique && swept.label.is_none() { last_part(key) } else { swept.shown() };
+            self.data.values.heading(&swept.name, shown, &values[*key])
         };
         keys.iter().map(part).collect::<Vec<_>>().join(", ")
     }

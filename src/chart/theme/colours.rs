@@ -3,6 +3,7 @@
 use plotters::style::{RGBColor, WHITE};
 
 use super::INK;
+use crate::chart::canvas::grey_of;
 
 /// Six of Okabe and Ito's colours and two of Paul Tol's, which are made for colour-blind readers, and
 /// four that keep their distance from those and are dark enough for a line.
@@ -50,7 +51,6 @@ pub(crate) fn blend(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
 }
 
 /// Black or white, whichever is easier to read on this colour.
-pub(crate) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
-    let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
-    if brightness < 135.0 { WHITE } else { INK }
+pub(crate) fn ink_on(colour: RGBColor) -> RGBColor {
+    if grey_of(colour).0 < 135 { WHITE } else { INK }
 }

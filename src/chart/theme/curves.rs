@@ -2,11 +2,12 @@
 
 use super::arrangement::Panel;
 use super::figure::Figure;
-use super::legend::Legend;
+use super::legend::{Legend, LegendKey};
 use super::marks::{Curve, Intervals, MOST_BANDS, Marks};
 use super::notes::{Note, Symbol};
-use super::palette::Palette;
+use super::palette::{ColourGroup, Palette};
 use super::panels::EventMarks;
+use super::pattern::Pattern;
 use super::scale::Scale;
 use super::{Panels, SOFT_INK};
 use crate::chart::canvas::{Canvas, Rect};
@@ -102,9 +103,25 @@ impl<'a> Curves<'a> {
         if is_drawn(None) {
             caption += " A panel with many lines has no room for their bands.";
         }
+        self.panels.figure(title, &caption, Legend::Keys(self.keys()).noting(self.notes()))
+    }
+
+    /// The colour groups that the legend names.
+    fn named(&self) -> Vec<ColourGroup> {
         let curves = self.contents.iter().flat_map(|(_, curves, _)| curves);
-        let named = curves.map(|curve| curve.strategy).filter(|_| !self.has_panel_for_each_strategy);
-        self.panels.figure(title, &caption, Legend::Keys(self.palette.keys(named)).noting(self.notes()))
+        self.palette.groups(curves.map(|curve| curve.strategy).filter(|_| !self.has_panel_for_each_strategy))
+    }
+
+    fn keys(&self) -> Vec<LegendKey> {
+        let has_lines = self.has_predictions()
+            || self.contents.iter().any(|(.., marks)| matches!(marks, Marks::Line | Marks::DottedLine));
+        let groups = self.named();
+        let key = |ColourGroup { key, members }: &ColourGroup| {
+            let key = LegendKey::new(&key.name, self.palette.line_colour(members[0]));
+            let pattern = if groups.len() > 1 { self.palette.pattern(members[0]) } else { Pattern(0) };
+            if has_lines { key.of_line(pattern) } else { key.of_marker(pattern) }
+        };
+        groups.iter().map(key).collect()
     }
 
     pub fn with_reference(self, reference: Option<f64>) -> Curves<'a> {
@@ -121,16 +138,16 @@ impl<'a> Curves<'a> {
 
     /// Explains the marks of any mixtures and predictions.
     pub fn notes(&self) -> Vec<Note> {
-        let is_used = |as_dots: bool| {
-            self.contents.iter().any(|(_, curves, marks)| {
-                curves.iter().any(|curve| curve.mixtures.contains(&true) && marks.has_dots(curve) == as_dots)
-            })
-        };
-        let symbols = [(Symbol::Ring, true), (Symbol::Dashes, false)].into_iter();
-        let used = symbols.filter(|(_, as_dots)| is_used(*as_dots));
+        let has_mixtures = self
+            .contents
+            .iter()
+            .flat_map(|(_, curves, _)| curves)
+            .any(|curve| curve.mixtures.contains(&true));
         let sorts =
             [Note::on(Symbol::Discs(&[(3.3, SOFT_INK)]), "measured"), Note::on(Symbol::Line, "theory")];
-        used.map(|(symbol, _)| Note::on_mixtures(symbol))
+        has_mixtures
+            .then(|| Note::on_mixtures(Symbol::Ring))
+            .into_iter()
             .chain(sorts.into_iter().filter(|_| self.has_predictions()))
             .collect()
     }
@@ -145,12 +162,13 @@ impl<'a> Curves<'a> {
     }
 
     pub fn draw(&self, canvas: &Canvas, body: Rect) {
+        let is_patterned = self.named().len() > 1;
         self.panels.draw(canvas, body, &|panel, plot| {
             let (axes, curves, marks) = &self.contents[panel];
             if let Some(level) = self.reference.filter(|_| *marks != Marks::Rows) {
                 plot.line(&[0.0, 1.0].map(|end| (axes[0].value_at(end), level)), SOFT_INK, 1.0);
             }
-            marks.draw(plot, axes, self.palette, curves);
+            marks.draw(plot, axes, self.palette, curves, is_patterned);
         });
     }
 }

@@ -7,6 +7,7 @@ use super::figure::Figure;
 use super::legend::{Legend, LegendKey};
 use super::notes::Note;
 use super::number::{percent, signed};
+use super::pattern::Pattern;
 use super::scale::{Scale, extent};
 use super::{Estimate, GRID, NOTE, Panels, SOFT_INK, TICK};
 use crate::chart::canvas::{Canvas, Rect};
@@ -41,10 +42,10 @@ impl ForestPanel {
         ForestPanel::new(Scale::percent(label), estimates, percent)
     }
 
-    /// Points a fight, on an axis that covers them and has a line at zero.
+    /// Points per fight, on an axis that covers them and has a line at zero.
     pub fn points(estimates: Vec<Estimate>) -> ForestPanel {
         let ends = estimates.iter().flat_map(|own| [own.value, own.low, own.high]).chain([0.0]);
-        let scale = Scale::linear("Points a fight", ends);
+        let scale = Scale::linear("Points per fight", ends);
         ForestPanel::new(scale, estimates, |points| signed(points, 2)).with_reference(Some(0.0))
     }
 
@@ -119,7 +120,7 @@ impl Forest {
                 let y = plot.spot((0.0, row)).1;
                 canvas.line([(rect.left, y), (rect.right(), y)], GRID, 0.5);
                 let ends = [(estimate.low, row), (estimate.high, row)];
-                plot.dot_on_bar((estimate.value, row), ends, radius, *colour);
+                plot.dot_on_bar((estimate.value, row), ends, radius, *colour, Pattern(0));
             }
         });
         let mut widths = self.measures.iter().map(ForestPanel::text_widths);

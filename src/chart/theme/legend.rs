@@ -4,11 +4,14 @@ use plotters::style::RGBColor;
 
 use super::axis::level_ticks;
 use super::notes::{self, Note};
+use super::pattern::Pattern;
 use super::ramp::Ramp;
 use super::{NOTE, SOFT_INK, TICK};
 use crate::chart::canvas::{Bitmap, Canvas, Rect, Spot};
 
 const SWATCH: f64 = 14.0;
+/// The length of a line's sample, which shows a dash on each side of its marker.
+const SAMPLE: f64 = 42.0;
 const SWATCH_GAP: f64 = 6.0;
 const KEY_GAP: f64 = 20.0;
 const ROW: f64 = 22.0;
@@ -19,15 +22,52 @@ const SHORTEST_BAR: f64 = 170.0;
 pub(crate) struct LegendKey {
     pub name: String,
     pub colour: RGBColor,
+    sample: KeySample,
+}
+
+/// What stands before a key's name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum KeySample {
+    Swatch,
+    Marker(Pattern),
+    Line(Pattern),
 }
 
 impl LegendKey {
     pub fn new(name: impl Into<String>, colour: RGBColor) -> LegendKey {
-        LegendKey { name: name.into(), colour }
+        LegendKey { name: name.into(), colour, sample: KeySample::Swatch }
+    }
+
+    pub fn of_line(self, pattern: Pattern) -> LegendKey {
+        LegendKey { sample: KeySample::Line(pattern), ..self }
+    }
+
+    pub fn of_marker(self, pattern: Pattern) -> LegendKey {
+        LegendKey { sample: KeySample::Marker(pattern), ..self }
+    }
+
+    fn indent(&self) -> f64 {
+        SWATCH_GAP + if matches!(self.sample, KeySample::Line(_)) { SAMPLE } else { SWATCH }
+    }
+
+    fn draw_sample(&self, canvas: &Canvas, (left, top): Spot) {
+        let middle = top + SWATCH / 2.0;
+        match self.sample {
+            KeySample::Swatch => canvas.block(Rect { left, top, width: SWATCH, height: SWATCH }, self.colour),
+            KeySample::Marker(pattern) => {
+                pattern.mark(canvas, (left + SWATCH / 2.0, middle), 5.0, self.colour)
+            }
+            KeySample::Line(pattern) => {
+                canvas.dashed(pattern.dashes(), || {
+                    canvas.line([(left + 1.0, middle), (left + SAMPLE, middle)], self.colour, 2.0)
+                });
+                pattern.mark(canvas, (left + SAMPLE / 2.0, middle), 3.7, self.colour);
+            }
+        }
     }
 
     fn width(&self) -> f64 {
-        SWATCH + SWATCH_GAP + TICK.width(&self.name) + KEY_GAP
+        self.indent() + TICK.width(&self.name) + KEY_GAP
     }
 }
 
@@ -85,11 +125,11 @@ impl Legend {
         match self {
             Legend::Keys(keys) => {
                 let names: Vec<&str> = keys.iter().map(|key| key.name.as_str()).collect();
-                let names = TICK.wrap_apart(&names, width - SWATCH - SWATCH_GAP, 1);
+                let names = TICK.wrap_apart(&names, width - keys.first().map_or(0.0, LegendKey::indent), 1);
                 for ((key, name), (x, y)) in keys.iter().zip(names).zip(places(keys, width)) {
                     let (left, top) = (left + x, top + y);
-                    canvas.block(Rect { left, top, width: SWATCH, height: SWATCH }, key.colour);
-                    let at = (left + SWATCH + SWATCH_GAP, top + SWATCH / 2.0);
+                    key.draw_sample(canvas, (left, top));
+                    let at = (left + key.indent(), top + SWATCH / 2.0);
                     canvas.lines(&name, at, TICK);
                 }
             }

@@ -3,14 +3,15 @@
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
-use plotters::style::{Color, RGBColor, WHITE};
+use plotters::style::{Color, WHITE};
 
 use super::colours::blend;
 use super::palette::Palette;
+use super::pattern::Pattern;
 use super::plot::Plot;
 use super::scale::Scale;
 use super::{Estimate, SOFT_INK};
-use crate::chart::canvas::{Rect, Spot};
+use crate::chart::canvas::Rect;
 
 /// More bands than this in one panel hide each other.
 pub(super) const MOST_BANDS: usize = 6;
@@ -46,6 +47,10 @@ impl Curve {
 
     fn values(&self) -> Vec<(f64, f64)> {
         self.path.iter().map(|(x, estimate)| (*x, estimate.value)).collect()
+    }
+
+    fn pattern(&self, palette: &Palette, is_patterned: bool) -> Pattern {
+        if is_patterned { palette.pattern(self.strategy) } else { Pattern(0) }
     }
 
     fn is_mixture(&self, place: usize) -> bool {
@@ -93,15 +98,28 @@ impl Marks {
         }
     }
 
-    /// Whether a curve has dots. Its mixtures are then rings, and otherwise dashed.
-    pub(super) fn has_dots(self, curve: &Curve) -> bool {
+    /// Whether a curve has dots. Otherwise it has only a few markers.
+    fn has_dots(self, curve: &Curve) -> bool {
         self != Marks::Line && (self != Marks::DottedLine || curve.path.len() <= MOST_DOTS)
     }
 
-    /// Draws the curves of one panel, whose horizontal and vertical scales are `axes`.
-    pub(super) fn draw(self, plot: &mut Plot, axes: &[Scale; 2], palette: &Palette, curves: &[Curve]) {
+    /// Draws the curves of one panel, whose horizontal and vertical scales are `axes`. Unless the chart `is_patterned`, all
+    /// lines are solid and all markers round.
+    pub(super) fn draw(
+        self,
+        plot: &mut Plot,
+        axes: &[Scale; 2],
+        palette: &Palette,
+        curves: &[Curve],
+        is_patterned: bool,
+    ) {
         for curve in curves.iter().filter(|curve| curve.is_prediction) {
-            plot.line(&curve.values(), palette.colour(curve.strategy), 0.7 * plot.curve_width());
+            plot.dashed_line(
+                &curve.values(),
+                palette.line_colour(curve.strategy),
+                0.7 * plot.curve_width(),
+                curve.pattern(palette, is_patterned),
+            );
         }
         // The grey of the strategies without a colour goes underneath.
         let (leaders, rest): (Vec<&Curve>, _) = curves
@@ -109,14 +127,23 @@ impl Marks {
             .filter(|curve| !curve.is_prediction)
             .partition(|curve| palette.is_leader(curve.strategy));
         match self {
-            Marks::Dots => draw_slots(plot, &axes[0], false, palette, &[leaders, rest].concat()),
-            Marks::Rows => draw_slots(plot, &axes[1], true, palette, &[leaders, rest].concat()),
-            Marks::Scatter => draw_scatter(plot, palette, &[rest, leaders].concat()),
-            _ => self.draw_lines(plot, &axes[1], palette, &[rest, leaders].concat()),
+            Marks::Dots => {
+                draw_slots(plot, &axes[0], false, palette, is_patterned, &[leaders, rest].concat())
+            }
+            Marks::Rows => draw_slots(plot, &axes[1], true, palette, is_patterned, &[leaders, rest].concat()),
+            Marks::Scatter => draw_scatter(plot, palette, is_patterned, &[rest, leaders].concat()),
+            _ => self.draw_lines(plot, &axes[1], palette, is_patterned, &[rest, leaders].concat()),
         }
     }
 
-    fn draw_lines(self, plot: &mut Plot, y: &Scale, palette: &Palette, curves: &[&Curve]) {
+    fn draw_lines(
+        self,
+        plot: &mut Plot,
+        y: &Scale,
+        palette: &Palette,
+        is_patterned: bool,
+        curves: &[&Curve],
+    ) {
         let intervals = self.intervals(curves);
         if intervals == Some(Intervals::Bars) {
             draw_thin_bars(plot, palette, curves);
@@ -125,75 +152,31 @@ impl Marks {
             plot.band(&curve.path, palette.colour(curve.strategy));
         }
         for (place, curve) in curves.iter().enumerate() {
-            let (path, colour) = (curve.values(), palette.colour(curve.strategy));
+            let (path, colour, pattern) =
+                (curve.values(), palette.line_colour(curve.strategy), curve.pattern(palette, is_patterned));
             let is_leader = palette.is_leader(curve.strategy);
             // A line under others is wider, so that it shows on both sides of them.
             let covers = curves[place + 1..].iter().filter(|over| over.hides(curve, y)).take(3).count();
-            let width = if is_leader { plot.curve_width() + 2.2 * covers as f64 } else { 1.0 };
-            if !self.has_dots(curve) {
-                draw_dashed_at_mixtures(plot, curve, colour, width);
+            plot.dashed_line(
+                &path,
+                colour,
+                if is_leader { plot.curve_width() + 2.2 * covers as f64 } else { 1.0 },
+                pattern,
+            );
+            if !(self.has_dots(curve) && plot.rect.width > 14.0 * path.len() as f64) {
+                if (is_leader && is_patterned) || curve.mixtures.contains(&true) {
+                    plot.mark_sparsely(&path, colour, pattern, &|place| curve.is_mixture(place));
+                }
                 continue;
             }
-            plot.line(&path, colour, width);
-            let has_room = is_leader && plot.rect.width > 14.0 * path.len() as f64;
             let radius = 1.7 * plot.curve_width() + 1.1 * covers as f64;
             for (place, at) in path.iter().enumerate().filter(|(_, (_, y))| y.is_finite()) {
-                if curve.is_mixture(place) {
-                    ring(plot, *at, radius, colour);
-                } else if has_room {
-                    plot.dot(*at, radius, colour);
+                if is_leader || curve.is_mixture(place) {
+                    plot.mark(*at, radius, colour, pattern, curve.is_mixture(place));
                 }
             }
         }
     }
-}
-
-/// The mark of a mixture, in place of a dot of this radius.
-pub(crate) fn ring(plot: &mut Plot, centre: (f64, f64), radius: f64, colour: RGBColor) {
-    plot.dot(centre, radius + 0.8, colour);
-    plot.dot(centre, 0.62 * (radius + 0.8), WHITE);
-}
-
-/// Draws a curve, and dashes each step that has a mixture at either end.
-fn draw_dashed_at_mixtures(plot: &mut Plot, curve: &Curve, colour: RGBColor, width: f64) {
-    let path = curve.values();
-    if path.len() < 2 {
-        return plot.line(&path, colour, width);
-    }
-    let is_dashed = |step: &usize| curve.is_mixture(*step) || curve.is_mixture(step + 1);
-    let steps: Vec<usize> = (0..path.len() - 1).collect();
-    for stretch in steps.chunk_by(|a, b| is_dashed(a) == is_dashed(b)) {
-        let part = &path[stretch[0]..=stretch[stretch.len() - 1] + 1];
-        if !is_dashed(&stretch[0]) {
-            plot.line(part, colour, width);
-            continue;
-        }
-        for known in part.split(|(_, y)| !y.is_finite()) {
-            dashes(plot, known).iter().for_each(|dash| plot.line(dash, colour, width));
-        }
-    }
-}
-
-/// The dashes along a path, in the data's coordinates.
-fn dashes(plot: &Plot, path: &[(f64, f64)]) -> Vec<Vec<(f64, f64)>> {
-    const DASH: f64 = 4.0;
-    const PERIOD: f64 = 9.0;
-    let (mut dashes, mut length) = (Vec::<Vec<_>>::new(), 0.0);
-    for pair in path.windows(2) {
-        let [from, to]: [Spot; 2] = [pair[0], pair[1]].map(|end| plot.spot(end));
-        let step = (to.0 - from.0).hypot(to.1 - from.1).max(1e-9);
-        let at = |along: f64| {
-            let part = ((along - length) / step).clamp(0.0, 1.0);
-            (pair[0].0 + part * (pair[1].0 - pair[0].0), pair[0].1 + part * (pair[1].1 - pair[0].1))
-        };
-        for dash in (length / PERIOD) as usize..=((length + step) / PERIOD) as usize {
-            let start = dash as f64 * PERIOD;
-            dashes.resize_with(dashes.len().max(dash + 1), Vec::new);
-            dashes[dash].extend([at(start), at(start + DASH)].into_iter().filter(|_| length < start + DASH));
-        }
-        length += step;
-    }
-    dashes
 }
 
 fn draw_thin_bars(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
@@ -205,21 +188,31 @@ fn draw_thin_bars(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
     }
 }
 
-fn draw_scatter(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
+fn draw_scatter(plot: &mut Plot, palette: &Palette, is_patterned: bool, curves: &[&Curve]) {
     let radius = 1.5 * plot.curve_width();
     draw_thin_bars(plot, palette, curves);
     for curve in curves {
         for (place, at) in curve.values().into_iter().enumerate().filter(|(_, (_, y))| y.is_finite()) {
-            match curve.is_mixture(place) {
-                true => ring(plot, at, radius, palette.colour(curve.strategy)),
-                false => plot.dot(at, radius, palette.colour(curve.strategy)),
-            }
+            plot.mark(
+                at,
+                radius,
+                palette.line_colour(curve.strategy),
+                curve.pattern(palette, is_patterned),
+                curve.is_mixture(place),
+            );
         }
     }
 }
 
 /// Draws columns with dots. Each curve has its own lane in every slot of `names`.
-fn draw_slots(plot: &mut Plot, names: &Scale, is_sideways: bool, palette: &Palette, curves: &[&Curve]) {
+fn draw_slots(
+    plot: &mut Plot,
+    names: &Scale,
+    is_sideways: bool,
+    palette: &Palette,
+    is_patterned: bool,
+    curves: &[&Curve],
+) {
     let slots = names.slots().map_or(1, <[String]>::len);
     let slot = if is_sideways { plot.rect.height } else { plot.rect.width } / slots as f64;
     if slots > 2 {
@@ -236,9 +229,11 @@ fn draw_slots(plot: &mut Plot, names: &Scale, is_sideways: bool, palette: &Palet
             if value > 0.0 {
                 plot.block([at(x - 0.45 * step, value), at(x + 0.45 * step, 0.0)], blend(colour, WHITE, 0.6));
             }
-            plot.dot_on_bar(at(x, value), [at(x, low), at(x, high)], radius, colour);
+            let (colour, pattern) =
+                (palette.line_colour(curve.strategy), curve.pattern(palette, is_patterned));
+            plot.dot_on_bar(at(x, value), [at(x, low), at(x, high)], radius, colour, pattern);
             if curve.is_mixture(place) {
-                ring(plot, at(x, value), radius, colour);
+                plot.mark(at(x, value), radius, colour, pattern, true);
             }
         }
     }

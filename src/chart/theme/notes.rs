@@ -16,7 +16,6 @@ const MOST_LINES: usize = 4;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Symbol {
     Ring,
-    Dashes,
     Hatching,
     /// Discs on top of one another, each with its radius.
     Discs(&'static [(f64, RGBColor)]),
@@ -49,7 +48,8 @@ impl Note {
 
     /// Explains the mark of a mean that is far from most of the tournaments behind it.
     pub fn on_mixtures(symbol: Symbol) -> Note {
-        Note::on(symbol, "mean of a mixture of takeovers")
+        let mark = if symbol == Symbol::Ring { "hollow: " } else { "" };
+        Note::on(symbol, &format!("{mark}mean of a mixture of takeovers"))
     }
 
     fn indent(&self) -> f64 {
@@ -90,11 +90,7 @@ fn draw_symbol(canvas: &Canvas, symbol: Symbol, square: Rect) {
     let (x, y) = square.centre();
     match symbol {
         Symbol::Ring => canvas.discs((x, y), &[(5.0, SOFT_INK), (3.2, WHITE)]),
-        Symbol::Dashes => {
-            for start in [square.left, x + 3.0] {
-                canvas.line([(start, y), (start + 4.0, y)], SOFT_INK, 2.0);
-            }
-        }
+
         Symbol::Discs(layers) => canvas.discs((x, y), layers),
         Symbol::Bar => canvas.line([(square.left + 2.0, y), (square.right() - 2.0, y)], INK, 4.0),
         Symbol::Line => canvas.line([(square.left, y), (square.right(), y)], SOFT_INK, 1.6),

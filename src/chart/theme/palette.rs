@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use plotters::style::RGBColor;
 
-use super::colours::{COLOURS, OTHERS};
+use super::INK;
+use super::colours::{COLOURS, OTHERS, blend};
 use super::legend::LegendKey;
+use super::pattern::Pattern;
 use super::roster::{Role, Roster};
 use crate::order::{IntoTree, Order};
 use crate::text::fold;
@@ -34,6 +36,8 @@ pub(crate) struct Palette {
     chosen: Vec<usize>,
     /// The folded actions of a `[game]` that own the reserved colours in place of those bots.
     actions: Vec<String>,
+    /// Whether the leaders have greys, which are chosen for areas.
+    pub is_grey: bool,
 }
 
 /// A strategy or a group with a colour of its own, or all those without.
@@ -48,7 +52,7 @@ impl Palette {
     pub fn new(roster: Roster, actions: &[String], weight: impl Fn(usize) -> f64) -> Palette {
         let (subjects, chosen) = (roster.0.len(), Vec::new());
         let actions = actions.iter().take(RESERVED).map(|action| fold(action)).collect();
-        let mut palette = Palette { roster, colours: vec![None; subjects], chosen, actions };
+        let mut palette = Palette { roster, colours: vec![None; subjects], chosen, actions, is_grey: false };
         let roster = &palette.roster;
         let mut leaders: Vec<usize> =
             (0..subjects).filter(|own| roster.0[*own].role != Role::Measured).collect();
@@ -76,7 +80,7 @@ impl Palette {
     pub fn of_keys(keys: &[LegendKey]) -> Palette {
         let roster = Roster::of_strategies(keys.iter().map(|key| &key.name));
         let colours = keys.iter().map(|key| Some(key.colour)).collect();
-        Palette { roster, colours, chosen: Vec::new(), actions: Vec::new() }
+        Palette { roster, colours, chosen: Vec::new(), actions: Vec::new(), is_grey: false }
     }
 
     fn owned_colour(&self, subject: usize) -> Option<usize> {
@@ -114,6 +118,36 @@ impl Palette {
                 self.colours[subject] = self.spare(subject, usize::MAX);
             }
         }
+    }
+
+    /// Gives the leaders evenly spaced greys, except those whose colours the user chose. Neighbours differ by two steps or more
+    /// where that can be.
+    pub fn turn_grey(&mut self) {
+        let subjects = (0..self.colours.len()).filter(|own| self.roster.0[*own].role != Role::Measured);
+        let (leaders, rest): (Vec<usize>, Vec<usize>) =
+            subjects.filter(|own| self.roster.drawn_as(*own) == *own).partition(|own| self.is_leader(*own));
+        // The grey of the rest must stay paler than any leader's.
+        let (darkest, palest) = (40.0, if rest.is_empty() { 205.0 } else { 150.0 });
+        for (place, &leader) in leaders.iter().enumerate().filter(|(_, own)| !self.chosen.contains(own)) {
+            let step = if place % 2 == 0 { leaders.len() / 2 + place / 2 } else { place / 2 };
+            let grey = (darkest + (palest - darkest) * step as f64 / (leaders.len() - 1).max(1) as f64) as u8;
+            self.colours[leader] = Some(RGBColor(grey, grey, grey));
+        }
+        self.is_grey = true;
+    }
+
+    /// The colour of a subject's line. A grey that suits an area can be too pale for one.
+    pub fn line_colour(&self, subject: usize) -> RGBColor {
+        let is_darkened = self.is_grey && self.is_leader(subject) && !self.chosen.contains(&subject);
+        if is_darkened { blend(self.colour(subject), INK, 0.45) } else { self.colour(subject) }
+    }
+
+    /// The pattern of a subject's line, by its place among the leaders.
+    pub fn pattern(&self, subject: usize) -> Pattern {
+        let own = self.roster.drawn_as(subject);
+        let before =
+            (0..own).filter(|other| self.roster.drawn_as(*other) == *other && self.is_leader(*other));
+        Pattern(if self.is_leader(subject) { before.count() } else { 0 })
     }
 
     fn has_reserved_colour(&self, subject: usize) -> bool {

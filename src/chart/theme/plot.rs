@@ -4,6 +4,7 @@ use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
 
 use super::Estimate;
+use super::pattern::Pattern;
 use super::scale::Scale;
 use crate::chart::canvas::{Canvas, Rect, ShapeRecorder, Spot, pen, recorded, units};
 
@@ -44,6 +45,53 @@ impl<'a> Plot<'a> {
         }
     }
 
+    /// A line with the dashes of a `pattern`.
+    pub fn dashed_line(&mut self, path: &[(f64, f64)], colour: RGBColor, width: f64, pattern: Pattern) {
+        let canvas = self.canvas;
+        canvas.dashed(pattern.dashes(), || self.line(path, colour, width));
+    }
+
+    pub fn mark(
+        &mut self,
+        centre: (f64, f64),
+        radius: f64,
+        colour: RGBColor,
+        pattern: Pattern,
+        is_hollow: bool,
+    ) {
+        match is_hollow {
+            true => pattern.mark_hollow(self.canvas, self.spot(centre), radius, colour),
+            false => pattern.mark(self.canvas, self.spot(centre), radius, colour),
+        }
+    }
+
+    /// Puts markers on some of a line's values, far enough apart to hide nothing. Each stretch of values for which
+    /// `is_hollow` holds gets at least one.
+    pub fn mark_sparsely(
+        &mut self,
+        path: &[(f64, f64)],
+        colour: RGBColor,
+        pattern: Pattern,
+        is_hollow: &dyn Fn(usize) -> bool,
+    ) {
+        let gap = (self.rect.width / 7.0).max(60.0);
+        // Each line starts elsewhere, so that the markers of lines that run together take turns.
+        let mut next = self.rect.left + gap * (0.2 + 0.382 * pattern.0 as f64).fract();
+        for (place, at) in path.iter().enumerate().filter(|(_, (_, y))| y.is_finite()) {
+            let (x, _) = self.spot(*at);
+            if x >= next || (is_hollow(place) && (place == 0 || !is_hollow(place - 1))) {
+                self.mark(*at, 1.7 * self.curve_width(), colour, pattern, is_hollow(place));
+                next = x + gap;
+            }
+        }
+    }
+
+    /// A line of data that has many values, with its dashes and a few markers.
+    pub fn patterned_curve(&mut self, path: &[(f64, f64)], colour: RGBColor, weight: f64, pattern: Pattern) {
+        self.dashed_line(path, colour, weight * self.curve_width(), pattern);
+        self.mark_sparsely(path, colour, pattern, &|_| false);
+    }
+
     /// A line of data, as thick as suits the panel.
     pub fn curve(&mut self, path: &[(f64, f64)], colour: RGBColor) {
         self.line(path, colour, self.curve_width());
@@ -54,14 +102,21 @@ impl<'a> Plot<'a> {
     }
 
     /// An estimate on its error bar. Either may be missing.
-    pub fn dot_on_bar(&mut self, centre: (f64, f64), ends: [(f64, f64); 2], radius: f64, colour: RGBColor) {
+    pub fn dot_on_bar(
+        &mut self,
+        centre: (f64, f64),
+        ends: [(f64, f64); 2],
+        radius: f64,
+        colour: RGBColor,
+        pattern: Pattern,
+    ) {
         let is_known = |(x, y): (f64, f64)| (x + y).is_finite();
         if ends.into_iter().all(is_known) {
             self.line(&ends, colour, radius / 2.0);
         }
         if is_known(centre) {
-            self.dot(centre, radius + 1.0, WHITE);
-            self.dot(centre, radius, colour);
+            self.mark(centre, radius + 1.0, WHITE, pattern, false);
+            self.mark(centre, radius, colour, pattern, false);
         }
     }
 

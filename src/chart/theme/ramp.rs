@@ -16,11 +16,14 @@ impl Ramp {
         Ramp { scale, gradient: colorous::YELLOW_GREEN_BLUE }
     }
 
-    /// Red for losses and blue for gains, centred on zero.
-    pub fn signed(label: &str, values: impl IntoIterator<Item = f64>) -> Ramp {
+    /// Red for losses and blue for gains, centred on zero. Those are equally dark, so in grey it rises instead.
+    pub fn signed(label: &str, values: impl IntoIterator<Item = f64>, is_grey: bool) -> Ramp {
         let largest = extent(values.into_iter().map(f64::abs)).1;
         let reach = if largest > 1e-9 { largest } else { 1.0 };
-        Ramp { scale: Scale::linear(label, [-reach, reach]), gradient: colorous::RED_BLUE }
+        Ramp {
+            scale: Scale::linear(label, [-reach, reach]),
+            gradient: if is_grey { colorous::GREYS } else { colorous::RED_BLUE },
+        }
     }
 
     pub fn colour(&self, value: f64) -> RGBColor {

@@ -54,7 +54,7 @@ fn draw_heatmap(data: &Data, order: Vec<usize>, duels: &str, gallery: &mut Galle
     if shown.iter().any(|value| value.is_nan()) {
         caption += " Pairs in empty cells finished no fight.";
     }
-    let (ramp, strategies) = (Ramp::signed("Points a fight", shown), order.len());
+    let (ramp, strategies) = (Ramp::signed("Points per fight", shown, data.palette.is_grey), order.len());
     // Narrow cells have room for one decimal, no plus sign and only a short minus.
     let write = |value| match strategies {
         ..=14 => signed(value, 2),

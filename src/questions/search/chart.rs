@@ -19,7 +19,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let scores = leader.iter().chain(&offspring).map(|(_, y)| *y);
     let values = scores.chain(reported.iter().flat_map(|row| [row.low, row.high]));
     let y = match detail(data, "goal").as_str() {
-        "points" => Scale::linear("Points a fight", values).padded(0.03, 0.0),
+        "points" => Scale::linear("Points per fight", values).padded(0.03, 0.0),
         "win" => Scale::percent_covering("Tournaments won", values),
         "dominance" => Scale::percent_covering("Dominance", values),
         _ => Scale::percent_covering("Chance of taking over", values),

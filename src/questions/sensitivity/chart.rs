@@ -3,7 +3,7 @@
 use super::rows::SensitivityRow;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::keys::Labels;
+use crate::chart::labels::Labels;
 use crate::chart::labels::{detail, number};
 use crate::chart::theme::{ACCENTS, Forest, ForestPanel, LegendKey, Scale, cut_rows, whole_percent};
 use crate::error::Result;

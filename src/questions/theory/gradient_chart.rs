@@ -98,7 +98,7 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         let (pair @ [own, _], path) = &paths[panel];
         bands.get(pair).inspect(|band| plot.band(band, data.palette.colour(*own)));
         plot.line(&[(0.0, 0.0), (1.0, 0.0)], SOFT_INK, 1.0);
-        plot.curve(path, data.palette.colour(*own));
+        plot.curve(path, data.palette.line_colour(*own));
         for (share, is_stable) in crossings(path) {
             plot.canvas.discs(plot.spot((share, 0.0)), if is_stable { STABLE } else { UNSTABLE });
         }

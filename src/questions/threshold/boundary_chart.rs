@@ -1,27 +1,65 @@
 //! The crossings of all sweep points: a boundary against a swept key, or else a row for each sweep point.
 
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::RGBColor;
 
 use super::chart_data::{DrawnSearch, Searches};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{
-    ACCENTS, COLOURS, Estimate, Forest, ForestPanel, Legend, LegendKey, Note, Panels, Plot, Scale, cut_rows,
-    rounded,
+    ACCENTS, COLOURS, Estimate, Forest, ForestPanel, Legend, LegendKey, Note, Panels, Pattern, Plot, Scale,
+    cut_rows, rounded,
 };
 use crate::error::{Error, Result, option};
 use crate::order::Order;
 use crate::scenario::shape::Axis;
-use crate::text::{counted, excerpt, swept_number};
+use crate::text::{counted, swept_number};
+
+const MOST_PANELS: usize = 12;
+
+/// More lines than this for several keys are split into panels, even if no key was chosen for the lines.
+const FEW_LINES: usize = 4;
+
+type KeyValues<'a> = Vec<(&'a str, &'a str)>;
+
+/// Which lines go together. Each panel and each entry of the legend has the values of some keys.
+struct Arranged<'a> {
+    panels: Vec<KeyValues<'a>>,
+    entries: Vec<KeyValues<'a>>,
+    /// The lines, each with its panel and its entry.
+    lines: Vec<([usize; 2], BoundaryLine<'a>)>,
+}
+
+impl<'a> Arranged<'a> {
+    /// Gives the `chosen` key the legend, or else the first key. Returns None if the panels or the entries are too many.
+    fn new(lines: Vec<BoundaryLine<'a>>, chosen: Option<&'a str>) -> Option<Arranged<'a>> {
+        let first = lines[0].values.first().map(|(key, _)| *key);
+        let chosen = chosen.filter(|key| lines[0].values.iter().any(|(own, _)| own == key));
+        let key = chosen.or(first.filter(|_| lines.len() > FEW_LINES));
+        let mut arranged = Arranged { panels: Vec::new(), entries: Vec::new(), lines: Vec::new() };
+        for line in lines {
+            let (entry, panel) = line.values.iter().partition(|(own, _)| key.is_none_or(|key| key == *own));
+            let places = [(&mut arranged.panels, panel), (&mut arranged.entries, entry)].map(
+                |(all, own): (_, KeyValues)| {
+                    all.iter().position(|known| *known == own).unwrap_or_else(|| {
+                        all.push(own);
+                        all.len() - 1
+                    })
+                },
+            );
+            arranged.lines.push((places, line));
+        }
+        (arranged.panels.len() <= MOST_PANELS && arranged.entries.len() <= COLOURS.len()).then_some(arranged)
+    }
+}
 
 /// The sweep points that share the values of all keys but one, each with its number for that key.
 struct BoundaryLine<'a> {
     /// The values of the other keys that vary.
-    values: Vec<(&'a str, &'a str)>,
+    values: KeyValues<'a>,
     points: Vec<(f64, &'a DrawnSearch)>,
 }
 
-/// The lines along a key, if it has numbers and the other keys leave few enough lines to tell apart.
+/// The lines along a key, if it has numbers and the other keys leave few enough lines for all panels together.
 fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<BoundaryLine<'a>>> {
     let mut lines: Vec<BoundaryLine> = Vec::new();
     for search in &searches.points {
@@ -29,7 +67,9 @@ fn lines_along<'a>(axis: &Axis, searches: &'a Searches) -> Option<Vec<BoundaryLi
         let values: Vec<_> = searches.varying(search).filter(|(key, _)| *key != axis.key).collect();
         match lines.iter().position(|line| line.values == values) {
             Some(place) => lines[place].points.push(point),
-            None if lines.len() < COLOURS.len() => lines.push(BoundaryLine { values, points: vec![point] }),
+            None if lines.len() < COLOURS.len() * MOST_PANELS => {
+                lines.push(BoundaryLine { values, points: vec![point] })
+            }
             None => return None,
         }
     }
@@ -81,11 +121,13 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     let Searches { x, lines, .. } = searches;
     let is_allowed = |axis: &&Axis| x.as_ref().map_or(lines.as_ref() != Some(&axis.key), |x| *x == axis.key);
     let axes = data.shape().axes.iter().filter(is_allowed);
-    let along = axes.filter_map(|axis| Some((axis, lines_along(axis, searches)?)));
-    let Some((axis, lines)) = along.min_by_key(|(_, lines)| lines.len()) else {
+    let along =
+        axes.filter_map(|axis| Some((axis, Arranged::new(lines_along(axis, searches)?, lines.as_deref())?)));
+    let Some((axis, Arranged { panels, entries, lines })) = along.min_by_key(|(_, own)| own.lines.len())
+    else {
         if x.is_some() || lines.is_some() {
             let cause = format!(
-                "a boundary needs a key with several numbers along it, and at most {} lines for the other keys; \
+                "a boundary needs a key with several numbers along it, and at most {} lines in {MOST_PANELS} panels; \
                  {} keeps fewer points",
                 COLOURS.len(),
                 option("slices")
@@ -94,7 +136,7 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         }
         return if searches.points.len() > 1 { draw_rows(searches, &title, gallery) } else { Ok(()) };
     };
-    let numbers = lines.iter().flat_map(|line| &line.points).map(|(x, _)| *x);
+    let numbers = lines.iter().flat_map(|(_, line)| &line.points).map(|(x, _)| *x);
     let in_percent =
         searches.points[0].row.keys.iter().any(|(key, value)| key == axis.key && value.ends_with('%'));
     let name = searches.labels.of(&axis.key) + if in_percent { " (%)" } else { "" };
@@ -103,47 +145,65 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         false => Scale::of_values(&name, numbers),
     };
     let y = Scale::linear(&searches.key, searches.range).padded(0.04, 0.04);
-    let padding = 0.05 + 0.012 * (lines.len() - 1).min(5) as f64;
+    let padding = 0.05 + 0.012 * (entries.len() - 1).min(5) as f64;
     let x = x.padded(padding, padding);
-    let panels = Panels::single(x.clone(), y.clone());
-    let colour = |line: usize| if lines.len() == 1 { ACCENTS[1] } else { COLOURS[line] };
+    let heading = |values: &KeyValues| {
+        let each =
+            values.iter().map(|(key, value)| data.values.heading(key, &searches.labels.of(key), value));
+        each.collect::<Vec<_>>().join(", ")
+    };
+    let panels = Panels::alike(panels.iter().map(heading), &x, &y);
+    let colour = |entry: usize| {
+        let chosen = entries[entry].iter().find_map(|(key, value)| data.values.colour(key, value));
+        chosen.unwrap_or(if entries.len() == 1 || data.palette.is_grey { ACCENTS[1] } else { COLOURS[entry] })
+    };
     let mut caption = format!("{}{}", intervals(searches), sides(searches));
     // A sweep point that never crosses goes to the end where the boundary leaves the range.
     let top_is_above = falls(searches).unwrap_or(true);
     if searches.points.iter().any(|search| search.row.verdict == "none") {
         let ([top, bottom], level) = ([top_is_above, !top_is_above].map(side), &searches.level);
         caption += &format!(
-            " A triangle at the top marks a point whose mean is {top} {level} at every scanned value, and one at the \
+            " A triangle at the top edge marks a point whose mean is {top} {level} at every scanned value, and one at the \
              bottom a point whose mean is {bottom}."
         );
     }
     for sentence in other_marks(searches) {
         caption = format!("{caption} {sentence}");
     }
-    let keys = |name: &dyn Fn(&BoundaryLine) -> String| {
-        let keys = lines.iter().zip(COLOURS).map(|(line, colour)| LegendKey::new(name(line), colour));
-        Legend::Keys(keys.collect())
+    let keys = |name: &dyn Fn(&KeyValues) -> String| {
+        let key = |(entry, values)| LegendKey::new(name(values), colour(entry)).of_line(Pattern(entry));
+        Legend::Keys(entries.iter().enumerate().map(key).collect())
     };
-    let legend = match lines[0].values[..] {
+    let legend = match entries[0][..] {
         [] => Legend::NONE,
-        [(key, _)] => keys(&|line| excerpt(line.values[0].1)).headed(&searches.labels.of(key)),
-        _ => keys(&|line| searches.named(line.values.iter().copied())),
+        [(key, _)] => keys(&|values| data.values.shown(key, values[0].1)).headed(&searches.labels.of(key)),
+        _ => keys(&|values| searches.named(values.iter().copied())),
     };
     let legend = if gallery.options.bare { legend.noting(notes(searches, top_is_above)) } else { legend };
     let figure = panels.figure(&title, &caption, legend);
-    gallery.add_panels("boundary", figure, &panels, &|_, plot| {
-        for (place, line) in lines.iter().enumerate() {
-            plot.band(&line.path(), colour(place));
+    gallery.add_panels("boundary", figure, &panels, &|panel, plot| {
+        let own = lines.iter().filter(|([own, _], _)| *own == panel).map(|([_, entry], line)| (*entry, line));
+        let lines: Vec<(usize, &BoundaryLine)> = own.collect();
+        for (entry, line) in &lines {
+            plot.band(&line.path(), colour(*entry));
         }
-        let gaps = lines.iter().flat_map(|line| line.points.windows(2));
+        let gaps = lines.iter().flat_map(|(_, line)| line.points.windows(2));
         let gap = gaps.map(|pair| x.fraction(pair[1].0) - x.fraction(pair[0].0)).fold(1.0, f64::min);
         let step = (11.0 / plot.rect.width).min(gap.min(2.5 * padding) * 0.7 / lines.len() as f64);
-        for (place, line) in lines.iter().enumerate() {
+        for (place, &(entry, line)) in lines.iter().enumerate() {
             // Marks at the range's ends would cover each other.
             let shift = (place as f64 - (lines.len() - 1) as f64 / 2.0) * step;
             let aside = |at: f64| x.value_at(x.fraction(at) + shift);
-            let covers = lines[place + 1..].iter().filter(|over| over.covers(line, &y)).take(3).count();
-            draw_line(plot, line, aside, covers as f64, searches.range, top_is_above, colour(place));
+            let covers = lines[place + 1..].iter().filter(|(_, over)| over.covers(line, &y)).take(3).count();
+            draw_line(
+                plot,
+                line,
+                aside,
+                covers as f64,
+                searches.range,
+                top_is_above,
+                (colour(entry), Pattern(entry)),
+            );
         }
     })
 }
@@ -154,10 +214,10 @@ fn other_marks(searches: &Searches) -> Vec<String> {
         |holds: fn(&DrawnSearch) -> bool| searches.points.iter().filter(|search| holds(search)).count();
     let mut sentences = Vec::new();
     if count(|search| search.is_at_an_end) > 0 {
-        sentences.push("A hollow dot is a crossing at an end of the range; widen the range.".into());
+        sentences.push("A hollow marker is a crossing at an end of the range; widen the range.".into());
     }
     if count(|search| !search.brackets.is_empty()) > 0 {
-        sentences.push("Bars without a dot each hold one of several crossings.".into());
+        sentences.push("Bars without a marker each hold one of several crossings.".into());
     }
     let unplaced = count(|search| search.row.low.is_none() && search.row.verdict != "none") as u64;
     if unplaced > 0 {
@@ -186,19 +246,16 @@ fn draw_line(
     covers: f64,
     range: [f64; 2],
     top_is_above: bool,
-    colour: RGBColor,
+    (colour, pattern): (RGBColor, Pattern),
 ) {
     let path = line.path();
     let width = plot.curve_width() + 2.2 * covers;
-    plot.line(&path.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>(), colour, width);
+    plot.dashed_line(&path.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>(), colour, width, pattern);
     for ((x, y), (_, search)) in path.into_iter().zip(&line.points) {
         match search.instead() {
             None => {
                 plot.line(&[(x, y.low), (x, y.high)], colour, 1.75);
-                plot.dot((x, y.value), 3.5 + 1.6 * covers, colour);
-                if search.is_at_an_end {
-                    plot.dot((x, y.value), 2.2, WHITE);
-                }
+                plot.mark((x, y.value), 3.5 + 1.6 * covers, colour, pattern, search.is_at_an_end);
             }
             Some(_) if search.row.verdict == "none" => {
                 let is_up = search.starts_above == top_is_above;

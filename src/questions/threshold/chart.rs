@@ -7,9 +7,11 @@ use super::chart_data::Searches;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::remark_if;
-use crate::chart::theme::{ACCENTS, Legend, LegendKey, Note, Panels, SOFT_INK, Scale, Symbol, blend, ring};
+use crate::chart::theme::{
+    ACCENTS, Legend, LegendKey, Note, Panels, Pattern, SOFT_INK, Scale, Symbol, blend,
+};
 use crate::error::Result;
-use crate::text::{counted, excerpt};
+use crate::text::counted;
 
 const MOST_PANELS: usize = 12;
 
@@ -24,8 +26,7 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let shown: Vec<_> = points.iter().step_by(points.len().div_ceil(MOST_PANELS).max(1)).collect();
     let titles = shown.iter().map(|search| {
         let values = searches.varying(search).map(|(key, value)| {
-            let name = excerpt(labels.given(key).or(key.rsplit('.').next()).unwrap_or(key));
-            if key == "case" { excerpt(value) } else { format!("{name} = {}", excerpt(value)) }
+            data.values.heading(key, labels.given(key).or(key.rsplit('.').next()).unwrap_or(key), value)
         });
         let values = values.collect::<Vec<_>>().join(", ");
         match search.remark() {
@@ -87,6 +88,6 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
         plot.curve(&path, ACCENTS[0]);
         let radius = 1.7 * plot.curve_width();
         path.iter().filter(|(_, mean)| mean.is_finite()).for_each(|at| plot.dot(*at, radius, ACCENTS[0]));
-        search.mixtures.iter().for_each(|at| ring(plot, *at, radius, ACCENTS[0]));
+        search.mixtures.iter().for_each(|at| plot.mark(*at, radius, ACCENTS[0], Pattern(0), true));
     })
 }

@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use super::rows::{ProbeRow, ThresholdRow};
 use super::searches::{PointSearch, searches};
 use crate::chart::data::Data;
-use crate::chart::keys::{Labels, Slice, chosen_axes, is_in_slices};
+use crate::chart::keys::{Slice, chosen_axes, is_in_slices};
+use crate::chart::labels::Labels;
 use crate::chart::labels::{detail, number};
 use crate::chart::mixture::is_as_wide_as_a_mixture;
 use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::theme::{Estimate, rounded};
+use crate::chart::values::ValueStyles;
 use crate::error::{Error, Result};
 use crate::order::IntoTree;
+use crate::order::{Order, as_people_count};
 use crate::scenario::measure::is_in_points;
 use crate::text::{advice, assignments};
 
@@ -82,6 +85,7 @@ pub(super) struct Searches {
     /// The level with its unit.
     pub level: String,
     pub labels: Labels,
+    pub values: ValueStyles,
     /// The keys that were chosen to draw the boundary against, and to have a line for each value.
     pub x: Option<String>,
     pub lines: Option<String>,
@@ -93,6 +97,7 @@ impl Searches {
     pub fn read(data: &Data, options: &PlotOptions) -> Result<Searches> {
         let mut points: Vec<_> = searches(data.results)?.into_iter().map(DrawnSearch::new).collect();
         data.cancel.check()?;
+        points.order_by(|a, b| as_people_count(a.value("case"), b.value("case")));
         let unit = if data.results.count("in_percent") > 0 { " (%)" } else { "" };
         let keys: Vec<String> =
             points.iter().take(1).flat_map(|own| own.row.keys.iter()).map(|(key, _)| key.into()).collect();
@@ -115,6 +120,7 @@ impl Searches {
                 format!("{}%", rounded(100.0 * level, 6))
             },
             labels,
+            values: data.values.clone(),
             x,
             lines,
         })
@@ -127,7 +133,9 @@ impl Searches {
 
     /// Keys by their labels, with their values.
     pub fn named<'a>(&self, values: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-        assignments(values.into_iter().map(|(key, value)| (self.labels.of(key), value.into())))
+        assignments(
+            values.into_iter().map(|(key, value)| (self.labels.of(key), self.values.shown(key, value))),
+        )
     }
 }
 

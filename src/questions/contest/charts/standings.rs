@@ -58,7 +58,7 @@ fn draw_meetings(data: &Data, order: Vec<usize>, gallery: &mut Gallery) -> Resul
         title: "Points against each entry",
         caption: "What the row's agents made a fight against the column's. Both are in order of rank.".into(),
         labels: ["Entry", "Foe"],
-        ramp: Ramp::signed("Points a fight", points.concat()),
+        ramp: Ramp::signed("Points per fight", points.concat(), data.palette.is_grey),
         order,
     };
     map.draw("meetings", data, gallery, &|own, foe| (points[own][foe], signed(points[own][foe], decimals)))

@@ -1,15 +1,14 @@
 //! Mean shares over rounds, stacked.
 
-use std::ops::RangeInclusive;
+use plotters::style::WHITE;
 
 use super::layout::{Titled, events_of, rounds_for};
 use super::mixture::Mixture;
-use crate::chart::canvas::Spot;
+use crate::chart::canvas::{Rect, Spot};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{
-    BLANK, ColourGroup, HEADING, INK, Legend, LegendKey, Note, Panels, Plot, SPACING, Scale, Symbol, extent,
-    hatch, write_on,
+    BLANK, ColourGroup, HEADING, INK, Legend, LegendKey, Note, Panels, Plot, Scale, Symbol, extent, write_on,
 };
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
@@ -23,32 +22,29 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         keys.push(LegendKey::new("nobody alive", BLANK));
     }
     let mixtures = Mixture::of_panels(data, points, &titles)?;
-    let note = mixtures.iter().any(|own| !own.0.is_empty()).then(|| Note::on_mixtures(Symbol::Hatching));
+    let has_mixtures = mixtures.iter().any(|own| !own.0.is_empty());
+    let note =
+        has_mixtures.then(|| Note::on(Symbol::Bar, "rounds in which the mean is a mixture of takeovers"));
     let events = events_of(data, points, &titles)?;
     let panels = Panels::alike(
         titles.clone(),
         &rounds_for(&shares, &events),
-        &Scale::percent("Mean share of the population"),
+        &Scale::percent("Mean share of the population").padded(0.0, if has_mixtures { 0.06 } else { 0.0 }),
     )
     .marking(events);
     let caption = "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
                    ended keeps its last shares.";
     let figure = panels.figure("Dominance over time", caption, Legend::Keys(keys).noting(note));
     gallery.add_panels("dominance", figure, &panels, &|panel, plot| {
-        let names = stack(plot, &groups, &shares[panel], last);
-        // The shortest stretch still gets a few lines.
-        let ends = |rounds: &RangeInclusive<f64>| {
-            let [left, right] =
-                [rounds.start(), rounds.end()].map(|round| plot.spot((round.min(last), 0.0)).0);
-            left.min(right - SPACING)..=right
-        };
-        let hatched: Vec<_> = mixtures[panel].0.iter().map(|(_, rounds)| ends(rounds)).collect();
-        if !hatched.is_empty() {
-            let is_hatched = |x: f64| hatched.iter().any(|stretch| stretch.contains(&x));
-            hatch(plot.canvas, plot.rect, 1.5 * SPACING, &|(x, _)| is_hatched(x).then_some(INK));
+        let names = stack(plot, &groups, &shares[panel], last, data.palette.is_grey);
+        // The bar runs above the shares. The shortest stretch is still as long as the bar is thick.
+        for (_, rounds) in &mixtures[panel].0 {
+            let [(left, y), (right, _)] =
+                [rounds.start(), rounds.end()].map(|round| plot.spot((round.min(last), 1.035)));
+            plot.canvas.block(Rect::between((left.min(right - 4.0), y - 2.0), (right, y + 2.0)), INK);
         }
         for (key, at) in names {
-            write_on(plot.canvas, &key.name, at, HEADING, key.colour, !hatched.is_empty());
+            write_on(plot.canvas, &key.name, at, HEADING, key.colour, false);
         }
     })
 }
@@ -65,6 +61,7 @@ fn stack<'a>(
     groups: &'a [ColourGroup],
     shares: &Series<1>,
     last: f64,
+    is_grey: bool,
 ) -> Vec<(&'a LegendKey, Spot)> {
     let (first, last) = if last > 0.0 { (0.0, last) } else { (-0.5, 0.5) };
     let mut rounds: Vec<_> = shares.kept.iter().map(|(round, rows)| (*round as f64, rows)).collect();
@@ -81,6 +78,9 @@ fn stack<'a>(
             upper.iter().zip(&rounds).map(|((round, top), (_, rows))| (*round, top - share(rows))).collect();
         if lower != upper {
             plot.area(upper.clone(), group.key.colour);
+            if is_grey {
+                plot.line(&upper, WHITE, 0.8);
+            }
             names.extend(place_name(plot, &group.key, &upper, &lower).map(|at| (&group.key, at)));
         }
         upper = lower;

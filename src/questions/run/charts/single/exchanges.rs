@@ -30,13 +30,13 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     if values.iter().any(|value| value.is_nan()) {
         caption += " Pairs in empty cells never met.";
     }
-    let ramp = Ramp::signed("Points a fight", values);
+    let ramp = Ramp::signed("Points per fight", values, data.palette.is_grey);
     let decimals = 1 + usize::from(order.len() <= MOST_WITH_TWO_DECIMALS);
     let map = PairMap { title: "Points exchanged", caption, labels: ["Strategy", "Foe"], ramp, order };
     map.draw_all("exchanges", data, gallery, &|own, foe| (value(own, foe), signed(value(own, foe), decimals)))
 }
 
-/// Points a fight, for each strategy and foe that met.
+/// Points per fight, for each strategy and foe that met.
 fn read(data: &Data, point: u32) -> Result<BTreeMap<(usize, usize), f64>> {
     let mut totals = BTreeMap::<(usize, usize), [f64; 2]>::new();
     let Some(mut table) = data.table("exchanges")? else { return Ok(BTreeMap::new()) };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::layout::{events_at, rounds_up_to};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
-use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Scale};
+use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Pattern, Scale};
 use crate::error::Result;
 use crate::order::IntoTree;
 use crate::questions::run::charts::series::Series;
@@ -28,8 +28,8 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         None => ("Honesty over time", "lies".into(), "trust".into()),
     };
     let keys = [
-        LegendKey::new(format!("{attacks}, as a share of attacks"), ACCENTS[1]),
-        LegendKey::new(format!("{defences}, as a share of defences"), ACCENTS[0]),
+        LegendKey::new(format!("{attacks}, as a share of attacks"), ACCENTS[1]).of_line(Pattern(0)),
+        LegendKey::new(format!("{defences}, as a share of defences"), ACCENTS[0]).of_line(Pattern(1)),
     ];
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
     let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y).marking(events_at(data, [point])?);
@@ -38,14 +38,14 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
     let figure = panels.figure(title, caption, Legend::Keys(keys.to_vec()));
     gallery.add_panels("honesty", figure, &panels, &|panel, plot| {
         // The lower line is thicker, so that it shows where the two rates are equal.
-        for (key, (part, whole, weight)) in keys.iter().zip([(0, 1, 1.7), (2, 3, 0.9)]) {
+        for (line, (part, whole, weight)) in [(0, 1, 1.4), (2, 3, 0.9)].into_iter().enumerate() {
             let rate = |(round, rows): &(u64, Vec<(usize, [f64; 4])>)| {
                 let members = || rows.iter().filter(|(strategy, _)| shown[panel].1.contains(strategy));
                 let total = |column: usize| members().map(|(_, counts)| counts[column]).sum::<f64>();
                 (*round as f64, total(part) / total(whole))
             };
             let path: Vec<_> = counts.kept.iter().map(rate).collect();
-            plot.line(&path, key.colour, weight * plot.curve_width());
+            plot.patterned_curve(&path, keys[line].colour, weight, Pattern(line));
         }
     })
 }

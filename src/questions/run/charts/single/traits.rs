@@ -6,7 +6,7 @@ use super::layout::{Titled, events_at, rounds_up_to};
 use crate::chart::data::{Data, Numbers};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::heading_of;
-use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Plot, Scale, extent};
+use crate::chart::theme::{ACCENTS, Legend, LegendKey, Panels, Pattern, Plot, Scale, extent};
 use crate::error::Result;
 use crate::model::game::MOVES;
 use crate::questions::run::charts::series::Rounds;
@@ -56,7 +56,10 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         }
         Some(actions) => (actions, ""),
     };
-    let keys = moves.iter().zip(ACCENTS).map(|(name, colour)| LegendKey::new(excerpt(name), colour));
+    let keys = moves
+        .iter()
+        .zip(0..3)
+        .map(|(name, line)| LegendKey::new(excerpt(name), ACCENTS[line]).of_line(Pattern(line)));
     let note = if is_cut { format!(" The first {MOST_STATES} states are shown.") } else { String::new() };
     let caption = format!(
         "Thick lines are the living agents' mean odds, and bands their 95% intervals. Thin lines are one standard \
@@ -79,8 +82,8 @@ fn draw_role(plot: &mut Plot, moves: &[Rounds<[f64; 4]>; 3]) {
             plot.line(&edge, colour, 0.3 * plot.curve_width());
         }
     }
-    for (odds, colour) in moves.iter().zip(ACCENTS) {
-        plot.curve(&path(odds, |[mean, ..]| mean), colour);
+    for (line, odds) in moves.iter().enumerate() {
+        plot.patterned_curve(&path(odds, |[mean, ..]| mean), ACCENTS[line], 1.0, Pattern(line));
     }
 }
 

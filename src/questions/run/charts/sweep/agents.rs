@@ -6,7 +6,7 @@ use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::sweep::view::{Sweep, View};
 use crate::chart::theme::{
-    Curve, Curves, Estimate, HeatmapCells, Legend, LegendKey, Note, Palette, Ramp, SOFT_INK, Scale,
+    Curve, Curves, Estimate, HeatmapCells, Legend, LegendKey, Note, Palette, Ramp, SOFT_INK, Scale, Symbol,
 };
 use crate::error::Result;
 use crate::questions::run::charts::readings::{self, WantedPoints};
@@ -101,7 +101,12 @@ fn draw_map(grid: &Grid, scale: Scale, caption: &str, gallery: &mut Gallery) -> 
     let figure = panels.figure(TITLE, caption, Legend::Ramp(ramp.clone()));
     gallery.add_panels("agents-map", figure, &panels, &|panel, plot| {
         let values: Vec<f64> = grid.cells(panel).map(|cell| agents(grid, cell)).collect();
-        HeatmapCells::of_values(grid.x.len(), &values, &ramp, mean_count).draw(plot, 0.0, &[]);
+        HeatmapCells::of_values(grid.x.len(), &values, &ramp, mean_count).draw(
+            plot,
+            0.0,
+            &[],
+            Symbol::Hatching,
+        );
     })
 }
 

@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::topic::{SweepSeries, Topic};
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::{heading_of, remark_if};
-use crate::chart::theme::{HeatmapCells, Legend, Note, Ramp, Scale, Symbol, TICK, extent, signed};
+use crate::chart::theme::{HeatmapCells, Legend, Note, Ramp, Scale, TICK, extent, mark_of_mixtures, signed};
 use crate::error::Result;
 
 struct Map {
@@ -79,7 +79,8 @@ fn draw(
     let has_gaps = maps.iter().flat_map(|map| &map.values).any(|value| value.is_nan());
     let gaps = remark_if(has_gaps, format!(" Grey cells have no value for that {}.", topic.subject));
     let has_mixtures = maps.iter().any(|map| map.mixtures.contains(&true));
-    let legend = Legend::Ramp(ramp.clone()).noting(has_mixtures.then(|| Note::on_mixtures(Symbol::Hatching)));
+    let mark = mark_of_mixtures(grid.x.len(), grid.rows());
+    let legend = Legend::Ramp(ramp.clone()).noting(has_mixtures.then(|| Note::on_mixtures(mark)));
     let panels = grid.map_panels(maps.iter().map(|map| map.title.clone()).collect());
     let write: fn(f64) -> String = match topic.is_in_points() {
         true => |points| signed(points, 2),
@@ -89,6 +90,6 @@ fn draw(
     let caption = format!("{}{gaps}{}", topic.meaning, grid.note());
     gallery.add_panels(stem, panels.figure(title, &caption, legend), &panels, &|panel, plot| {
         let Map { values, mixtures, .. } = &maps[panel];
-        HeatmapCells::of_values(grid.x.len(), values, &ramp, write).draw(plot, widest, mixtures);
+        HeatmapCells::of_values(grid.x.len(), values, &ramp, write).draw(plot, widest, mixtures, mark);
     })
 }

@@ -120,7 +120,7 @@ pub(super) fn draw(palette: &Palette, grid: &Grid, gallery: &mut Gallery) -> Res
             None => (WHITE, String::new()),
         });
         let doubts: Vec<bool> = leads().map(|lead| lead.is_some_and(|lead| lead.is_in_doubt)).collect();
-        HeatmapCells::new(grid.x.len(), cells).draw(plot, widest, &doubts);
+        HeatmapCells::new(grid.x.len(), cells).draw(plot, widest, &doubts, Symbol::Hatching);
     })
 }
 
