@@ -22,19 +22,20 @@ pub(super) struct ScenarioArgs {
 
 #[derive(Args)]
 pub(super) struct OverrideArgs {
-    /// The seed from which all random numbers come
+    /// The random seed, which determines all random numbers
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Tournaments for each sweep point
+    /// The number of independent tournaments at each sweep point
     #[arg(long, value_name = "N")]
     replicates: Option<u64>,
 
-    /// The most rounds in a tournament
+    /// The maximum number of rounds in a tournament
     #[arg(long, value_name = "N")]
     rounds: Option<u64>,
 
-    /// Override a scenario value, as in rules.noise=0.01; a swept key is held at that value; can be repeated
+    /// Override a scenario value, as in rules.noise=0.01. A swept key is fixed at this value instead of being
+    /// swept. Can be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
 }
@@ -72,7 +73,10 @@ impl ScenarioArgs {
             _ => Experiment::ask(command, &self.load(&loader.clone().ignoring_counts())?, options),
         }?;
         if self.overrides.replicates.is_some() && !experiment.command().profile().uses_replicates {
-            alert("warning", "--replicates is passed over: this command plays as much as it needs");
+            alert(
+                "warning",
+                "--replicates is ignored: this command decides for itself how many games to play",
+            );
         }
         Ok(experiment)
     }
@@ -92,11 +96,11 @@ pub(super) struct OutputArgs {
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     out: Option<PathBuf>,
 
-    /// Draw no charts and no report
+    /// Skip the charts and the report
     #[arg(long)]
     no_charts: bool,
 
-    /// Start afresh, replacing the files that rockbluff wrote in the folder and no others
+    /// Start over instead of resuming. Only files that rockbluff wrote in the folder are replaced
     #[arg(long)]
     force: bool,
 }
@@ -119,19 +123,22 @@ impl OutputArgs {
 
 #[derive(Args)]
 pub(super) struct ThreadArgs {
-    /// Threads to play on; results do not depend on it [default: every core, or the Slurm job's]
+    /// The number of threads, which does not affect the results [default: all cores, or those allocated to
+    /// the Slurm job]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Stop at an outside agent's first fault, even in a contest; elsewhere that is the default
+    /// Stop at the first fault (a crash, invalid reply or timeout) of an outside agent. This is the default,
+    /// except in a contest
     #[arg(long, overrides_with = "no_strict")]
     strict: bool,
 
-    /// Let each fault kill its outside agent and play on, as a contest does by default
+    /// When an outside agent has a fault, kill that agent and continue. This is the default in a contest
     #[arg(long)]
     no_strict: bool,
 
-    /// Run a contest's entries unconfined, with all your rights, as a scenario's bots always run
+    /// Run a contest's entries without the sandbox, with all your permissions. Bots declared in a scenario
+    /// are never sandboxed
     #[arg(long)]
     no_sandbox: bool,
 }
@@ -153,14 +160,14 @@ pub(super) struct PlayArgs {
     #[command(flatten)]
     pub threads: ThreadArgs,
 
-    /// Print the number of games, and the estimated time, disk and memory, and write nothing
+    /// Only print the number of games and estimates of time, disk space and memory. Nothing is written
     #[arg(long)]
     pub dry_run: bool,
 }
 
 #[derive(Args)]
 pub(super) struct ShardArgs {
-    /// Play only the I-th of N equal parts, counted from 1, for `merge` to join
+    /// Split the work into N equal shards and play only shard I, counted from 1. Join the shards with `merge`
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
 }

@@ -49,29 +49,30 @@ enum Tool {
 
     /// Play one tournament of a result folder again, and print each fight as CSV
     ///
-    /// The folder may be of any command that plays tournaments. A standard process has no fights, so each of its
-    /// rounds is printed.
+    /// The folder may come from any command that plays tournaments. A standard process, such as Moran, has no
+    /// fights, so its rounds are printed instead.
     Replay {
         /// The result folder
         dir: PathBuf,
-        /// The point, counted from 0
+        /// The sweep point, counted from 0
         #[arg(long, value_name = "P", default_value_t = 0)]
         point: u32,
-        /// Which of the point's games: a value in probes.csv, a pair such as "wash invading angel", or a sampled key
+        /// Which of the sweep point's games to replay: a value in probes.csv, a pair such as "wash invading
+        /// angel", or a sampled key
         #[arg(long, value_name = "G")]
         game: Option<String>,
         /// The replicate, counted from 0
         #[arg(long, value_name = "R", default_value_t = 0)]
         replicate: u32,
-        /// Print the lines sent to and from outside agents instead
+        /// Print the protocol lines sent to and from outside agents, instead of the fights
         #[arg(long)]
         wire: bool,
-        /// Run the entries with your own rights, where the system cannot confine them
+        /// Run a contest's entries with your own permissions, on a system that cannot sandbox them
         #[arg(long)]
         no_sandbox: bool,
     },
 
-    /// Validate a scenario and put its outside agents through the protocol, or check one bot
+    /// Validate a scenario and test its outside agents (programs and Python classes), or test one bot
     Check(ScenarioArgs),
 
     /// Join the shards of a command into one result folder
@@ -185,8 +186,12 @@ fn show_strategies(name: Option<&str>, Context { loader, console, .. }: &Context
         return lines.try_for_each(|(name, how)| console.say(format!("{name:width$}  {how}")));
     };
     let strategy = loader.find_strategy(name)?;
-    let code =
-        || format!("# {}: {}.\n# It is code, not a machine to copy.", strategy.name, strategy.description);
+    let code = || {
+        format!(
+            "# {}: {}.\n# This strategy is code, not a finite-state machine, so it has no TOML to copy.",
+            strategy.name, strategy.description
+        )
+    };
     console.say(strategy.declaration.clone().unwrap_or_else(code))
 }
 

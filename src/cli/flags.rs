@@ -8,8 +8,11 @@ use crate::{OptionField, OptionKind, OptionValues};
 
 pub(super) fn flags(fields: &[OptionField]) -> impl Iterator<Item = Arg> {
     fields.iter().filter_map(|field| {
-        let help =
-            format!("{}{}", field.help.trim_end_matches('.'), if field.is_needed { ". Needed" } else { "" });
+        let help = format!(
+            "{}{}",
+            field.help.trim_end_matches('.'),
+            if field.is_needed { ". Required" } else { "" }
+        );
         let flag = Arg::new(field.name).long(field.flag?).aliases(field.alias).help(&help);
         let with_value = || flag.clone().value_name(field.value_name);
         Some(match field.kind {

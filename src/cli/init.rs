@@ -15,7 +15,7 @@ pub(super) struct InitArgs {
     #[arg(default_value = "scenario.toml", value_hint = clap::ValueHint::FilePath)]
     file: PathBuf,
 
-    /// Replace the file if it is there, and keep its contents under another name
+    /// Overwrite the file if it exists. Its old contents are kept under another name
     #[arg(long)]
     force: bool,
 }

@@ -23,7 +23,8 @@ struct ScenarioQuestion {
 
 #[derive(Args)]
 struct EntriesQuestion {
-    /// The folder of entries: Python files with one agent class, executable files, or subfolders with one of those
+    /// The folder of entries: Python files with one agent class, executable files, or subfolders that each
+    /// contain one such file
     #[arg(value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
     #[command(flatten)]
@@ -34,10 +35,10 @@ struct EntriesQuestion {
 
 #[derive(Args)]
 struct RunsQuestion {
-    /// A result folder of `run`; alone, its cases are compared with each other
+    /// A result folder of `run`. If it is the only folder given, its cases are compared with each other
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     first: PathBuf,
-    /// A second one; differences are this one less the first
+    /// A second result folder. Differences are the second folder minus the first
     #[arg(value_name = "OTHER_DIR", value_hint = clap::ValueHint::DirPath)]
     second: Option<PathBuf>,
     #[command(flatten)]
@@ -52,12 +53,13 @@ pub(super) fn subcommand(command: Command) -> clap::Command {
             ScenarioQuestion::augment_args(own)
         }
         QuestionInput::Entries => EntriesQuestion::augment_args(own)
-.mut_arg("replicates", |flag| flag.help("Tournaments; more give narrower intervals [default: the scenario's, or 100]"))
-.mut_arg("rounds", |flag| flag.help("The most rounds in a tournament [default: the scenario's, or 4]"))
-.mut_arg("dry_run", |flag| flag.help("Run each entry briefly, say which will be disqualified, estimate the time, and write nothing")),
+.mut_arg("replicates", |flag| flag.help("The number of tournaments; more give narrower intervals [default: the scenario's, or 100]"))
+.mut_arg("rounds", |flag| flag.help("The maximum number of rounds in a tournament [default: the scenario's, or 4]"))
+.mut_arg("dry_run", |flag| flag.help("Run each entry briefly, list the entries that will be disqualified, and estimate the time. Nothing is \
+     written")),
         QuestionInput::Runs => RunsQuestion::augment_args(own),
     };
-    let gif = clap::arg!(--gif "Animate a lattice as a GIF too");
+    let gif = clap::arg!(--gif "Also write an animated GIF of the lattice");
     let (line, more) = profile.about.split_once("\n\n").unzip();
     own.args((command == Command::default()).then_some(gif))
         .about(line.unwrap_or(profile.about))

@@ -16,11 +16,11 @@ pub(super) struct SlurmArgs {
     #[command(flatten)]
     scenario: ScenarioArgs,
 
-    /// The number of array tasks, each of which plays one shard
+    /// The number of array tasks. Each task plays one shard of the work
     #[arg(long, value_name = "N")]
     jobs: u32,
 
-    /// The most tasks to run at the same time
+    /// The maximum number of tasks to run at the same time
     #[arg(long, value_name = "N")]
     at_once: Option<u32>,
 
@@ -32,7 +32,7 @@ pub(super) struct SlurmArgs {
     #[arg(long, conflicts_with = "force")]
     print: bool,
 
-    /// Print the number of games, and the estimated time on this machine, and submit nothing
+    /// Only print the number of games and the estimated time on this machine. Nothing is submitted
     #[arg(long, conflicts_with = "print")]
     dry_run: bool,
 

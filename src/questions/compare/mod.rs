@@ -33,7 +33,8 @@ const NAME: &str = "compare";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Who dominates?",
-    about: "Say how win rates, dominance and shares differ between two result folders, or the cases of one",
+    about: "Compare win rates, dominance and shares between two result folders, or between the cases in one \
+         folder",
     input: QuestionInput::Runs,
     options: CompareOptions::FIELDS,
     games: "tournaments",

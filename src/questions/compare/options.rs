@@ -7,10 +7,10 @@ option_set! {
     /// The options of [`compare`](crate::compare). Start from the default and change fields.
     #[derive(Clone)]
     pub struct CompareOptions {
-        /// Compare the other cases only with this one, which makes the intervals narrower.
+        /// Compare each case only with this baseline case. Fewer comparisons give narrower intervals.
         pub baseline: Option<String> => flag("baseline", "CASE"),
-        /// A measure to add to the table `comparison`, such as lie_rate or win.GROUP. All its intervals then widen,
-        /// to hold together.
+        /// A measure to add to the table `comparison`, such as lie_rate or win.GROUP. The table's intervals
+        /// are simultaneous, so each added measure widens all of them.
         pub measures: Vec<String> => flag("measure", "M"),
         /// The names that the runs go by in the tables, where those are not their folders' names.
         pub(crate) folders: Vec<String>,

@@ -48,13 +48,13 @@ const NAME: &str = "contest";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "What beats these, and whose bot is best?",
-    about: "Rank the bots in a folder, and write a page for each\n\n\
-        Entries run in a sandbox, which needs Linux 6.7 or later. Each reads only its own files and the installed \
-        software, writes only to a scratch folder, and has no network. Its use of memory, disk and processes is \
-        not limited. With --no-sandbox they run with your rights, and each can read, change and send whatever you \
-        can.\n\n\
-        Each entry plays a long practice game, and a broken one is disqualified with its reason. The rest meet in \
-        tournaments. Running the same command again finishes whatever is missing.",
+    about: "Rank the bots in a folder, and write a page for each\n\nEntries run in a sandbox, which needs \
+         Linux 6.7 or later. An entry can read only its own files and the installed software, can write \
+         only to a scratch folder, and has no network access. Its use of memory, disk and processes is not \
+         limited. With --no-sandbox the entries run with your permissions, so they can read, change and \
+         send whatever you can.\n\nEach entry first plays a long practice game. An entry that fails is \
+         disqualified, and the reason is reported. The other entries then meet in tournaments. Running the \
+         same command again finishes whatever is missing.",
     input: QuestionInput::Entries,
     options: ContestOptions::FIELDS,
     games: "games",

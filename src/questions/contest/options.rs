@@ -13,20 +13,23 @@ option_set! {
     /// The options of [`Experiment::contest`](crate::Experiment::contest). Start from the default and change fields.
     #[derive(Clone, Debug)]
     pub struct ContestOptions {
-        /// The scenario file whose rules are played. The entries replace its population. By default the rules are
-        /// the classic ones, with 10 fights in a meeting and 4 rounds.
+        /// The scenario file whose rules are played. The entries replace its population. The default is the
+        /// classic rules, with 10 fights in a meeting and 4 rounds.
         #[serde(skip_serializing)]
         pub scenario: Option<PathBuf> => flag("scenario", "FILE"),
-        /// The sweep point to study, if the scenario has several. They are numbered as in runs.csv.
+        /// The sweep point to study, if the scenario has several. Sweep points are numbered as in runs.csv.
         pub point: Option<u32> => flag("point", "P"),
-        /// The agents that each entry starts with. By default the entries share half of a crowd, or all of a space.
+        /// The number of agents that each entry starts with. By default the entries share half the capacity
+        /// of a well-mixed population, or all the cells of a space.
         pub founders: Option<u32> => flag("founders", "N"),
-        /// The fights against random moves in each entry's practice game, by default 5,000. The entry then meets the
-        /// built-ins, and any fault disqualifies it.
+        /// The number of fights against random moves in each entry's practice game. The default is 5,000. The
+        /// entry then meets the built-in strategies. Any fault in practice disqualifies it.
         pub practice: u32 = 5000 => flag("practice", "N"),
-        /// The seconds for one reply, by default 1. Starting may take 10 more.
+        /// The time limit for one reply, in seconds. The default is 1. An entry gets 10 more seconds to
+        /// start.
         pub timeout: f64 = 1.0 => flag("timeout", "S"),
-        /// Speak the informed dialect to the entries that are programs, which tells them of standings and warnings.
+        /// Use the informed dialect of the protocol for entries that are programs. It also tells them
+        /// standings (reputations) and warnings of lies.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         pub informed: bool => switch("informed"),
     }

@@ -30,7 +30,7 @@ const NAME: &str = "invade";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Why does it happen?",
-    about: "Put one agent of each strategy into a full population of each other, and count who takes over",
+    about: "Estimate how often a single invader takes over a resident population, for every pair of strategies",
     input: QuestionInput::ScenarioIgnoringCounts,
     options: InvadeOptions::FIELDS,
     games: "invasions",

@@ -6,7 +6,7 @@ option_set! {
     /// The options of [`Experiment::invade`](crate::Experiment::invade). Start from the default and change fields.
     #[derive(Clone, Debug)]
     pub struct InvadeOptions {
-        /// Study only this sweep point, and not all of them. They are numbered as in runs.csv.
+        /// Study only this sweep point, instead of all of them. Sweep points are numbered as in runs.csv.
         pub point: Option<u32> => flag("point", "P"),
     }
 }

@@ -40,10 +40,10 @@ pub(super) const NAME: &str = "run";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Who dominates?",
-    about: "Play a scenario's tournaments, and write CSV statistics and charts\n\n\
-        Running the same command again finishes whatever is missing, after an interruption, after raising \
-        --replicates, or after adding to a sweep. Given a result folder's experiment.toml, it repeats whichever \
-        command made that folder.",
+    about: "Play a scenario's tournaments, and write CSV statistics and charts\n\nA tournament is one \
+         simulation of the evolving population. Running the same command again plays only the missing \
+         tournaments, so you can continue after an interruption, raise --replicates, or add to a sweep. \
+         Given a result folder's experiment.toml, `run` repeats the command that made that folder.",
     input: QuestionInput::Scenario,
     options: &[],
     games: "tournaments",

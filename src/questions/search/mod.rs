@@ -33,7 +33,7 @@ const NAME: &str = "search";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "What beats these, and whose bot is best?",
-    about: "Evolve the best machine against a scenario's population",
+    about: "Evolve the best finite-state machine against a scenario's population",
     input: QuestionInput::ScenarioIgnoringCounts,
     options: SearchOptions::FIELDS,
     games: "trials",

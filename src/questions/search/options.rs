@@ -61,20 +61,21 @@ option_set! {
     /// The options of [`Experiment::search`](crate::Experiment::search). Start from `new` and change fields.
     #[derive(Clone, Debug)]
     pub struct SearchOptions {
-        /// What to make as large as can be: points, win, dominance or invade.
+        /// What to maximise: points, win, dominance or invade.
         pub goal: Goal => flag("goal", "GOAL").needed(),
-        /// The sweep point to study, if the scenario has several. They are numbered as in runs.csv.
+        /// The sweep point to study, if the scenario has several. Sweep points are numbered as in runs.csv.
         pub point: Option<u32> => flag("point", "P"),
-        /// For points: the fights of a duel. By default they are `rules.bouts` if the scenario sets that or a
-        /// process, and otherwise 200.
+        /// For the goal `points`: the number of fights in a duel. The default is `rules.bouts` if the
+        /// scenario sets that key or uses a standard process, and otherwise 200.
         pub fights: Option<u32> => flag("fights", "N"),
-        /// For win and dominance: the agents to add to the scenario's founders. By default they are 10.
+        /// For the goals `win` and `dominance`: how many agents of the candidate are added to the starting
+        /// population. The default is 10.
         pub count: Option<u32> => flag("count", "N"),
-        /// The most states that the machine may have. By default they are 8.
+        /// The maximum number of states in the machine. The default is 8.
         pub states: u32 = 8 => flag("states", "N"),
-        /// The generations to evolve. By default they are 200, or 20 with outside agents.
+        /// The number of generations to evolve. The default is 200, or 20 with outside agents.
         pub generations: Option<u32> => flag("generations", "N"),
-        /// A machine to start from: a strategy's name, or a .toml file that declares just one.
+        /// A machine to start from: a strategy's name, or a .toml file that declares exactly one strategy.
         pub start: Option<String> => flag("start", "STRATEGY"),
     }
 }

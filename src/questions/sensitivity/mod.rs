@@ -27,7 +27,7 @@ const NAME: &str = "sensitivity";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Where does that flip, and what matters?",
-    about: "Say how much each sampled key matters to a measure's mean, with Sobol indices",
+    about: "Estimate how much a measure's mean depends on each sampled key, with Sobol indices",
     input: QuestionInput::Scenario,
     options: SensitivityOptions::FIELDS,
     games: "tournaments",

@@ -46,7 +46,7 @@ const NAME: &str = "theory";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Why does it happen?",
-    about: "Work out equilibria, replicator dynamics, the gradient of selection and long-run shares",
+    about: "Compute equilibria, replicator dynamics, the gradient of selection and long-run shares",
     input: QuestionInput::Scenario,
     options: TheoryOptions::FIELDS,
     games: "duels",

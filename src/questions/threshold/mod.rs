@@ -38,7 +38,7 @@ const NAME: &str = "threshold";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Where does that flip, and what matters?",
-    about: "Find, at each point, the value of a key at which a measure's mean crosses a level",
+    about: "Find the value of a key at which a measure's mean crosses a level, for each sweep point",
     input: QuestionInput::ScenarioIgnoringCounts,
     options: ThresholdOptions::FIELDS,
     games: "tournaments",

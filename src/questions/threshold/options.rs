@@ -13,9 +13,10 @@ option_set! {
     /// The options of [`Experiment::threshold`](crate::Experiment::threshold). Start from `new` and change fields.
     #[derive(Clone, Debug)]
     pub struct ThresholdOptions {
-        /// The key to search along, such as rules.noise. If the scenario sweeps it, it no longer does.
+        /// The key to search along, such as rules.noise. The search replaces any sweep of this key in the
+        /// scenario.
         pub key: String => flag("key", "K").needed(),
-        /// One end of the range to search. For a number of agents it may be a percentage.
+        /// One end of the range to search. If the key is a number of agents, this may be a percentage.
         pub from: f64 => flag("from", "A").kind(Amount).needed(),
         /// The other end of the range.
         pub to: f64 => flag("to", "B").kind(Amount).needed(),
@@ -23,11 +24,13 @@ option_set! {
         pub in_percent: bool,
         /// The measure to study, such as dominance.wash, win.GROUP or lie_rate.
         pub measure: String => flag("measure", "M").needed(),
-        /// The level that the measure's mean crosses. By default it is 0.5.
+        /// Find where the measure's mean crosses this level. The default is 0.5.
         pub level: f64 = 0.5 => flag("level", "L"),
-        /// Go on until the crossing is known to this much either way. By default it is a hundredth of the range.
+        /// The precision to reach: search until the crossing is known to within plus or minus this amount.
+        /// The default is a hundredth of the range.
         pub within: Option<f64> => flag("within", "W").kind(Amount),
-        /// The most tournaments for each sweep point, by default 50,000. Raising it carries on from a folder.
+        /// The maximum number of tournaments for each sweep point. The default is 50,000. Repeat the command
+        /// with a larger budget to continue the search in the result folder.
         pub budget: u32 = ThresholdOptions::BUDGET => flag("budget", "N").stored_as_replicates(),
     }
 }
