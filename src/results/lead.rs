@@ -100,7 +100,8 @@ pub(crate) fn lead(
             rivals()
         ),
         Some(_) => format!(
-            "No {subject} clearly has the highest {quantity}: {name} at {value} cannot be told from {}.",
+            "No {subject} clearly has the highest {quantity}: {name} at {value} cannot be distinguished \
+             from {}.",
             rivals()
         ),
     })

@@ -43,13 +43,13 @@ impl PayoffError {
         let margin = significant(Some(*margin).filter(|&own| own > 0.0)?, 2);
         if *duels == 0 {
             return Some(format!(
-                "some payoffs are not exact, since large machines are slow to settle; the largest error is at most \
-                 ±{margin} points a fight ({pair})"
+                "some payoffs are not exact, since the calculation converges slowly for large machines; \
+                 the largest error is at most ±{margin} points per fight ({pair})"
             ));
         }
         Some(format!(
-            "an earlier release measured some payoffs once for all tournaments, so the intervals leave out their \
-             error, which is up to ±{margin} points a fight (95%, {} duels of {pair})",
+            "an earlier release measured some payoffs once for all tournaments, so the intervals leave out \
+             their error, which is up to ±{margin} points per fight (95%, {} duels of {pair})",
             grouped(*duels)
         ))
     }

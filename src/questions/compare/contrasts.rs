@@ -183,8 +183,12 @@ pub(super) fn between_results<'a>(sides: [&'a ComparedRun; 2]) -> Result<Contras
         let left =
             side.groups.len() - pairs.iter().map(|pair| pair[index].point).into_tree::<BTreeSet<_>>().len();
         let path = &side.name;
-        (left > 0)
-            .then(|| format!("left out for want of a match: {} of {path}", counted(left as u64, "point")))
+        (left > 0).then(|| {
+            format!(
+                "left out because the other run has no matching sweep point: {} of {path}",
+                counted(left as u64, "point")
+            )
+        })
     });
     Ok(Contrasts { warnings: warnings.collect(), keys: [shared, only_first, only_second].concat(), pairs })
 }

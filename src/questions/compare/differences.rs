@@ -40,7 +40,7 @@ pub fn compare(
 ) -> Result<Results, Error> {
     let names = &compare.folders;
     if second.is_some() && compare.baseline.is_some() {
-        let cause = "it names a case of one run, so it does not go with a second run";
+        let cause = "a baseline is a case within one run, so it cannot be used with a second run";
         return Err(Error::in_option("baseline", cause));
     }
     let read_side = |results| ComparedRun::read(results, &compare.measures, &options.cancel);
@@ -77,8 +77,9 @@ pub fn compare(
     for ComparedRun { name, results, .. } in &read {
         if has_outdated_payoffs(results) {
             warnings.push(format!(
-                "an earlier release measured the payoffs of {name} once for all tournaments, so a difference can look \
-                 clear that is only their error; play it afresh"
+                "an earlier release measured the payoffs of {name} once for all tournaments, so the \
+                 sampling error of those payoffs can look like a clear difference; run it again from the \
+                 start"
             ));
         }
         if comparer.asked.iter().any(|measure| measure.ends_with("rate")) && has_outdated_rates(results) {
@@ -133,7 +134,7 @@ fn asked_measures(sides: &[ComparedRun], typed: &[String]) -> Result<BTreeSet<St
     let find = |side: &ComparedRun, typed: &String| {
         side.known.iter().find(|name| is_same_measure(typed, name)).map(|name| fold(name)).ok_or_else(|| {
             let advice = match side.known.is_empty() {
-                true => "it has no measures.csv, which running its scenario again adds".into(),
+                true => "it has no measures.csv; run its scenario again to add that file".into(),
                 false => advice(typed, &side.known),
             };
             let cause = format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed));
@@ -173,8 +174,8 @@ fn refuse_two_engines(sides: [&ComparedRun; 2]) -> Result<()> {
         sides.map(|side| (&side.name, side.results.metadata.engine_version));
     if first != second {
         return Err(Error::input(format!(
-            "{here} has engine version {first} and {there} has engine version {second}, whose results are never \
-             mixed; run both with one release"
+            "{here} has engine version {first} and {there} has engine version {second}, and results of \
+             different engine versions cannot be compared; run both with one release"
         )));
     }
     Ok(())

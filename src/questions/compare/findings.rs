@@ -39,7 +39,9 @@ impl Family {
         };
         let Some((comparison, largest)) = &self.largest else {
             let reach = points(self.reach).replace('+', "");
-            let none = format!("None of {all} is clear, but the intervals allow up to {reach} {unit}.");
+            let none = format!(
+                "None of {all} is clear, but the intervals allow differences of up to {reach} {unit}."
+            );
             return Ok(Vec::from_iter((self.all > 0).then_some(none)));
         };
         let is_its =
@@ -50,7 +52,7 @@ impl Family {
             format!(" from {} to {}{}", excerpt(&row.first), excerpt(&row.second), place.unwrap_or_default())
         });
         Ok(vec![format!(
-            "Of {all}, {} {} clear, with intervals that hold together at 95%. The largest estimate is for {}{}: {} \
+            "Of {all}, {} {} clear, with simultaneous 95% intervals. The largest estimate is for {}{}: {} \
              {unit}.",
             grouped(self.clear),
             if self.clear == 1 { "is" } else { "are" },

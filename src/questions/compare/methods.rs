@@ -26,21 +26,24 @@ fn design(results: &Results, labels: &[&str], page: &mut Page) {
         (1, Cell::Text(case)) => {
             format!("Each case of the run {runs} was compared with the case {}.", name(case))
         }
-        (1, _) => format!("Every two cases of the run {runs} were compared."),
-        _ => format!("The runs {runs} were compared, point by point."),
+        (1, _) => format!("All pairs of cases of the run {runs} were compared."),
+        _ => format!("The runs {runs} were compared at each sweep point."),
     });
     if !results.keys().is_empty() {
         let keys = listed(results.keys().iter().map(|key| name(key)), "and");
-        page.say(format_args!("That was done for each value of {keys}."));
+        page.say(format_args!("The comparison was made for each value of {keys}."));
     }
     page.say(format_args!(
-        "No games were played for the comparison. Its sources had these replicates and seeds. {}",
+        "No games were played for the comparison. The compared runs had the following replicates and \
+         seeds. {}",
         plain(&results.detail("sources").to_string())
     ));
 }
 
 fn statistics(results: &Results, page: &mut Page) {
-    page.say("Each difference is the second side less the first, and the sides are taken as independent.");
+    page.say(
+        "Each difference is the second side minus the first, and the two sides are treated as independent.",
+    );
     let added = results.metadata.texts("measures").map(name);
     let others = listed(["win rate", "final share"].map(String::from).into_iter().chain(added), "and");
     for (count, measures) in [("dominance_intervals", "dominance"), ("intervals", &others)] {
@@ -48,13 +51,14 @@ fn statistics(results: &Results, page: &mut Page) {
             0 => {}
             1 => page.say(format_args!("The difference in {measures} has a 95% interval.")),
             many => page.say(format_args!(
-                "The {} intervals of the differences in {measures} hold together at 95%, by Bonferroni's correction.",
+                "The {} intervals of the differences in {measures} have a simultaneous coverage of 95%, by \
+                 Bonferroni's correction.",
                 grouped(many)
             )),
         }
     }
     page.say(format_args!(
-        "Each is built from both sides' margins, which come from {CAUTIOUS}. {RARE} A difference is called clear if \
-         its interval leaves out 0."
+        "Each interval is built from both sides' margins of error, which come from {CAUTIOUS}. {RARE} A \
+         difference is called clear if its interval excludes 0."
     ));
 }

@@ -65,10 +65,13 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     }
     let others = out_of(clear.values().sum::<u64>(), results.count("intervals"), "difference");
     summary.say(match dominances {
-        0 => format!("Clear (*): {others}, in percentage points. All the intervals hold together at 95%."),
+        0 => format!(
+            "Clear (*): {others}, in percentage points. The intervals have a simultaneous coverage of 95%."
+        ),
         _ => format!(
-            "Clear (*): {} in dominance, and {others} in the other tables, in percentage points.\n\
-             The intervals of dominance hold together at 95%, and so do all the others.",
+            "Clear (*): {} in dominance, and {others} in the other tables, in percentage points.\nThe \
+             intervals of dominance have a simultaneous coverage of 95%. So do all the other intervals, as \
+             a separate family.",
             out_of(clear_dominance.values().sum::<u64>(), dominances, "difference")
         ),
     });

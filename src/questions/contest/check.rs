@@ -44,8 +44,8 @@ pub fn check_entry(loader: &Loader, path: impl AsRef<Path>, cancel: &Cancel) -> 
     let Checked { transcript, mut problem, warnings } = checked;
     let is_loose = field.runners.iter().flat_map(|runner| &runner.home).any(|home| home.is_shared);
     if let Some(text) = problem.as_mut().filter(|text| is_loose && text.contains("No such file")) {
-        *text +=
-            "\nA single file is played without the data files beside it. To have those, check its folder.";
+        *text += "\nA single file is checked without the data files beside it. To include them, check the whole \
+             folder.";
     }
     let agents = vec![AgentCheck { strategy: entry.name, transcript, problem }];
     Ok(Some(Check { agents, warnings: warnings.into_iter().map(Message::new).collect() }))

@@ -27,8 +27,8 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             ))
         }
         [best, ..] => Some(format!(
-            "Over {tournaments}, none of {} entries is clearly first. The highest dominance is that of {}, whose rank \
-             has the 95% interval {} to {}.",
+            "Over {tournaments}, none of {} entries is clearly first. The entry with the highest dominance \
+             is {}, whose rank has the 95% interval {} to {}.",
             played.len(),
             with_dominance(best),
             best.rank_low,

@@ -32,13 +32,14 @@ fn design(model: &Model, page: &mut Page) {
         }
     };
     page.say(format_args!(
-        "The entries were programs or Python classes, with {} s for a reply. Each first played a practice game of {} \
-         against random moves{meetings}. Any fault in practice disqualified it.",
+        "The entries were programs or Python classes, with a time limit of {} s per reply. Each first \
+         played a practice game of {} against random moves{meetings}. Any fault in practice disqualified \
+         it.",
         model.number("timeout"),
         counted(model.results.count("practice"), "fight")
     ));
     if model.results.count("informed") > 0 {
-        page.say("Programs were told of standings and warnings.");
+        page.say("Entries that are programs were also sent standings and warnings.");
     }
     let (entries, out) = (model.results.strategies().len() as u64, model.results.count("disqualified"));
     page.say(format_args!(

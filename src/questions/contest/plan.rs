@@ -79,7 +79,8 @@ impl Contest {
         let parts = way.components().filter(|part| *part != Component::CurDir);
         let way =
             parts.map(|part| Some(format!("{}/", part.as_os_str().to_str()?))).collect::<Option<String>>();
-        let way = way.ok_or_else(|| Error::input("the way from the scenario to the entries is not UTF-8"))?;
+        let way =
+            way.ok_or_else(|| Error::input("the path from the scenario to the entries is not UTF-8"))?;
         submissions.helpers.iter_mut().for_each(|file| file.insert_str(0, &way));
         // Partners are given no cues, so those with conditions would only repeat the angel.
         let partners = built_ins()
@@ -122,7 +123,7 @@ impl Contest {
         let machine = |name: String| {
             let found = study.setup.built_in(&name).and_then(|own| own.ok()?.machine().cloned());
             let unknown =
-                || Error::input(format!("`{}` in {PARTNERS} is no built-in machine", excerpt(&name)));
+                || Error::input(format!("`{}` in {PARTNERS} is not a built-in machine", excerpt(&name)));
             Ok((name.clone(), found.ok_or_else(unknown)?))
         };
         let partners = partners.into_iter().map(machine).collect::<Result<_>>()?;

@@ -53,7 +53,7 @@ impl Field {
 
     pub fn check_room(&self) -> Result<()> {
         if self.fills_a_space() && self.founders.is_some() {
-            let cause = "under a process the entries must fill the space; leave it out";
+            let cause = "under a standard process the entries must fill the space; leave this option out";
             return Err(Error::in_option("founders", cause));
         }
         let (entries, each) = (self.runners.len() as u64, self.founders.unwrap_or(1));

@@ -71,8 +71,8 @@ pub(super) fn conclude(
     let erratic: Vec<&str> = practised().filter(|(_, own)| !own.repeats).map(|(name, _)| name).collect();
     if !erratic.is_empty() {
         findings.warnings.push(format!(
-            "the same contest played again will give other numbers, since these entries take randomness from \
-             elsewhere than `random` or ROCKBLUFF_SEED: {}",
+            "the same contest played again will give different numbers, since these entries use a source \
+             of randomness other than `random` or ROCKBLUFF_SEED: {}",
             erratic.join(", ")
         ));
     }

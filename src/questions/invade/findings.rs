@@ -11,8 +11,8 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let invasions = || rows.iter().filter(|row| row.verdict == "invades");
     let mut sentences = Vec::from_iter(invasions().max_by_key(|row| row.fixed).map(|top| {
         format!(
-            "In {}, one invader takes over more often than by neutral drift. For one, {} took over {} in {}, where \
-             drift does so 1 time in {}.",
+            "In {}, a single invader takes over more often than by neutral drift. For example, {} took \
+             over {} in {}, whereas a neutral invader takes over 1 time in {}.",
             out_of(invasions().count() as u64, rows.len() as u64, "pair"),
             excerpt(&top.invader),
             excerpt(&top.resident),
@@ -34,13 +34,15 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let extinct: u64 = rows.iter().filter_map(|row| row.extinct).map(u64::from).sum();
     if extinct > 0 {
         sentences.push(format!(
-            "Everyone died in {}. Those count as neither fixed nor lost, and no verdict depends on them.",
+            "Everyone died in {}. Those runs count as neither fixed nor lost, and no verdict depends on \
+             them.",
             out_of(extinct, rows.iter().map(|row| u64::from(row.replicates)).sum::<u64>(), "run")
         ));
     }
     if rows.iter().any(|row| row.verdict == "undecided" && row.fixed == 0) {
         sentences.push(
-            "Some invaders never fixed and are still undecided: showing them repelled takes more replicates."
+            "Some invaders never fixed and are still undecided: more replicates are needed to show that \
+             they are repelled."
                 .into(),
         );
     }

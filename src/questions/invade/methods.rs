@@ -8,7 +8,7 @@ use crate::results::methods::model::{GameKind, Model};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
-    let purpose = "whether one agent of a strategy can take over a population of another";
+    let purpose = "whether a single agent of one strategy can take over a population of another strategy";
     Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Invasions)?)
 }
 
@@ -23,10 +23,11 @@ fn statistics(model: &Model, page: &mut Page) {
         false => "unfinished invasions, and those in which everyone died,",
     };
     page.say(format_args!(
-        "The chance of taking over is the share of the invasions in which the invader's strategy was the only one left. \
-         It has Clopper and Pearson's interval, whose upper end counts {undecided} as successes. Each chance \
-         was tested against neutral drift, 1/{}, with Bonferroni's correction over all pairs at 5%. A verdict that \
-         depends on how those are counted is left open.",
+        "The chance of taking over is the share of the invasions in which the invader's strategy was the \
+         only one left. It has Clopper and Pearson's interval, whose upper end counts {undecided} as \
+         successes. Each chance was tested against neutral drift, 1/{}, with Bonferroni's correction over \
+         all pairs at 5%. A verdict that depends on how the invasions without a winner are counted is left \
+         open.",
         model.count("capacity")
     ));
 }

@@ -54,8 +54,9 @@ static TAKING_OVER: MainResult = MainResult {
     is_share: false,
     meaning: |results| {
         Ok(format!(
-            "The fixation chance is how often one invader takes over a population of residents. Neutral drift does so 1 \
-             time in {}. An interval's upper end counts runs without a winner as successes.",
+            "The fixation chance is how often one invader takes over a population of residents. A neutral \
+             invader takes over 1 time in {}. An interval's upper end counts runs without a winner as \
+             successes.",
             results.number_in_words("capacity")
         ))
     },
@@ -85,9 +86,11 @@ impl Question for InvadeQuestion {
     }
 
     fn outdated_warning(&self, results: &Results) -> Option<&'static str> {
-        results.has_outdated(|row: &InvasionRow| row.extinct.is_none() && row.verdict == "repelled").then_some(
-            "an earlier release counted runs in which everyone died as lost, so `repelled` is wrong if there were many; \
-             play the invasions afresh to count them apart",
-        )
+        results
+            .has_outdated(|row: &InvasionRow| row.extinct.is_none() && row.verdict == "repelled")
+            .then_some(
+                "an earlier release counted runs in which everyone died as lost, so `repelled` is wrong if \
+             there were many; play the invasions again from the start to count those runs separately",
+            )
     }
 }

@@ -85,7 +85,8 @@ impl Invade {
             return Err(Error::input(match study.setup.process {
                 None => "an invasion needs a capacity of at least 2",
                 Some(_) => {
-                    "under a process an invasion has as many agents as [population], and needs at least 2"
+                    "under a standard process an invasion has as many agents as [population], and needs at \
+                     least 2"
                 }
             }));
         }
@@ -93,8 +94,8 @@ impl Invade {
         if study.setup.process.is_some() && study.setup.space.is_none() && agents > Rules::MOST_AGENTS.into()
         {
             return Err(Error::input(format!(
-                "under a process an invasion has as many agents as [population], and {} are more than the limit \
-                 of {}",
+                "under a standard process an invasion has as many agents as [population], and {} are more \
+                 than the limit of {}",
                 grouped(agents),
                 grouped(Rules::MOST_AGENTS)
             )));

@@ -10,7 +10,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     let score =
         |row: &RankingRow| Some(Score::new(&row.strategy, row.points_mean?, row.points_low, row.points_high));
     let scores: Vec<Score> = results.rows()?.iter().filter_map(score).collect();
-    let quantity = format!("mean payoff a fight in duels of {}", counted(results.count("fights"), "fight"));
+    let quantity = format!("mean payoff per fight in duels of {}", counted(results.count("fights"), "fight"));
     let mut sentences = Vec::from_iter(lead(&scores, "strategy", &quantity, three_decimals));
     if let ([best], [_, _, ..]) = (&contenders(&scores)[..], &scores[..]) {
         let pairs: Vec<MatrixRow> = results.rows()?;
@@ -26,7 +26,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             none if none.is_empty() => {
                 format!("No foe clearly earns more than {} in their own duels.", best.name)
             }
-            foes => format!("Yet one against one, {} clearly earns less than {foes}.", best.name),
+            foes => format!("However, head to head, {} clearly earns less than {foes}.", best.name),
         });
     }
     Ok(sentences)

@@ -9,7 +9,7 @@ use crate::results::methods::model::{GameKind, Model};
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
-    let purpose = "how many points each strategy earns against each other, one against one";
+    let purpose = "how many points each strategy earns against each of the others, head to head";
     let design = |model: &Model, page: &mut Page| matches(model, model.results.count("exact") > 0, page);
     Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Duels)?)
 }
@@ -24,9 +24,9 @@ pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
     }
     page.say(match model.points().any(|setup| setup.move_names().allows_machines()) {
         true => {
-            "The expected points between two machines were worked out from the Markov chain of their states."
+            "The expected points between two machines were computed from the Markov chain of their states."
         }
-        false => "The expected points were worked out from the strategies' odds.",
+        false => "The expected points were computed from the strategies' move probabilities.",
     });
     if sampled_payoffs(model.results) > 0 {
         page.say(format_args!("Any other match was played in {replicates} of duels."));
@@ -35,8 +35,9 @@ pub(crate) fn matches(model: &Model, is_exact: bool, page: &mut Page) {
 
 fn statistics(_: &Model, page: &mut Page) {
     page.say(
-        "A replicate's value is a strategy's net points a fight over a pair of duels, and their mean has Student's \
-         interval. Strategies are ranked by the plain mean over all foes, themselves included. The margins of the \
-         matches are combined in quadrature for it.",
+        "A replicate's value is a strategy's net points per fight over a pair of duels, and the mean over \
+         replicates has Student's interval. Strategies are ranked by the unweighted mean over all foes, \
+         themselves included. The margin of error of that mean combines the margins of the matches in \
+         quadrature.",
     );
 }

@@ -55,7 +55,8 @@ static MEAN_PAYOFF: MainResult = MainResult {
     meaning: |results| {
         let fights = results.count_in_words("fights", "fight");
         Ok(format!(
-            "The mean payoff is a strategy's points a fight over all foes, itself included, in duels of {fights}."
+            "The mean payoff is a strategy's points per fight over all foes, itself included, in duels of \
+             {fights}."
         ))
     },
     reference: |_| None,

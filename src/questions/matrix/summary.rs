@@ -19,7 +19,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     let (fights, replicates) =
         (counted(results.count("fights"), "fight"), counted(results.replicates(), "replicate"));
     let method = if results.count("exact") > 0 { "exact between machines" } else { &replicates };
-    summary.say(format!("Points a fight, in duels of {fights}; {method}.\n"));
+    summary.say(format!("Points per fight, in duels of {fights}; {method}.\n"));
     let ranking: Vec<RankingRow> = results.rows()?;
     let rows = ranking.iter().map(|row| {
         let [mean, low, high] = [row.points_mean, row.points_low, row.points_high].map(|x| points(x, 3));

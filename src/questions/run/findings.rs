@@ -103,7 +103,10 @@ fn among_survivors(rows: &[SummaryRow]) -> Option<String> {
     scores.order_by_descending(|own| own.mean);
     let each = some_of(scores.iter().map(|own| format!("{} for {}", percent(own.mean), own.name)));
     (!scores.is_empty()).then(|| {
-        format!("Shares of so few agents name no leader. The {DOMINANCE} (mean share over time) is {each}.")
+        format!(
+            "Too few agents are left for their shares to identify a leader. The {DOMINANCE} (mean share \
+             over time) is {each}."
+        )
     })
 }
 
@@ -146,12 +149,12 @@ fn takeovers(ends: &Ends) -> Option<String> {
     let which = if ends.wins < 1.0 - Ends::ROUNDING { "tournament with survivors" } else { "tournament" };
     match (ends.are_all_takeovers(), ends.winners > 1) {
         (true, true) => Some(format!(
-            "Every {which} ended with a single strategy, so the final mean shares are a mixture of takeovers, and \
-             show no coexistence."
+            "Every {which} ended with a single strategy, so the final mean shares are an average over \
+             takeovers, and show no coexistence."
         )),
         (false, _) if ends.mix_takeovers() => Some(format!(
-            "The final mean shares are largely a mixture of takeovers: on average a {which} ends with at least \
-             {:.0}% of its agents in one strategy.",
+            "The final mean shares are largely an average over takeovers: on average a {which} ends with \
+             at least {:.0}% of its agents in one strategy.",
             (100.0 * ends.concentration / ends.wins).floor()
         )),
         _ => None,
@@ -173,18 +176,22 @@ fn other_measures(
     let groups = some_of(groups.map(|own| format!("{} for the group {}", own.shown(percent), own.name)));
     let coexistence = find("coexistence").filter(|own| has_rivals && own.mean > 0.0).map(|own| {
         format!(
-            "In {} of the tournaments, all strategies that had founders are alive at the end.",
+            "In {} of the tournaments, all strategies that were present at the start are alive at the end.",
             own.shown(percent)
         )
     });
     let lies =
         rows.iter().find(|row| row.measure == "lie_rate" && !has_outdated_rates(results)).and_then(|row| {
             let (rate, fought) = (score("", row)?.shown(percent), u64::from(row.replicates));
-            let basis = (fought < headcount.tournaments)
-                .then(|| format!(" That is from the {} with fights there.", part_of(fought, headcount)));
+            let basis = (fought < headcount.tournaments).then(|| {
+                format!(" That rate is from the {} with fights in the window.", part_of(fought, headcount))
+            });
             let moves =
                 results.counted_actions().map_or("are lies".into(), |[others, _]| format!("are {others}"));
-            Some(format!("In the window, {rate} of the attacks {moves}.{}", basis.unwrap_or_default()))
+            Some(format!(
+                "In the measurement window, {rate} of the attacks {moves}.{}",
+                basis.unwrap_or_default()
+            ))
         });
     let groups = (!groups.is_empty()).then(|| format!("The {DOMINANCE} is {groups}."));
     [coexistence, groups, lies].into_iter().flatten().collect()

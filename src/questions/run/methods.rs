@@ -37,7 +37,7 @@ fn recording(model: &Model, page: &mut Page) {
     page.say(format_args!("Time series were sampled {}.", points.some_value("record.every", sampling)));
     if points.any(|setup| setup.record.replicates > 0) {
         page.say(format_args!(
-            "Beside their means, the series were kept for up to {}{}.",
+            "In addition to the means, individual time series were kept for up to {}{}.",
             points.counted("single tournament", |setup| setup.record.replicates),
             if is_sweep { " at each sweep point" } else { "" }
         ));
@@ -78,8 +78,8 @@ fn design(model: &Model, page: &mut Page) {
         page,
         SOMEWHERE,
         format_args!(
-            "play stopped sooner at the first of 10, 13, 16, 20, 25, … tournaments (Renard's series R10) at which the 95% interval \
-             had a half width of at most {within} for {measures}."
+            "play stopped early, at the first of 10, 13, 16, 20, 25, … tournaments (Renard's series R10) \
+             at which the 95% interval had a half width of at most {within} for {measures}."
         ),
     );
     page.say(format_args!("That took {} in all.", counted(results.count("tournaments"), "tournament")));
@@ -91,8 +91,9 @@ fn statistics(model: &Model, page: &mut Page) {
     // Only format 1 has no measures, and it stored other intervals.
     if !has_measures {
         return page.say(format_args!(
-            "{WIN} Win rates, final shares, rates of lying and trusting, and Kaplan–Meier extinction curves have \
-             Wilson's interval, all but the first on the effective sample size of Korn and Graubard."
+            "{WIN} Win rates, final shares, rates of lying and trusting, and Kaplan–Meier extinction \
+             curves have Wilson's interval. All but the win rates use the effective sample size of Korn and \
+             Graubard."
         ));
     }
     dominance(&points, page);
@@ -116,20 +117,24 @@ fn statistics(model: &Model, page: &mut Page) {
          alive when its tournament is stopped is censored, unless it has taken over.",
     );
     if points.any(|setup| setup.record.behaviour) {
-        page.say(format_args!("A strategy's {rates} pool all its fights. For a machine of one state with fixed odds and no conditions \
-             they have Clopper and Pearson's interval. For any other strategy they have Gaffke's, with each tournament \
-             weighted by the strategy's fights, which allows for one more tournament in which it had all the fights."));
+        page.say(format_args!(
+            "A strategy's {rates} pool all its fights. For a one-state machine with fixed move \
+             probabilities and no conditions, these rates have Clopper and Pearson's interval. For any \
+             other strategy they have Gaffke's interval, with each tournament weighted by the strategy's \
+             number of fights. That interval allows for one more, unseen tournament in which the strategy \
+             took part in all the fights."
+        ));
     }
     if points.any(|setup| setup.rules.reputation.is_some()) {
         page.say(
-            "A strategy's standing is the part of the opinions about its living agents that are good. It is averaged over the \
-             tournaments in which the strategy lives, with Gaffke's interval.",
+            "A strategy's standing is the fraction of the opinions about its living agents that are good. \
+             It is averaged over the tournaments in which the strategy lives, with Gaffke's interval.",
         );
     }
     if points.any(|setup| setup.evolving().next().is_some()) {
         page.say(
-            "Heritable odds are averaged over the living, and then over the tournaments in which their strategy lives. \
-             Those means have Gaffke's interval too.",
+            "Heritable move probabilities are averaged over the living agents, and then over the \
+             tournaments in which their strategy is alive. Those means have Gaffke's interval too.",
         );
     }
 }

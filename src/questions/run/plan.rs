@@ -259,7 +259,8 @@ impl Plan for Run {
             let mut pairs = stored.tournaments.iter().zip(&again.tournaments);
             if pairs.any(|(stored, again)| stored.faults.is_empty() && encode(stored) != encode(again)) {
                 let (point, replicate) = (entry.batch.point, entry.batch.replicates.start);
-                let line = format!("replicate {replicate} of point {point} does not play as it is stored");
+                let line =
+                    format!("replicate {replicate} of point {point} does not reproduce its stored result");
                 return Ok(Some(line));
             }
         }

@@ -228,7 +228,7 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
         _ => format!(" of {}", results.metadata.replicates_in_words()),
     };
     summary.say(format!(
-        "Over {}{sizes} (summary.csv has each one's intervals):",
+        "Over {}{sizes} (summary.csv has the intervals at each sweep point):",
         counted(results.points(), "point")
     ));
     let header = [
@@ -244,7 +244,8 @@ fn add_overview(results: &Results, summary: &mut Summary) -> Result<()> {
     if collapsed_points > 0 {
         let points = counted(collapsed_points, "point");
         summary.say(format!(
-            "No strategy leads the {points} at which half or more of the tournaments collapsed."
+            "No strategy is counted as leading at the {points} at which half or more of the tournaments \
+             collapsed."
         ));
     }
     summary.say("");

@@ -129,7 +129,7 @@ impl Leads {
             let means =
                 means.iter().take(MOST_NAMED).map(|(name, mean)| format!("{} for {name}", percent(*mean)));
             sentences.push(format!(
-                "Averaged over the points that each strategy is in, the {quantity} is {}.",
+                "Averaged over the sweep points that include each strategy, the {quantity} is {}.",
                 listed(means, "and")
             ));
         }
@@ -188,7 +188,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     };
     if mixed > 0 {
         sentences.push(format!(
-            "At {} the final mean shares are largely a mixture of takeovers by different strategies.",
+            "At {} the final mean shares are largely an average over takeovers by different strategies.",
             counted(mixed, "point")
         ));
     }

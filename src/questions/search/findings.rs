@@ -28,9 +28,13 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             (true, _) => "is clearly better than",
             (_, true) => "is clearly worse than",
             _ if (champion.mean - rival.mean).abs() <= SPECK => "ties with",
-            _ => "cannot be told from",
+            _ => "cannot be distinguished from",
         };
-        format!("That {relation} {}, the best built-in in its place, at {}.", rival.name, rival.shown(show))
+        format!(
+            "The champion {relation} {}, the best built-in strategy in the same test, which scores {}.",
+            rival.name,
+            rival.shown(show)
+        )
     }));
     sentences.push("A longer search, or one with another seed, may find a better machine.".into());
     Ok(sentences)

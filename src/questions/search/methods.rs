@@ -28,13 +28,13 @@ pub(super) fn methods(results: &Results) -> Result<String> {
 fn founders(model: &Model, page: &mut Page) {
     start(model, page);
     if let count @ 1.. = model.results.count("count") {
-        page.say(format_args!("The candidate adds {} to those.", counted(count, "agent")));
+        page.say(format_args!("The candidate adds {} to that starting population.", counted(count, "agent")));
     }
 }
 
 fn design(model: &Model, page: &mut Page) {
     let goal = match model.results.detail("goal").to_string().as_str() {
-        "points" => "mean points a fight over duels with each strategy",
+        "points" => "mean points per fight over duels with each strategy",
         "win" => "win rate",
         "dominance" => "dominance",
         _ => "mean chance of taking over a population of each strategy",
@@ -51,10 +51,10 @@ fn design(model: &Model, page: &mut Page) {
         _ => page.say("It started from the built-in machines, those of the population, and random ones."),
     }
     page.say(
-        "Each generation made new machines from the best so far, by changing moves and transitions, adding and merging \
-         states, or joining two machines. The last parents were compared on new seeds, and the best lost every state and \
-         transition that it could do without. That champion and the best built-in strategy were then scored on seeds that \
-         the search had not used.",
+        "Each generation made new machines from the best so far, by changing moves and transitions, adding \
+         and merging states, or joining two machines. The final parents were compared on new seeds, and the \
+         best of them was pruned of every state and transition that it did not need. That champion and the \
+         best built-in strategy were then scored on seeds that the search had not used.",
     );
     if model.points().any(|setup| setup.rules.has_signals()) {
         page.say("A machine's conditional moves were changed and pruned in the same way. It had no cost, and no norm of its own.");
@@ -64,7 +64,8 @@ fn design(model: &Model, page: &mut Page) {
 fn statistics(model: &Model, page: &mut Page) {
     match (model.games, model.results.detail("goal").to_string().as_str()) {
         (GameKind::Duels, _) => {
-            return page.say("Duels between machines were worked out, and the mean of any others has Student's interval.");
+            return page.say("Duels between machines were computed without sampling. The mean of any other duels has \
+                 Student's interval.");
         }
         (GameKind::Invasions, _) => {
             page.say("An unfinished invasion counts as a failure in the mean, and as a success in the interval's upper end.")

@@ -39,7 +39,9 @@ static PROFILE: Profile = Profile {
     games: "trials",
     uses_replicates: false,
     lists_points: false,
-    unsharded: Some("each generation of a search needs the one before, so it has no parts"),
+    unsharded: Some(
+        "each generation of a search depends on the one before, so a search cannot be split into shards",
+    ),
     main_tables: &[ChampionRow::SCHEMA],
     other_tables: &[GenerationRow::SCHEMA],
     findings: findings::findings,

@@ -121,7 +121,10 @@ impl SearchOptions {
             .or_else(|| study.setup.built_in(name)?.ok());
         let cause = match found {
             Some(strategy) if strategy.machine().is_some() => return Ok(strategy.machine().cloned()),
-            Some(strategy) => format!("{} is no machine, so it cannot be changed", excerpt(&strategy.name)),
+            Some(strategy) => format!(
+                "{} is not a finite-state machine, so the search cannot change it",
+                excerpt(&strategy.name)
+            ),
             None => {
                 let names = study.setup.names().chain(built_ins().iter().map(|own| own.name.as_str()));
                 format!("unknown strategy `{}`; {}", excerpt(name), advice(name, names))

@@ -52,7 +52,7 @@ fn check_room(joined: &Setup, aim: Aim) -> Result<()> {
         {
             let need = match founders > room {
                 true => "are more than the capacity of",
-                false => "must under a process fill the capacity of",
+                false => "must, under a standard process, fill the capacity of",
             };
             let [others, count, room] = [founders - u64::from(count), count.into(), room].map(grouped);
             let flag = option("count");

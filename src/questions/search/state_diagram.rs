@@ -141,9 +141,9 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     }
     let memory = if machine.shared { "one state for all foes" } else { "a state for each foe" };
     let caption = format!(
-        "A box is a state, with its attack and its defence. An arrow names the fights that lead along it: by the foe's move, by \
-         own move/foe's move, or by the outcome. The most specific decides, and after any other fight it stays. It keeps \
-         {memory}.{exceptions}{cut}"
+        "A box is a state, with its attack and its defence. An arrow is a transition, labelled with the \
+         foe's move, own move/foe's move, or the outcome. The most specific label applies. If none matches, \
+         the machine stays in its state. It keeps {memory}.{exceptions}{cut}"
     );
     let figure = Figure { title: "The champion".into(), caption, legend: Legend::NONE, height };
     gallery.add("champion", figure, &|canvas, body| {

@@ -10,7 +10,8 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
     summary.say(results.text("champion.toml")?.unwrap_or_default());
     let (rows, goal) = (results.rows::<ChampionRow>()?, results.detail("goal").to_string());
     summary.say(format!(
-        "After {}, on seeds that the search never used, beside the best built-in in its place:\n",
+        "After {}, on seeds that the search never used, compared with the best built-in strategy in the \
+         same test:\n",
         counted(results.count("generations"), "generation")
     ));
     let write = |value: f64| if goal == "points" { format!("{value:.3}") } else { percent(value) };

@@ -33,8 +33,8 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
         with_unit(&measure, number("variance").sqrt())
     ));
     sentences.push(format!(
-        "Noise between replicates has a standard deviation of {}. That is {} of the variance between single \
-         tournaments, and the indices leave it out.",
+        "Noise between replicates has a standard deviation of {}. This noise is {} of the variance between \
+         single tournaments, and the indices exclude it.",
         with_unit(&measure, number("noise").sqrt()),
         percent(number("noise_share"))
     ));

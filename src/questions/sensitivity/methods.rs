@@ -20,8 +20,9 @@ pub(super) fn methods(results: &Results) -> Result<String> {
 
 fn design(model: &Model, page: &mut Page) {
     page.say(format_args!(
-        "That sample, A, was paired with a second one, B, drawn in the same way. Each row of A was played, and so \
-         were the same row of B and, for each key, the row of A with that key taken from B. Each of those had {}.",
+        "That sample, A, was paired with a second one, B, drawn in the same way. Each row of A was played, \
+         as was the same row of B. For each key, the row of A was also played with that key's value taken \
+         from B. Each of these settings had {}.",
         counted(model.results.replicates(), "tournament")
     ));
 }
@@ -29,9 +30,10 @@ fn design(model: &Model, page: &mut Page) {
 fn statistics(model: &Model, page: &mut Page) {
     measure(model, page);
     page.say(
-        "First-order Sobol indices were estimated as by Saltelli and others (2010), and total ones as by Jansen \
-         (1999). Each product was taken between different replicates, so that the noise between them adds nothing on \
-         average. Indices have Fieller's interval, and are cut to between 0 and 1. A key whose total is not three \
-         standard deviations of noise above 0 has both its estimates set to 0.",
+        "First-order Sobol indices were estimated as by Saltelli and others (2010), and total ones as by \
+         Jansen (1999). Each product was taken between different replicates, so that noise between \
+         replicates adds no bias. Indices have Fieller's interval, and are clipped to the range from 0 to \
+         1. A key whose total index is not three standard deviations of noise above 0 has both its \
+         estimates set to 0.",
     );
 }

@@ -52,7 +52,7 @@ impl Sensitivity {
         }
         let samples = TwoSamples::new(scenario)?;
         if scenario.replicates() < 2 {
-            return refuse("replicates", "it takes at least 2 to tell noise from an effect");
+            return refuse("replicates", "at least 2 replicates are needed to tell noise from an effect");
         }
         if samples.rows() < LEAST_ROWS {
             let cause = format!("the indices need at least {LEAST_ROWS}, and are better with hundreds");
@@ -216,7 +216,7 @@ impl Plan for Sensitivity {
         )?;
         totals.report(&mut tabulator.findings);
         if lacking > 0 {
-            let cause = "a tournament of each had no fight to measure";
+            let cause = "each includes a tournament that had no fight to measure";
             tabulator
                 .findings
                 .warnings

@@ -8,7 +8,7 @@ use crate::text::{counted, excerpt};
 
 pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> {
     summary.say(format!(
-        "What moves the mean of {}, over {} of {} each:\n",
+        "What affects the mean of {}, over {} of {} each:\n",
         excerpt(&results.detail("measure").to_string()),
         counted(results.count("rows"), "base point"),
         counted(results.replicates(), "replicate")

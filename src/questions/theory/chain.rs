@@ -47,7 +47,8 @@ impl CrowdChain {
         let usual_selection = process.map_or(SELECTION, |update| update.selection);
         if options.selection.is_none() && usual_selection > STRONGEST_SELECTION.into() {
             return Err(Error::input(format!(
-                "process.selection is {usual_selection:e}, but the theory takes at most {}; give it less with {}",
+                "process.selection is {usual_selection:e}, but the theory takes at most {}; choose a \
+                 smaller value with {}",
                 grouped(STRONGEST_SELECTION),
                 option("selection")
             )));
@@ -91,8 +92,8 @@ impl CrowdChain {
             _ => "another process.rule",
         };
         Some(format!(
-            "the fixation chances and long-run shares are those of `fermi` in a crowd, but the scenario has \
-             {unlike}"
+            "the fixation chances and long-run shares assume `fermi` in a well-mixed population, but the \
+             scenario has {unlike}"
         ))
     }
 

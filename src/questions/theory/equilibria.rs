@@ -93,12 +93,16 @@ pub(super) fn finding(results: &Results) -> Result<String> {
     let sentence = match &read(results)?[..] {
         [] => "Equilibria of one fight are listed only for games of two or three actions.".into(),
         _ if results.count("degenerate") > 0 => {
-            "The points table is degenerate, so the equilibria of one fight that are listed are the extreme ones. Where \
-             each of some attacks is listed with each of some defences, all their mixtures are equilibria too."
+            "The points table is degenerate, so only the extreme equilibria of one fight are listed. If \
+             every attack in a set is listed with every defence in a set, all their mixtures are equilibria \
+             too."
                 .into()
         }
         [only] if results.actions().is_some() => {
-            format!("One fight has a single equilibrium, in which both sides play {} of the time.", mixture(&only.attack))
+            format!(
+                "One fight has a single equilibrium, in which both sides play {} of the time.",
+                mixture(&only.attack)
+            )
         }
         [only] => format!(
             "One fight has a single equilibrium, in which the attacker tells the truth {} of the time, and the \
@@ -109,7 +113,7 @@ pub(super) fn finding(results: &Results) -> Result<String> {
         rows => format!("One fight has {} equilibria.", rows.len()),
     };
     Ok(sentence
-        + if results.count(IGNORES_WARNINGS) > 0 { " That is for agents that ignore warnings." } else { "" })
+        + if results.count(IGNORES_WARNINGS) > 0 { " This assumes that agents ignore warnings." } else { "" })
 }
 
 /// Writes a `number` as a fraction, or in decimals if no short fraction equals it.

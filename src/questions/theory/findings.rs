@@ -36,7 +36,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
         if is_exact {
             "the long-run mean shares are"
         } else {
-            "the population is all of one strategy nearly all the time:"
+            "the population consists of a single strategy nearly all the time:"
         },
         some_of(shares.iter().map(describe))
     ));

@@ -32,8 +32,8 @@ const MOST_MIXTURES: u64 = 1_000_000;
 /// The rounds after which points are added up, and agents that faulted are born again.
 const ROUNDS_AT_ONCE: u32 = 32;
 
-const NOTE: &str = "With reputations, payoffs were measured in a crowd at every count of each two strategies. The \
-                    theory takes opinions to settle much faster than strategies change.";
+const NOTE: &str = "With reputations, payoffs were measured in a well-mixed population, for every mixture of each pair of \
+     strategies. The theory assumes that opinions settle much faster than strategies change.";
 
 /// The plan's points are the mixtures: by pair of strategies, and then by the count of the first.
 pub(super) struct MeasuredTheory {

@@ -23,7 +23,10 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     (model.rests_on_payoffs, model.measures_crowds) = (true, is_measured);
     model.solves_process = results.values_of(RULE) != [&serde_json::Value::Null];
     let purpose = match is_measured {
-        true => "what game theory expects of the strategies, given their payoffs in crowds of two strategies",
+        true => {
+            "what game theory expects of the strategies, given their payoffs in well-mixed populations of \
+             two strategies"
+        }
         false => "what game theory expects of the strategies, given their payoffs in duels",
     };
     let founders = |model: &Model, page: &mut Page| {
@@ -37,9 +40,10 @@ pub(super) fn methods(results: &Results) -> Result<String> {
 fn design(model: &Model, page: &mut Page) {
     if let Some(points) = model.points().having(|setup| setup.rules.reputation.is_some()) {
         let sentence = format!(
-            "payoffs were measured for each pair of strategies, at every count from 1 to *N* − 1, in {} each. A crowd of *N* new \
-             agents played {} with no births or deaths. In each round it was shuffled into a circle, and each agent met the next \
-             for {}. A strategy's payoff is its mean points a fight from round {} on.",
+            "payoffs were measured for each pair of strategies, at every count from 1 to *N* − 1, in {} \
+             each. A well-mixed population of *N* new agents played {} with no births or deaths. In each \
+             round it was shuffled into a circle, and each agent met the next for {}. A strategy's payoff \
+             is its mean points per fight from round {} on.",
             counted(model.results.replicates(), "replicate"),
             points.counted("round", |setup| setup.stop.rounds),
             model.results.count_in_words("fights", "fight"),
@@ -59,8 +63,8 @@ fn design(model: &Model, page: &mut Page) {
         }
     }
     page.say(format_args!(
-        "The theory takes the population as well mixed and of fixed size. Under {} it has \
-         {} agents, and the strength of selection is {}.",
+        "The theory assumes a well-mixed population of fixed size. Under {} it has {} agents, and the \
+         strength of selection is {}.",
         wording::rule(model.results),
         model.count("agents"),
         model.number("selection")
@@ -78,9 +82,9 @@ fn describe_dynamics(model: &Model, page: &mut Page) {
         page.say("The equilibria of one fight were found exactly, from the corners of the two best-reply polytopes.");
     }
     page.say(
-    "The replicator equation was followed from the starting population in 4,000 fourth-order Runge–Kutta steps, to a \
-     time of 200 over the range of *A*.",
-);
+        "The replicator equation was followed from the starting population in 4,000 fourth-order Runge–Kutta \
+     steps, up to a time of 200 divided by the range of the payoffs in *A*.",
+    );
     page.say(format_args!(
         "Its rest points were sought among all mixtures of up to {} strategies, and their stability was read from the \
          eigenvalues of the Jacobian.",
@@ -99,31 +103,35 @@ fn statistics(model: &Model, page: &mut Page) {
     page.say(format_args!("Long-run shares are for {mutation}."));
     if wording::has_distribution(model.results) {
         page.say(format_args!(
-        "With mutation, they are the means of the stationary distribution of {rule}, as a Markov chain on the strategies' \
-         counts. That was solved by the elimination of Grassmann, Taksar and Heyman, or for many strategies by iterative \
-         aggregation and disaggregation, until no probability changed by more than 1e-12 of itself."
+        "With mutation, they are the means of the stationary distribution of {rule}, as a Markov chain on \
+         the strategies' counts. The chain was solved by the elimination algorithm of Grassmann, Taksar and \
+         Heyman, or for many strategies by iterative aggregation and disaggregation, until no probability \
+         changed by more than 1e-12 of itself."
     ));
     }
     if mutation.contains("rare") {
         page.say(format_args!(
-        "With rare mutation, they are the stationary distribution of the Markov chain between pure states that the \
-         fixation probabilities of {rule} give."
+        "With rare mutation, they are the stationary distribution of the Markov chain between pure states, \
+         whose transitions are given by the fixation probabilities of {rule}."
     ));
     }
     if model.points().any(|setup| setup.rules.reputation.is_some()) {
         page.say(
-            "Payoffs that were measured in a crowd have Student's 95% intervals, and the gradient has the interval that follows from \
-             that of their difference. Fixation probabilities and long-run shares get 95% intervals from a parametric bootstrap of \
-             those differences, with 399 draws (39 past 20,000 mixtures).",
+            "Payoffs that were measured in a population have Student's 95% intervals. The gradient's \
+             interval is derived from the interval of the payoff difference. Fixation probabilities and \
+             long-run shares get 95% intervals from a parametric bootstrap of those differences, with 399 \
+             draws (39 draws above 20,000 mixtures).",
         );
     }
     match (sampled_payoffs(model.results), model.has_first_methods()) {
         (0, _) => {}
-        (_, true) => page.say("Sampled payoffs have Student's 95% intervals, but these results take them as exact."),
+        (_, true) => {
+            page.say("Sampled payoffs have Student's 95% intervals, but these results take them as exact.")
+        }
         (_, false) => page.say(
-            "Sampled payoffs have Student's 95% intervals. The long-run shares get 95% intervals from a parametric \
-             bootstrap of those payoffs, with twice their sampling variance and 399 draws (39 past 30 strategies or 500 states). The other \
-             results take the payoffs as exact.",
+            "Sampled payoffs have Student's 95% intervals. The long-run shares get 95% intervals from a \
+             parametric bootstrap of those payoffs, with twice their sampling variance and 399 draws (39 \
+             draws above 30 strategies or 500 states). The other results take the payoffs as exact.",
         ),
     }
 }

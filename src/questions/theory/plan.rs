@@ -28,11 +28,11 @@ use crate::text::{excerpt, listed};
 /// The most tournaments that are drawn over the simplex.
 const MOST_TOURNAMENTS: u32 = 3;
 
-const CAVEAT: &str = "The theory only approximates the engine: it has a well-mixed population of fixed size, in \
-                      which an agent's payoff comes from duels between newborn agents.";
+const CAVEAT: &str = "The theory only approximates the simulation: it assumes a well-mixed population of fixed size, in \
+     which an agent's payoff comes from duels between newborn agents.";
 
 const OWN_CHAIN: &str = "The gradient, the fixation chances and the long-run shares come from the Markov chain of the \
-                         scenario's own rule. The replicator equation is for an endless population.";
+     scenario's own rule. The replicator equation assumes an infinite population.";
 
 /// Keeps a tournament's counts at the sampled rounds.
 #[derive(Clone)]

@@ -36,9 +36,9 @@ pub(super) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let keys = (0..tournaments.len())
         .zip(ACCENTS)
         .map(|(number, colour)| LegendKey::new(format!("replicate {number}"), colour));
-    let caption = "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. Coloured \
-                   lines are tournaments in the engine, from the square along the arrows to a dot or a rest point. The \
-                   theory only approximates the engine.";
+    let caption = "A corner is a population of one strategy. Grey lines are the flow of the replicator equation. \
+         Coloured lines are simulated tournaments: each starts at the square and follows the arrows to a \
+         dot or a rest point. The theory only approximates the simulation.";
     let at_rest = lines_of_rest(&payoffs, &rest_points);
     let legend = Legend::Keys(keys.collect()).noting(notes(&rest_points, !at_rest.is_empty()));
     let figure = Figure::new("Replicator flow and tournaments", caption, legend, Triangle::height());

@@ -7,7 +7,7 @@ use crate::model::theory::distribution::MOST_STATES;
 use crate::results::Results;
 use crate::text::{grouped, listed};
 
-const APPROXIMATION: &str = " The theory only approximates the engine.";
+const APPROXIMATION: &str = " The theory only approximates the simulation.";
 
 /// The rule, or the rules of the sweep points, as in `the Moran process`.
 pub(super) fn rule(results: &Results) -> String {

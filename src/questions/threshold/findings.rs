@@ -62,7 +62,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             (keys, course) => format!("With {keys}, the {mean} {course}."),
         };
         match search.touches_an_end() {
-            true => format!("{claim} That reaches an end of the range: {WIDEN}."),
+            true => format!("{claim} The interval reaches an end of the range: {WIDEN}."),
             false => claim,
         }
     };
@@ -73,7 +73,7 @@ fn many_thresholds(searches: &[PointSearch], claim: &str, results: &Results) -> 
     let rows = || searches.iter().map(|search| &search.row);
     let found = || rows().filter(|row| row.estimate.is_some());
     let [count, all] = [found().count(), searches.len()].map(|count| grouped(count as u64));
-    let mut sentences = vec![format!("{claim} at {count} of {all} points.")];
+    let mut sentences = vec![format!("{claim} at {count} of {all} sweep points.")];
     let order = |a: &&ThresholdRow, b: &&ThresholdRow| {
         a.estimate.unwrap_or(0.0).total_cmp(&b.estimate.unwrap_or(0.0))
     };
@@ -83,7 +83,7 @@ fn many_thresholds(searches: &[PointSearch], claim: &str, results: &Results) -> 
         [Some(least), Some(most)] if least != most => {
             Some(format!("The estimates run from {least} to {most}."))
         }
-        [only, _] => only.map(|only| format!("It does so at {only}.")),
+        [only, _] => only.map(|only| format!("The crossing is at {only}.")),
     });
     let mut others: BTreeMap<&str, u64> = BTreeMap::new();
     for search in searches.iter().filter(|search| search.row.estimate.is_none()) {

@@ -48,10 +48,10 @@ fn design(model: &Model, page: &mut Page) {
     let unit = if model.results.count("in_percent") > 0 { "% of the capacity" } else { "" };
     let [from, to, within] = ["from", "to", "within"].map(|name| model.number(name) + unit);
     page.say(format_args!(
-        "{} searched from {from} to {to} for the value at which the mean of {} crosses {}. The search scanned up to 17 \
-         evenly spaced values, and then played mostly near the crossing. If the mean crossed once, the search stopped when the \
-         crossing's interval had a half width of at most {within}, or the least that the key's numbers allow. In any case \
-         it stopped after {}.",
+        "{} searched from {from} to {to} for the value at which the mean of {} crosses {}. The search \
+         scanned up to 17 evenly spaced values, and then played mostly near the crossing. If the mean \
+         crossed once, the search stopped when the crossing's interval had a half width of at most \
+         {within}, or the smallest half width that the key's values allow. In any case it stopped after {}.",
         match model.results.points() {
             1 => format!("{} was", model.name("key")),
             _ => format!("At each sweep point, {} was", model.name("key")),
@@ -61,7 +61,10 @@ fn design(model: &Model, page: &mut Page) {
         counted(model.results.replicates(), "tournament")
     ));
     if !model.has_first_methods() {
-        page.say("Where the mean crossed more than once, each scanned value whose side was still open got up to 1,024 tournaments.");
+        page.say(
+            "Where the mean crossed more than once, each scanned value not yet shown to be above or below \
+             the level got up to 1,024 tournaments.",
+        );
     }
     if model.results.count("whole_numbers") > 0 {
         page.say(
@@ -76,11 +79,12 @@ fn design(model: &Model, page: &mut Page) {
 fn statistics(model: &Model, page: &mut Page) {
     measure(model, page);
     page.say(
-        "The search tests by betting (Waudby-Smith and Ramdas 2024), at a risk of 1% for the sides of the scanned \
-         values and 4% for the place of the crossing. If the mean crosses once, its interval therefore holds at 95% \
-         whenever the search stops. The estimate is where a weighted least-squares line through the means in that \
-         interval meets the level. Where the mean crosses more than once, each crossing's interval runs between two \
-         scanned values that were shown to be on different sides. Two crossings between neighbouring scanned \
-         values are not seen.",
+        "The search uses sequential tests by betting (Waudby-Smith and Ramdas 2024). It allows an error \
+         probability of 1% for whether the scanned values are above or below the level, and 4% for the \
+         location of the crossing. If the mean crosses once, the crossing's interval therefore holds at 95% \
+         whenever the search stops. The estimate is where a weighted least-squares line through the means \
+         in that interval meets the level. Where the mean crosses more than once, each crossing's interval \
+         runs between two scanned values that were shown to be on different sides. Two crossings between \
+         neighbouring scanned values are not seen.",
     );
 }

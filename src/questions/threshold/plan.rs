@@ -52,7 +52,11 @@ impl Threshold {
         for point in 0..key.scenario.shape.points {
             let setups = [key.setup(point, ends[0])?, key.setup(point, ends[1])?];
             let has_cases = scenario.shape.cases.len() > 1;
-            let hint = if has_cases { "; every case must have it, unless one is held" } else { "" };
+            let hint = if has_cases {
+                "; every case must have this key, unless you select a single case"
+            } else {
+                ""
+            };
             let unknown = |cause: String| key.scenario.at(point, Error::in_option("measure", cause + hint));
             measure = setups[0].measure(&options.measure).map_err(unknown)?.name;
             has_effect = has_effect || setups[0].fingerprint() != setups[1].fingerprint();

@@ -48,8 +48,10 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
         summary.say(format!("… thresholds.csv has the rest, for {}.", counted(results.points(), "point")));
     }
     if shown.iter().any(|row| row.verdict == "several") {
-        summary
-            .say("\nThe mean crosses more than once. To place a crossing more closely, search its interval.");
+        summary.say(
+            "\nThe mean crosses more than once. To locate a crossing more precisely, search again \
+                 within its interval.",
+        );
     }
     let ends = ["from", "to"].map(|end| results.detail(end).number());
     if shown.iter().any(|row| row.verdict == "edge" || row.low == ends[0] || row.high == ends[1]) {

@@ -47,8 +47,8 @@ impl Shortfall {
         let place = at_points(points, all);
         match self {
             Shortfall::Budget => format!(
-                "the search ran out of tournaments{place}; raise {} above {} to carry on, \
-                 but a mean that is on the level uses up any budget",
+                "the search ran out of tournaments{place}; raise {} above {} to continue, though no budget \
+                 is enough if the mean stays exactly at the level",
                 option("budget"),
                 grouped(budget)
             ),

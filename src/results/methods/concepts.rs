@@ -23,7 +23,7 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     }
     page.say("**Adaptation and learning.** An agent chooses its moves by its strategy, which may draw on its earlier fights.");
     if model.life_cycles().is_some_and(|points| points.any(|setup| setup.evolving().next().is_some())) {
-        page.say("Some strategies' odds are heritable, and so evolve.");
+        page.say("Some strategies' move probabilities are heritable, and so evolve.");
     }
     let imitates = |setup: &Setup| {
         setup.process.is_some_and(|own| matches!(own.update.rule, Rule::Fermi | Rule::ImitateBest))
@@ -37,10 +37,10 @@ pub(super) fn concepts(model: &Model, page: &mut Page) {
     say_of_imitators(page, "an agent can also change its strategy, by copying a neighbour's.");
     page.end_paragraph();
     page.say(format_args!(
-"**Sensing and interaction.** Agents interact in fights of two. In a fight an agent learns its foe's name, {}\
-and afterwards what was played and its own points. It is not told the foe's strategy{}.",
+"**Sensing and interaction.** Agents interact in pairs, in fights. In a fight an agent learns its foe's \
+ name, {}and afterwards what was played and its own points. It is not told the foe's strategy{}.",
 if points.any(|setup| setup.game.is_none()) { "the promise, " } else { "" },
-if points.any(|setup| setup.rules.reputation.is_some()) { "" } else { ", and sees no fight of others" }
+if points.any(|setup| setup.rules.reputation.is_some()) { "" } else { ", and does not observe other agents' fights" }
 ));
     if let Some(points) = points.having(|setup| setup.rules.detection.is_some()) {
         points.say(page, SOMEWHERE, "a defender may be warned of the attacker's choice.");
@@ -59,12 +59,12 @@ if points.any(|setup| setup.rules.reputation.is_some()) { "" } else { ", and see
             "fights serve only to define the payoffs, and none is played in a tournament.",
         );
     }
-    say_of_imitators(page, "an agent sees the strategy and the payoff of whoever it may copy.");
+    say_of_imitators(page, "an agent sees the strategy and the payoff of any agent that it may copy.");
     page.end_paragraph();
     let (populations, in_life_cycle) = (model.populations(), model.life_cycles().is_some());
     let has = |holds: fn(&Setup) -> bool| populations.as_ref().is_some_and(|points| points.any(holds));
     let chances = [
-        (true, "any odds that a strategy has"),
+        (true, "any random choices that a strategy makes"),
         (points.any(|setup| setup.rules.noise > 0.0), "noise"),
         (points.any(|setup| setup.rules.detection.is_some()), "warnings"),
         (points.any(|setup| setup.rules.reputation.is_some()), "what observers see and judge"),

@@ -52,7 +52,7 @@ fn points(model: &Model, page: &mut Page) -> Result<()> {
         page.say(format_args!("The table below gives the {}.", counted(cases.len() as u64, "named case")));
         let beside = model.scenario.beside_cases();
         if !beside.is_empty() && beside.len() <= MOST_CASES {
-            page.say(format_args!("Where a case does not set them, {}.", assignments(&beside)));
+            page.say(format_args!("Where a case does not set these keys, {}.", assignments(&beside)));
         }
         let rest = cases.get(MOST_CASES..).filter(|rest| !rest.is_empty()).map(|rest| {
             let digest = digest(&format!("{rest:?}"));
@@ -112,7 +112,8 @@ fn describe(Varied { source, rows, keys }: &Varied, model: &Model) -> String {
         AxisSource::Sample => {
             let redrawn = Some(model.scenario.redrawn()).filter(|&rows| rows > 0).map(|rows| {
                 format!(
-                    " In {}, odds that added up to more than 1 were drawn again until they fit.",
+                    " In {}, probabilities that added up to more than 1 were drawn again until their sum \
+                     was at most 1.",
                     counted(rows, "row")
                 )
             });

@@ -11,7 +11,12 @@ pub(super) fn events(model: &Model, page: &mut Page) {
     let points =
         model.points().having(|setup| model.games == GameKind::Tournaments && !setup.events.is_empty());
     let Some(points) = points else { return };
-    points.say(page, SOMEWHERE, "events change a tournament just before their round is played, in the order of their rounds and then of their names. The settings elsewhere in this text are those of the start.");
+    points.say(
+        page,
+        SOMEWHERE,
+        "events change a tournament just before their round is played, in the order of their rounds and \
+         then of their names. The settings elsewhere in this text are those at the start of a tournament.",
+    );
     let mut names: Vec<&String> = Vec::new();
     for event in points.setups.iter().flat_map(|setup| setup.events.iter()) {
         names.extend((!names.contains(&&event.name)).then_some(&event.name));
@@ -51,7 +56,10 @@ pub(super) fn events(model: &Model, page: &mut Page) {
     };
     page.table(["event", "round", "sets", "then removes", "then adds"], names.iter().map(row));
     if points.any(|setup| setup.events.iter().any(|event| !event.removals.is_empty())) {
-        page.say("Removed agents are chosen at random. A percentage is of the strategy's living agents, and a half is rounded up.");
+        page.say(
+            "Removed agents are chosen at random. A percentage refers to the strategy's living agents, and \
+             a half is rounded up.",
+        );
     }
     if points.any(|setup| setup.events.iter().any(|event| !event.additions.is_empty())) {
         page.say("Added agents are newborns that play in that round. They take any vacant places first, and then displace random agents that were there before.");

@@ -29,7 +29,8 @@ fn describe(points: &Points, actions: &[String], page: &mut Page) {
     match points.value("rules.noise", |setup| setup.rules.noise) {
         none if none == "0" => page.say("There is no noise: every action is played as it was chosen."),
         noise => page.say(format_args!(
-            "With probability {noise}, an action slips to {}, and a fight is scored as it was played.",
+            "With probability {noise}, noise changes an action to {}, and a fight is scored as it was \
+             played.",
             if actions.len() == 2 { "the other one" } else { "one of the others, with equal chances" }
         )),
     }
@@ -48,7 +49,7 @@ fn describe(points: &Points, actions: &[String], page: &mut Page) {
         let digest = points.some_value("game.payoffs", |setup| Some(name(&setup.matrix_game()?.digest)));
         return page.say(format_args!("The payoffs are in the scenario, and have the digest {digest}."));
     }
-    page.say("The table gives the points that each action earns against each.");
+    page.say("The table gives the points that each action earns against each opposing action.");
     let row = |cell @ [own, foe]: [usize; 2]| {
         let written = |setup: &Setup| {
             let game = setup.game.as_ref()?;

@@ -154,7 +154,9 @@ fn spaces(populations: &Points, page: &mut Page) {
 
 pub(super) fn scheduling(model: &Model, page: &mut Page) {
     if model.measures_crowds {
-        return page.say("Agents meet in crowds of two strategies, as the experimental design describes.");
+        return page.say(
+            "Agents meet in well-mixed populations of two strategies, as the experimental design describes.",
+        );
     }
     if model.games == GameKind::Duels || model.rests_on_payoffs {
         let fights = match model.count("fights") {
@@ -173,7 +175,8 @@ pub(super) fn scheduling(model: &Model, page: &mut Page) {
         let swap = "in shuffled order, each agent swaps with whatever is in a random neighbouring cell, with probability";
         page.say(match populations.any(|setup| setup.phases().any(|phase| phase.migration() > 1.0)) {
 false => format!("A round in a space begins with migration: {swap} {migration}."),
-true => format!("A round in a space begins with migration of strength *m* = {migration}. That is ⌈*m*⌉ passes, and in each, {swap} *m* / ⌈*m*⌉."),
+true => format!("A round in a space begins with migration of strength *m* = {migration}. Migration makes ⌈*m*⌉ passes, \
+     and in each pass, {swap} *m* / ⌈*m*⌉."),
 });
     }
     if let Some(points) = model.life_cycles() {
@@ -189,7 +192,10 @@ true => format!("A round in a space begins with migration of strength *m* = {mig
                 page.say(format_args!("A meeting is {fights} with alternating roles, and a death ends it."))
             }
         }
-        page.say("After each fight each agent may die, or else have a child. That is decided for the attacker first.");
+        page.say(
+            "After each fight each agent may die, or else have a child. The attacker's fate is decided \
+             first.",
+        );
         page.end_paragraph();
     }
     if let Some(points) = model.processes() {
@@ -229,17 +235,18 @@ fn schedule(setup: &Setup) -> [&'static str; 2] {
              can be attacked at once, and first attacks in the next round."
         }
         (_, Schedule::Ring) => {
-            "each round shuffles the living into a circle, and each attacks the next in turn. Newborns wait for the \
-             next round, and a meeting with a dead agent is skipped."
+            "each round shuffles the living agents into a circle, and each agent attacks the next in turn. \
+             Newborns wait for the next round, and a meeting with a dead agent is skipped."
         }
         (_, Schedule::RoundRobin) => {
-            "each round has every ordered pair of the living meet once, in shuffled order. Newborns wait for the next \
-             round, and a meeting with a dead agent is skipped."
+            "each round has every ordered pair of living agents meet once, in shuffled order. Newborns \
+             wait for the next round, and a meeting with a dead agent is skipped."
         }
         (_, Schedule::Chain) => {
-            "a round begins with a random agent attacking a random other, and each defender attacks next. Whoever dies or has a \
-             child leaves the round, which ends its meeting; if that was the defender, a random agent attacks next. The \
-             round ends when fewer than two remain, and newborns wait for the next."
+            "a round begins with a random agent attacking another random agent, and the defender of each \
+             meeting is the next attacker. Whoever dies or has a child leaves the round, which ends its \
+             meeting; if that was the defender, a random agent attacks next. The round ends when fewer than \
+             two remain, and newborns wait for the next."
         }
     };
     [condition, round]

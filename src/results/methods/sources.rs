@@ -50,7 +50,7 @@ pub(super) fn input_data(model: &Model, page: &mut Page) {
     match model.populations().map(|points| points.some_value("space.edges", network)).unwrap_or_default() {
         none if none.is_empty() => {}
         sizes => page.say(format_args!(
-            "As it was read, without directions, loops or repeated edges, the network has {sizes}."
+            "Ignoring directions, self-loops and repeated edges, the network has {sizes}."
         )),
     }
     page.say("These files were used, each given with the start of its BLAKE3 hash.");
@@ -71,7 +71,8 @@ pub(super) fn seeds(model: &Model, shared: Option<&str>, page: &mut Page) {
     shared.into_iter().for_each(|sentence| page.say(sentence));
     if !model.scenario.survey.outside.is_empty() || model.players == Players::Entries {
         page.say(
-            "Outside agents were given seeds from the same source, and repeat only as far as they use those.",
+            "Outside agents were given seeds from the same source, and are reproducible only if they use \
+             those seeds.",
         );
     }
     for warning in metadata.texts(Metadata::UNREPEATABLE) {

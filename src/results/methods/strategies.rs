@@ -26,25 +26,27 @@ pub(super) fn strategies(model: &Model, page: &mut Page) {
     };
     if any(|own| own.machine().is_some()) || model.players == Players::WithCandidate {
         page.say(match points.any(|setup| setup.game.is_none()) {
-true => "A finite-state machine has odds for its moves in each state, and unless it is said otherwise, promises an \
-item at random.",
-false => "A finite-state machine has odds for its actions in each state.",
+true => "A finite-state machine has probabilities for its moves in each state. Unless stated otherwise, it \
+     promises an item at random.",
+false => "A finite-state machine has probabilities for its actions in each state.",
 });
     }
     if any(|own| own.machine().is_some_and(|machine| machine.states.len() > 1)) {
         page.say(
-            "After a fight, the first transition that fits decides its next state. A transition's condition is a pair of \
-             moves (its own, then the foe's), the foe's move alone, its own outcome, or *else*. If none fits, or with the \
-             probability that a transition leaves over, the machine stays in its state.",
-);
+            "After a fight, the first matching transition decides the machine's next state. A transition's \
+             condition is a pair of moves (its own, then the foe's), the foe's move alone, its own outcome, \
+             or *else*. If no transition matches, the machine stays in its state. If a transition's \
+             probabilities add up to less than 1, it stays with the remaining probability.",
+        );
         if model.has_game() {
             page.say("A condition that begins with *attacking* or *defending* holds only in that role.");
         }
     }
     if any(|own| Condition::ALL.into_iter().any(|condition| own.has_condition(condition))) {
         page.say(
-            "A state may make another move on a condition. The first that applies and names a move decides, in this order: it is \
-             warned, both sides are bad, the foe is bad.",
+            "A state may specify a different move under a condition. The first condition that holds and \
+             specifies a move decides, in this order: the agent is warned, both sides are bad, the foe is \
+             bad.",
         );
     }
     page.end_paragraph();
@@ -128,7 +130,8 @@ fn describe(model: &Model, points: &Points, strategy: &str, page: &mut Page) {
     }
     if varies {
         page.say(format_args!(
-            "That is {subject} at the first point that has it; it differs between points of the design."
+            "This describes {subject} at the first sweep point that includes it; the strategy differs \
+             between sweep points."
         ));
     }
 }
@@ -196,8 +199,9 @@ fn describe_machine(opening: &str, machine: &Machine, names: &MoveNames, page: &
     }
     if let Some(step) = machine.step {
         page.say(format_args!(
-            "Its odds of attack and defence are heritable: at a birth, for each pair of moves in random order, a uniform \
-             amount of up to {} passes from one to the other, reflected at 0. Founders and mutants have the odds given here.",
+            "Its attack and defence probabilities are heritable. At a birth, for each pair of moves in \
+             random order, a uniformly drawn probability of up to {} is moved from one to the other, with \
+             reflection at 0. Founders and mutants have the probabilities given here.",
             chance(step)
         ));
     }

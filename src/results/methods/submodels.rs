@@ -41,8 +41,8 @@ fn fight(points: &Points, page: &mut Page) {
     match points.value("rules.noise", |setup| setup.rules.noise) {
         none if none == "0" => page.say("There is no noise: every item is played as it was picked."),
         noise => page.say(format_args!(
-            "With probability {noise}, a played item slips to one of the other two. A promise never slips, and a fight is \
-             scored as it was played."
+            "With probability {noise}, noise changes a played item to one of the other two. Noise never \
+             changes a promise, and a fight is scored as it was played."
         )),
     }
     page.say("The table gives the points for each pair of moves.");
@@ -83,7 +83,8 @@ fn life_cycle(points: &Points, page: &mut Page) {
         setup.rules.max_age.is_none().then_some(["elsewhere", "nobody dies of age."])
     });
     page.say(format_args!(
-        "A survivor with at least {} has a child of its own strategy, and goes back to the points of a newborn.",
+        "A survivor with at least {} has a child of its own strategy, and its own points are reset to \
+         those of a newborn.",
         points.counted("point", |setup| setup.rules.spawn_points)
     ));
     points.say_each(page, |setup| {
@@ -112,24 +113,26 @@ fn life_cycle(points: &Points, page: &mut Page) {
 fn describe_rule(rule: Rule) -> &'static str {
     match rule {
         Rule::Moran => {
-            "In an update of the Moran process, a parent is picked from everyone in proportion to fitness, and its \
-             child replaces a random neighbour."
+            "In an update of the Moran process, a parent is picked from the whole population in proportion \
+             to fitness, and its child replaces a random neighbour."
         }
         Rule::DeathBirth => {
             "In a death-birth update, a random agent dies, and its neighbours compete for its place in proportion \
              to the fitness that they had while it lived."
         }
         Rule::Fermi => {
-            "In an update by the Fermi rule, a random agent looks at a random neighbour, and copies its strategy \
-             with probability 1 / (1 + exp(−*w* *d*)), where *d* is the neighbour's payoff less its own."
+            "In an update by the Fermi rule, a random agent looks at a random neighbour, and copies its \
+             strategy with probability 1 / (1 + exp(−*w* *d*)), where *d* is the neighbour's payoff minus \
+             its own."
         }
         Rule::WrightFisher => {
             "In the synchronous update of the Wright–Fisher process, each agent is replaced by the child of a \
              parent that is picked in proportion to fitness from itself and its neighbours."
         }
         Rule::ImitateBest => {
-            "In a synchronous update by imitation, each agent takes the strategy of the best paid among itself and \
-             its neighbours. In a tie it keeps its own if it can, and otherwise picks one of the tied at random."
+            "In a synchronous update by imitation, each agent takes the strategy of the highest earner \
+             among itself and its neighbours. In a tie it keeps its own strategy if that is among the best, \
+             and otherwise picks one of the tied agents at random."
         }
     }
 }
@@ -180,15 +183,17 @@ fn mutation(points: &Points, page: &mut Page) {
         }
     }
     page.say(
-        "A mutant's strategy is drawn evenly from all those of its tournament, whether or not any agent has it at the time.",
+        "A mutant's strategy is drawn uniformly from all the strategies of its tournament, whether or not \
+         any agent has it at the time.",
     );
 }
 
 fn payoffs(model: &Model, points: &Points, page: &mut Page) {
     let bouts = points.counted("fight", |setup| setup.rules.bouts);
     page.say(format_args!(
-        "Under an update rule, the payoff of one strategy against another is its expected points per fight. That is taken \
-         over a meeting of {bouts} between two new agents, and averaged over who attacks first."
+        "Under an update rule, the payoff of one strategy against another is its expected points per \
+         fight. The expectation is taken over a meeting of {bouts} between two new agents, and averaged \
+         over who attacks first."
     ));
     points.say_each(page, |setup| {
         let update = setup.process?.update;
@@ -209,8 +214,8 @@ fn payoffs(model: &Model, points: &Points, page: &mut Page) {
     };
     if has(true) {
         page.say(
-            "Between two finite-state machines that expectation was worked out from the Markov chain of their states, \
-             where that is feasible.",
+            "Between two finite-state machines that expectation was computed from the Markov chain of \
+             their states, where that is feasible.",
         );
     }
     let has_new_learners = |setup: &Setup| {
@@ -235,7 +240,7 @@ if model.has_game() { "plays the first action" } else { "is honest" }
         };
         if model.has_first_methods() || model.rests_on_payoffs {
             page.say(format_args!(
-                "Any payoff that could not be worked out was measured once, with each side opening {pilot}."
+                "Any payoff that could not be computed was measured once, with each side opening {pilot}."
             ));
             if !model.rests_on_payoffs {
                 page.say("The intervals of the results leave out that error.");
@@ -243,14 +248,15 @@ if model.has_game() { "plays the first action" } else { "is honest" }
             return;
         }
         page.say(
-            "Any payoff that could not be worked out was measured afresh for each tournament, with the same random numbers \
-             for every pair. Its error is therefore part of the spread between tournaments, and of every interval.",
+            "Any payoff that could not be computed was measured separately for each tournament, with the \
+             same random numbers for every pair. Its error is therefore part of the spread between \
+             tournaments, and of every interval.",
         );
         page.say(match duels.is_empty() {
             true => format!(
-                "In a pilot, each side opened {pilot}. For each tournament it opened a tenth as many, or one if all the \
-                 pilot's duels ended alike. Each fight counted with the mean points of its chosen moves \
-                 over all slips of noise."
+                "In a pilot, each side opened {pilot}. For each tournament it opened a tenth as many, or \
+                 one if all the pilot's duels ended alike. Each fight was scored with the expected points \
+                 of the chosen moves, averaged over the noise."
             ),
             false => format!("Each side opened {pilot}."),
         });

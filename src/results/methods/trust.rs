@@ -67,8 +67,9 @@ pub(super) fn reputation(points: &Points, page: &mut Page) {
         Some(match settings(setup)?.is_private {
             true => [
                 "with private opinions",
-                "each agent has its own opinion of every agent, itself included, and acts and judges by those. The two sides always \
-                 see their fight, and every other observer's draws are independent.",
+                "each agent has its own opinion of every agent, itself included, and acts and judges by \
+                 those opinions. The two sides always see their fight, and every other observer's draws are \
+                 independent.",
             ],
             false => ["with public opinions", "each agent has one standing, which everyone knows, and one draw decides whether a fight is seen."],
         })
@@ -81,7 +82,7 @@ pub(super) fn reputation(points: &Points, page: &mut Page) {
         chance("reputation.misjudged", |own| own.misjudged)
     ));
     page.say(format_args!(
-        "Founders and newborns are held {}, and hold everyone so.",
+        "Founders and newborns are considered {}, and start with that same opinion of everyone.",
         points.some_value("reputation.newborn", |setup| Some(
             if settings(setup)?.newborn_is_bad { "bad" } else { "good" }.into()
         ))
@@ -99,8 +100,8 @@ pub(super) fn payoffs(processes: &Points, page: &mut Page) {
     points.say(page, "with reputations", sentence);
     points.say_each(page, |setup| {
         Some(match setup.process?.update.payoff {
-            Aggregate::Mean => [SOMEWHERE, "an agent's payoff is its mean points a fight in those rounds."],
-            Aggregate::Sum => [SOMEWHERE, "an agent's payoff is its mean points a round in those rounds."],
+            Aggregate::Mean => [SOMEWHERE, "an agent's payoff is its mean points per fight in those rounds."],
+            Aggregate::Sum => [SOMEWHERE, "an agent's payoff is its mean points per round in those rounds."],
         })
     });
     page.say("An agent that is replaced by a child, or that changes its strategy, is a newborn.");
@@ -113,7 +114,7 @@ pub(super) fn summed_payoffs(model: &Model, page: &mut Page) {
         points.say(
             page,
             SOMEWHERE,
-            "measured points a fight are multiplied by the fights that an agent has in a round.",
+            "measured points per fight are multiplied by the fights that an agent has in a round.",
         );
     }
 }

@@ -10,7 +10,8 @@ use crate::text::printable;
 
 pub(crate) fn index(results: &Results) -> Result<Vec<Markup>> {
     Ok(vec![html! {
-        p { "Each name leads to that entry's own page. This report shows every entry's faults, so forward the pages, and not it." }
+        p { "Each name leads to that entry's own page. This report shows every entry's faults, so send \
+             entrants their own pages rather than this report." }
         table.standings {
             thead { tr {
                 th { "rank" } th.text { "entry" } th { "95% interval" } th { "dominance" } th { "wins" } th { "faults" }

@@ -79,8 +79,9 @@ impl EntryPage<'_> {
                 p { (printable(&details.file)) " in the contest " (printable(self.results.name())) }
                 @if let Some(reason) = &details.reason { p.note { strong { "Disqualified: " } (printable(reason)) } }
                 @if details.repeats == Some(false) { p.note {
-                    "It gave other answers to the same fights under the same seed, so its results cannot be \
-                     reproduced. Take all randomness from Python's random without seeding it, or from ROCKBLUFF_SEED."
+                    "This entry gave different answers to the same fights with the same seed, so its \
+                     results cannot be reproduced. Take all randomness from Python's random without seeding \
+                     it, or from ROCKBLUFF_SEED."
                 } }
             }
             @if self.own.has_played() { (self.summary()) (self.foes()) (self.deaths()) }
@@ -114,8 +115,8 @@ impl EntryPage<'_> {
             div.facts { @for (title, value, note) in facts { div { (title) strong { (value) } small { (note) } } } }
             p {
                 "Each entry began each tournament with " (counted(count("founders"), "agent")) ", in room for "
-                (grouped(count("capacity"))) ". Entries are ranked by dominance, which is their mean share of the \
-                living in rounds " (grouped(count("from_round"))) " to " (grouped(count("rounds"))) ". The rank and the dominance have 95% intervals: any rank within \
+                (grouped(count("capacity"))) ". Entries are ranked by dominance, which is their mean share of the population in \
+                     rounds " (grouped(count("from_round"))) " to " (grouped(count("rounds"))) ". The rank and the dominance have 95% intervals: any rank within \
                 the interval could be the true one."
             }
         }
@@ -132,8 +133,8 @@ impl EntryPage<'_> {
         let points = |points| or_dash(points, |points| signed(points, 2));
         html! {
             h2 { "Against each entry" }
-            p { "Points are means for a fight. Ahead and behind are the shares of tournaments in which it had more, \
-                 or less, dominance than that foe." }
+            p { "Points are means per fight. Ahead and behind are the shares of tournaments in which it \
+                 had more, or less, dominance than that foe." }
             div.wide { table.standings {
                 thead { tr {
                     th { "rank" } th.text { "foe" } th { "its points" } th {} th { "foe's points" } th { "fights" }

@@ -33,7 +33,8 @@ fn draw_ranks(data: &Data, played: &[&Entrant], disqualified: usize, gallery: &m
         more => format!(" {more} more entries are disqualified."),
     };
     let caption = format!(
-        "Ranked by dominance: the mean share of the living in rounds {from} to {to}. Bars are 95% intervals.{left_out}{}",
+        "Ranked by dominance: the mean share of the population in rounds {from} to {to}. Bars are 95% \
+         intervals.{left_out}{}",
         cut_rows(&mut rows)
     );
     let tournaments = data.results.count("tournaments") as f64;
@@ -56,7 +57,10 @@ fn draw_meetings(data: &Data, order: Vec<usize>, gallery: &mut Gallery) -> Resul
     let decimals = if order.len() <= 14 { 2 } else { 1 };
     let map = PairMap {
         title: "Points against each entry",
-        caption: "What the row's agents made a fight against the column's. Both are in order of rank.".into(),
+        caption:
+            "The points per fight that the row's entry earned against the column's entry. Rows and columns \
+             are in order of rank."
+                .into(),
         labels: ["Entry", "Foe"],
         ramp: Ramp::signed("Points a fight", points.concat()),
         order,

@@ -68,7 +68,7 @@ impl Caveats {
             self.trend.line("The window's two halves disagree", "more rounds are needed.", points),
             self.without_window.line(
                 "Dominance is missing",
-                "play the run again into a new folder to fill it in.",
+                "play the run again into a new folder to fill in the missing values.",
                 points,
             ),
             self.missing_rates(points, has_game),
@@ -101,10 +101,14 @@ impl Caveats {
         let lines = [
             self.imprecise.line(
                 "`replicates` ran out before the precision was reached",
-                "raise it to carry on",
+                "raise `replicates` to continue",
                 points,
             ),
-            self.without_fights.line("a precision could not be reached", "it was not waited for", points),
+            self.without_fights.line(
+                "a precision could not be reached",
+                "play stopped without waiting for it",
+                points,
+            ),
         ];
         lines.into_iter().flatten()
     }

@@ -91,7 +91,8 @@ impl Replay {
         }
         if *engine != crate::ENGINE_VERSION {
             let cause = format!(
-                "engine version {engine} played it, and this one gives other numbers; use rockbluff {release}"
+                "it was played with engine version {engine}, and the current engine gives different \
+                 numbers; use rockbluff {release}"
             );
             return Err(refused(Error::input(cause)));
         }
@@ -112,7 +113,8 @@ impl Replay {
         let has_endings = manifest.complete && directory.has("runs.csv");
         let ending = if has_endings { recorded_ending(&results, point, replicate)? } else { Ending::new() };
         if has_endings && ending.is_empty() && scenario.survey.has_precision && metadata.shard.is_none() {
-            let cause = format!("point {point} was precise, and stopped before replicate {replicate}");
+            let cause =
+                format!("point {point} reached its precision, and stopped before replicate {replicate}");
             return Err(refused(Error::input(cause)));
         }
         let mut now = replay.plan.metadata()?;
@@ -186,7 +188,8 @@ impl Replay {
         mut take: impl FnMut(&Line) -> ControlFlow<()>,
     ) -> Result<Vec<Message>, Error> {
         if !(self.has_fights() && self.has_outside_agents()) {
-            let cause = "it shows the lines of outside agents in fights, and this tournament has none";
+            let cause = "this option shows the protocol lines of outside agents in fights, and this tournament has \
+                 none";
             return Err(Error::in_option("wire", cause));
         }
         let spool = self.spool(&mut take)?;

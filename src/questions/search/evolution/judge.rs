@@ -206,7 +206,7 @@ pub(crate) fn exact_points(
 ) -> Result<f64> {
     let found = duel.expected(machines, &worker.cancel)?.filter(|found| found.error.is_none());
     found.map(|found| found.points[0]).ok_or_else(|| {
-        Error::input("the machines are too large to work out so long a duel; use fewer fights")
+        Error::input("the machines are too large to compute a duel of this length; use fewer fights")
     })
 }
 
