@@ -21,7 +21,7 @@ WIDTH_SHOWN = 860
 
 
 class Charts(Mapping[str, bytes]):
-    """One chart or several, which a notebook shows. As a mapping, it has each file's bytes by its name."""
+    """One or more charts, which a notebook displays. It is also a mapping from file names to bytes."""
 
     __module__ = "rockbluff"
 
@@ -38,9 +38,9 @@ class Charts(Mapping[str, bytes]):
         return [file.removesuffix(".png") for file in self._files if file.endswith(".png")]
 
     def save(self, path: PathLike) -> None:
-        """Writes one chart to a .png, .svg, .pdf or .gif file. Any other path is a folder for all files.
+        """Writes one chart to a .png, .svg, .pdf or .gif file. Any other path is a folder for all charts.
 
-        It replaces only a file that rockbluff wrote, and that nobody has edited since.
+        An existing file is replaced only if rockbluff wrote it and it has not been edited since.
         """
         target = Path(path_text(path, "path"))
         ending = target.suffix.lower()[1:]

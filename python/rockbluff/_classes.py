@@ -43,7 +43,7 @@ def pickled(cls: type, content: object) -> ClassPickler:
         except Exception:
             culprit = f"uses `{first.culprit}`, which " if first.culprit else ""
             cause = f"the class {cls.__name__} {culprit}cannot be sent to the processes that play it: {error}"
-            raise InputError(f"{cause}. Make such a thing inside a method.") from error
+            raise InputError(f"{cause}. Create the object inside a method instead.") from error
 
 
 def source_file(file: str, cls: type, definitions: dict[str, Any], imports: set[str]) -> str:

@@ -28,7 +28,7 @@ def set_up(command: str, scenario: ScenarioLike, options: dict[str, Any]) -> _na
         return _native.Experiment.load(own, os.fsdecode(scenario), keywords(options))
     scenario = scenario_of(scenario)
     if command in PLAY_AS_MUCH_AS_NEEDED and options.get("replicates") is not None:
-        warn(["`replicates` is passed over: this command plays as much as it needs"])
+        warn(["`replicates` is ignored: this command decides for itself how many games to play"])
     if "from" in options and options.get("from_") is None:
         options["from_"] = options.pop("from")
     return _native.Experiment(
@@ -57,30 +57,30 @@ def run(scenario: ScenarioLike = None, *, gif: bool = False, **options: Unpack[O
     """Plays a scenario's tournaments on every core. Among the tables are `summary`, `runs` and `measures`.
 
     `scenario` is a `Scenario`, a dict of its keys, or a file's path. Without one, the built-in scenario is
-    played. Ctrl-C stops it. With `out`, the same call then carries on.
+    played. Ctrl-C stops the run. If `out` was given, repeating the call continues where it stopped.
 
     Given a result folder or its `experiment.toml`, it repeats whichever command made that folder.
 
     Every function that plays takes these keywords:
 
     seed, replicates, rounds
-        Override the scenario's.
+        Override the scenario's values.
     set
-        Overrides any dotted keys, as in `{"rules.noise": 0.01}`. A swept key is held at that value.
+        Overrides any dotted keys, as in `{"rules.noise": 0.01}`. A swept key is fixed at that value.
     out
         A result folder to write, or to resume. Without it nothing is written.
     force
-        Start afresh in that folder.
+        Start over in that folder instead of resuming.
     no_charts
-        Draw no charts and no report there.
+        Skip the charts and the report in that folder.
     threads
-        By default every core. The results do not depend on it.
+        The number of threads, by default one per core. The results do not depend on it.
     shard
         Play only one part, as in `(1, 4)`, for `merge` to join.
     strict
         An agent's first fault raises `Error`, except in a contest. With False, each fault kills its agent.
     sandbox
-        With False, a contest's entries are not confined. Other classes and programs never are.
+        With False, a contest's entries run without the sandbox. Other agents are never sandboxed.
     dry_run
         Return a `Forecast` of time, disk and memory.
     quiet
@@ -102,9 +102,10 @@ def matrix(
 ) -> Results:
     """Plays every pair of strategies in duels. The tables are `matrix` and `ranking`.
 
-    It answers at every point of a sweep, or at the one that `point` picks. A duel has so many `fights`: by
-    default `rules.bouts` if the scenario sets that or a process, and otherwise 200. With `exact`, the points
-    between machines are worked out without sampling. The other keywords are those of `run`.
+    Every sweep point is studied, unless `point` selects one. `fights` is the number of fights in a duel. Its
+    default is `rules.bouts` if the scenario sets that key or uses a standard process, and otherwise 200. With
+    `exact`, the payoffs between finite-state machines are computed without sampling. The other keywords are
+    those of `run`.
     """
     return answer("matrix", scenario, point=point, fights=fights, exact=exact, **options)
 
@@ -113,7 +114,7 @@ def matrix(
 def invade(
     scenario: ScenarioLike = None, *, point: Whole | None = None, **options: Unpack[Options]
 ) -> Results:
-    """Puts one agent of each strategy into a full population of each other. The table is `invasion`.
+    """Estimates how often one invader takes over, for each pair of strategies. The table is `invasion`.
 
     `point` is as for `matrix`. The other keywords are those of `run`.
     """
@@ -130,11 +131,12 @@ def theory(
     selection: Real | None = None,
     **options: Unpack[Options],
 ) -> Results:
-    """Works out `equilibria`, `replicator` dynamics, the `gradient`, `fixation` and `stationary` shares.
+    """Computes `equilibria`, `replicator` dynamics, the `gradient`, `fixation` and `stationary` shares.
 
-    Under a process with mutation it also gives their `distribution`. `point` is as for `matrix`. The payoffs
-    come from duels of so many `fights`, by default `rules.bouts`. `agents` and `selection` are those of the
-    Markov chain. The other keywords are those of `run`.
+    Under a standard process with mutation it also gives the stationary `distribution`. `point` is as for
+    `matrix`. The payoffs come from duels with the given number of `fights`, by default `rules.bouts`.
+    `agents` and `selection` are the population size and the strength of selection in the Markov chain. The
+    other keywords are those of `run`.
     """
     return answer(
         "theory", scenario, point=point, fights=fights, agents=agents, selection=selection, **options
@@ -171,10 +173,11 @@ def search(
 ) -> Results:
     """Evolves the best machine against the population: the table `champion`, and `text("champion.toml")`.
 
-    The `goal` is "points", "win", "dominance" or "invade". `count` agents of it join the founders, or it
-    plays duels of so many `fights`. It has at most so many `states`, and is bred for so many `generations`
-    from `start`: a strategy's name, or a file that declares one. `point` picks one point of a sweep. The
-    other keywords are those of `run`.
+    The `goal` is "points", "win", "dominance" or "invade". For "win" and "dominance", `count` agents of the
+    candidate join the starting population. For "points", the candidate plays duels with the given number of
+    `fights`. `states` limits the machine's size. The search runs for the given number of `generations` from
+    `start`, which is a strategy's name or a file that declares one strategy. `point` picks one point of a
+    sweep. The other keywords are those of `run`.
     """
     own: dict[str, Any] = {"count": count, "states": states, "generations": generations, "start": start}
     return answer("search", scenario, goal=goal, point=point, fights=fights, **own, **options)
@@ -193,11 +196,12 @@ def threshold(
     budget: Whole | None = None,
     **options: Unpack[Options],
 ) -> Results:
-    """Finds, at each point, the value of `key` at which the mean of a `measure` crosses a `level`.
+    """Finds, at each sweep point, the value of `key` at which the mean of a `measure` crosses a `level`.
 
-    The level is 0.5 by default. It looks between `from_` and `to`, which for founders may be percentages such
-    as "25%". It goes on until the crossing is known to `within` either way, or a point has had its `budget`
-    of tournaments. The tables are `thresholds` and `probes`. The other keywords are those of `run`.
+    The level is 0.5 by default. The search runs between `from_` and `to`. If the key is a number of agents,
+    these may be percentages such as "25%". The search continues until the crossing is known to plus or minus
+    `within`, or the sweep point has used its `budget` of tournaments. The tables are `thresholds` and
+    `probes`. The other keywords are those of `run`.
     """
     own: dict[str, Any] = {"from_": from_, "to": to, "level": level, "within": within, "budget": budget}
     return answer("threshold", scenario, key=key, measure=measure, **own, **options)
@@ -205,7 +209,7 @@ def threshold(
 
 @plays
 def sensitivity(scenario: ScenarioLike = None, *, measure: str, **options: Unpack[Options]) -> Results:
-    """Says how much each key of `sample` matters to the mean of a `measure`, with Sobol indices.
+    """Estimates how much the mean of a `measure` depends on each key of `sample`, with Sobol indices.
 
     The table is `sensitivity`. The other keywords are those of `run`.
     """
@@ -224,12 +228,12 @@ def contest(
     informed: bool = False,
     **options: Unpack[Options],
 ) -> Results:
-    """Ranks the bots in a folder. Each is confined, unless `sandbox` is False.
+    """Ranks the bots in a folder. Each runs in a sandbox, unless `sandbox` is False.
 
-    Each plays a `practice` game of so many fights, with `timeout` seconds for a reply. The rest meet under
-    the rules of the `scenario`, with so many `founders` each. With `informed`, programs are told of
-    standings and warnings. The tables are `standings`, `entries` and `meetings`. The other keywords are those
-    of `run`.
+    Each entry first plays a practice game of `practice` fights, with `timeout` seconds for a reply. The
+    entries that pass then meet under the rules of the `scenario`, each starting with `founders` agents. With
+    `informed`, programs are also sent standings and warnings. The tables are `standings`, `entries` and
+    `meetings`. The other keywords are those of `run`.
     """
     given: dict[str, Any] = {
         "point": point,
@@ -291,7 +295,7 @@ def slurm(
     print: bool = False,
     **options: Any,
 ) -> str:
-    """Queues a `command` as a Slurm array of so many `jobs`, and their merge into the folder `out`.
+    """Submits a `command` as a Slurm array of `jobs` tasks, followed by a merge into the folder `out`.
 
     At most `at_once` jobs run at a time. `sbatch` has options such as "--time=8:00:00". The other keywords
     are those of the command's own function. It returns the jobs' ids in a sentence, or with `print` the

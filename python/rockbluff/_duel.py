@@ -103,7 +103,7 @@ def duel(
     are the classic ones. `fights` and `point` are as for `matrix`.
 
     The `seed` is the scenario's by default. It also seeds `random` and numpy's global generator while the
-    duel lasts, so give each duel of a training its own.
+    duel lasts, so use a different seed for each duel when training an agent.
     """
     if scenario is None or isinstance(scenario, Mapping):
         scenario = {"population": {}, **(scenario or {})}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class Error(Exception):
-    """The work began and failed. `file`, `line`, `key` and `point` say where, or are None."""
+    """A command failed while running. `file`, `line`, `key` and `point` say where, or are None."""
 
     __module__ = "rockbluff"
 
@@ -32,7 +32,7 @@ class InputError(Error, ValueError):
 
 
 class RockbluffWarning(UserWarning):
-    """Something has come up that may bear on the results, such as an agent's fault."""
+    """Something happened that may affect the results, such as an agent's fault."""
 
     __module__ = "rockbluff"
 

@@ -38,10 +38,11 @@ def compare(
     force: bool = False,
     no_charts: bool = False,
 ) -> Results:
-    """Says how two results of `run` differ, as the second less the first. Given one, how its cases do.
+    """Compares two results of `run`, as the second minus the first, or the cases within one result.
 
     The tables are `comparison`, `dominance` and `settings`. With a `baseline`, the other cases are compared
-    only with that one. `measure` adds measures, such as "lie_rate". The other keywords are those of `run`.
+    only with the baseline case. `measure` adds measures, such as "lie_rate". The other keywords are those of
+    `run`.
     """
     given = keywords(
         {"baseline": baseline, "measure": measure, "out": out, "force": force, "no_charts": no_charts}

@@ -65,7 +65,7 @@ class Results:
 
     @property
     def command(self) -> str:
-        """The command that they are the results of."""
+        """The command that produced these results."""
         return self._inner.command
 
     @property
@@ -75,17 +75,17 @@ class Results:
 
     @property
     def swept(self) -> list[str]:
-        """The columns in which points differ: `case`, if there are cases, and the swept keys."""
+        """The columns that identify a sweep point: `case`, if there are cases, and the swept keys."""
         return self._inner.keys
 
     @property
     def played(self) -> int:
-        """The games that were played for them just now, and not found in the folder."""
+        """The number of games that this call played, not counting those already in the folder."""
         return self._inner.played
 
     @property
     def findings(self) -> list[str]:
-        """What they show, in a few sentences, and then the warnings that bear on it."""
+        """What the results show, in a few sentences, followed by the relevant warnings."""
         return self._inner.findings()
 
     @property
@@ -95,7 +95,7 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on how to read them, such as that more rounds are needed."""
+        """Warnings about the results, such as that more rounds are needed."""
         return list(dict.fromkeys(self._notes + self._inner.notes))
 
     def detail(self, name: str) -> int | float | str | None:
@@ -103,7 +103,7 @@ class Results:
         return self._inner.detail(name)
 
     def text(self, file: str) -> str:
-        """A file of the results that is no table, such as "champion.toml"."""
+        """A file of the results that is not a table, such as "champion.toml"."""
         text = self._inner.text(file)
         if text is None:
             raise InputError(f"these results have no file {file!r}")
@@ -112,8 +112,8 @@ class Results:
     def plot(self, chart: str | Sequence[str] | None = None, **options: Any) -> Charts:
         """Draws the named charts, or all that fit. Nothing is written unless `out` names a folder.
 
-        The keywords are the flags of `rockbluff plot`. One that takes NAME=VALUE takes a dict, and one that
-        can be repeated takes a list::
+        The keywords are the flags of `rockbluff plot`. A flag that takes NAME=VALUE takes a dict, and a flag
+        that can be repeated takes a list::
 
             results.plot(measure="lie_rate", x="rules.noise", lines="rules.bouts", size="86x60mm",
                          where={"case": "calm"}, rename={"wash": "Wash"}).save("lies.pdf")
@@ -121,7 +121,7 @@ class Results:
         return Charts(self._draw, {"chart": chart, **options})
 
     def save(self, folder: PathLike, *, force: bool = False, no_charts: bool = False) -> None:
-        """Writes the result folder that `out=folder` would have. It plays nothing.
+        """Writes the result folder that `out=folder` would have written, without playing any games.
 
         The keywords are those of `run`. Results that are in a folder already are copied to a new one.
         """
@@ -184,11 +184,11 @@ def or_nan(number: float | None) -> float:
 
 
 class Forecast(Results):
-    """What a dry run found. Its one table, `forecast`, has the same six values as it has.
+    """What a dry run found. Its one table, `forecast`, has the same six values as its attributes.
 
-    `games` would be played on so many `threads`, in about so many `seconds`, and take so many bytes of `disk`
-    and of `memory`. If `may_end_sooner`, those are the most. `seconds` and `disk` are None if no trial game
-    ended.
+    `games` is the number of games to play, and `threads` the number of threads. `seconds` is the estimated
+    time, and `disk` and `memory` are estimates in bytes. If `may_end_sooner` is true, these are upper limits.
+    `seconds` and `disk` are None if no trial game ended.
     """
 
     __module__ = "rockbluff"

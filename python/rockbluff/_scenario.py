@@ -46,17 +46,18 @@ def merged(values: Mapping[str, Any] | None, keys: Mapping[str, Any]) -> dict[st
 
 
 class Scenario:
-    """Who plays, under which rules, and what is swept. Every point is checked at once.
+    """Who plays, under which rules, and what is swept. Every sweep point is validated immediately.
 
-    The keywords are the keys of a scenario file, and can also come as one dict. `name` is what charts call
-    it::
+    The keywords are the keys of a scenario file, and can also come as one dict. `name` is the scenario's name
+    in charts::
 
         rb.Scenario(population={"angel": 50, "mine": 50}, strategies={"mine": MyClass},
                     sweep={"rules.noise": numpy.linspace(0, 0.1, 11)})
 
     A strategy may be a class, or `{"python": MyClass, "parameters": {...}}`. `space` may be a NetworkX graph,
-    `game` a square DataFrame of payoffs, and `table` a DataFrame of points. Whether the numbers in
-    `population` fit is left to the command, since `matrix` and others use only its names.
+    `game` a square DataFrame of payoffs, and `table` a DataFrame of points. Each command checks for itself
+    whether the numbers in `population` fit the capacity, since `matrix` and some others use only the
+    strategies' names.
     """
 
     __module__ = "rockbluff"
@@ -110,8 +111,8 @@ class Scenario:
     ) -> Scenario:
         """A copy with other values or another `name`, as in `replace({"rules.noise": 0.01}, seed=2)`.
 
-        As with `--set`, a swept key is held at its value. A dict of settings, such as `rules`, changes only
-        the keys that it has. A list of things, such as `population` or `sweep`, is replaced.
+        As with `--set`, a swept key is fixed at the given value. A dict of settings, such as `rules`, changes
+        only the keys that it has. A list of things, such as `population` or `sweep`, is replaced.
         """
         other = copy.copy(self)
         other._supplied = self._supplied.copy()
@@ -148,32 +149,32 @@ class Scenario:
 
     @property
     def name(self) -> str:
-        """What charts call it: by default its file's name without the ending."""
+        """The scenario's name in charts: by default its file name without the extension."""
         return self._inner.name
 
     @property
     def points(self) -> int:
-        """The number of points: 1 unless there are cases or a sweep."""
+        """The number of sweep points: 1 unless there are cases or a sweep."""
         return self._inner.points
 
     @property
     def replicates(self) -> int:
-        """The tournaments of each point."""
+        """The number of tournaments at each sweep point."""
         return self._inner.replicates
 
     @property
     def strategies(self) -> list[str]:
-        """The strategies of all points."""
+        """The strategies that occur at any sweep point."""
         return self._inner.strategies
 
     @property
     def swept(self) -> list[str]:
-        """The columns in which points differ: `case`, if there are cases, and the swept keys."""
+        """The columns that identify a sweep point: `case`, if there are cases, and the swept keys."""
         return self._inner.keys
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on how it was read, such as how many nodes and edges its network has."""
+        """Notes on how the scenario was read, such as how many nodes and edges its network has."""
         return self._inner.notes
 
     def __repr__(self) -> str:

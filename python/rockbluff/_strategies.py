@@ -19,7 +19,7 @@ def of_rows(titles: Sequence[str], rows: Sequence[Sequence[Any]]) -> DataFrame:
 
 
 def strategies(name: str | None = None) -> DataFrame:
-    """The built-ins, or the one named: its `description`, and for a machine its `declaration` in TOML."""
+    """Lists the built-ins, or the named one, with a `description` and, for machines, a TOML `declaration`."""
     return of_rows(("strategy", "description", "declaration"), loader().strategies(name))
 
 
@@ -33,8 +33,8 @@ def check(
 ) -> DataFrame:
     """Validates a scenario, and puts each of its classes and programs through a few scripted fights.
 
-    Returns each `strategy` with the `transcript` of those, or raises `InputError` with what went wrong. The
-    keywords are those of `run`.
+    Returns each `strategy` with the `transcript` of those fights, or raises `InputError` with what went
+    wrong. The keywords are those of `run`.
     """
     scenario = scenario_of(scenario)
     overrides = take_overrides({"seed": seed, "replicates": replicates, "rounds": rounds, "set": set})

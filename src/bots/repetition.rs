@@ -82,11 +82,11 @@ fn warning(strategy: &OutsideStrategy) -> String {
              your own generator from them, as in `random.Random(random.random())` or \
              `default_rng(random.getrandbits(64))`"
         }
-        false => "Seed its generator with the number in ROCKBLUFF_SEED, not by the clock or the process id",
+        false => "Seed its generator with the number in ROCKBLUFF_SEED, not with the clock or the process id",
     };
     format!(
-        "strategy `{}` does not repeat: with the same seed and the same fights it gave other answers, so \
-         two runs will differ. {advice}.",
+        "strategy `{}` does not repeat: with the same seed and the same fights it gave different answers, \
+         so two runs will differ. {advice}.",
         excerpt(&strategy.name)
     )
 }

@@ -59,9 +59,9 @@ impl Results {
     pub fn summary_text(&self) -> Result<String, Error> {
         let (question, mut summary) = (self.question(), Summary::default());
         match self.shard().filter(|_| !question.summarises_shards()) {
-            Some(shard) => {
-                summary.say(format!("Shard {shard} is played; `merge` makes the tables of all the shards."))
-            }
+            Some(shard) => summary.say(format!(
+                "Shard {shard} is played; use `merge` to join all the shards and write the tables."
+            )),
             None => match question.profile().charts.across_sweep(self) {
                 Some(main) => {
                     main.summarise(self, &mut summary).and_then(|()| self.add_findings(&mut summary))?

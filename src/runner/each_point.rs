@@ -41,7 +41,8 @@ pub(crate) fn plan_each_point(
     let too_large = |size: String, limit: u64| {
         let (limit, point, set) = (grouped(limit), option("point"), option("set"));
         Error::input(format!(
-            "the scenario has {size}, and this command studies at most {limit}; choose a point with {point}, or hold keys with {set}"
+            "the scenario has {size}, and this command studies at most {limit}; choose a point with \
+             {point}, or fix the values of swept keys with {set}"
         ))
     };
     if scenario.points() > MOST_POINTS {
@@ -129,8 +130,12 @@ impl EachPoint {
                     out_of(count, self.scenario.points(), "point")
                 ),
             };
-        let rest = (warnings.len() > MOST_NAMED)
-            .then(|| format!("other sweep points have warnings too; {} shows those of one", option("point")));
+        let rest = (warnings.len() > MOST_NAMED).then(|| {
+            format!(
+                "other sweep points have warnings too; {} shows the warnings of one sweep point",
+                option("point")
+            )
+        });
         warnings.iter().take(MOST_NAMED).map(place).chain(rest)
     }
 }

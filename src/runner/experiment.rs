@@ -293,7 +293,7 @@ impl Saver for Saving<'_> {
         now.versions.extend(versions);
         let changes = changed_code(&metadata, &now).join("; ");
         if !changes.is_empty() {
-            let cause = format!("{changes} while the games were played; undo that to carry on");
+            let cause = format!("{changes} while the games were played; undo the change to continue");
             return Err(Error::failed(cause));
         }
         if now != *metadata {

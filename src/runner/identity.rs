@@ -229,7 +229,9 @@ impl<'a> Identity<'a> {
             .then(|| stored_plan(&earlier.scenario().with_method_version(own_version), there))
             .transpose()?;
         if earlier.metadata()?.shape.points != there.shape.points {
-            return Err(Error::input("an earlier release read its scenario as another number of points"));
+            return Err(Error::input(
+                "an earlier release read its scenario as having a different number of sweep points",
+            ));
         }
         let fingerprint = |plan: &dyn Plan, point| {
             self.cancel.check()?;

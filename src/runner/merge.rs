@@ -101,7 +101,9 @@ impl ShardFolder<'_> {
             .and_then(|headers| Saved::adopt(plan, identity, checkpoint, &headers, self.folder));
         cancel.check()?;
         let saved = saved.map_err(|_| {
-            refused("its checkpoint is of another experiment; remove that file, and run that shard again")
+            refused(
+                "its checkpoint belongs to another experiment; remove that file, and run that shard again",
+            )
         })?;
         let lack = refused("its checkpoint lacks games; run that shard again");
         let entries = gather(plan, &saved, Some(self.shard), executor, &mut |_| Err(lack.clone()))?;

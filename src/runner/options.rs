@@ -94,8 +94,8 @@ impl Options {
             None => error,
             Some(out) => error.reworded(|text| {
                 format!(
-                    "{text}\nThe finished games are kept in {}, and repeating the command carries on from them. \
-                     After a change to the agent, pass {} to start afresh.",
+                    "{text}\nThe finished games are kept in {}, and repeating the command continues from \
+                     them. After a change to the agent, pass {} to start over.",
                     out.display(),
                     option("force")
                 )

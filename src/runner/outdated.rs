@@ -46,7 +46,8 @@ pub(super) fn earlier_games(plan: &dyn Plan, metadata: &Metadata, options: &Opti
     if let Some(plan) = plan.as_begun(&there)? {
         let (out, force) = (directory.path().display(), option("force"));
         let warning = format!(
-            "{out} keeps the default rules and the practice game of the release that began it; pass {force} for today's"
+            "{out} keeps the default rules and the practice game of the release that began it; pass \
+             {force} to use the current ones"
         );
         return Ok(EarlierGames::Kept { plan, warning: Some(warning) });
     }
@@ -75,8 +76,9 @@ impl EarlierGames {
         let is_unlike = !matches!(unlike_plan(plan, metadata, MethodVersion::Current), Ok(None));
         is_unlike.then(|| {
             format!(
-                "this experiment keeps the method of the release that stored it, which has since been corrected. For the \
-                 corrected one, pass {}, and in an experiment.toml set `method_version = 2`",
+                "this experiment keeps the method of the release that stored it, which has since been \
+                 corrected. To use the corrected method, pass {}, and in an experiment.toml set \
+                 `method_version = 2`",
                 option("force")
             )
         })

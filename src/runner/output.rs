@@ -108,7 +108,9 @@ impl Unfinished<'_> {
         self.warnings.extend(folder.take_warnings());
         if folder.lock.has_moved() {
             let path = directory.path().display();
-            self.warnings.add(format!("{path} was moved while it was written, and the results went with it"));
+            self.warnings.add(format!(
+                "{path} was moved while it was being written, so the results are at its new location"
+            ));
         }
         Ok(Results { warnings: self.warnings.all, ..results(&folder) })
     }
@@ -122,8 +124,8 @@ impl Unfinished<'_> {
         warnings.into_iter().for_each(|warning| self.warnings.pass_on(warning));
         if faults > 0 && self.options.is_strict_for(&self.metadata) {
             return Err(Error::failed(format!(
-                "outside agents faulted in an earlier run, which changes the results; see {place}\n\
-                 Pass {} to accept those faults, or mend the agent and pass {} to start afresh.",
+                "outside agents faulted in an earlier run, which changes the results; see {place}\nPass {} \
+                 to accept those faults, or fix the agent and pass {} to start over.",
                 option("strict=false"),
                 option("force")
             )));

@@ -104,7 +104,8 @@ impl Results {
         let (release, rest): (&str, _) = postcard::take_from_bytes(bytes).map_err(Error::input)?;
         if release != RELEASE {
             return Err(Error::input(format!(
-                "these results were pickled by rockbluff {}; unpickle them there, and `save` them as a folder",
+                "these results were pickled by rockbluff {}; unpickle them with that version, and `save` \
+                 them as a folder",
                 excerpt(release)
             )));
         }

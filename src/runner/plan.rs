@@ -227,5 +227,7 @@ pub(crate) fn decode<T: DeserializeOwned>(chunk: &[u8]) -> Result<T> {
 
 /// The error for a chunk that is whole, but not of this experiment.
 pub(crate) fn foreign_chunk() -> Error {
-    Error::input("checkpoint.bin does not belong to this experiment; remove it to play again")
+    Error::input(
+        "checkpoint.bin does not belong to this experiment; remove that file to play the games again",
+    )
 }

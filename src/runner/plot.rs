@@ -174,8 +174,10 @@ impl Picture {
             let is_there = || directory.hash(name) == Some(blake3::hash(bytes).to_string());
             if keeper.is_edited(name) && !is_there() {
                 let (path, advice) = (folder.join(name), "move or delete it, or write elsewhere");
-                let cause =
-                    format!("{} is in the way, and is not as rockbluff drew it; {advice}", path.display());
+                let cause = format!(
+                    "{} is in the way, and differs from what rockbluff drew; {advice}",
+                    path.display()
+                );
                 return Err(Error::input(cause).at_file(path));
             }
         }

@@ -16,7 +16,8 @@ pub(super) fn stored_metadata(file: &ScenarioFile, recorded: &Recorded) -> Resul
     if let Some(engine) = recorded.engine_version.filter(|&engine| engine != crate::ENGINE_VERSION) {
         let release = excerpt(recorded.rockbluff_version.as_deref().unwrap_or("of that time"));
         let cause = format!(
-            "version {engine} played it, and this one gives other numbers; use rockbluff {release}, or remove this line"
+            "it was played with version {engine}, and the current engine gives different numbers; use \
+             rockbluff {release}, or remove this line"
         );
         return Err(file.error(&["engine_version"], cause));
     }

@@ -43,7 +43,7 @@ fn lock(out: &Path, options: &Options) -> Result<(Lock, Earlier)> {
     match earlier.damage.clone() {
         _ if options.force => earlier.clear()?,
         Some(damage) if !is_known => {
-            return Err(damage.reworded(|text| format!("{text}; pass {} to start afresh", option("force"))));
+            return Err(damage.reworded(|text| format!("{text}; pass {} to start over", option("force"))));
         }
         _ => {}
     }

@@ -30,7 +30,7 @@ pub(super) fn headers(checkpoint: &Checkpoint, manifest: Option<&Manifest>) -> R
         (_, Some(manifest)) if manifest.format_version == 1 => Ok(vec![manifest.metadata.clone()]),
         _ => Err(another_experiment(
             checkpoint.path(),
-            &["it does not say which, and no manifest is its own".into()],
+            &["the checkpoint does not name its experiment, and has no matching manifest".into()],
         )),
     }
 }

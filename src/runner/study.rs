@@ -44,7 +44,8 @@ fn choose(scenario: &Scenario, point: Option<u32>) -> Result<u32> {
             format!("{} {point}: the scenario's last point is {}", option("point"), grouped(points - 1))
         }
         None => format!(
-            "the scenario has {}, and this command studies one; choose it with {}, or hold the swept keys with {}",
+            "the scenario has {}, and this command studies one; choose it with {}, or fix the values of \
+             the swept keys with {}",
             counted(points, "point"),
             option("point"),
             option("set")
@@ -151,7 +152,7 @@ impl Study {
     pub fn refuse_reputation(&self, what: &str) -> Result<()> {
         let cause = || {
             format!(
-                "{what} plays duels, in which two agents have no audience, so it does not go with [reputation]"
+                "{what} plays duels, which no other agent observes, so it cannot be used with [reputation]"
             )
         };
         self.setup.rules.reputation.map_or(Ok(()), |_| Err(Error::input(cause()).at_key("reputation")))

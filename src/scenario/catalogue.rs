@@ -99,14 +99,17 @@ fn in_game(strategy: &Definition, moves: &MoveNames) -> Fitting {
                 Ok(Definition::provided(&strategy.name, &description, strategy.play.clone()))
             }
             Some(_) => Err(format!("learns, but {}", needs_one_state(moves))),
-            None => Err("plays an equilibrium, and those are found for games of two or three actions".into()),
+            None => Err(
+                "plays an equilibrium, and equilibria are computed only for games of two or three actions"
+                    .into(),
+            ),
         };
     };
     let table =
         in_actions(declaration, &moves.words(0)).ok_or("needs a third action, and the game has two")?;
     let play = read_play(&table, moves).map_err(|_| match declaration.get("states") {
         Some(_) => format!("has several states, but {}", needs_one_state(moves)),
-        None => "heeds reputations, and those need a game of two or three actions".into(),
+        None => "uses reputations, which need a game of two or three actions".into(),
     })?;
     Ok(Definition::provided(&strategy.name, "", play))
 }

@@ -302,7 +302,8 @@ impl Scenario {
         if self.design.redrawn > 0 {
             let count = grouped(self.design.redrawn);
             notes.push(format!(
-                "{count} of the sample's points had odds that add up to more than 1, and got new ones"
+                "{count} of the sample's points had probabilities that add up to more than 1, which were \
+                 drawn again"
             ));
         }
         notes

@@ -258,7 +258,7 @@ fn read_parameters(table: Option<&Node>) -> Result<Option<String>> {
         let name = &entry.label.name;
         let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         if !is_word || name.chars().next().is_none_or(char::is_numeric) {
-            return Err(entry.error("is no name that a Python parameter can have"));
+            return Err(entry.error("is not a valid name for a Python parameter"));
         }
         refuse_huge(entry)?;
     }
@@ -283,11 +283,13 @@ pub(crate) fn check_for_code(
     match moves.count() {
         3 if takes_decimals || points.are_whole() => Ok(()),
         3 => Err(format!(
-            "programs and Rust agents are told of whole points, but {} has decimals; multiply all points by 10, 100 or 1000",
+            "programs and Rust agents receive points as whole numbers, but {} has decimals; multiply all \
+             points by 10, 100 or 1000",
             if moves.has_game() { "[game]" } else { "[points]" }
         )),
-        actions => {
-            Err(format!("code chooses among three items, so it needs a game of three actions, not {actions}"))
-        }
+        actions => Err(format!(
+            "a strategy that is code chooses among three items, so it needs a game of three actions, \
+                 not {actions}"
+        )),
     }
 }

@@ -27,9 +27,10 @@ pub(super) fn refuse_disguised_game(
     let [reward, sucker, temptation, punishment] =
         [0, 1, 2, 3].map(|moves| number(points.to_points(points.score(moves / 2, moves % 2)[0].into())));
     Err(table.error(format!(
-        "these keys make a game of two actions, but {cause} would use a third move, at the preset's points. Write \
-         this in their place, or set a key of the third move if you mean it:\n\n\
-         [game]\nactions = [\"cooperate\", \"defect\"]\npayoffs = [[{reward}, {sucker}], [{temptation}, {punishment}]]\n"
+        "these keys make a game of two actions, but {cause} would use a third move, at the preset's \
+         points. Replace the keys with the following, or set a key of the third move if you mean \
+         it:\n\n[game]\nactions = [\"cooperate\", \"defect\"]\npayoffs = [[{reward}, {sucker}], \
+         [{temptation}, {punishment}]]\n"
     )))
 }
 

@@ -246,9 +246,7 @@ fn check_agents(event: &ScenarioEvent, entry: &Node, setup: &Setup) -> Result<()
         Err(entry.nearest(&["remove"]).error(cause))
     } else if added > setup.rules.capacity.into() {
         let [added, room] = [added, setup.rules.capacity.into()].map(grouped);
-        Err(entry
-            .nearest(&["add"])
-            .error(format!("{added} agents are more than the {room} that there is room for")))
+        Err(entry.nearest(&["add"]).error(format!("{added} agents are more than the {room} that fit")))
     } else {
         Ok(())
     }

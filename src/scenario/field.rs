@@ -73,7 +73,7 @@ impl Node {
         Norm::parse(text).ok_or_else(|| {
             let advice = advice(text, Norm::NAMED.map(|(name, _)| name));
             self.error(format!(
-                "`{}` is no norm's name, and not eight letters G and B; {advice}",
+                "`{}` is neither the name of a norm nor eight letters G and B; {advice}",
                 excerpt(text)
             ))
         })

@@ -100,13 +100,16 @@ fn parts(node: &Node, actions: &[String], noun: &str) -> Result<Vec<Node>> {
 pub(super) fn read_game(root: &Node) -> Result<Option<NamedGame>> {
     let (Some(table), Some(actions)) = (root.get("game"), read_actions(root)?) else { return Ok(None) };
     if let Some(points) = root.get("points") {
-        return Err(points.error("does not go with [game], whose payoffs replace it; remove one of the two"));
+        return Err(
+            points.error("cannot be used with [game], whose payoffs replace it; remove one of the two")
+        );
     }
     let declared = table.entries_of("parameters")?;
     for parameter in declared {
         if !is_parameter_name(&parameter.label.folded) {
-            return Err(parameter
-                .error("a parameter's name has only letters, digits and _, and starts with no digit"));
+            return Err(parameter.error(
+                "a parameter's name has only letters, digits and _, and does not start with a digit",
+            ));
         }
         parameter.number().ok_or_else(|| parameter.expected("a number"))?;
     }

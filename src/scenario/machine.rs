@@ -192,7 +192,7 @@ fn read_shares<'a>(
     let total: f64 = shares.iter().sum();
     if total > MOST_ODDS {
         let total = (total * 1e9).round() / 1e9;
-        return Err(table.error(format!("the odds add up to {total}, which is more than 1")));
+        return Err(table.error(format!("the probabilities add up to {total}, which is more than 1")));
     }
     let mut left = CERTAIN;
     let take = |share: f64| {

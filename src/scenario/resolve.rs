@@ -294,7 +294,8 @@ fn fit_to_process(population: &Node, mut setup: Setup) -> Result<Setup> {
     }
     if let Some((name, _)) = setup.evolving().next() {
         return Err(population.nearest(&[&fold(name)]).error(format!(
-            "{name} has heritable odds, but a process plays on fixed payoffs; only the rule \"points\" can evolve them"
+            "{name} has heritable probabilities, but a standard process uses fixed payoffs; only the rule \
+             \"points\" can evolve them"
         )));
     }
     if setup.space.is_none() {
@@ -356,7 +357,8 @@ pub(super) fn check_room(root: &Node, Setup { population, rules, space, process,
     let (agents, room) = (grouped(count), grouped(capacity));
     Err(root.nearest(&["population"]).error(match (process, space) {
 _ if count == 0 => "has no agents".into(),
-(Some(_), Some(_)) => format!("has {agents} agents, but under a process they must fill the {room} cells; percentages can do that"),
+(Some(_), Some(_)) => format!("has {agents} agents, but under a standard process they must fill the {room} cells; use percentages to \
+     fill them"),
 (Some(_), None) => format!("{agents} agents are more than the limit of {room}"),
 (None, Some(_)) => format!("{agents} agents are more than the capacity of {room} cells"),
 (None, None) => format!("{agents} agents are more than rules.capacity, which is {room}"),
@@ -368,7 +370,7 @@ fn check_genes(table: &Node, population: &[Member], rules: &Rules) -> Result<()>
     let states = machines.filter(|own| own.step.is_some()).map(|own| own.states.len() as u64).max();
     if states.unwrap_or(0) * u64::from(rules.capacity) > MOST_GENES {
         let most = grouped(MOST_GENES);
-        let cause = format!("the capacity times an evolving strategy's states must not pass {most}");
+        let cause = format!("the capacity times an evolving strategy's states must not exceed {most}");
         return Err(table.error(cause));
     }
     Ok(())

@@ -58,7 +58,7 @@ impl Sample {
             return Err(table.error("has no key to sample"));
         }
         if u64::from(rows) * keys.len() as u64 > MOST_SAMPLED {
-            let cause = format!("its points times its keys must not pass {}", grouped(MOST_SAMPLED));
+            let cause = format!("its points times its keys must not exceed {}", grouped(MOST_SAMPLED));
             return Err(table.error(cause));
         }
         let domains =
@@ -139,7 +139,9 @@ impl Sample {
             }
             siblings.columns.iter().for_each(|&column| row[column] = dice.fraction());
         }
-        Err(self.keys[siblings.columns[0]]
-            .error("with the odds beside it, it adds up to more than 1 nearly everywhere in these ranges; narrow them"))
+        Err(self.keys[siblings.columns[0]].error(
+            "together with the other probabilities, this key adds up to more than 1 nearly everywhere \
+                 in these ranges; narrow them",
+        ))
     }
 }

@@ -92,7 +92,8 @@ pub(super) fn read_start(
     match population.iter().zip(&start.counts).find(|(member, placed)| **placed > member.count) {
         None => Ok(start),
         Some((member, &placed)) => Err(file.error(format!(
-            "places {} of {}, but [population] has only {}; those agents are among the founders, so raise that",
+            "places {} of {}, but [population] has only {}; placed agents count towards [population], so \
+             raise the number there",
             counted(placed, "agent"),
             excerpt(&member.strategy.name),
             grouped(member.count)

@@ -211,7 +211,7 @@ impl Node {
         let value = match json {
             Json::Null => {
                 return Err(Node::new(label, origin, Value::Bool(false))
-                    .error("has no value, or is no finite number"));
+                    .error("has no value, or is not a finite number"));
             }
             Json::Bool(flag) => Value::Bool(*flag),
             Json::String(text) => Value::Text(text.clone()),

@@ -155,7 +155,7 @@ impl TwoSamples {
             crossed.map(|axis| axis.key.as_str()).or((scenario.shape.cases.len() > 1).then_some("case"));
         if let Some(key) = crossed.map(excerpt) {
             return Err(Error::input(format!(
-                "the scenario varies {key} outside [sample]; hold it with {} {key}=…, or sample it too",
+                "the scenario varies {key} outside [sample]; fix its value with {} {key}=…, or sample it too",
                 option("set")
             )));
         }

@@ -73,7 +73,7 @@ fn checksum(record: &[u8]) -> u32 {
 }
 
 fn framed(marker: u32, Batch { point, replicates }: &Batch, body: &[u8]) -> Result<Vec<u8>> {
-    let too_large = |_| Error::failed("one tournament's records pass 4 GiB; record less of it");
+    let too_large = |_| Error::failed("one tournament's records exceed 4 GiB; record less of it");
     let length = u32::try_from(body.len()).map_err(too_large)?;
     let fields = [marker, *point, replicates.start, replicates.len() as u32, length, 0].map(u32::to_le_bytes);
     let mut record = [fields.as_flattened(), body].concat();

@@ -214,7 +214,8 @@ impl<'a> Copier<'a> {
         }
         for (cause, names) in lacks {
             let (names, folder) = (excerpt(&listed(names, "and")), directory.path().display());
-            let warning = format!("{folder} cannot be run again without {names}, of which it has no copy");
+            let warning =
+                format!("{folder} cannot be run again without {names}, of which the folder has no copy");
             self.warnings.push(format!("{warning}: {cause}"));
         }
         if !originals.fixed.is_empty() {

@@ -231,7 +231,10 @@ pub(crate) fn refuse_as_output<'a>(out: &Path, inputs: impl IntoIterator<Item = 
     let is_out =
         |input: &&Path| out.canonicalize().is_ok_and(|out| input.canonicalize().is_ok_and(|own| own == out));
     inputs.into_iter().find(is_out).map_or(Ok(()), |input| {
-        let cause = format!("{} is one of the folders to read; choose a folder of its own", input.display());
+        let cause = format!(
+            "{} is one of the folders to read; choose a separate folder for the output",
+            input.display()
+        );
         Err(Error::in_option("out", cause))
     })
 }

@@ -129,14 +129,17 @@ impl Keeper {
         let kept = self.directory().path_of(self.subfolder.as_deref().unwrap_or(""));
         let (folder, kept) = (self.directory().path().display(), kept.display());
         let warnings = [
-            (format!("moved to {kept} what was changed after rockbluff wrote it"), edited, ""),
+            (format!("moved to {kept} the files that were changed after rockbluff wrote them"), edited, ""),
             (
-                format!("moved to {kept} what may have been edited, since the folder has no hash of it"),
+                format!(
+                    "moved to {kept} the files that may have been edited, since the folder has no hashes \
+                     to check them against"
+                ),
                 unknown,
                 "",
             ),
             (format!("left in {folder} what was edited"), left, "; delete a file to have it written again"),
-            (format!("removed from {folder} what was out of date"), removed, ""),
+            (format!("removed from {folder} the files that were out of date"), removed, ""),
         ];
         let warnings = warnings.into_iter().filter(|(_, names, _)| !names.is_empty());
         warnings.map(|(what, names, advice)| format!("{what}: {}{advice}", listed(names, "and"))).collect()

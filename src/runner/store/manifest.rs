@@ -252,5 +252,5 @@ pub(crate) fn stored_scenario(
         |(name, input): &(String, Input)| input.source.is_some() && inputs.get(name) != Some(&input.hash);
     let Some((name, _)) = scenario.inputs().into_iter().find(has_changed) else { return Ok(scenario) };
     let name = crate::text::excerpt(&name);
-    Err(Error::reading(folder, format!("it has no true copy of {name}, and that file has changed")))
+    Err(Error::reading(folder, format!("it has no intact copy of {name}, and the original has changed")))
 }

@@ -138,8 +138,8 @@ impl LifeCycle {
         match faults.first().filter(|_| *strict) {
             None => Ok(Played { output: output?, faults, payoffs: Vec::new() }),
             Some(FaultRecord { round, kind, fault }) => Err(Error::failed(format!(
-                "an agent of {} faulted in round {round} of replicate {replicate} ({}): {}\n\
-                 Mend the agent, or pass {} to let each fault kill its agent and play on.",
+                "an agent of {} faulted in round {round} of replicate {replicate} ({}): {}\nFix the agent, \
+                 or pass {} to let each fault kill its agent and continue.",
                 population[*kind].strategy.name,
                 fault.kind,
                 fault.detail,

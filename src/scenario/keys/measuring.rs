@@ -74,7 +74,7 @@ pub(crate) fn read_measuring(
 fn read_group(entry: &Node, strategies: &[&str], find: impl Fn(&Node) -> Result<String>) -> Result<Group> {
     let name = entry.name()?;
     if strategies.iter().any(|strategy| is_spelt(strategy, &entry.label.folded)) {
-        return Err(entry.error("is also the name of a strategy; give the group another"));
+        return Err(entry.error("is also the name of a strategy; give the group a different name"));
     }
     let member =
         |item: &Node| find(&Node { label: Label::new(&entry.label.key, item.text()?), ..item.clone() });

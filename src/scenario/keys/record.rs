@@ -61,7 +61,7 @@ fn read_step(node: &Node, scale: &RecordScale) -> Result<u32> {
     let step = node.whole(1..=Rules::MOST)?;
     if u64::from(scale.rounds / step) * scale.strategies as u64 > MOST_SAMPLES {
         let most = grouped(MOST_SAMPLES);
-        return Err(node.error(format!("recorded rounds times strategies must not pass {most}; raise it")));
+        return Err(node.error(format!("recorded rounds times strategies must not exceed {most}; raise it")));
     }
     Ok(step)
 }

@@ -87,8 +87,8 @@ fn has_fixed_founders(point: &SweepPoint) -> Option<&'static str> {
     let entries = point.tree.entries_of("population").unwrap_or_default();
     let follows_capacity = entries.is_empty() || entries.iter().any(|entry| entry.percentage().is_some());
     (point.setup.process.is_some() && !follows_capacity).then_some(
-        "under a process the founders are the whole population; to make it follow the capacity, write \
-         [population] in percentages",
+        "under a standard process the starting population sets the population size; to make the size \
+         follow the capacity, write [population] in percentages",
     )
 }
 
@@ -128,9 +128,8 @@ pub(crate) fn read_rules(
         (root.get("reputation"), game.filter(|game| !game.is_played_in_fights()))
     {
         let actions = game.actions.len();
-        return Err(table.error(format!(
-            "needs fights, and those have two or three actions, but this game has {actions}"
-        )));
+        return Err(table
+            .error(format!("needs fights, which have two or three actions, but this game has {actions}")));
     }
     match (read.schedule, cells) {
         _ if !has_life_cycle => Ok(read),
@@ -150,7 +149,7 @@ _ if read.points.to_units(spawn_points) == Payoffs::MOST_HELD => Err(root.neares
         ),
         (Schedule::RoundRobin, None) if read.capacity > Rules::MOST_IN_ROUND_ROBIN => refuse(
             ["capacity", "schedule"],
-            format!("a round robin has too many pairs past a capacity of {}", Rules::MOST_IN_ROUND_ROBIN),
+            format!("a round robin has too many pairs above a capacity of {}", Rules::MOST_IN_ROUND_ROBIN),
         ),
         _ => Ok(read),
     }

@@ -188,8 +188,8 @@ pub(crate) fn read_space(
             at_most("edges", [nodes, neighbours / 2], Graph::MOST_EDGES)?;
             if Graph::rewiring_draws(nodes, neighbours, rewiring) > Graph::MOST_DRAWS as f64 {
                 return Err(table.error(format!(
-                    "so few pairs are left unjoined that rewiring would pass the limit of {} random draws; \
-                     lower `neighbours` or `rewiring`",
+                    "so few pairs are left unjoined that rewiring would exceed the limit of {} random \
+                     draws; lower `neighbours` or `rewiring`",
                     grouped(Graph::MOST_DRAWS)
                 )));
             }

@@ -46,7 +46,7 @@ pub(super) fn read(text: &str) -> Parsed<Listing> {
     if let Some((name, offset)) = names.undeclared().next().filter(|_| has_all_nodes) {
         let name = excerpt(name);
         let cause =
-            format!("`{name}` has no line of its own; names may have blanks, or the file is cut short");
+            format!("`{name}` has no line of its own; names may contain spaces, or the file is cut short");
         return Err(Flaw::at(offset, cause));
     }
     Ok(listing.of_named(names))

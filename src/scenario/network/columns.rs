@@ -87,8 +87,8 @@ pub(super) fn check_columns(
         return Err(matrix_or_edges(rows[0].offset));
     } else if delimiter == b' ' && has_blanks_in_names(text, rows, &columns) {
         format!(
-            "has more than two names a line, so names may have blanks; part the columns with commas or tabs, \
-             or say which words are the nodes, as with {}",
+            "has more than two names a line, so names may contain spaces; separate the columns with commas \
+             or tabs, or say which words are the nodes, as with {}",
             settle(assumed)
         )
     } else if let Some(likelier) = likelier_columns(&columns, assumed) {

@@ -65,9 +65,9 @@ pub(super) fn read(text: &str, options: &NetworkOptions) -> Parsed<Listing> {
         if !fits {
             let (found, width) = (line.cells.len(), widths.end());
             let cause = format!(
-                "has {found} columns where the first line has {width}; write one edge a line, \
-                     with commas between names that have blanks, or set `space.columns`, \
-                     or `space.format = \"adjacency-list\"`"
+                "has {found} columns where the first line has {width}; write one edge a line, with commas \
+                 between names that contain spaces, or set `space.columns`, or `space.format = \
+                 \"adjacency-list\"`"
             );
             return Err(Flaw::at(line.offset, cause));
         }
@@ -186,7 +186,10 @@ fn check_spellings(names: &NodeNames) -> Parsed<()> {
         let bare = [uncommented, name.strip_suffix('.')].into_iter().flatten().find(|bare| names.has(bare));
         if let Some(twin) = seen.insert(plain, name).or(bare).or(as_number.as_deref()) {
             let (name, twin) = (excerpt(name), excerpt(twin));
-            let cause = format!("`{name}` is nearly the node `{twin}`; spell them alike, or {AS_WRITTEN}");
+            let cause = format!(
+                "`{name}` is almost the same name as the node `{twin}`; spell them the same way, or \
+                 {AS_WRITTEN}"
+            );
             return Err(Flaw::at(offset, cause));
         }
     }

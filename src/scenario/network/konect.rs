@@ -51,7 +51,7 @@ pub(super) fn read(text: &str, keeps_removed_edges: bool) -> Parsed<Listing> {
     let removed = last_changes.iter().flatten().filter(|last| !last.adds).count() as u64;
     if removed > 0 {
         let removed = counted(removed, "removed edge");
-        listing.remarks.push(format!("was read as it is at its end, without {removed}"));
+        listing.remarks.push(format!("was read in its final state, without {removed}"));
     }
     Ok(listing)
 }

@@ -48,7 +48,7 @@ impl Listing {
 
     pub fn remark_on_sides(&mut self, [first, second]: [u32; 2]) {
         let (first, second) = (grouped(first), grouped(second));
-        self.remarks.push(format!("was read as a network of two sides, with {first} and {second} nodes"));
+        self.remarks.push(format!("was read as a bipartite network, with {first} and {second} nodes"));
     }
 
     /// The listing with cells for these named nodes.

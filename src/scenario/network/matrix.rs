@@ -124,9 +124,9 @@ fn check_stray_labels(grid: &MatrixLayout) -> Parsed<()> {
         (_, Some(column)) => format!("the column `{column}` has no row"),
         _ if rows.len() != columns.len() => "a label is there twice".into(),
         _ => match rows.last().filter(|last| ["total", "sum", "all"].contains(&fold(last).as_str())) {
-            Some(last) => format!("`{}` may be a sum and no node", excerpt(last)),
+            Some(last) => format!("`{}` may be a total rather than a node", excerpt(last)),
             None => return Ok(()),
         },
     };
-    Err(Flaw::whole(format!("looks like an adjacency matrix, but {cause}; mend that, or set `space.format`")))
+    Err(Flaw::whole(format!("looks like an adjacency matrix, but {cause}; fix that, or set `space.format`")))
 }

@@ -29,8 +29,9 @@ impl Sandbox {
     pub fn check() -> Result<()> {
         kernel::check().map_err(|cause| {
             Error::input(format!(
-                "cannot confine the entries: {cause}\nConfinement needs Linux 6.7 or later, with Landlock enabled. \
-                 Pass {} to run the entries with all your rights: each can then read, change and send whatever you can.",
+                "cannot confine the entries: {cause}\nConfinement needs Linux 6.7 or later, with Landlock \
+                 enabled. Pass {} to run the entries with all your permissions: each can then read, change \
+                 and send whatever you can.",
                 option("sandbox=false")
             ))
             .at_key("sandbox")
