@@ -137,7 +137,7 @@ endless.append(endless)
     ("keys", "cause"),
     [
         ({"rules": {"nosie": 0.1}}, "noise"),
-        ({"rules": {"noise": float("nan")}}, "rules.noise.*no finite number"),
+        ({"rules": {"noise": float("nan")}}, "rules.noise.*not a finite number"),
         ({"rules": {"noise": 1j}}, "rules.noise: cannot be a complex"),
         ({"population": {"angle": 5}}, "angel"),
         ({"population": {("a", 1): 5}}, "expected names as keys"),

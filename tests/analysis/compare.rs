@@ -51,7 +51,10 @@ fn a_changed_built_in_differs_only_where_it_was_changed() {
 fn the_points_of_sweeps_are_matched_by_their_values() {
     let lab =
         two_runs("[sweep]\n'rules.noise' = [0, 0.1, 0.2]", "--set 'sweep.rules.noise=[0.20, 0.3, 0.0]'");
-    assert_says(&lab.ok("compare a b --no-charts").stderr, "left out for want of a match: 1 point of b");
+    assert_says(
+        &lab.ok("compare a b --no-charts").stderr,
+        "left out because the other run has no matching sweep point: 1 point of b",
+    );
     let rows = having(
         &having(&lab.rows("output/s-compare/comparison.csv"), "strategy", "angel"),
         "measure",

@@ -13,7 +13,7 @@ fn stationary(lab: &Lab) -> Vec<f64> {
 fn has_exact_values(preset: &str, rest_point: [f64; 3], equilibrium: [f64; 8], shares: [f64; 3]) {
     let lab = lab_with(CYCLE);
     let said = theory(&lab, &format!("--agents 50 --selection 0.05 --set rules.preset={preset}"));
-    assert!(said.contains("only approximates the engine") && !said.contains("degenerate"), "{said}");
+    assert!(said.contains("only approximates the simulation") && !said.contains("degenerate"), "{said}");
     let rest_points = lab.rows("out/rest_points.csv");
     assert_near(&numbers(&rest_points, "share"), &[[1.0; 3], rest_point].concat(), 1e-9);
     let equilibria = lab.rows("out/equilibria.csv");

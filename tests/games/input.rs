@@ -32,7 +32,7 @@ fn a_mistake_gets_its_line_and_cause_before_any_play() {
     assert_refused(&game("[[1, 2], [3, 0]]", swept), &["s.toml:6", "game.parameters.b"]);
     assert_refused(
         &game("[[1, 2], [3, 0]]", "[points]\nlie_win = [1, 1]"),
-        &["s.toml:5", "does not go with [game]"],
+        &["s.toml:5", "cannot be used with [game]"],
     );
 }
 

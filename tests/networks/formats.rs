@@ -186,7 +186,7 @@ fn konect_and_adjacency_lists() {
     ]);
     assert_refusals(&[
         ("out.x", "% bip unweighted\n% 1 2 3\n3 1\n", "", ["out.x:3:", "from 1 to 2"]),
-        ("g.txt", &from_networkx("Old Town Bay\nBay\n"), "", ["g.txt:4:", "blanks"]),
+        ("g.txt", &from_networkx("Old Town Bay\nBay\n"), "", ["g.txt:4:", "contain spaces"]),
     ]);
 }
 
@@ -226,7 +226,7 @@ fn adjacency_matrices() {
         ("g.csv", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0\n", "", ["g.csv:4:", "3 columns"]),
         ("g.csv", ",a,b,c\na,0,2,0\nb,2,0,3\nc,0,3,0\nTotal,2,5,3\n", "", ["row `Total`", "no column"]),
         ("g.csv", ",a,b,c,note\na,0,1,0,x\nb,1,0,1,x\nc,0,1,0,x\n", "", ["column `note`", "no row"]),
-        ("g.csv", ",a,b,All\na,0,1,1\nb,1,0,1\nAll,1,1,2\n", "", ["`All` may be a sum", "space.format"]),
+        ("g.csv", ",a,b,All\na,0,1,1\nb,1,0,1\nAll,1,1,2\n", "", ["`All` may be a total", "space.format"]),
         ("g.csv", ",x,y,z\nBo,3,1,2\nAl,2,4,5\n", "", ["may be a matrix", "space.format"]),
         ("g.csv", ",b,a,x\na,0,1,0\nb,1,0,1\nc,0,1,0\n", square, ["g.csv:2:", "different labels"]),
     ]);

@@ -62,7 +62,7 @@ fn of_twelve_entries_the_broken_ones_come_last_and_no_page_has_anothers_text() {
     let lab = BotLab::new("");
     lab.shell(&format!("sh '{}' class", project_file("tests/agents/twelve.sh").display())).exits(0);
     let said = contest(&lab, "--out out --replicates 2 --rounds 4 --practice 400 --timeout 3").exits(0);
-    assert_has(&said.stderr, &["Passed over", "cleo.c, eli.c"]);
+    assert_has(&said.stderr, &["Ignored (", "cleo.c, eli.c"]);
 
     let standings = lab.rows("out/standings.csv");
     assert!(
@@ -251,7 +251,7 @@ fn any_rules_can_be_played_and_what_cannot_is_refused() {
     ] {
         lab.refused(&format!("contest {arguments}"), &[words]);
     }
-    assert_has(&lab.ok("contest --help").stdout, &["with your rights"]);
+    assert_has(&lab.ok("contest --help").stdout, &["with your permissions"]);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn a_parameter_that_cannot_be_given_is_refused_before_any_play() {
     let lab = lab("trust = 1", "[cases.a]\n[cases.b]\nstrategies.bot.parameters.depth = 1\n");
     lab.refused("run s.toml --out out", &["Bot has no parameter `depth`; it takes trust, Depth, word, seen"]);
     assert!(!lab.path("out").exists());
-    lab.refused("run s.toml --set strategies.bot.parameters.a-b=1", &["a-b: is no name"]);
+    lab.refused("run s.toml --set strategies.bot.parameters.a-b=1", &["a-b: is not a valid name"]);
     lab.write("s.toml", among_angels("command = ['sh']\nparameters = { trust = 1 }"));
     lab.refused("run s.toml", &["parameters: does not go with `command`"]);
 }

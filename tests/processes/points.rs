@@ -102,9 +102,9 @@ fn a_range_of_points_has_decimals_only_if_it_asks_for_them() {
 fn a_fourth_decimal_is_refused_and_so_is_any_for_programs_and_rust() {
     let lab = Lab::new();
     lab.write("s.toml", format!("{PAIR}strategies.own.command = ['bot']\npoints.trap_win = [0.5, 1]"));
-    lab.refused("run s.toml", &["s.toml:3", "population.own", "whole points"]);
+    lab.refused("run s.toml", &["s.toml:3", "population.own", "points as whole numbers"]);
     lab.refused("run --set points.lie_win.attacker=1.0005", &["at most three decimals", "1.0005"]);
     let decimal = Loader::new().with("points.lie_tie", [0.5, 0.5]).strategy("own", || Stone);
-    assert!(decimal.parse("s", PAIR).unwrap_err().to_string().contains("whole points"));
+    assert!(decimal.parse("s", PAIR).unwrap_err().to_string().contains("points as whole numbers"));
     assert!(decimal.parse("s", "population.angel = 2").unwrap().setting(0).is_err());
 }

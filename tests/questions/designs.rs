@@ -63,7 +63,7 @@ fn a_sample_covers_the_valid_odds_evenly() {
             "run s.toml --out out --force --no-charts --set strategies.x.attack.truth={}",
             1.0 - whole
         ));
-        assert!(said.stderr.contains("got new ones"));
+        assert!(said.stderr.contains("were drawn again"));
         let rows = lab.rows("out/summary.csv");
         let [stabs, traps] =
             ["stab", "trap"].map(|own| numbers(&rows, &format!("strategies.x.attack.{own}")));

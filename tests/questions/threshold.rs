@@ -247,7 +247,9 @@ fn a_rate_without_fights_is_not_waited_for() {
     assert!(
         said.stderr.contains("no fights") && lab.rows("out/thresholds.csv")[0].number("tournaments") < 1000.0
     );
-    assert!(lab.ok("run s.toml --out run --no-charts").stderr.contains("it was not waited for"));
+    assert!(
+        lab.ok("run s.toml --out run --no-charts").stderr.contains("play stopped without waiting for it")
+    );
     assert_eq!(&lab.rows("run/summary.csv")[0]["replicates"], "100");
     lab.refused("replay run --replicate 100", &["stopped before replicate 100"]);
 }

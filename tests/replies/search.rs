@@ -122,7 +122,7 @@ fn mistakes_are_named() {
         ("--goal points --states 65", &["--states", "1 to 64"]),
         ("--goal points --generations 0", &["--generations"]),
         ("--goal points --start grimm", &["--start", "`grim`"]),
-        ("--goal points --start best-reply", &["no machine"]),
+        ("--goal points --start best-reply", &["not a finite-state machine"]),
         ("--goal points --start prober --states 2", &["5 states", "--states"]),
         ("--goal points --start gone.toml", &["gone.toml"]),
         ("--goal points --set 'sweep.rules.bouts=[1,2]'", &["--point"]),

@@ -41,7 +41,7 @@ fn mistakes_are_refused_with_their_cause() {
 fn duels_refuse_reputations() {
     let lab = lab_with("population = { angel = 5, discriminator = 5 }\nreputation = {}");
     for command in ["matrix", "exploit", "search --goal points"] {
-        lab.refused(&format!("{command} s.toml --out out"), &["no audience"]);
+        lab.refused(&format!("{command} s.toml --out out"), &["no other agent observes"]);
     }
 }
 

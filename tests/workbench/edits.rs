@@ -33,7 +33,8 @@ fn an_edit_stays_in_place_while_the_results_are_the_same_and_is_moved_when_they_
     let said = lab.ok(&format!("{RUN} --replicates 5")).stderr;
     assert_says(
         &said,
-        &[&names[..], &["moved to out", "removed from out what was out of date: dominance.png"]].concat(),
+        &[&names[..], &["moved to out", "removed from out the files that were out of date: dominance.png"]]
+            .concat(),
     );
     assert!(contents("out/kept") == edited && !lab.path("out/dominance.svg").exists());
     assert!(

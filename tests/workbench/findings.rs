@@ -87,7 +87,11 @@ fn a_collapse_is_called_a_collapse_and_names_no_leader() {
     let many =
         lab.ok("run s.toml --out many --no-charts --set 'sweep.rules.max_age=[1000, 2000, 3000, 4000]'");
     let led = many.stdout.lines().find(|line| line.starts_with("drifter")).unwrap().split_whitespace().nth(2);
-    assert!(led == Some("4") && many.stdout.contains("No strategy leads the 4 points"), "{}", many.stdout);
+    assert!(
+        led == Some("4") && many.stdout.contains("No strategy is counted as leading at the 4 points"),
+        "{}",
+        many.stdout
+    );
 }
 
 #[test]

@@ -32,7 +32,9 @@ fn a_checkpoint_of_another_seed_is_refused_and_left_whole() {
     );
     lab.ok(&format!("{run} new"));
     lab.write("new/checkpoint.bin", &foreign);
-    for (folder, cause) in [("single", "does not play as it is stored"), ("new", "does not say which")] {
+    for (folder, cause) in
+        [("single", "does not reproduce its stored result"), ("new", "does not name its experiment")]
+    {
         let tables = lab.tables(folder);
         lab.refused(&format!("{run} {folder}"), &["checkpoint.bin holds a different experiment", cause]);
         assert!(lab.tables(folder) == tables && checkpoint(&lab, folder) == foreign, "{folder} was changed");
@@ -62,7 +64,7 @@ fn shards_with_the_games_of_another_seed_are_not_merged() {
     for manifest in ["shard-1/manifest.json", "shard-2/manifest.json"] {
         lab.write(manifest, lab.read(manifest).replace("\"seed\": 1,", "\"seed\": 2,"));
     }
-    lab.refused("merge shard-1 shard-2 --out joined", &["shard-1", "does not play as it is stored"]);
+    lab.refused("merge shard-1 shard-2 --out joined", &["shard-1", "does not reproduce its stored result"]);
 }
 
 #[test]

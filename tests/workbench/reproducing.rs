@@ -207,7 +207,7 @@ fn a_mistake_in_the_file_gets_its_line_and_cause() {
         ("fights = 200", "exacct = true\nfights = 200", "did you mean `exact`"),
         ("command = \"matrix\"", "command = 'metrics'", "unknown command"),
         ("name = ", "title = ", "unknown field `title`"),
-        ("engine_version = 1", "engine_version = 99", "gives other numbers"),
+        ("engine_version = 1", "engine_version = 99", "gives different numbers"),
     ] {
         lab.write("edited.toml", text.replace(right, wrong));
         let line = text[..text.find(right).unwrap()].lines().count() + 1;

@@ -150,7 +150,7 @@ pub(super) fn read(folder: &Path) -> Result<Submissions> {
         }
     }
     let notes: Vec<String> =
-        passed.into_iter().map(|(why, names)| format!("Passed over ({why}): {}", names.join(", "))).collect();
+        passed.into_iter().map(|(why, names)| format!("Ignored ({why}): {}", names.join(", "))).collect();
     let refuse =
         |cause: String| Err(Error::input(format!("{} has {cause}", folder.display())).at_file(folder));
     if entries.is_empty() {

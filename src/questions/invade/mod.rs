@@ -30,7 +30,7 @@ const NAME: &str = "invade";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "Why does it happen?",
-    about: "Estimate how often a single invader takes over a resident population, for every pair of strategies",
+    about: "Estimate how often a single invader takes over a population, for each pair of strategies",
     input: QuestionInput::ScenarioIgnoringCounts,
     options: InvadeOptions::FIELDS,
     games: "invasions",

@@ -149,12 +149,12 @@ fn takeovers(ends: &Ends) -> Option<String> {
     let which = if ends.wins < 1.0 - Ends::ROUNDING { "tournament with survivors" } else { "tournament" };
     match (ends.are_all_takeovers(), ends.winners > 1) {
         (true, true) => Some(format!(
-            "Every {which} ended with a single strategy, so the final mean shares are an average over \
+            "Every {which} ended with a single strategy, so the final mean shares are a mixture of \
              takeovers, and show no coexistence."
         )),
         (false, _) if ends.mix_takeovers() => Some(format!(
-            "The final mean shares are largely an average over takeovers: on average a {which} ends with \
-             at least {:.0}% of its agents in one strategy.",
+            "The final mean shares are largely a mixture of takeovers: on average a {which} ends with at \
+             least {:.0}% of its agents in one strategy.",
             (100.0 * ends.concentration / ends.wins).floor()
         )),
         _ => None,

@@ -188,7 +188,7 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
     };
     if mixed > 0 {
         sentences.push(format!(
-            "At {} the final mean shares are largely an average over takeovers by different strategies.",
+            "At {} the final mean shares are largely a mixture of takeovers by different strategies.",
             counted(mixed, "point")
         ));
     }

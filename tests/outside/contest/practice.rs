@@ -115,7 +115,7 @@ fn check_takes_a_bot_in_place_of_a_scenario() {
     assert_has(&lab.shell("rockbluff check six.py").exits(2).stderr, &["ZeroDivisionError", "its practice"]);
     assert_has(&lab.shell("rockbluff check plain.sh").exits(2).stderr, &["plain.sh is not executable"]);
     lab.write("reader.py", bot("open('weights.json')", "'Rock'"));
-    assert_has(&lab.shell("rockbluff check reader.py").exits(2).stderr, &["check its folder"]);
+    assert_has(&lab.shell("rockbluff check reader.py").exits(2).stderr, &["check the whole folder"]);
     lab.write("rules.txt", "population.angel = 2");
     assert_has(&lab.ok("check rules.txt").stdout, &["The scenario is valid"]);
 }

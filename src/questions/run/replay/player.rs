@@ -188,8 +188,8 @@ impl Replay {
         mut take: impl FnMut(&Line) -> ControlFlow<()>,
     ) -> Result<Vec<Message>, Error> {
         if !(self.has_fights() && self.has_outside_agents()) {
-            let cause = "this option shows the protocol lines of outside agents in fights, and this tournament has \
-                 none";
+            let cause =
+                "it shows the protocol lines of outside agents in fights, and this tournament has none";
             return Err(Error::in_option("wire", cause));
         }
         let spool = self.spool(&mut take)?;
