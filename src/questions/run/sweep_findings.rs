@@ -129,7 +129,7 @@ impl Leads {
             let means =
                 means.iter().take(MOST_NAMED).map(|(name, mean)| format!("{} for {name}", percent(*mean)));
             sentences.push(format!(
-                "Averaged over the points that each strategy is in, the {quantity} is {}.",
+                "Averaged over the sweep points that include each strategy, the {quantity} is {}.",
                 listed(means, "and")
             ));
         }

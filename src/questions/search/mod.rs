@@ -33,13 +33,15 @@ const NAME: &str = "search";
 static PROFILE: Profile = Profile {
     name: NAME,
     topic: "What beats these, and whose bot is best?",
-    about: "Evolve the best machine against a scenario's population",
+    about: "Evolve the best finite-state machine against a scenario's population",
     input: QuestionInput::ScenarioIgnoringCounts,
     options: SearchOptions::FIELDS,
     games: "trials",
     uses_replicates: false,
     lists_points: false,
-    unsharded: Some("each generation of a search needs the one before, so it has no parts"),
+    unsharded: Some(
+        "each generation of a search depends on the one before, so a search cannot be split into shards",
+    ),
     main_tables: &[ChampionRow::SCHEMA],
     other_tables: &[GenerationRow::SCHEMA],
     findings: findings::findings,
