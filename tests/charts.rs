@@ -113,7 +113,7 @@ fn areas_are_in_proportion_to_shares_even_with_no_rounds() {
 }
 
 #[test]
-fn a_mixture_of_takeovers_that_passes_is_hatched_only_while_it_lasts() {
+fn a_mixture_of_takeovers_that_passes_is_marked_only_while_it_lasts() {
     let study = Study::new(&["replicates = 2\nrounds = 1\n[population]\nangel = 30\n"]);
     let header = "point,round,strategy,count_mean,count_p10,count_p90,share_mean,share_p10,share_p90\n";
     let row = |round| {
@@ -123,12 +123,9 @@ fn a_mixture_of_takeovers_that_passes_is_hatched_only_while_it_lasts() {
     let svg = study.plot("--svg --bare --chart dominance").text("dominance.svg");
     let first_x = |line: &str| line.split(['"', ',']).nth(1).unwrap().parse::<f64>().unwrap();
     let tick = |round| first_x(svg.lines().find(|line| line.ends_with(&format!(">{round}</text>"))).unwrap());
-    let hatching: Vec<f64> =
-        svg.lines().filter(|line| line.contains("stroke=\"#ffffff\"")).map(first_x).collect();
-    assert!(
-        hatching.len() > 5 && hatching.iter().all(|x| (tick(2) - 1.0..=tick(4)).contains(x)),
-        "{hatching:?}"
-    );
+    let bar = svg.lines().rfind(|line| line.starts_with("<rect")).unwrap();
+    let [left, width] = [1, 5].map(|place| bar.split('"').nth(place).unwrap().parse::<f64>().unwrap());
+    assert!((left - tick(2)).abs() < 1.0 && (left + width - tick(4)).abs() < 1.0, "{bar}");
 }
 
 #[test]

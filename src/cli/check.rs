@@ -20,7 +20,7 @@ pub(super) fn check(args: &ScenarioArgs, context: &Context) -> Result<()> {
     }
     let scenario = args.load(loader)?;
     let (points, tournaments) =
-        (counted(scenario.points(), "point"), counted(scenario.tournaments(), "tournament"));
+        (counted(scenario.points(), "sweep point"), counted(scenario.tournaments(), "tournament"));
     console.say(format!(
         "The scenario is valid: {points}, {tournaments}, among {}.",
         scenario.strategies().join(", ")

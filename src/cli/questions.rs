@@ -50,7 +50,7 @@ pub(super) fn subcommand(command: Command) -> clap::Command {
     let own = clap::Command::new(profile.name).args(flags(profile.options));
     let own = match profile.input {
         QuestionInput::Scenario | QuestionInput::ScenarioIgnoringCounts => {
-            ScenarioQuestion::augment_args(own)
+            ScenarioQuestion::augment_args(own).mut_arg("replicates", |flag| flag.hide(!profile.uses_replicates))
         }
         QuestionInput::Entries => EntriesQuestion::augment_args(own)
 .mut_arg("replicates", |flag| flag.help("The number of tournaments; more give narrower intervals [default: the scenario's, or 100]"))

@@ -135,7 +135,7 @@ fn an_average_of_points_that_different_strategies_take_over_is_ringed() {
     let pooled =
         run(&[&STILL.replace("dummy = 5", "dummy = 1"), &table.replace("20, 30, 40", "600, 700, 800")]);
     let svg = chart(&pooled, "measure", "--measure share.angel --x rules.capacity --bare");
-    assert_eq!(svg.filled("circle", WHITE).len(), 3 + 1, "each value, and the legend");
+    assert_eq!(svg.markers(WHITE).len(), 3 + 1, "each value, and the legend");
     assert!(
         !chart(&run(&[STILL, cases]), "sweep-shares", "--bare").says(MIXTURE),
         "apart, each is one takeover"
@@ -168,7 +168,7 @@ fn a_designed_table_keeps_all_its_points() {
     let results =
         play(Experiment::run(&loader.parse("s", &[STILL, "table.file = 't.csv'"].concat()).unwrap()));
     let svg = chart(&results, "effects-shares", "--hide dummy");
-    assert!(svg.filled("circle", BLUE).len() == 2 * 32 && !svg.says("ranges"));
+    assert!(svg.markers(BLUE).len() == 2 * 32 && !svg.says("ranges"));
     assert!(svg.curves(BLUE).is_empty(), "no line joins points that differ in the other key too");
     let svg = chart(&results, "sweep-shares", "");
     assert!((1..=32).all(|row| svg.says(&format!("{row} / {}", 100 + row * 7 % 32))));
@@ -196,11 +196,12 @@ fn a_threshold_s_means_are_ringed_where_they_are_mixtures() {
 }
 
 #[test]
-fn a_mixture_stays_hatched_after_its_tournaments_have_ended() {
+fn a_mixture_stays_marked_after_its_tournaments_have_ended() {
     let results = run(&[DRIFT, "[cases]\nquick = {}\nendless = { stop.fixation = false, rounds = 3000 }"]);
     let svg = chart(&results, "dominance", "--bare");
-    let hatching = svg.all("polyline").into_iter().filter(|line| line.get("stroke") == WHITE);
-    let rightmost = hatching.flat_map(Element::points).map(|(x, _)| x).fold(0.0, f64::max);
+    assert!(svg.all("polyline").iter().all(|line| line.get("stroke") != WHITE), "nothing is hatched");
+    let bars = svg.filled("rect", svg.label("quick").get("fill"));
+    let rightmost = bars.iter().map(|bar| bar.number("x") + bar.number("width")).fold(0.0, f64::max);
     let edge =
         svg.filled("polygon", BLUE).into_iter().flat_map(Element::points).map(|(x, _)| x).fold(0.0, f64::max);
     assert!(svg.label("quick").number("x") > svg.label("endless").number("x"));

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod for_print;
 mod honest_marks;
 mod measures;
 mod names;
@@ -70,6 +71,16 @@ impl<'a> Element<'a> {
         self.0.split("</text>").next().unwrap().rsplit('>').next().unwrap()
     }
 
+    /// The centre of a circle or a regular polygon.
+    fn centre(self) -> Option<(f64, f64)> {
+        if self.0.starts_with("<circle") {
+            return Some((self.number("cx"), self.number("cy")));
+        }
+        let corners = self.0.starts_with("<polygon").then(|| self.points())?;
+        let mean = |of: fn(&(f64, f64)) -> f64| corners.iter().map(of).sum::<f64>() / corners.len() as f64;
+        Some((mean(|own| own.0), mean(|own| own.1)))
+    }
+
     fn points(self) -> Vec<(f64, f64)> {
         let pairs = self.get("points").split(' ').map(|pair| pair.split_once(',').unwrap());
         pairs.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).collect()
@@ -101,11 +112,39 @@ impl Svg {
             .unwrap_or_else(|| panic!("no {text}: {:?}", self.texts()))
     }
 
-    /// The colour that the legend gives a name.
+    /// The swatch or the marker that the legend gives a name.
+    #[track_caller]
+    fn sample(&self, name: &str) -> Element<'_> {
+        let label = self.label(name).0;
+        Element(self.0.lines().take_while(|line| *line != label).last().unwrap())
+    }
+
     #[track_caller]
     fn swatch(&self, name: &str) -> &str {
-        let label = self.label(name).0;
-        Element(self.0.lines().take_while(|line| *line != label).last().unwrap()).get("fill")
+        self.sample(name).get("fill")
+    }
+
+    /// The centres of the markers of a colour, whatever their shape, except the legend's.
+    fn markers(&self, colour: &str) -> Vec<(f64, f64)> {
+        let lines: Vec<Element> = self.0.lines().map(Element).collect();
+        let marker = |pair: &[Element]| {
+            let is_solid = pair[0].get("fill") == colour && pair[0].get("opacity").is_empty();
+            let (x, y) = pair[0].centre().filter(|_| is_solid)?;
+            let is_key = pair[1].0.starts_with("<text")
+                && pair[1].number("x") > x
+                && (pair[1].number("y") - y).abs() < pair[1].number("font-size");
+            (!is_key).then_some((x, y))
+        };
+        lines.windows(2).filter_map(marker).collect()
+    }
+
+    /// A little above the highest tick of an axis of percentages.
+    fn top(&self) -> f64 {
+        let ticks = self
+            .all("text")
+            .into_iter()
+            .filter(|own| own.text().ends_with('%') && own.get("text-anchor") == "end");
+        ticks.map(|tick| tick.number("y") - 2.0 * tick.number("font-size")).fold(f64::MAX, f64::min)
     }
 
     /// The share that a height stands for, on an axis of percentages.
@@ -121,12 +160,16 @@ impl Svg {
     }
 
     fn dots(&self, colour: &str) -> Vec<f64> {
-        self.filled("circle", colour).into_iter().map(|dot| self.share_at(dot.number("cy"))).collect()
+        self.markers(colour).into_iter().map(|(_, y)| self.share_at(y)).collect()
     }
 
     /// The shares at the corners of each line of a colour.
     fn curves(&self, colour: &str) -> Vec<Vec<f64>> {
-        let lines = self.all("polyline").into_iter().filter(|own| own.get("stroke") == colour);
+        // The legend's lines lie above the axis.
+        let lines = self
+            .all("polyline")
+            .into_iter()
+            .filter(|own| own.get("stroke") == colour && own.points()[0].1 >= self.top());
         lines.map(|line| line.points().into_iter().map(|(_, y)| self.share_at(y)).collect()).collect()
     }
 }

@@ -132,7 +132,7 @@ fn without_pooling_each_point_of_a_sample_has_its_mark() {
     let results = run(&["replicates = 1\nrounds = 1\npopulation = { angel = 4, lucifer = 4 }\n", sample]);
     let marks = |flags: &str| {
         let svg = chart(&results, "measure", &format!("--measure share.lucifer --x rules.noise {flags}"));
-        (svg.filled("circle", VERMILION).len(), svg.says("equal ranges"))
+        (svg.markers(VERMILION).len(), svg.says("equal ranges"))
     };
     assert_eq!([marks(""), marks("--no-pooling")], [(3, true), (40, false)]);
     assert_refused(&results, "--lines rules.max_age --no-pooling", "more than 24 lines");

@@ -445,3 +445,53 @@ fn names_stay_text_in_the_methods_and_in_the_report() {
         assert!(is_a_cell.contains(&true) && section.contains(&format!("(“{name}”)")), "{name}: {section}");
     }
 }
+
+/// The one paragraph under the first heading.
+#[track_caller]
+fn summary(methods: &str) -> &str {
+    let (summary, supplement) =
+        methods.strip_prefix("# Methods\n\n## Summary\n\n").unwrap().split_once("\n\n").unwrap();
+    assert!(
+        supplement.starts_with("## ") && (30..=200).contains(&summary.split_whitespace().count()),
+        "{summary}"
+    );
+    summary
+}
+
+#[test]
+fn the_summary_states_the_model_in_at_most_200_words() {
+    let every_model = "strategies.m = {}\nrules = { noise = 0.01, mutation = 0.02, bouts = 3 }\ndetection.hit = 0.5\n\
+        events.e = { round = 2, add.m = 1 }\nstrategies.angel.cost = 0.1\nreputation = {}\n\
+        sweep.reputation.opinions = ['public', 'private']\nsweep.process.rule = ['points', 'moran', 'fermi', 'death-birth']\n\
+        cases = { a = {}, b.space = { kind = 'lattice', width = 2, height = 2 }, c.space = { kind = 'scale-free', nodes = 4 } }";
+    let long_names: String = (0..6)
+        .map(|own| format!("\nstrategies.'{own}{0}' = {{}}\npopulation.'{own}{0}' = 1", " a b".repeat(14)))
+        .collect();
+    let bases = CHANGES.iter().map(|(base, _)| base.to_string());
+    for base in bases.chain([every_model.into(), format!("{SIMPLE}{long_names}")]) {
+        let methods = played(loader(), &format!("{BASE}{base}")).methods().unwrap();
+        assert!(
+            summary(&methods).contains("95% confidence intervals") && summary(&methods).contains("seed 1")
+        );
+    }
+    let methods = played(loader().set("rules.noise", "0.05"), &format!("{BASE}{PROCESS}")).methods().unwrap();
+    for words in [
+        "4 agents was well mixed",
+        "Moran",
+        "execution errors (0.05)",
+        "2 independent runs of at most 4 rounds",
+    ] {
+        assert!(summary(&methods).contains(words), "{words}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn every_command_opens_its_methods_with_a_summary() {
+    let lab = lab_for_commands();
+    lab.ok("run s.toml --out a --no-charts");
+    for command in COMMANDS.map(|(command, _)| command).into_iter().chain(["compare a a"]) {
+        lab.ok(&format!("{command} --out out --force --no-charts"));
+        summary(&lab.read("out/methods.md"));
+    }
+}

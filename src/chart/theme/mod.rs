@@ -29,7 +29,7 @@ pub(crate) use colours::{ACCENTS, COLOURS, OTHERS, blend, line_colours};
 pub(crate) use curves::{CurvePanel, Curves};
 pub(crate) use figure::{BODY_WIDTH, Figure, Height, Need, WIDTH};
 pub(crate) use forest::{Forest, ForestPanel, cut_rows, height_of_rows};
-pub(crate) use hatching::{SPACING, hatch, write_on};
+pub(crate) use hatching::write_on;
 pub(crate) use heatmap::{HeatmapCells, mark_of_mixtures};
 pub(crate) use legend::{Legend, LegendKey};
 pub(crate) use marks::{Curve, Marks};

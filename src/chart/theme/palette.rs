@@ -210,10 +210,6 @@ impl Palette {
         each.filter(|pairs| !pairs.is_empty()).map(group).collect()
     }
 
-    pub fn keys(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<LegendKey> {
-        self.groups(subjects).into_iter().map(|group| group.key).collect()
-    }
-
     pub fn keys_of_parts(&self, subjects: impl IntoIterator<Item = usize>) -> Vec<LegendKey> {
         self.parts(subjects).into_iter().map(|group| group.key).collect()
     }

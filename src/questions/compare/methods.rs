@@ -6,11 +6,16 @@ use crate::results::cell::Cell;
 use crate::results::methods::markdown::{Page, name, plain};
 use crate::results::methods::sources::software;
 use crate::results::methods::statistics::{CAUTIOUS, RARE};
+use crate::results::methods::synopsis;
 use crate::text::{grouped, listed};
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let (labels, mut page) = (results.metadata.texts("--folders").collect::<Vec<_>>(), Page::default());
-    design(results, &labels, page.heading(1, "Methods").heading(2, "Purpose"));
+    let subject = if labels.len() == 1 { "the cases of one experiment" } else { "two experiments" };
+    page.heading(1, "Methods").heading(2, "Summary").say(format_args!(
+   "We compared {subject} with an agent-based model. We estimated the differences in each strategy's mean share and win \
+         rate from independent runs, with simultaneous 95% confidence intervals (Bonferroni's correction). {}", synopsis::software(&results.metadata)));
+    design(results, &labels, page.heading(2, "Purpose"));
     statistics(results, page.heading(2, "Statistics"));
     software(&results.metadata, page.heading(2, "Software"));
     for (label, run) in labels.iter().zip(&results.parts) {

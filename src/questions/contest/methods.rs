@@ -6,6 +6,7 @@ use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
 use crate::results::methods::model::{GameKind, Model, Players};
 use crate::results::methods::statistics::{CAUTIOUS, RARE, WIN, dominance};
+use crate::results::methods::synopsis;
 use crate::text::{counted, grouped};
 
 pub(super) fn methods(results: &Results) -> Result<String> {
@@ -13,7 +14,11 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     model.players = Players::Entries;
     model.crowd_size().into_iter().for_each(|size| *size = results.count("capacity") as u32);
     let purpose = "how the entries of a contest rank in an evolving population";
-    Wording { founders, ..Wording::new(purpose, design, statistics) }.write(&model)
+    let outcome = format!(
+        "{}. Entries were ranked by their mean share of the population, with 95% confidence intervals over runs.",
+        synopsis::tournaments(&model)
+    );
+    Wording { founders, ..Wording::new(purpose, outcome, design, statistics) }.write(&model)
 }
 
 fn founders(model: &Model, page: &mut Page) {

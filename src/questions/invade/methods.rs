@@ -9,7 +9,11 @@ use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let purpose = "whether a single agent of one strategy can take over a population of another strategy";
-    Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Invasions)?)
+    let outcome = format!(
+        "One invader entered each resident population {}, without mutation. Fixation probabilities have 95% confidence intervals, and were compared with neutral drift.",
+        counted(results.replicates(), "time")
+    );
+    Wording::new(purpose, outcome, design, statistics).write(&Model::of_point(results, GameKind::Invasions)?)
 }
 
 fn design(model: &Model, page: &mut Page) {

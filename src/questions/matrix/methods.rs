@@ -11,7 +11,12 @@ use crate::text::counted;
 pub(super) fn methods(results: &Results) -> Result<String> {
     let purpose = "how many points each strategy earns against each of the others, head to head";
     let design = |model: &Model, page: &mut Page| matches(model, model.results.count("exact") > 0, page);
-    Wording::new(purpose, design, statistics).write(&Model::of_point(results, GameKind::Duels)?)
+    let model = Model::of_point(results, GameKind::Duels)?;
+    let outcome = format!(
+        "Every pair met in duels of {} fights. Payoffs that were sampled have 95% confidence intervals.",
+        model.count("fights")
+    );
+    Wording::new(purpose, outcome, design, statistics).write(&model)
 }
 
 /// Says how the payoffs were found. With `is_exact`, the payoffs between machines were computed and not sampled.

@@ -7,6 +7,7 @@ use crate::results::methods::Wording;
 use crate::results::methods::markdown::{Page, name};
 use crate::results::methods::model::{Model, SOMEWHERE};
 use crate::results::methods::statistics::{CAUTIOUS, RARE, WIN, dominance, groups};
+use crate::results::methods::synopsis;
 use crate::scenario::record::Sampling;
 use crate::scenario::setup::Setup;
 use crate::text::{counted, grouped, listed, number};
@@ -19,7 +20,20 @@ pub(super) fn methods(results: &Results) -> Result<String> {
         1 => "which strategies come to dominate an evolving population",
         _ => "which strategies come to dominate, and how that depends on the settings",
     };
-    Wording { recording, ..Wording::new(purpose, design, statistics) }.write(&model)
+    let outcome = match results.tables().iter().any(|table| table == "measures") {
+        true => format!(
+            "{}. We report dominance, a strategy's mean share from round {} on, with 95% confidence intervals over runs.",
+            synopsis::tournaments(&model),
+            model
+                .points()
+                .some_value("measure.from_round", |setup| Some(grouped(setup.measuring.from_round)))
+        ),
+        false => format!(
+            "{}. We report win rates and final shares with 95% confidence intervals over runs.",
+            synopsis::tournaments(&model)
+        ),
+    };
+    Wording { recording, ..Wording::new(purpose, outcome, design, statistics) }.write(&model)
 }
 
 fn recording(model: &Model, page: &mut Page) {

@@ -22,7 +22,8 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     model.crowd_size().into_iter().for_each(|size| *size += results.count("count") as u32);
     let purpose = "which finite-state strategy does best against a given population";
     let shared_seeds = Some("The candidates of one generation are tried on the same seeds.");
-    Wording { founders, shared_seeds, ..Wording::new(purpose, design, statistics) }.write(&model)
+    let outcome = "Candidates were bred by an evolutionary search, and the best was scored again on fresh seeds, with a 95% confidence interval.";
+    Wording { founders, shared_seeds, ..Wording::new(purpose, outcome, design, statistics) }.write(&model)
 }
 
 fn founders(model: &Model, page: &mut Page) {

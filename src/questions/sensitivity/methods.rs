@@ -15,7 +15,8 @@ pub(super) fn methods(results: &Results) -> Result<String> {
     let shared_seeds = Some(
         "Tournaments that come from the same row of A and have the same replicate number share their seed.",
     );
-    Wording { shared_seeds, ..Wording::new(purpose, design, statistics) }.write(&model)
+    let outcome = "We estimated first-order and total Sobol indices, with 95% confidence intervals.";
+    Wording { shared_seeds, ..Wording::new(purpose, outcome, design, statistics) }.write(&model)
 }
 
 fn design(model: &Model, page: &mut Page) {

@@ -56,7 +56,7 @@ fn draw_dynamics(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let shares = Scale::percent_covering("Share", rows.iter().map(|(_, [_, share])| *share));
     let curves = Curves::alike(&data.palette, [("", curves)], &time, &shares, Marks::Line);
     let caption = format!(
-        "An endless, well-mixed population that starts as the scenario's does, with the points of {}. The theory only approximates the engine.{cut}",
+        "An infinite, well-mixed population that starts as the scenario's does, with the points of {}. The theory only approximates the simulation.{cut}",
         duels(data)
     );
     gallery.add_curves("replicator", curves.figure("Replicator dynamics", &caption, ""), &curves)

@@ -34,7 +34,8 @@ pub(super) fn methods(results: &Results) -> Result<String> {
             page.say(format_args!("The population starts with {}.", founders(model)))
         }
     };
-    Wording { founders, ..Wording::new(purpose, design, statistics) }.write(&model)
+    let outcome = "We computed equilibria, replicator dynamics, fixation probabilities and long-run shares from the payoffs between strategies.";
+    Wording { founders, ..Wording::new(purpose, outcome, design, statistics) }.write(&model)
 }
 
 fn design(model: &Model, page: &mut Page) {

@@ -17,7 +17,11 @@ pub(super) fn methods(results: &Results) -> Result<String> {
         Model::of_sweep(results, |scenario| searched_setups(results, scenario))?.playing_for_measure();
     let [key, measure] = ["key", "measure"].map(|option| model.name(option));
     let purpose = format!("at which value of {key} the mean of {measure} crosses a level");
-    Wording::new(purpose, design, statistics).write(&model)
+    let outcome = format!(
+        "Independent runs of at most {} were added by a sequential search, which gives each crossing a 95% confidence interval.",
+        model.points().counted("round", |setup| setup.stop.rounds)
+    );
+    Wording::new(purpose, outcome, design, statistics).write(&model)
 }
 
 /// The setups of some sweep points, at values all along the searched range.

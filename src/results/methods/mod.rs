@@ -13,6 +13,7 @@ pub(crate) mod sources;
 pub(crate) mod statistics;
 mod strategies;
 mod submodels;
+pub(crate) mod synopsis;
 mod trust;
 
 use self::markdown::{Page, name};
@@ -27,6 +28,8 @@ type Writer = fn(&Model, &mut Page);
 pub(crate) struct Wording {
     /// Completes the sentence "It was used to find …".
     pub purpose: String,
+    /// A sentence or two for the summary, on what was measured and how precisely.
+    pub outcome: String,
     /// Which games were played.
     pub design: Writer,
     /// The measures and their intervals.
@@ -40,18 +43,36 @@ pub(crate) struct Wording {
 }
 
 impl Wording {
-    pub fn new(purpose: impl Into<String>, design: Writer, statistics: Writer) -> Wording {
+    pub fn new(
+        purpose: impl Into<String>,
+        outcome: impl Into<String>,
+        design: Writer,
+        statistics: Writer,
+    ) -> Wording {
         let (recording, founders): (Writer, Writer) = (|_, _| {}, concepts::start);
-        Wording { purpose: purpose.into(), design, statistics, recording, founders, shared_seeds: None }
+        Wording {
+            purpose: purpose.into(),
+            outcome: outcome.into(),
+            design,
+            statistics,
+            recording,
+            founders,
+            shared_seeds: None,
+        }
     }
 
-    /// The whole text, in the order of the ODD protocol.
+    /// The whole text: a summary, and then the supplement in the order of the ODD protocol.
     pub fn write(&self, model: &Model) -> Result<String> {
         let mut text = Page::default();
         let page = &mut text;
-        page.heading(1, "Methods");
-        page.say(format_args!(
-            "This describes the experiment {} in the order of the ODD protocol (Overview, Design concepts, Details).",
+        synopsis::synopsis(
+            model,
+            &self.purpose,
+            &self.outcome,
+            page.heading(1, "Methods").heading(2, "Summary"),
+        );
+        page.heading(2, "Supplement").say(format_args!( "The following sections describe the experiment {} in full, in the order of the ODD protocol (Overview, Design \
+             concepts, Details).",
             name(model.results.name())
         ));
         overview::purpose(model, &self.purpose, page.heading(2, "Purpose"));
