@@ -48,7 +48,7 @@ mod cli;
 #[doc(hidden)]
 pub use bots::{HOST_MODULES, HostedClasses, HostedPoints, Raised};
 #[doc(hidden)]
-pub use questions::matrix::single_duel::{Duellist, SingleDuel};
+pub use questions::run::replay::{Duellist, SingleDuel};
 #[cfg(unix)]
 #[doc(hidden)]
 pub use runner::tournament::leading::lead_tournament;

@@ -298,10 +298,14 @@ fn a_sample_s_size_sets_how_many_ranges_pool_its_numbers() {
              \"rules.bouts\" = {{ from = 1, to = 20, scale = \"log\" }}\n"
         );
         let study = Study::new(&["replicates = 1\nrounds = 2\n", THREE, &sample]);
-        let dots = study.plot("--svg").text("effects-shares.svg").matches("<circle").count();
+        let svg = study.plot("--svg").text("effects-shares.svg");
+        let is_marker = |line: &&str| {
+            (line.starts_with("<circle") || line.starts_with("<polygon")) && !line.contains("opacity")
+        };
+        let dots = svg.lines().filter(is_marker).count();
         let whole = study.plot("--svg --x rules.bouts").words("sweep-shares.svg");
         assert!(whole.contains(&format!("Pooled in {ranges} equal ranges of rules.bouts")), "{whole}");
-        assert_eq!(dots, 2 * 3 * ranges, "two keys and three strategies");
+        assert_eq!(dots, 2 * 3 * ranges + 3, "two keys and three strategies, and the legend");
     }
 }
 

@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 use super::keys::{Slice, find, split_label};
 use super::options::{PlotOptions, hex_colour, is_of_a_value, refusal};
 use crate::error::Result;
-use crate::order::Order;
+use crate::order::{Order, as_people_count};
 use crate::results::Results;
 use crate::text::{advice, excerpt};
 
@@ -60,6 +60,7 @@ impl ValueStyles {
                 break;
             }
         }
+        others.order_by(|a, b| as_people_count(a, b));
         let advice = advice(if slice.value.parse::<f64>().is_ok() { "" } else { &slice.value }, others);
         Err(refusal(option, typed, format!("no sweep point has this value; {advice}")))
     }

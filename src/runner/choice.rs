@@ -1,6 +1,6 @@
 //! Which of an experiment's tournaments a replay asks for.
 
-use crate::Error;
+use crate::error::Error;
 use crate::error::{Result, option};
 use crate::text::{excerpt, fold};
 

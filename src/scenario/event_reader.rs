@@ -16,7 +16,7 @@ use super::move_names::MoveNames;
 use super::setup::Setup;
 use super::space::SpaceSettings;
 use super::tree::{Label, Node, Value};
-use crate::Error;
+use crate::error::Error;
 use crate::error::Result;
 use crate::model::engine::Quota;
 use crate::model::game::Payoffs;

@@ -167,7 +167,7 @@ fn a_stalemate_is_passed_over_with_the_rows_that_playing_it_gives() {
         ));
         lab.ok("run s.toml --no-charts --out passed");
         // An event in the last round that changes nothing makes every round be played.
-        lab.ok("run s.toml --no-charts --out played --set events.e={round=900,add.angel=0}");
+        lab.ok("run s.toml --no-charts --out played --set events.e={round=900,add.lucifer=0}");
         let [passed, mut played] = ["passed", "played"].map(|folder| lab.tables(folder));
         assert!(
             numbers(&lab.rows("passed/summary.csv"), "frozen")[0] > 0.0 || space.contains("scale"),

@@ -41,7 +41,7 @@ fn format_and_columns_can_be_swept_and_set_and_a_folder_replays_without_the_file
         assert_eq!(said.matches(size).count(), 1, "{said}");
     }
     let said = lab.ok("check s.toml --set space.format=edge-list --set 'space.columns=[2, 3]'").stdout;
-    assert!(said.contains("1 point") && said.contains("3 nodes and 2 edges"), "{said}");
+    assert!(said.contains("1 sweep point") && said.contains("3 nodes and 2 edges"), "{said}");
     std::fs::remove_file(lab.path("g.adjlist")).unwrap();
     (0..4).for_each(|point| assert_eq!(lab.ok(&format!("replay out --point {point}")).stderr, ""));
 }

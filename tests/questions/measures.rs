@@ -117,7 +117,7 @@ fn the_rates_are_those_of_the_windows_fights() {
     // Fixations cut some of these tournaments short, and a process plays no fights.
     for flags in ["", "--set process.rule=fermi"] {
         lab.ok(&format!("run s.toml --out none --force --no-charts {flags}"));
-        assert!(lab.read("none/measures.csv").contains("\n0,lie_rate,0,,,,,,\n"), "{flags}");
+        assert!(lab.read("none/measures.csv").contains("\n0,lie_rate,0,,,,,0,1\n"), "{flags}");
     }
 }
 

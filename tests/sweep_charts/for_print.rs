@@ -10,10 +10,7 @@ const THREE_KEYS: &str = "'rules.start_points' = [5, 10]\n";
 
 /// The dashes of each line with three values.
 fn dashes(svg: &Svg) -> Vec<&str> {
-    let lines = svg
-        .all("polyline")
-        .into_iter()
-        .filter(|line| line.number("stroke-width") > 0.0 && line.get("points").split(' ').count() == 3);
+    let lines = svg.all("polyline").into_iter().filter(|line| line.get("points").split(' ').count() == 3);
     lines.map(|line| line.get("stroke-dasharray")).collect()
 }
 
@@ -26,10 +23,7 @@ fn a_value_gets_its_label_and_its_colour_in_legends_and_headings() {
     );
     let svg = chart(&results, "measure", &flags);
     assert_eq!(svg.swatch("8"), "#123456");
-    assert_eq!(
-        svg.filled("polygon", "#123456").iter().filter(|own| !own.get("opacity").is_empty()).count(),
-        2
-    );
+    assert_eq!(svg.bands().iter().filter(|own| own.get("fill") == "#123456").count(), 2);
     // The further key has a panel for each value, and is not averaged over.
     assert!(["b = three", "Poor", "start_points = 10"].iter().all(|text| svg.texts().contains(text)));
     assert!(!svg.says("Pooled"));
@@ -41,7 +35,7 @@ fn a_value_gets_its_label_and_its_colour_in_legends_and_headings() {
 #[test]
 fn a_boundary_has_lines_for_one_key_and_panels_for_another() {
     let mut search = ThresholdOptions::new(LIE, 0.0, 40.0, "share.lucifer");
-    search.budget = 200;
+    search.budget = 300;
     let sweep = "[sweep]\n'rules.bouts' = [1, 3, 8]\n'rules.start_points' = [5, 10, 15]\n'rules.mutation' = [0, 0.01, 0.02]\n";
     let results = play(Experiment::threshold(&scenario(&[&DUEL.replace("= 30", "= 4"), sweep]), &search));
     let flags = "--x rules.bouts --lines rules.start_points --label rules.start_points:5=Poor --label rules.mutation:0=Fixed";
@@ -54,10 +48,10 @@ fn a_boundary_has_lines_for_one_key_and_panels_for_another() {
 #[test]
 fn lines_differ_by_dashes_and_markers_and_greyscale_has_no_colour() {
     let results = run(&[DUEL, TWO_KEYS]);
-    let svg = chart(&results, "sweep-shares", &format!("--where {LIE}=4 --greyscale"));
+    let svg = chart(&results, "measure", "--measure share.grim --lines rules.bouts --greyscale");
     assert_eq!(BTreeSet::from_iter(dashes(&svg)).len(), 3);
     let corners = |name| svg.sample(name).get("points").split_whitespace().count();
-    assert_eq!(["grim", "lucifer", "tit-for-tat"].map(corners), [0, 4, 3]);
+    assert_eq!(["1", "3", "8"].map(corners), [0, 4, 3]);
 
     let is_grey = |colour: &str| {
         !colour.starts_with('#') || (colour[1..3] == colour[3..5] && colour[3..5] == colour[5..])

@@ -135,7 +135,7 @@ fn an_average_of_points_that_different_strategies_take_over_is_ringed() {
     let pooled =
         run(&[&STILL.replace("dummy = 5", "dummy = 1"), &table.replace("20, 30, 40", "600, 700, 800")]);
     let svg = chart(&pooled, "measure", "--measure share.angel --x rules.capacity --bare");
-    assert_eq!(svg.markers(WHITE).len(), 3 + 1, "each value, and the legend");
+    assert_eq!(svg.markers(WHITE).len(), 3, "one for each value");
     assert!(
         !chart(&run(&[STILL, cases]), "sweep-shares", "--bare").says(MIXTURE),
         "apart, each is one takeover"
@@ -147,11 +147,11 @@ fn each_of_many_cases_has_its_label_beside_its_mark() {
     let cases: String = (1..=30).map(|n| format!("[cases.c{n:02}]\n'population.angel' = {n}\n")).collect();
     let results = run(&[STILL, &cases]);
     let svg = chart(&results, "sweep-shares", "--hide dummy");
-    let marks = svg.filled("circle", BLUE);
-    assert!(marks.len() == 30 && marks.is_sorted_by(|a, b| a.number("cx") < b.number("cx")));
-    let pitch = marks[1].number("cy") - marks[0].number("cy");
+    let marks = svg.markers(BLUE);
+    assert!(marks.len() == 30 && marks.is_sorted_by(|a, b| a.0 < b.0));
+    let pitch = marks[1].1 - marks[0].1;
     for (mark, n) in marks.iter().zip(1..) {
-        assert!((svg.label(&format!("c{n:02}")).number("y") - mark.number("cy")).abs() < pitch / 3.0, "{n}");
+        assert!((svg.label(&format!("c{n:02}")).number("y") - mark.1).abs() < pitch / 3.0, "{n}");
     }
     for (name, sweep) in
         [("share-maps", "rounds = [1, 2]"), ("effects-shares", "rounds = [1, 2]\n'rules.bouts' = [1, 2]")]

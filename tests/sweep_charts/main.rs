@@ -96,6 +96,10 @@ impl Svg {
         self.all(tag).into_iter().filter(|own| own.get("fill") == colour).collect()
     }
 
+    fn bands(&self) -> Vec<Element<'_>> {
+        self.all("polygon").into_iter().filter(|own| !own.get("opacity").is_empty()).collect()
+    }
+
     fn texts(&self) -> Vec<&str> {
         self.all("text").into_iter().map(Element::text).collect()
     }
@@ -126,7 +130,7 @@ impl Svg {
 
     /// The centres of the markers of a colour, whatever their shape, except the legend's.
     fn markers(&self, colour: &str) -> Vec<(f64, f64)> {
-        let lines: Vec<Element> = self.0.lines().map(Element).collect();
+        let lines: Vec<Element> = self.0.lines().chain([""]).map(Element).collect();
         let marker = |pair: &[Element]| {
             let is_solid = pair[0].get("fill") == colour && pair[0].get("opacity").is_empty();
             let (x, y) = pair[0].centre().filter(|_| is_solid)?;

@@ -33,9 +33,10 @@ fn each_line_of_a_measure_has_its_table_s_means_and_intervals() {
             let column =
                 |pick: fn(&MeasureRow) -> Option<f64>| rows.iter().flat_map(pick).collect::<Vec<_>>();
             assert_close(&svg.dots(svg.swatch(bouts)), &column(|row| row.mean));
-            let band = svg.filled("polygon", svg.swatch(bouts))[0].points();
-            for (dot, row) in svg.filled("circle", svg.swatch(bouts)).into_iter().zip(&rows) {
-                let ends = heights_at(&band, dot.number("cx")).map(|y| svg.share_at(y));
+            let band =
+                svg.bands().into_iter().find(|own| own.get("fill") == svg.swatch(bouts)).unwrap().points();
+            for ((x, _), row) in svg.markers(svg.swatch(bouts)).into_iter().zip(&rows) {
+                let ends = heights_at(&band, x).map(|y| svg.share_at(y));
                 assert_close(&ends, &[row.high.unwrap(), row.low.unwrap()]);
             }
         }

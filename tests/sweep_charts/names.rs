@@ -67,7 +67,7 @@ fn a_group_wins_lives_and_fights_as_one_strategy() {
         2,
         "only lucifer has intervals"
     );
-    assert_eq!(chart(&results, "population", HONEST).all("polygon").len(), 1, "and only it has a band");
+    assert_eq!(chart(&results, "population", HONEST).bands().len(), 1, "and only it has a band");
 
     let mut rows = results.rows::<ExchangeRow>().unwrap();
     rows.retain(|row| row.strategy == "lucifer" && row.foe != "lucifer");

@@ -61,7 +61,7 @@ fn init_writes_a_scenario_whose_comments_are_valid_too_and_never_overwrites() {
     lab.write("scenario.toml", uncommented.collect::<Vec<_>>().join("\n"));
     let said = lab.call("check scenario.toml");
     assert!(
-        said.stdout.contains("15 points") && said.stderr.contains("`mybot` is declared, but not in"),
+        said.stdout.contains("15 sweep points") && said.stderr.contains("`mybot` is declared, but not in"),
         "{said:?}"
     );
     lab.refused("init", &["already there"]);

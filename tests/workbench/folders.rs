@@ -248,7 +248,7 @@ fn swept_paths_keep_their_letter_case_and_words_do_not() {
     lab.write("Net.txt", "1 2\n2 3\n3 4\n4 1\n");
     let sweep = "[sweep]\n'space.edges' = ['Net.txt', 'net.txt']\n'rules.when_full' = ['block', 'Block']";
     lab.write("s.toml", format!("rounds = 2\npopulation.angel = 4\nspace.kind = 'graph'\n{sweep}"));
-    assert!(lab.ok("check s.toml").stdout.contains("2 points"));
+    assert!(lab.ok("check s.toml").stdout.contains("2 sweep points"));
 }
 
 #[test]

@@ -374,7 +374,7 @@ fn only_what_applies_is_said_and_a_large_design_stays_short() {
     );
     let titles: Vec<&str> =
         crowd.lines().filter_map(|line| line.strip_prefix("## ")?.split([' ', ',']).next()).collect();
-    let order = "Purpose Entities Process Design Initialisation Input Submodels Experimental Seeds Statistics Software";
+    let order = "Summary Supplement Purpose Entities Process Design Initialisation Input Submodels Experimental Seeds Statistics Software";
     assert_eq!(titles.join(" "), order);
 
     let large = methods(
@@ -407,7 +407,11 @@ fn a_sweep_over_rules_and_capacities_says_what_holds_under_each_rule_once() {
         played(loader(), &scenario).methods().unwrap()
     };
     let mixed = methods("sweep = { process.rule = ['points', 'fermi'], rules.capacity = [160, 40, 60] }");
-    assert_eq!(mixed.matches("40, 60 or 160 agents").count(), 1, "{mixed}");
+    assert_eq!(
+        mixed.split_once("## Supplement").unwrap().1.matches("40, 60 or 160 agents").count(),
+        1,
+        "{mixed}"
+    );
     assert!(mixed.contains("Under the life cycle, an agent keeps its strategy for life"), "{mixed}");
     let imitation = methods("process.rule = 'imitate-best'\nrules.noise = 1e-9");
     assert!(!imitation.contains("for life") && imitation.contains("by copying a neighbour's"), "{imitation}");

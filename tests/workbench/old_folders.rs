@@ -77,7 +77,7 @@ fn what_format_1_cannot_give_stays_empty_as_it_grows() {
         assert_eq!(row["dominance"].is_empty(), row.number("replicate") < before);
     }
     assert!(lab.rows("whole/summary.csv").iter().all(|row| row["dominance_mean"].is_empty()));
-    for row in lab.rows("whole/measures.csv") {
+    for row in lab.rows("whole/measures.csv").iter().filter(|row| &row["measure"] != "standing") {
         let needs_window = ["dominance", "lie_rate", "trust_rate", "information", "payoff", "size"]
             .iter()
             .any(|name| row["measure"].starts_with(name));

@@ -21,7 +21,7 @@ use super::host::{Host, Ran};
 use super::mailbox::LARGEST_BATCH;
 use super::setup::HostSetup;
 use super::tracker::Tracker;
-use super::transcript::Follower;
+use super::transcript::TranscriptReader;
 use crate::bots::call::{Call, Operation};
 use crate::bots::declaration::OutsideStrategy;
 use crate::bots::one_by_one::OneByOne;
@@ -110,8 +110,12 @@ impl<'a> Classes<'a> {
         tournament: &mut dyn FnMut(&mut dyn OutsideAgents) -> Result<T, Halt>,
         stop: &mut Option<Abort>,
     ) -> Result<T, Halt> {
-        let mut agents =
-            OneByOne::new(Follower::new(&mut self.hosts[0], self.strategies, self.cancel, self.earlier));
+        let mut agents = OneByOne::new(TranscriptReader::new(
+            &mut self.hosts[0],
+            self.strategies,
+            self.cancel,
+            self.earlier,
+        ));
         let played = tournament(&mut agents);
         *stop = agents.caller.stop;
         played

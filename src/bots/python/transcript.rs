@@ -31,7 +31,7 @@ fn check_bits(call: &Call) -> u8 {
     (call.seat.slot as u8).wrapping_add(call.operation as u8) << 4
 }
 
-struct Leader<'a, C> {
+struct TranscriptWriter<'a, C> {
     caller: DirectCaller<'a, C>,
     mailbox: &'a Mailbox,
     /// The host's ends of the pipes for rings and for lines.
@@ -41,7 +41,7 @@ struct Leader<'a, C> {
     living: &'a Cell<u32>,
 }
 
-impl<C> Leader<'_, C> {
+impl<C> TranscriptWriter<'_, C> {
     /// Returns whether the follower still wants the tournament.
     #[cold]
     fn pause(&mut self, line: &str) -> bool {
@@ -52,7 +52,7 @@ impl<C> Leader<'_, C> {
     }
 }
 
-impl<C: HostedClasses> Caller for Leader<'_, C> {
+impl<C: HostedClasses> Caller for TranscriptWriter<'_, C> {
     #[inline(always)]
     fn make(&mut self, call: Call) -> Option<Answer> {
         let (number, check) = (self.made, check_bits(&call));
@@ -105,7 +105,7 @@ pub(crate) fn lead<C: HostedClasses>(
         descriptors.map(|descriptor| descriptor.try_clone_to_owned().map(File::from));
     let (mailbox, living) = (&Mailbox::of(shared?)?, &Cell::new(0));
     let caller = DirectCaller::new(classes, rules);
-    let mut agents = OneByOne::new(Leader {
+    let mut agents = OneByOne::new(TranscriptWriter {
         caller,
         mailbox,
         pipes: [rings?, lines?],
@@ -123,7 +123,7 @@ pub(crate) fn lead<C: HostedClasses>(
     Ok(())
 }
 
-pub(super) struct Follower<'a> {
+pub(super) struct TranscriptReader<'a> {
     host: &'a mut Host,
     strategies: &'a [Option<&'a OutsideStrategy>],
     cancel: &'a Cancel,
@@ -136,14 +136,23 @@ pub(super) struct Follower<'a> {
     pub stop: Option<Abort>,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> TranscriptReader<'a> {
     pub fn new(
         host: &'a mut Host,
         strategies: &'a [Option<&'a OutsideStrategy>],
         cancel: &'a Cancel,
         earlier: &'a mut EarlierAttempts,
     ) -> Self {
-        Follower { host, strategies, cancel, earlier, followed: 0, transcribed: 0, fault: None, stop: None }
+        TranscriptReader {
+            host,
+            strategies,
+            cancel,
+            earlier,
+            followed: 0,
+            transcribed: 0,
+            fault: None,
+            stop: None,
+        }
     }
 
     /// Waits for the leader to make this call. Returns whether it has an answer.
@@ -168,7 +177,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-impl Caller for Follower<'_> {
+impl Caller for TranscriptReader<'_> {
     #[inline(always)]
     fn make(&mut self, call: Call) -> Option<Answer> {
         let (check, operation) = (check_bits(&call), call.operation);

@@ -39,7 +39,7 @@ pub(crate) fn line_colours(count: usize, is_ordered: bool) -> Vec<RGBColor> {
     }
     // The end of the gradient is too pale for a line.
     let shade =
-        |line: usize| colorous::VIRIDIS.eval_continuous(0.85 * line as f64 / (count - 1).max(1) as f64);
+        |line: usize| colorous::VIRIDIS.eval_continuous(0.85 * line as f64 / (count - 1).max(2) as f64);
     (0..count).map(shade).map(|colour| RGBColor(colour.r, colour.g, colour.b)).collect()
 }
 

@@ -67,7 +67,7 @@ impl HeatmapCells {
             // A ring keeps to a corner, clear of the cell's text.
             let radius = (width.min(height) * if has_texts { 0.13 } else { 0.27 }).min(4.0);
             let centre = if has_texts {
-                (rect.right() - radius - 1.0, rect.top + radius + 1.0)
+                (rect.right() - radius - 1.5, rect.top + radius + 1.5)
             } else {
                 rect.centre()
             };

@@ -149,7 +149,7 @@ impl Marks {
             draw_thin_bars(plot, palette, curves);
         }
         for curve in curves.iter().filter(|_| intervals == Some(Intervals::Bands)) {
-            plot.band(&curve.path, palette.colour(curve.strategy));
+            plot.band(&curve.path, palette.line_colour(curve.strategy));
         }
         for (place, curve) in curves.iter().enumerate() {
             let (path, colour, pattern) =
@@ -181,7 +181,7 @@ impl Marks {
 
 fn draw_thin_bars(plot: &mut Plot, palette: &Palette, curves: &[&Curve]) {
     for curve in curves {
-        let colour = blend(palette.colour(curve.strategy), WHITE, 0.4);
+        let colour = blend(palette.line_colour(curve.strategy), WHITE, 0.4);
         for (x, y) in curve.path.iter().filter(|(_, y)| y.low < y.high) {
             plot.line(&[(*x, y.low), (*x, y.high)], colour, 1.0);
         }

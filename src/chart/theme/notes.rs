@@ -48,8 +48,7 @@ impl Note {
 
     /// Explains the mark of a mean that is far from most of the tournaments behind it.
     pub fn on_mixtures(symbol: Symbol) -> Note {
-        let mark = if symbol == Symbol::Ring { "hollow: " } else { "" };
-        Note::on(symbol, &format!("{mark}mean of a mixture of takeovers"))
+        Note::on(symbol, "mean of a mixture of takeovers")
     }
 
     fn indent(&self) -> f64 {

@@ -127,7 +127,7 @@ impl Palette {
         let (leaders, rest): (Vec<usize>, Vec<usize>) =
             subjects.filter(|own| self.roster.drawn_as(*own) == *own).partition(|own| self.is_leader(*own));
         // The grey of the rest must stay paler than any leader's.
-        let (darkest, palest) = (40.0, if rest.is_empty() { 205.0 } else { 150.0 });
+        let (darkest, palest) = (50.0, if rest.is_empty() { 195.0 } else { 150.0 });
         for (place, &leader) in leaders.iter().enumerate().filter(|(_, own)| !self.chosen.contains(own)) {
             let step = if place % 2 == 0 { leaders.len() / 2 + place / 2 } else { place / 2 };
             let grey = (darkest + (palest - darkest) * step as f64 / (leaders.len() - 1).max(1) as f64) as u8;

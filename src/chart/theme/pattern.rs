@@ -6,7 +6,7 @@ use plotters::style::{RGBColor, WHITE};
 
 use crate::chart::canvas::{Canvas, Dashes, Spot};
 
-const DASHES: [Dashes; 5] = [&[], &[8.0, 5.0], &[1.0, 4.5], &[9.0, 4.5, 1.0, 4.5], &[16.0, 5.0]];
+const DASHES: [Dashes; 5] = [&[], &[9.5, 5.0], &[0.6, 4.5], &[8.0, 4.5, 0.6, 4.5], &[3.5, 5.5]];
 
 /// Each marker after the circle: its corners, the turn to its first corner from the top, and its reach as a multiple of
 /// the circle's radius. Every second corner of the star is drawn in.

@@ -8,10 +8,11 @@ use super::neighbourhood::Torus;
 use super::population::{Kernel, check};
 use super::surroundings::{BORDER, MIXED, STRATEGY, Surroundings};
 use super::{Population, Rule, Structure};
+use crate::error::Cancel;
 use crate::model::engine::{Halt, prefetch, rarely, reserve};
+use crate::model::random::Dice;
 use crate::model::random::Foresight;
 use crate::model::samplers::{Trials, weighted_at};
-use crate::{Cancel, Dice};
 
 /// Updates between two looks at the cancel flag.
 const STRETCH: u32 = 1 << 16;

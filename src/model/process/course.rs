@@ -2,8 +2,9 @@
 
 use super::population::check;
 use super::{Population, Process, Structure};
+use crate::error::Cancel;
 use crate::model::engine::{End, Graph, Halt, Script, Stop, StopCheck};
-use crate::{Cancel, Dice};
+use crate::model::random::Dice;
 
 pub(crate) struct Course<'a> {
     /// The process of the start, and then one for each event that has a regime.

@@ -8,7 +8,7 @@ use super::earnings::Earnings;
 use super::fitness_tree::FitnessTree;
 use super::model::UpdateModel;
 use super::neighbourhood::Neighbourhood;
-use crate::Cancel;
+use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::order::Order;
 

@@ -6,7 +6,7 @@ pub(super) mod methods;
 pub(super) mod options;
 pub(super) mod plan;
 pub(super) mod rows;
-pub(crate) mod single_duel;
+
 mod summary;
 
 pub use options::MatrixOptions;

@@ -181,7 +181,7 @@ impl<'a> Points<'a> {
     }
 
     /// A setting's value, or its few values with the numbers in rising order. It is `None` if they are many.
-    fn few_values(&self, of: impl Fn(&Setup) -> Option<String>) -> Option<String> {
+    pub(super) fn few_values(&self, of: impl Fn(&Setup) -> Option<String>) -> Option<String> {
         let mut values = Some(self.distinct(of)).filter(|values| values.len() <= FEW_VALUES)?;
         let size = |value: &String| value.replace(',', "").parse().unwrap_or(f64::INFINITY);
         values.order_by(|a, b| size(a).total_cmp(&size(b)));

@@ -2,6 +2,7 @@
 
 use super::markdown::{Page, name, plain};
 use super::model::{GameKind, Model, Players, Points};
+use crate::chart::labels::key;
 use crate::model::process::Rule;
 use crate::results::metadata::Metadata;
 use crate::scenario::setup::Setup;
@@ -33,8 +34,8 @@ pub(super) fn synopsis(model: &Model, purpose: &str, outcome: &str, page: &mut P
 }
 
 pub(crate) fn software(Metadata { rockbluff_version, shape, scenario, .. }: &Metadata) -> String {
-    let seed = if scenario.is_null() { String::new() } else { format!(" with seed {}", shape.seed) };
-    format!("We used rockbluff {}{seed}; the supplement has the details.", plain(rockbluff_version))
+    let seed = if scenario.is_null() { String::new() } else { format!(", with seed {}", shape.seed) };
+    format!("The software was rockbluff {}{seed}. The supplement has the details.", plain(rockbluff_version))
 }
 
 /// Some names as a list, or None if they are too many or too long for one.
@@ -113,25 +114,25 @@ fn dynamics(model: &Model) -> String {
 /// The parts of the model that are off by default.
 fn extras(model: &Model, is_brief: bool) -> String {
     let (points, has_population) = (model.points(), model.games != GameKind::Duels);
-    let valued = |words: &str, key: &str, of: fn(&Setup) -> f64, default: f64| {
+    let valued = |words: &str, of: fn(&Setup) -> f64, default: f64| {
         let value =
             |points: &Points| if is_brief { String::new() } else { format!(" ({})", points.value(key, of)) };
-        points.any(|setup| of(setup) != default).then(|| format!("{words}{}", value(&points)))
+        points.any(|setup| of(setup) != default).then(|| {
+            match points.few_values(|setup| Some(number(of(setup)))) {
+                Some(values) if !is_brief => format!("{words} ({values})"),
+                _ => words.into(),
+            }
+        })
     };
     let named = |words: &str, holds: fn(&Setup) -> bool| points.any(holds).then(|| words.to_owned());
     let of_populations = [
-        valued("mutation", "rules.mutation", |setup| setup.rules.mutation, 0.0),
-        valued(
-            "migration",
-            "space.migration",
-            |setup| setup.space.as_ref().map_or(0.0, |own| own.migration),
-            0.0,
-        ),
-        valued("repeated fights in each meeting", "rules.bouts", |setup| setup.rules.bouts.into(), 1.0),
+        valued("mutation", |setup| setup.rules.mutation, 0.0),
+        valued("migration", |setup| setup.space.as_ref().map_or(0.0, |own| own.migration), 0.0),
+        valued("repeated fights in each meeting", |setup| setup.rules.bouts.into(), 1.0),
         named("heritable probabilities of moves", |setup| setup.evolving().next().is_some()),
         named("scheduled interventions", |setup| !setup.events.is_empty()),
     ];
-    let parts = [valued("execution errors", "rules.noise", |setup| setup.rules.noise, 0.0)].into_iter();
+    let parts = [valued("execution errors", |setup| setup.rules.noise, 0.0)].into_iter();
     let parts = parts.chain(of_populations.into_iter().filter(|_| has_population)).chain([
         named("public reputations", |setup| setup.rules.reputation.is_some_and(|own| !own.is_private)),
         named("private reputations", |setup| setup.rules.reputation.is_some_and(|own| own.is_private)),

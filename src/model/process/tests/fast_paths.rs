@@ -3,6 +3,7 @@
 use super::kernels::{after, variants};
 use super::plain::Plain;
 use super::{RULES, play};
+use crate::error::Cancel;
 use crate::model::engine::graph::Graph;
 use crate::model::engine::{End, Script};
 use crate::model::process::coded_lattice::coded_neighbours;
@@ -12,8 +13,8 @@ use crate::model::process::neighbourhood::{Neighbourhood, Torus};
 use crate::model::process::space::SpaceProcess;
 use crate::model::process::standings::{Standings, busy_hubs};
 use crate::model::process::{Population, Process, Rule, Structure};
+use crate::model::random::Dice;
 use crate::model::samplers::Trials;
-use crate::{Cancel, Dice};
 
 fn random_payoffs(strategies: usize, dice: &mut Dice) -> Vec<Vec<f64>> {
     let are_whole = dice.below(2) == 0;

@@ -91,7 +91,7 @@ pub struct Line {
 }
 
 /// Follows a tournament's fights.
-pub(crate) struct Trace {
+pub(super) struct Trace {
     fights: u64,
     units_in_a_point: f64,
     /// The names of the moves in each phase, with its first round. Payoffs decide who wins in a `[game]`.

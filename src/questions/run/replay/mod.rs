@@ -4,10 +4,10 @@ mod csv;
 mod fight;
 mod player;
 mod rows;
+mod single_duel;
 mod spool;
 mod table;
 
-pub(crate) use fight::Trace;
 pub use fight::{Fight, Fighter, Line, Round};
 pub use player::Replay;
-pub(crate) use table::table_of_fights;
+pub use single_duel::{Duellist, SingleDuel};

@@ -16,12 +16,15 @@ use crate::model::engine::{Halt, Stop};
 use crate::model::strategy::mixed::FightTrace;
 use crate::questions::run::plan::Run;
 use crate::questions::run::rows::RunRow;
+use crate::results::Results;
 use crate::results::metadata::Metadata;
 use crate::runner::choice::Choice;
 use crate::runner::executor::catch_panic;
 use crate::runner::identity::{changed_code, hash_files_of};
 use crate::runner::open;
+use crate::runner::options::Options;
 use crate::runner::plan::Plan;
+use crate::runner::question::QuestionInput;
 use crate::runner::question::stored_plan;
 use crate::runner::store::manifest::Manifest;
 use crate::runner::tournament::life_cycle::Observers;
@@ -31,7 +34,6 @@ use crate::runner::tournament::worker::Worker;
 use crate::scenario::Scenario;
 use crate::scenario::loader::Loader;
 use crate::scenario::setup::Setup;
-use crate::{Options, QuestionInput, Results};
 
 /// For each strategy: final count, births, deaths, and the tournament's rounds and fights.
 type Ending = Vec<[u64; 5]>;

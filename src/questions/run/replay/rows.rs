@@ -114,7 +114,7 @@ fn put_fight(
 }
 
 /// Takes each fight, and can stop the play.
-pub(crate) type FightTaker<'a> = &'a mut dyn FnMut(&Fight) -> ControlFlow<()>;
+pub(super) type FightTaker<'a> = &'a mut dyn FnMut(&Fight) -> ControlFlow<()>;
 
 /// Puts the fights that `play` gives into `rows`.
 pub(super) fn put_fights_of<T>(

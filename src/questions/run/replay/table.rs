@@ -47,7 +47,7 @@ fn collect(fill: impl FnOnce(&mut Collector) -> Result<Vec<Message>>) -> Result<
 }
 
 /// A row for each fight that `play` gives.
-pub(crate) fn table_of_fights(
+pub(super) fn table_of_fights(
     setup: &Setup,
     play: &mut dyn FnMut(FightTaker) -> Result<()>,
 ) -> Result<Table> {

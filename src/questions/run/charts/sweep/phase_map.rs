@@ -7,8 +7,7 @@ use plotters::style::{RGBColor, WHITE};
 use super::grid::Grid;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{
-    Estimate, GRID, HeatmapCells, Legend, LegendKey, Note, Palette, Role, SOFT_INK, Symbol, TICK,
-    whole_percent,
+    Estimate, GRID, HeatmapCells, Legend, LegendKey, Note, Palette, Role, Symbol, TICK, whole_percent,
 };
 use crate::error::Result;
 use crate::order::IntoTree;
@@ -19,7 +18,7 @@ const ROUNDING: f64 = 1e-8;
 
 /// The outcomes that no strategy leads, with their names in the legend.
 const OTHER_ENDS: [(Leader, &str, RGBColor); 2] =
-    [(Leader::Tie, "exact tie", SOFT_INK), (Leader::Collapse, "collapse or extinction", GRID)];
+    [(Leader::Tie, "exact tie", BLACK), (Leader::Collapse, "collapse or extinction", GRID)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Leader {

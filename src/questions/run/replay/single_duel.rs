@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::fight::Trace;
+use super::table::table_of_fights;
 use crate::bots::HostedClasses;
 use crate::error::{Cancel, Error, Result};
 use crate::model::engine::{Halt, Rules};
 use crate::model::strategy::mixed::FightTrace;
-use crate::questions::run::replay::{Trace, table_of_fights};
 use crate::results::table::Table;
 use crate::runner::study::Study;
 use crate::runner::tournament::duel::{PlayedDuel, legs};
