@@ -1,8 +1,7 @@
 //! The section "Summary": one paragraph that can go into a paper, with the rest of the methods as its supplement.
 
 use super::markdown::{Page, name, plain};
-use super::model::{GameKind, Model, Players, Points};
-use crate::chart::labels::key;
+use super::model::{GameKind, Model, Players};
 use crate::model::process::Rule;
 use crate::results::metadata::Metadata;
 use crate::scenario::setup::Setup;
@@ -115,8 +114,6 @@ fn dynamics(model: &Model) -> String {
 fn extras(model: &Model, is_brief: bool) -> String {
     let (points, has_population) = (model.points(), model.games != GameKind::Duels);
     let valued = |words: &str, of: fn(&Setup) -> f64, default: f64| {
-        let value =
-            |points: &Points| if is_brief { String::new() } else { format!(" ({})", points.value(key, of)) };
         points.any(|setup| of(setup) != default).then(|| {
             match points.few_values(|setup| Some(number(of(setup)))) {
                 Some(values) if !is_brief => format!("{words} ({values})"),

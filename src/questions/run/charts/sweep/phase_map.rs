@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::{BLACK, RGBColor, WHITE};
 
 use super::grid::Grid;
 use crate::chart::gallery::Gallery;
