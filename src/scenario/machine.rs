@@ -151,7 +151,9 @@ fn read_moves(state: &Node, moves: &MoveNames) -> Result<[Vec<u32>; 2]> {
 /// The odds that a `state` has on a `condition`, for the roles that it names.
 fn read_condition(state: &Node, condition: Condition, moves: &MoveNames) -> Result<[Option<Vec<u32>>; 2]> {
     let Some(table) = state.get(condition.key()) else { return Ok([None, None]) };
-    let example = || format!("a table like {{ defend = {} }}", quoted(moves.words(1)[1]));
+    // The roles of a `[game]` are alike, so its users seldom mean only one of them.
+    let role = if moves.has_game() && condition != Condition::Warned { "play" } else { "defend" };
+    let example = || format!("a table like {{ {role} = {} }}", quoted(moves.words(1)[1]));
     table.entries().map_err(|_| table.expected(example()))?;
     let [attack, ..] = table.fields(["attack", "defend", "play"])?;
     match (condition, attack, read_roles(table, moves)?) {

@@ -150,9 +150,18 @@ fn an_interval_that_touches_an_end_of_the_range_says_to_widen_it() {
                 "{row:?}"
             );
         }
-        for text in [said.stdout, findings(&lab), chart(&lab, "threshold"), chart(&lab, "boundary")] {
+        for text in [said.stdout, findings(&lab)] {
             assert_eq!(text.contains("widen the range"), verdict == "edge", "{text}");
         }
+        for text in [chart(&lab, "threshold"), chart(&lab, "boundary")] {
+            assert_eq!(text.contains("reaches an end"), verdict == "edge", "{text}");
+        }
+    }
+    let said = lab.ok(&format!("{search} --from 0 --to 0.55 --within 0.0001 --budget 600 --out out")
+        .replace("--within 0.1 ", ""));
+    assert!(lab.rows("out/thresholds.csv").iter().all(|row| &row["verdict"] == "edge"));
+    for text in [said.stdout, findings(&lab)] {
+        assert!(text.contains("raise the budget first") && !text.contains("widen the range"), "{text}");
     }
 }
 
@@ -171,7 +180,7 @@ fn a_crossing_that_was_not_seen_gets_no_interval() {
     }
     assert!(chart(&lab, "boundary").contains("Nothing is drawn for 2 points"));
     let words = chart(&lab, "threshold");
-    assert!(words.contains("No crossing was seen") && !words.contains("shaded"), "{words}");
+    assert!(words.contains("No crossing was confirmed") && !words.contains("shaded"), "{words}");
 }
 
 /// Holding all of these games at once would take more than the limit.

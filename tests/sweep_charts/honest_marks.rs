@@ -207,3 +207,20 @@ fn a_mixture_stays_marked_after_its_tournaments_have_ended() {
     assert!(svg.label("quick").number("x") > svg.label("endless").number("x"));
     assert!((edge - rightmost).abs() < 1.0, "{rightmost} {edge}");
 }
+
+#[test]
+fn one_takeover_in_eight_is_marked_from_when_it_happened() {
+    let drift = "replicates = 8\nrounds = 400\nstop.fixation = false\nprocess.rule = 'moran'\n\
+                 population = { angel = 1, dummy = 7 }\n";
+    let all = (1..=12).map(|seed| run(&[drift, &format!("seed = {seed}")]));
+    let has_one = |results: &Results| results.rows::<SummaryRow>().unwrap()[0].win_rate == 0.125;
+    let rare: Vec<Results> = all.filter(has_one).collect();
+    assert!(!rare.is_empty());
+    for svg in rare.iter().map(|results| chart(results, "dominance", "--bare --no-legend")) {
+        let bars = svg.filled("rect", svg.label("Round").get("fill"));
+        let widest = bars.iter().map(|bar| bar.number("width")).fold(0.0, f64::max);
+        let areas = svg.filled("polygon", BLUE).into_iter().flat_map(Element::points);
+        let (left, right) = areas.fold((f64::MAX, 0.0), |(left, right), (x, _)| (x.min(left), x.max(right)));
+        assert!(widest > 0.25 * (right - left), "{widest} of {left} to {right}");
+    }
+}

@@ -7,13 +7,15 @@ const FEW: &str = "rounds = 5\nreplicates = 3\n";
 #[test]
 fn mistakes_are_refused_with_their_cause() {
     let own = "population.own = 5\nstrategies.own";
-    let cases: [(String, &[&str]); 19] = [
+    let cases: [(String, &[&str]); 20] = [
         (format!("{own}.if_warned.defend = 'parry'"), &["if_warned", "[detection]"]),
         (format!("detection.hit = 1\n{own}.states.a.if_foe_bad.attack = 'stab'"), &["if_foe_bad", "[reputation]"]),
         ("population.watchman = 5\nreputation = {}".into(), &["watchman", "[detection]"]),
         (format!("detection.hit = 1\n{own}.if_warned.attack = 'stab'"), &["only defenders are warned"]),
         (format!("detection.hit = 1\n{own}.if_warned = 'parry'"), &["defend = \"counter\""]),
         (format!("reputation = {{}}\n{own}.if_foe_bad = {{}}"), &["names no move"]),
+        (
+ format!("game = {{ actions = ['c', 'd'], payoffs = [[3, 0], [5, 1]] }}\nreputation = {{}}\n{own}.if_foe_bad = 'd'"), &["{ play = "]),
         (format!("reputation = {{}}\n{own}.if_foe_bad.attack = 'parry'"), &["parry", "stab"]),
         (format!("reputation = {{}}\n{own}.norm = 'judging'"), &["norm", "private"]),
         (format!("{own}.cost = -1"), &["cost", "from 0"]),

@@ -158,14 +158,18 @@ fn every_built_in_is_in_the_manual() {
 fn every_scenario_is_in_the_gallery() {
     let commands = blocks(&project_file("docs/gallery.md"), "sh").concat();
     for path in files("scenarios", "toml") {
-        assert!(commands.contains(&format!(" scenarios/{}", path.file_name().unwrap().display())), "{path:?}");
+        assert!(
+            commands.contains(&format!(" scenarios/{}", path.file_name().unwrap().display())),
+            "{path:?}"
+        );
     }
 }
 
 #[test]
 fn the_example_of_the_readme_prints_what_it_shows() {
     let lab = Lab::new();
-    let [scenario, printed] = ["toml", "text"].map(|language| blocks(&project_file("README.md"), language).concat());
+    let [scenario, printed] =
+        ["toml", "text"].map(|language| blocks(&project_file("README.md"), language).concat());
     lab.write("example.toml", scenario);
     let said = lab.ok("run example.toml --no-charts").stdout;
     assert!(!printed.is_empty() && said.starts_with(&printed), "{said}");

@@ -489,6 +489,22 @@ fn the_summary_states_the_model_in_at_most_200_words() {
     }
 }
 
+#[test]
+fn the_summary_gives_the_payoffs_the_events_the_norm_and_the_swept_values() {
+    let scenario = "rounds = 4\nreplicates = 2\npopulation = { c = 5, d = 0 }\nevents.raid = { round = 2, add.d = 1 }\n\
+        game = { actions = ['c', 'd'], payoffs = [['b - 1', -1], ['b', 0]], parameters.b = 3 }\n\
+        reputation = { norm = 'judging', observed = 0.8, misjudged = 0.01 }\nsweep.rules.bouts = [1, 4]";
+    let methods = played(loader(), scenario).methods().unwrap();
+    for words in [
+        "(`b - 1`, -1; `b`, 0), and `b` was 3.",
+        "At round 2, an event added agents of `d`.",
+        "judging, and a fight was observed with probability 0.8 and misjudged with probability 0.01.",
+        "`rules.bouts` was 1 or 4",
+    ] {
+        assert!(summary(&methods).contains(words), "{words}: {}", summary(&methods));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn every_command_opens_its_methods_with_a_summary() {

@@ -12,9 +12,9 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let mut rows: Vec<SensitivityRow> = data.results.rows()?;
     let labels = Labels::new(data, gallery.options, rows.iter().map(|row| row.key.clone()))?;
     let caption = format!(
-        "Each key's part of the variance of the mean over the sampled ranges: alone, and with all that it does together \
-         with others. Bars are 95% intervals. Noise between replicates is {} of the variance between single \
-         tournaments, and is left out. A key whose effect is lost in it stands at zero.{}",
+        "Each key's share of the variance of the mean over the sampled ranges: alone, and including its interactions \
+         with other keys. Bars are 95% intervals. Noise between replicates is {} of the variance between single \
+         tournaments, and is left out. An effect too small to tell from that noise is drawn at zero.{}",
         whole_percent(number(data, "noise_share")),
         cut_rows(&mut rows)
     );

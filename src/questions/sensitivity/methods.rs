@@ -6,12 +6,13 @@ use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
 use crate::results::methods::model::Model;
 use crate::results::methods::statistics::measure;
+use crate::results::methods::synopsis::measure_in_words;
 use crate::scenario::Scenario;
 use crate::text::counted;
 
 pub(super) fn methods(results: &Results) -> Result<String> {
     let model = Model::of_sweep(results, Scenario::representative_setups)?.playing_for_measure();
-    let purpose = format!("how much each setting matters to the mean of {}", model.name("measure"));
+    let purpose = format!("how much each setting matters to the mean {}", measure_in_words(&model));
     let shared_seeds = Some(
         "Tournaments that come from the same row of A and have the same replicate number share their seed.",
     );

@@ -81,16 +81,6 @@ impl BoundaryLine<'_> {
     fn path(&self) -> Vec<(f64, Estimate)> {
         self.points.iter().map(|(x, search)| (*x, search.crossing())).collect()
     }
-
-    /// Whether this line's dots would cover most of another line's.
-    fn covers(&self, under: &BoundaryLine, y: &Scale) -> bool {
-        let height = |search: &DrawnSearch| y.fraction(search.crossing().value);
-        let dots = || under.points.iter().filter(|(_, search)| search.instead().is_none());
-        let is_covered = |(x, dot): &&(f64, &DrawnSearch)| {
-            self.points.iter().any(|(at, own)| at == x && (height(own) - height(dot)).abs() < 0.015)
-        };
-        2 * dots().filter(is_covered).count() > dots().count()
-    }
 }
 
 /// Whether the mean falls through the level, if it goes the same way at every crossing.
@@ -112,7 +102,8 @@ fn intervals(searches: &Searches) -> &'static str {
 }
 
 fn sides(searches @ Searches { measure, level, key, .. }: &Searches) -> String {
-    let sentence = |falls| format!(" With less {key}, the mean of {measure} is {} {level}.", side(falls));
+    let sentence =
+        |falls| format!(" At lower values of {key}, the mean of {measure} is {} {level}.", side(falls));
     falls(searches).map(sentence).unwrap_or_default()
 }
 
@@ -126,6 +117,12 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     let Some((axis, Arranged { panels, entries, lines })) = along.min_by_key(|(_, own)| own.lines.len())
     else {
         if x.is_some() || lines.is_some() {
+            let has_numbers =
+                |axis: &Axis| searches.points.iter().all(|own| swept_number(own.value(&axis.key)).is_some());
+            if !data.shape().axes.iter().filter(is_allowed).any(has_numbers) {
+                let cause = "a boundary is drawn against a swept key whose values are numbers, and this leaves none for the x axis";
+                return Err(Error::in_option(if x.is_some() { "x" } else { "lines" }, cause));
+            }
             let cause = format!(
                 "a boundary needs a key with several numbers along it, and at most {} lines in {MOST_PANELS} panels; \
                  {} keeps fewer points",
@@ -184,26 +181,18 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
     gallery.add_panels("boundary", figure, &panels, &|panel, plot| {
         let own = lines.iter().filter(|([own, _], _)| *own == panel).map(|([_, entry], line)| (*entry, line));
         let lines: Vec<(usize, &BoundaryLine)> = own.collect();
-        for (entry, line) in &lines {
-            plot.band(&line.path(), colour(*entry));
+        if let [(entry, line)] = lines[..] {
+            plot.band(&line.path(), colour(entry));
         }
         let gaps = lines.iter().flat_map(|(_, line)| line.points.windows(2));
         let gap = gaps.map(|pair| x.fraction(pair[1].0) - x.fraction(pair[0].0)).fold(1.0, f64::min);
         let step = (11.0 / plot.rect.width).min(gap.min(2.5 * padding) * 0.7 / lines.len() as f64);
         for (place, &(entry, line)) in lines.iter().enumerate() {
-            // Marks at the range's ends would cover each other.
+            // The lines are set a little apart, or their bars and marks would cover each other.
             let shift = (place as f64 - (lines.len() - 1) as f64 / 2.0) * step;
             let aside = |at: f64| x.value_at(x.fraction(at) + shift);
-            let covers = lines[place + 1..].iter().filter(|(_, over)| over.covers(line, &y)).take(3).count();
-            draw_line(
-                plot,
-                line,
-                aside,
-                covers as f64,
-                searches.range,
-                top_is_above,
-                (colour(entry), Pattern(entry)),
-            );
+
+            draw_line(plot, line, aside, searches.range, top_is_above, (colour(entry), Pattern(entry)));
         }
     })
 }
@@ -214,7 +203,7 @@ fn other_marks(searches: &Searches) -> Vec<String> {
         |holds: fn(&DrawnSearch) -> bool| searches.points.iter().filter(|search| holds(search)).count();
     let mut sentences = Vec::new();
     if count(|search| search.is_at_an_end) > 0 {
-        sentences.push("A hollow marker is a crossing at an end of the range; widen the range.".into());
+        sentences.push("A hollow marker's interval reaches an end of the range.".into());
     }
     if count(|search| !search.brackets.is_empty()) > 0 {
         sentences.push("Bars without a marker each hold one of several crossings.".into());
@@ -238,34 +227,34 @@ fn notes(searches @ Searches { measure, level, points, .. }: &Searches, top_is_a
     triangles.chain(other_marks(searches).into_iter().map(Note::new)).collect()
 }
 
-/// Draws a line, wider for each line that `covers` it, so that it shows on both sides of them.
+/// Draws a line with its bars and marks, each at the place `aside` from its own.
 fn draw_line(
     plot: &mut Plot,
     line: &BoundaryLine,
     aside: impl Fn(f64) -> f64,
-    covers: f64,
+
     range: [f64; 2],
     top_is_above: bool,
     (colour, pattern): (RGBColor, Pattern),
 ) {
-    let path = line.path();
-    let width = plot.curve_width() + 2.2 * covers;
+    let path: Vec<_> = line.path().into_iter().map(|(x, y)| (aside(x), y)).collect();
+    let width = plot.curve_width();
     plot.dashed_line(&path.iter().map(|(x, y)| (*x, y.value)).collect::<Vec<_>>(), colour, width, pattern);
     for ((x, y), (_, search)) in path.into_iter().zip(&line.points) {
         match search.instead() {
             None => {
                 plot.line(&[(x, y.low), (x, y.high)], colour, 1.75);
-                plot.mark((x, y.value), 3.5 + 1.6 * covers, colour, pattern, search.is_at_an_end);
+                plot.mark((x, y.value), 3.5, colour, pattern, search.is_at_an_end);
             }
             Some(_) if search.row.verdict == "none" => {
                 let is_up = search.starts_above == top_is_above;
-                plot.triangle((aside(x), range[usize::from(is_up)]), is_up, colour);
+                plot.triangle((x, range[usize::from(is_up)]), is_up, colour);
             }
             Some(_) => {
                 for ends in &search.brackets {
-                    plot.line(&ends.map(|end| (aside(x), end)), colour, 1.75);
+                    plot.line(&ends.map(|end| (x, end)), colour, 1.75);
                     for end in ends {
-                        let (x, y) = plot.spot((aside(x), *end));
+                        let (x, y) = plot.spot((x, *end));
                         plot.canvas.line([(x - 4.0, y), (x + 4.0, y)], colour, 1.0);
                     }
                 }

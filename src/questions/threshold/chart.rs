@@ -49,28 +49,28 @@ pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let has_one = shown.iter().any(|search| search.instead().is_none());
     let has_several = shown.iter().any(|search| !search.brackets.is_empty());
     let has_none = !has_one && !has_several && shown.iter().all(|search| search.row.verdict != "several");
-    let is_at_an_end = shown.iter().any(|search| search.is_at_an_end);
+
     let sentences = [
         (true, "Dots are the means at the scanned values, in a band of 95% intervals."),
         (has_one, " An upright line marks a single crossing, and its 95% interval is shaded."),
         (has_several, " Where there are several crossings, each is in a shaded interval."),
-        (has_none, " No crossing was seen."),
-        (is_at_an_end, " Where the interval reaches an end of the range, widen the range."),
+        (has_none, " No crossing was confirmed."),
     ];
     let caption: String = sentences.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+    let shade = blend(ACCENTS[1], WHITE, 0.75);
     let keys = [
-        Some(LegendKey::new("mean", ACCENTS[0])),
-        (has_one || has_several).then(|| LegendKey::new("crossing", ACCENTS[1])),
-        Some(LegendKey::new("level", SOFT_INK)),
+        Some(LegendKey::new("mean", ACCENTS[0]).of_line(Pattern(0))),
+        (has_one || has_several).then(|| LegendKey::new("crossing", shade)),
     ];
     let note =
         shown.iter().any(|search| !search.mixtures.is_empty()).then(|| Note::on_mixtures(Symbol::Ring));
-    let legend = Legend::Keys(keys.into_iter().flatten().collect()).noting(note);
+    let notes = [Note::on(Symbol::Line, &format!("the level, {level}"))].into_iter().chain(note);
+    let legend = Legend::Keys(keys.into_iter().flatten().collect()).noting(notes);
     let figure = panels.figure(&format!("Where {measure} crosses {level}"), &(caption + &some), legend);
     gallery.add_panels("threshold", figure, &panels, &|panel, plot| {
         let (search, [bottom, top]) = (shown[panel], [0.0, 1.0].map(|fraction| y.value_at(fraction)));
         let crossing = search.crossing();
-        let shade = blend(ACCENTS[1], WHITE, 0.7);
+
         for &[low, high] in &search.brackets {
             plot.block([(low, top), (high, bottom)], shade);
             // Two intervals may share an end.

@@ -65,13 +65,13 @@ impl DrawnSearch {
             "none" if self.starts_above => "always above",
             "none" => "always below",
             "several" => "several crossings",
-            _ => "no crossing seen",
+            _ => "no crossing confirmed",
         })
     }
 
     /// What a reader must know beside the sweep point's name.
     pub fn remark(&self) -> Option<&'static str> {
-        self.instead().or(self.is_at_an_end.then_some("at an end of the range"))
+        self.instead().or(self.is_at_an_end.then_some("interval reaches an end of the range"))
     }
 }
 

@@ -10,7 +10,13 @@ use crate::results::lead::MOST_NAMED;
 use crate::scenario::measure::with_unit;
 use crate::text::{counted, excerpt, grouped, listed};
 
-const WIDEN: &str = "the mean may cross back just outside the range, so widen the range if the key allows it";
+/// What to do about an interval that reaches an end of the range, after a search of so many `tournaments`.
+pub(super) fn advice_at_an_end(tournaments: u32, results: &Results) -> &'static str {
+    match tournaments >= results.replicates() {
+        true => "the search ran out of tournaments, so raise the budget first",
+        false => "the mean may cross back just outside the range, so widen the range if the key allows it",
+    }
+}
 
 /// A crossing's estimate and interval, to as many decimals as were asked for.
 fn crossing(row: &ThresholdRow, results: &Results) -> Option<String> {
@@ -43,7 +49,7 @@ fn course(search @ PointSearch { row, brackets, scan }: &PointSearch, results: &
             last.value
         ),
         (_, Some(crossing), _) => format!("{} through {level} at {crossing}", way(0)),
-        (_, None, _) => format!("was not seen to cross {level} along {key}, but a crossing is not ruled out"),
+        (_, None, _) => format!("may cross {level} along {key}, but the search could not confirm that"),
     }
 }
 
@@ -62,7 +68,10 @@ pub(super) fn findings(results: &Results) -> Result<Vec<String>> {
             (keys, course) => format!("With {keys}, the {mean} {course}."),
         };
         match search.touches_an_end() {
-            true => format!("{claim} The interval reaches an end of the range: {WIDEN}."),
+            true => {
+                let advice = advice_at_an_end(search.row.tournaments, results);
+                format!("{claim} The interval reaches an end of the range: {advice}.")
+            }
             false => claim,
         }
     };
@@ -101,10 +110,11 @@ fn many_thresholds(searches: &[PointSearch], claim: &str, results: &Results) -> 
     for search in searches.iter().filter(|search| !search.brackets.is_empty()).take(MOST_NAMED) {
         sentences.push(format!("With {}, it {}.", search.row.keys, course(search, results)));
     }
-    let at_an_end = searches.iter().filter(|search| search.touches_an_end()).count() as u64;
-    if at_an_end > 0 {
-        let points = counted(at_an_end, "point");
-        sentences.push(format!("At {points}, a crossing's interval reaches an end of the range: {WIDEN}."));
+    let at_an_end = || searches.iter().filter(|search| search.touches_an_end());
+    if let Some(most) = at_an_end().map(|search| search.row.tournaments).max() {
+        let (points, advice) =
+            (counted(at_an_end().count() as u64, "point"), advice_at_an_end(most, results));
+        sentences.push(format!("At {points}, a crossing's interval reaches an end of the range: {advice}."));
     }
     sentences
 }

@@ -1,11 +1,13 @@
 //! What the methods say about `threshold`.
 
+use super::searches::unit;
 use crate::error::Result;
 use crate::results::Results;
 use crate::results::methods::Wording;
 use crate::results::methods::markdown::Page;
 use crate::results::methods::model::Model;
 use crate::results::methods::statistics::measure;
+use crate::results::methods::synopsis::measure_in_words;
 use crate::scenario::Scenario;
 use crate::scenario::outline::FEW_VALUES;
 use crate::scenario::setup::Setup;
@@ -15,10 +17,15 @@ use crate::text::counted;
 pub(super) fn methods(results: &Results) -> Result<String> {
     let model =
         Model::of_sweep(results, |scenario| searched_setups(results, scenario))?.playing_for_measure();
-    let [key, measure] = ["key", "measure"].map(|option| model.name(option));
-    let purpose = format!("at which value of {key} the mean of {measure} crosses a level");
+    let (key, [from, to]) = (model.name("key"), ["from", "to"].map(|end| model.number(end) + unit(results)));
+    let purpose = format!(
+        "the value of {key}, from {from} to {to}, at which the mean {} crosses {}",
+        measure_in_words(&model),
+        model.number("level")
+    );
     let outcome = format!(
-        "Independent runs of at most {} were added by a sequential search, which gives each crossing a 95% confidence interval.",
+        "A sequential search made {} in all, each of at most {}, and gives each crossing a 95% confidence interval.",
+        counted(results.count("tournaments"), "independent run"),
         model.points().counted("round", |setup| setup.stop.rounds)
     );
     Wording::new(purpose, outcome, design, statistics).write(&model)

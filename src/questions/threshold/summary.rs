@@ -1,5 +1,6 @@
 //! What `threshold` shows in a terminal.
 
+use super::findings::advice_at_an_end;
 use super::rows::{ProbeRow, ThresholdRow};
 use super::searches::unit;
 use crate::error::Result;
@@ -54,11 +55,11 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
         );
     }
     let ends = ["from", "to"].map(|end| results.detail(end).number());
-    if shown.iter().any(|row| row.verdict == "edge" || row.low == ends[0] || row.high == ends[1]) {
-        summary.say(
-            "\nAn interval reaches an end of the range. The mean may cross back just outside it, so widen the range \
-             if the key allows it.",
-        );
+    let at_an_end =
+        shown.iter().filter(|row| row.verdict == "edge" || row.low == ends[0] || row.high == ends[1]);
+    if let Some(most) = at_an_end.map(|row| row.tournaments).max() {
+        summary
+            .say(format!("\nAn interval reaches an end of the range: {}.", advice_at_an_end(most, results)));
     }
     summary.say("");
     Ok(())
@@ -67,7 +68,7 @@ pub(super) fn summarise(results: &Results, summary: &mut Summary) -> Result<()> 
 /// Explains a row's verdict. `tried` has the values of the row's sweep point, in rising order.
 fn explain(row: &ThresholdRow, tried: &[&ProbeRow], unit: &str) -> String {
     match (row.verdict.as_str(), &row.direction, tried) {
-        ("edge", Some(direction), _) => format!("it {direction} at an end of the range"),
+        ("edge", Some(direction), _) => format!("it {direction}, perhaps at an end of the range"),
         (_, Some(direction), _) => format!("it {direction}"),
         ("none", _, [first, .., last]) => format!(
             "it stays {} at the {} values tried, from {}{unit} to {}{unit}",
@@ -77,6 +78,6 @@ fn explain(row: &ThresholdRow, tried: &[&ProbeRow], unit: &str) -> String {
             last.value
         ),
         ("several", ..) => "it crosses more than once".into(),
-        _ => "no crossing was seen, and one is not ruled out".into(),
+        _ => "a crossing was neither confirmed nor ruled out".into(),
     }
 }

@@ -28,7 +28,7 @@ fn assignments(pairs: &[Assignment]) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
-fn value_of(value: &str) -> String {
+pub(super) fn value_of(value: &str) -> String {
     match value.trim_end_matches('%').parse::<f64>() {
         Ok(tiny) if tiny.abs() < 1e-6 && !value.ends_with('%') => number(tiny),
         Ok(_) => value.into(),

@@ -34,16 +34,8 @@ fn describe(points: &Points, actions: &[String], page: &mut Page) {
             if actions.len() == 2 { "the other one" } else { "one of the others, with equal chances" }
         )),
     }
-    for parameter in points
-        .distinct(|setup| Some(setup.game.as_ref()?.parameters.keys().collect::<Vec<_>>()))
-        .concat()
-        .into_iter()
-        .into_tree::<BTreeSet<_>>()
-    {
-        let key = format!("game.parameters.{parameter}");
-        let value =
-            points.some_value(&key, |setup| Some(number(*setup.game.as_ref()?.parameters.get(parameter)?)));
-        page.say(format_args!("The parameter {} is {value}.", name(parameter)));
+    for (parameter, value) in parameters(points) {
+        page.say(format_args!("The parameter {parameter} is {value}."));
     }
     if actions.len() > MOST_LISTED {
         let digest = points.some_value("game.payoffs", |setup| Some(name(&setup.matrix_game()?.digest)));
@@ -51,17 +43,26 @@ fn describe(points: &Points, actions: &[String], page: &mut Page) {
     }
     page.say("The table gives the points that each action earns against each opposing action.");
     let row = |cell @ [own, foe]: [usize; 2]| {
-        let written = |setup: &Setup| {
-            let game = setup.game.as_ref()?;
-            Some(
-                game.formulas
-                    .get(&cell)
-                    .map_or(number(game.matrix.payoffs[own][foe]), |formula| name(formula)),
-            )
-        };
+        let written = |setup: &Setup| written_payoff(setup, cell);
         let key = format!("game.payoffs.{}.{}", actions[own], actions[foe]);
         [name(&actions[own]), name(&actions[foe]), points.some_value(&key, written)]
     };
     let cells = (0..actions.len()).flat_map(|own| (0..actions.len()).map(move |foe| [own, foe]));
     page.table(["action", "foe's action", "points"], cells.map(row));
+}
+
+/// Each parameter of the games, with its values in words.
+pub(super) fn parameters(points: &Points) -> Vec<(String, String)> {
+    let names = points.distinct(|setup| Some(setup.game.as_ref()?.parameters.keys().collect::<Vec<_>>()));
+    let each = names.concat().into_iter().into_tree::<BTreeSet<_>>().into_iter().map(|parameter| {
+        let value = |setup: &Setup| Some(number(*setup.game.as_ref()?.parameters.get(parameter)?));
+        (name(parameter), points.some_value(&format!("game.parameters.{parameter}"), value))
+    });
+    each.collect()
+}
+
+/// An entry of a game's matrix as the scenario has it: a formula or a number.
+pub(super) fn written_payoff(setup: &Setup, cell @ [own, foe]: [usize; 2]) -> Option<String> {
+    let game = setup.game.as_ref()?;
+    Some(game.formulas.get(&cell).map_or(number(game.matrix.payoffs[own][foe]), |formula| name(formula)))
 }

@@ -9,6 +9,7 @@ mod game;
 pub(crate) mod markdown;
 pub(crate) mod model;
 mod overview;
+mod particulars;
 pub(crate) mod sources;
 pub(crate) mod statistics;
 mod strategies;

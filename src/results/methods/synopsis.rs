@@ -2,6 +2,7 @@
 
 use super::markdown::{Page, name, plain};
 use super::model::{GameKind, Model, Players};
+use super::particulars::particulars;
 use crate::model::process::Rule;
 use crate::results::metadata::Metadata;
 use crate::scenario::setup::Setup;
@@ -28,6 +29,11 @@ pub(super) fn synopsis(model: &Model, purpose: &str, outcome: &str, page: &mut P
     // Only a design that mixes many models is still too long. It keeps its purpose, its statistics and its software.
     while words(&kept) > MOST_WORDS {
         kept.remove(kept.len().saturating_sub(4));
+    }
+    for sentence in particulars(model) {
+        if words(&kept) + sentence.split_whitespace().count() <= MOST_WORDS {
+            kept.insert(kept.len().saturating_sub(2), sentence);
+        }
     }
     kept.iter().for_each(|sentence| page.say(sentence));
 }
@@ -59,7 +65,7 @@ fn game(model: &Model, is_brief: bool) -> String {
         None => format!("{} strategies", grouped(strategies.len() as u64)),
     };
     let candidate = if model.players == Players::WithCandidate { ", and an evolving candidate" } else { "" };
-    format!("Agents played {}, with {strategies}{candidate}.", listed(games, "or"))
+    format!("Agents played {}. They used {strategies}{candidate}.", listed(games, "or"))
 }
 
 fn population(model: &Model) -> String {
@@ -144,7 +150,9 @@ fn design(model: &Model, is_brief: bool) -> String {
     let (points, keys) = (model.results.points(), model.results.keys());
     match few_names(&keys, is_brief) {
         _ if points < 2 => String::new(),
-        Some(keys) => format!("We varied {keys} over {}.", counted(points, "setting")),
+        Some(keys) => {
+            format!("We varied {keys} over {}.", counted(points, "setting")).replace("`case`", "the case")
+        }
         None => format!("We studied {}.", counted(points, "setting")),
     }
 }
@@ -155,4 +163,17 @@ pub(crate) fn tournaments(model: &Model) -> String {
     let each = if model.results.points() > 1 { "At each setting we" } else { "We" };
     let runs = model.results.metadata.replicates_in_words().replace("replicate", "independent run");
     format!("{each} made {runs} of at most {rounds}")
+}
+
+/// The measure that the option `measure` names, in words that need no manual.
+pub(crate) fn measure_in_words(model: &Model) -> String {
+    let measure = model.results.detail("measure").to_string();
+    let Some((quantity, subject)) = measure.split_once('.') else { return plain(&measure.replace('_', " ")) };
+    let quantity = match quantity {
+        "dominance" => "dominance (share over time)",
+        "share" => "final share",
+        "win" => "win rate",
+        other => other,
+    };
+    format!("{} of {}", plain(quantity), name(subject))
 }

@@ -46,17 +46,26 @@ impl Mixture {
         let Some(shares) = Series::read(data, "timeline", point, columns)? else {
             return Ok(Mixture(Vec::new()));
         };
+        let ends = readings::at_point(data, readings::outcomes, point, &[Quantity::Share])?;
+        let mixed = mixed(&ends, Quantity::Share);
         // Final shares that are mixtures have been so for as long as the tournaments have stayed apart.
         // The percentiles miss rare takeovers, which then pull the mean out from between them.
-        let is_apart = |(_, [mean, low, high]): &(usize, [f64; 3])| {
-            high - low > 0.5 || (mean - high).max(low - mean) > LEAST_MIXED_SHARE / 2.0
+        let near = LEAST_MIXED_SHARE / 2.0;
+        let is_apart =
+            |[mean, low, high]: &[f64; 3]| high - low > 0.5 || (mean - high).max(low - mean) > near;
+        // With takeovers in a little over a tenth of the tournaments neither shows, but the figures are those of the end.
+        let last_rows = shares.kept.last().map_or(&[][..], |(_, rows)| rows);
+        let finals: Vec<_> = last_rows.iter().filter(|(strategy, _)| mixed.contains(strategy)).collect();
+        let is_as_at_the_end = |(strategy, figures): &(usize, [f64; 3])| {
+            let is_near =
+                |last: &[f64; 3]| figures.iter().zip(last).all(|(own, last)| (own - last).abs() <= near);
+            finals.iter().any(|(own, last)| own == strategy && is_near(last))
         };
-        let apart = shares.kept.iter().rev().take_while(|(_, rows)| rows.iter().any(is_apart));
+        let is_mixed = |row: &(usize, [f64; 3])| is_apart(&row.1) || is_as_at_the_end(row);
+        let apart = shares.kept.iter().rev().take_while(|(_, rows)| rows.iter().any(is_mixed));
         let ending =
             apart.last().map_or(shares.last_round(), |(round, _)| *round as f64)..=shares.last_round();
-        let ends = readings::at_point(data, readings::outcomes, point, &[Quantity::Share])?;
-        let mut stretches: Vec<_> =
-            mixed(&ends, Quantity::Share).into_iter().map(|own| (own, ending.clone())).collect();
+        let mut stretches: Vec<_> = mixed.iter().map(|&own| (own, ending.clone())).collect();
 
         // A temporary mixture shows only in the percentiles, which a group lacks.
         let curves = shares.curves(Estimate::from).into_iter();
