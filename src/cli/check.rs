@@ -12,10 +12,8 @@ pub(super) fn check(args: &ScenarioArgs, context: &Context) -> Result<()> {
     if let Some(path) = &args.scenario
         && let Some(check) = crate::check_entry(&args.overrides.apply(loader), path, cancel)?
     {
-        console.say(
-            "This is a bot. It is checked as a contest entry would be: first with these fights, and then \
-             with the practice game.",
-        )?;
+        console
+            .say("This is a bot. It is checked first with these fights, and then with the practice game.")?;
         return report(check, console);
     }
     let scenario = args.load(loader)?;

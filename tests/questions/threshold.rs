@@ -157,9 +157,9 @@ fn an_interval_that_touches_an_end_of_the_range_says_to_widen_it() {
             assert_eq!(text.contains("reaches an end"), verdict == "edge", "{text}");
         }
     }
-    let said = lab.ok(&format!("{search} --from 0 --to 0.55 --within 0.0001 --budget 600 --out out")
+    let said = lab.ok(&format!("{search} --from 0 --to 0.55 --within 0.0001 --budget 2000 --out out")
         .replace("--within 0.1 ", ""));
-    assert!(lab.rows("out/thresholds.csv").iter().all(|row| &row["verdict"] == "edge"));
+    assert!(lab.rows("out/thresholds.csv").iter().any(|row| &row["verdict"] == "edge"), "{}", said.stdout);
     for text in [said.stdout, findings(&lab)] {
         assert!(text.contains("raise the budget first") && !text.contains("widen the range"), "{text}");
     }

@@ -10,7 +10,12 @@ const THREE_KEYS: &str = "'rules.start_points' = [5, 10]\n";
 
 /// The dashes of each line with three values.
 fn dashes(svg: &Svg) -> Vec<&str> {
-    let lines = svg.all("polyline").into_iter().filter(|line| line.get("points").split(' ').count() == 3);
+    // The samples in the legend are short.
+    let is_long = |line: &Element| {
+        let points = line.points();
+        points[points.len() - 1].0 - points[0].0 > 100.0
+    };
+    let lines = svg.all("polyline").into_iter().filter(is_long);
     lines.map(|line| line.get("stroke-dasharray")).collect()
 }
 

@@ -216,8 +216,8 @@ fn one_takeover_in_eight_is_marked_from_when_it_happened() {
     let has_one = |results: &Results| results.rows::<SummaryRow>().unwrap()[0].win_rate == 0.125;
     let rare: Vec<Results> = all.filter(has_one).collect();
     assert!(!rare.is_empty());
-    for svg in rare.iter().map(|results| chart(results, "dominance", "--bare --no-legend")) {
-        let bars = svg.filled("rect", svg.label("Round").get("fill"));
+    for svg in rare.iter().map(|results| chart(results, "dominance", "--bare")) {
+        let bars = svg.filled("rect", svg.label("Mean share of the population").get("fill"));
         let widest = bars.iter().map(|bar| bar.number("width")).fold(0.0, f64::max);
         let areas = svg.filled("polygon", BLUE).into_iter().flat_map(Element::points);
         let (left, right) = areas.fold((f64::MAX, 0.0), |(left, right), (x, _)| (x.min(left), x.max(right)));

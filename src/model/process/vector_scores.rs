@@ -34,13 +34,22 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::
 
 #[inline(always)]
 fn sum_of_bytes(bytes: &[u8]) -> i128 {
-    // So many bytes add up within 16 bits, of which a vector holds the most.
-    let (blocks, rest) = bytes.as_chunks::<256>();
-    let mut total = rest.iter().map(|&byte| u16::from(byte)).sum::<u16>().into();
-    for block in blocks {
-        total += i128::from(block.iter().map(|&byte| u16::from(byte)).sum::<u16>());
+    const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+    let (words, rest) = bytes.as_chunks::<8>();
+    let mut total = 0;
+    for &byte in rest {
+        total += u64::from(byte);
     }
-    total
+    // A word holds four sums of 16 bits, and so many words cannot overflow those.
+    for block in words.chunks(128) {
+        let mut sums = 0;
+        for &word in block {
+            let word = u64::from_ne_bytes(word);
+            sums += (word & EVEN_BYTES) + (word >> 8 & EVEN_BYTES);
+        }
+        total += (sums & 0xffff) + (sums >> 16 & 0xffff) + (sums >> 32 & 0xffff) + (sums >> 48);
+    }
+    total.into()
 }
 
 /// One hexadecimal digit of every payoff.
@@ -198,6 +207,16 @@ impl ScoreTable {
                     }
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_greatest_bytes_add_up_without_overflow() {
+        for length in [0, 7, 8, 1023, 1024, 1025, 5003] {
+            assert_eq!(super::sum_of_bytes(&vec![255; length]), 255 * length as i128);
         }
     }
 }

@@ -168,7 +168,13 @@ pub(crate) fn tournaments(model: &Model) -> String {
 /// The measure that the option `measure` names, in words that need no manual.
 pub(crate) fn measure_in_words(model: &Model) -> String {
     let measure = model.results.detail("measure").to_string();
-    let Some((quantity, subject)) = measure.split_once('.') else { return plain(&measure.replace('_', " ")) };
+    let Some((quantity, subject)) = measure.split_once('.') else {
+        // The names of the two rates suit only the game of promises.
+        return match measure.ends_with("_rate") && model.has_game() {
+            true => name(&measure),
+            false => plain(&measure.replace('_', " ")),
+        };
+    };
     let quantity = match quantity {
         "dominance" => "dominance (share over time)",
         "share" => "final share",

@@ -208,6 +208,7 @@ impl Snapshots {
         }
     }
 
+    #[inline]
     fn offer(&mut self, round: u32, is_last: bool, cells: impl FnOnce() -> Vec<u8>) {
         let is_due = |round: u32, stride| u64::from(round).is_multiple_of(stride);
         // One place is kept for the last round.
