@@ -157,7 +157,7 @@ fn an_interval_that_touches_an_end_of_the_range_says_to_widen_it() {
             assert_eq!(text.contains("reaches an end"), verdict == "edge", "{text}");
         }
     }
-    let said = lab.ok(&format!("{search} --from 0 --to 0.55 --within 0.0001 --budget 2000 --out out")
+    let said = lab.ok(&format!("{search} --from 0 --to 0.52 --within 0.0001 --budget 2000 --out out")
         .replace("--within 0.1 ", ""));
     assert!(lab.rows("out/thresholds.csv").iter().any(|row| &row["verdict"] == "edge"), "{}", said.stdout);
     for text in [said.stdout, findings(&lab)] {

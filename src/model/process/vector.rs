@@ -113,11 +113,14 @@ impl<'a> VectorLattice<'a> {
             self.rows.rotate_left(1);
             self.rows[2][1..=width].copy_from_slice(&read[..width]);
             wrap(&mut self.rows[2], width);
+            if step == 3 {
+                self.alike.fill(0);
+            }
             if step >= 2 {
                 self.score::<S, CELLS>(simd);
             }
             if owes_payoff && (3..height + 3).contains(&step) {
-                tally += self.scores.tally(&self.scored[2], &self.alike, width);
+                tally += self.scores.tally(&self.scored[2], &mut self.alike, width, height + 2 - step);
             }
             if step >= 4 {
                 self.imitate::<S, CELLS>(simd, dice);

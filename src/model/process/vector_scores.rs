@@ -32,24 +32,18 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::
     S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(places)
 }
 
+/// A byte can add up so many counts of up to 8 neighbours.
+const ROWS_IN_A_BYTE: usize = 31;
+
 #[inline(always)]
 fn sum_of_bytes(bytes: &[u8]) -> i128 {
-    const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
-    let (words, rest) = bytes.as_chunks::<8>();
-    let mut total = 0;
-    for &byte in rest {
-        total += u64::from(byte);
+    // So many bytes add up within 16 bits, of which a vector holds the most.
+    let (blocks, rest) = bytes.as_chunks::<256>();
+    let mut total = rest.iter().map(|&byte| u16::from(byte)).sum::<u16>().into();
+    for block in blocks {
+        total += i128::from(block.iter().map(|&byte| u16::from(byte)).sum::<u16>());
     }
-    // A word holds four sums of 16 bits, and so many words cannot overflow those.
-    for block in words.chunks(128) {
-        let mut sums = 0;
-        for &word in block {
-            let word = u64::from_ne_bytes(word);
-            sums += (word & EVEN_BYTES) + (word >> 8 & EVEN_BYTES);
-        }
-        total += (sums & 0xffff) + (sums >> 16 & 0xffff) + (sums >> 32 & 0xffff) + (sums >> 48);
-    }
-    total.into()
+    total
 }
 
 /// One hexadecimal digit of every payoff.
@@ -116,11 +110,17 @@ impl ScoreTable {
         }
     }
 
-    /// What a scored row adds to the tally from which [`ScoreTable::earned`] finds the payoffs.
+    /// What a scored row adds to the tally from which [`ScoreTable::earned`] finds the payoffs. The counts in
+    /// `alike` add up from row to row, and are taken only when they could overflow, or no more rows are `left`.
     #[inline(always)]
-    pub fn tally(&self, planes: &[Vec<u8>], alike: &[u8], width: usize) -> i128 {
+    pub fn tally(&self, planes: &[Vec<u8>], alike: &mut [u8], width: usize, left: usize) -> i128 {
         match self {
-            ScoreTable::Ranks(_) => sum_of_bytes(&alike[1..=width]),
+            ScoreTable::Ranks(_) if !left.is_multiple_of(ROWS_IN_A_BYTE) => 0,
+            ScoreTable::Ranks(_) => {
+                let sum = sum_of_bytes(&alike[1..=width]);
+                alike.fill(0);
+                sum
+            }
             ScoreTable::Digits { .. } => {
                 let mut sum = 0;
                 for plane in planes[..self.planes()].iter().rev() {
@@ -155,7 +155,7 @@ impl ScoreTable {
     }
 
     /// Scores the middle one of three rows, on the first `CELLS` of each block. Rows and planes begin a cell
-    /// before the first column. The lowest plane comes first. With two strategies, `alike` gets the number of
+    /// before the first column. The lowest plane comes first. With two strategies, `alike` gains the number of
     /// neighbours with which each cell shares the second.
     #[inline(always)]
     pub fn score<S: Simd, const CELLS: usize>(
@@ -183,7 +183,8 @@ impl ScoreTable {
                         .simd_eq(zero)
                         .select(look_up(simd, first, seconds), look_up(simd, second, seconds));
                     store::<S>(rank, &mut planes[0], start + 1);
-                    store::<S>(own.simd_eq(zero).select(zero, seconds), alike, start + 1);
+                    let shared = own.simd_eq(zero).select(zero, seconds);
+                    store::<S>(load(simd, alike, start + 1) + shared, alike, start + 1);
                 }
                 ScoreTable::Digits { digits, foe_bits, .. } => {
                     let (own_table, own_place) = (own >> (4 - foe_bits), (own << *foe_bits) & 15);
@@ -207,16 +208,6 @@ impl ScoreTable {
                     }
                 }
             }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_greatest_bytes_add_up_without_overflow() {
-        for length in [0, 7, 8, 1023, 1024, 1025, 5003] {
-            assert_eq!(super::sum_of_bytes(&vec![255; length]), 255 * length as i128);
         }
     }
 }

@@ -155,6 +155,9 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         chosen.unwrap_or(if entries.len() == 1 || data.palette.is_grey { ACCENTS[1] } else { COLOURS[entry] })
     };
     let mut caption = format!("{}{}", intervals(searches), sides(searches));
+    if entries.len() > 1 {
+        caption += " The lines are shifted slightly sideways, so that they do not cover each other.";
+    }
     // A sweep point that never crosses goes to the end where the boundary leaves the range.
     let top_is_above = falls(searches).unwrap_or(true);
     if searches.points.iter().any(|search| search.row.verdict == "none") {

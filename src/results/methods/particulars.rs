@@ -58,19 +58,23 @@ fn events(points: &Points) -> Option<String> {
 
 fn reputation(points: &Points) -> Option<String> {
     let points = points.having(|setup| setup.rules.reputation.is_some())?;
-    let value = |key: &str, of: fn(Reputation) -> String| {
-        points.some_value(&format!("reputation.{key}"), |setup| setup.rules.reputation.map(of))
-    };
+    let value = |of: fn(Reputation) -> String| points.few_values(|setup| setup.rules.reputation.map(of));
     let errors = [
-        ("misperceived", value("misperceived", |own| number(own.misperceived))),
-        ("misjudged", value("misjudged", |own| number(own.misjudged))),
+        ("misperceived", value(|own| number(own.misperceived))),
+        ("misjudged", value(|own| number(own.misjudged))),
     ];
-    let chances = [("observed", value("observed", |own| number(own.observed)))].into_iter();
-    let chances = chances.chain(errors.into_iter().filter(|(_, chance)| chance != "0"));
+    let chances = [("observed", value(|own| number(own.observed)))].into_iter();
+    let chances = chances.chain(errors.into_iter().filter(|(_, chance)| chance.as_deref() != Some("0")));
     Some(format!(
         "The default norm was {}, and a fight was {}.",
-        value("norm", |own| own.norm.name().map_or(own.norm.to_string(), String::from)),
-        listed(chances.map(|(verb, chance)| format!("{verb} with probability {chance}")), "and")
+        value(|own| own.norm.name().map_or(own.norm.to_string(), String::from)).unwrap_or("varied".into()),
+        listed(
+            chances.map(|(verb, chance)| match chance {
+                Some(chance) => format!("{verb} with probability {chance}"),
+                None => format!("{verb} with a varied probability"),
+            }),
+            "and"
+        )
     ))
 }
 
