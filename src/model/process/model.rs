@@ -50,7 +50,7 @@ impl UpdateModel {
     /// The mean payoff of so many `agents`, who each have as many `neighbours` and together earned these units.
     pub fn mean_payoff(&self, earned: i128, agents: u32, neighbours: u32) -> f64 {
         // Nearly every sum fits 64 bits, which convert many times as fast.
-        let earned = i64::try_from(earned).map_or_else(|_| earned as f64, |small| small as f64);
+        let earned = i64::try_from(earned).map_or_else(|_| wide_to_float(earned), |small| small as f64);
         earned / (f64::from(agents) * f64::from(self.divisor(neighbours)) * self.payoffs.scale)
     }
 
@@ -77,4 +77,11 @@ impl UpdateModel {
     pub fn mutant(&self, dice: &mut Dice) -> u8 {
         dice.below(self.payoffs.strategies as u32) as u8
     }
+}
+
+/// This is a function of its own because the compiler would otherwise do the slow conversion for every sum.
+#[cold]
+#[inline(never)]
+fn wide_to_float(sum: i128) -> f64 {
+    sum as f64
 }

@@ -113,13 +113,11 @@ impl<'a> VectorLattice<'a> {
             self.rows.rotate_left(1);
             self.rows[2][1..=width].copy_from_slice(&read[..width]);
             wrap(&mut self.rows[2], width);
-            if step == 3 {
-                self.alike.fill(0);
-            }
+            let is_tallied = owes_payoff && (3..height + 3).contains(&step);
             if step >= 2 {
-                self.score::<S, CELLS>(simd);
+                self.score::<S, CELLS>(simd, is_tallied);
             }
-            if owes_payoff && (3..height + 3).contains(&step) {
+            if is_tallied {
                 tally += self.scores.tally(&self.scored[2], &mut self.alike, width, height + 2 - step);
             }
             if step >= 4 {
@@ -148,10 +146,16 @@ impl<'a> VectorLattice<'a> {
     }
 
     #[inline(always)]
-    fn score<S: Simd, const CELLS: usize>(&mut self, simd: S) {
+    fn score<S: Simd, const CELLS: usize>(&mut self, simd: S, is_tallied: bool) {
         self.scored.rotate_left(1);
         let ([above, row, below], planes) = (&self.rows, &mut self.scored[2]);
-        self.scores.score::<S, CELLS>(simd, [above, row, below], self.width, planes, &mut self.alike);
+        self.scores.score::<S, CELLS>(
+            simd,
+            [above, row, below],
+            self.width,
+            planes,
+            is_tallied.then_some(&mut self.alike),
+        );
         let sets = &mut planes[self.scores.planes()][..];
         for start in (1..self.width + 1).step_by(S::u8s::LEN) {
             store::<S>(look_up(simd, &SET_OF, load(simd, row, start)), sets, start);

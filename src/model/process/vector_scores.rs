@@ -117,7 +117,7 @@ impl ScoreTable {
         match self {
             ScoreTable::Ranks(_) if !left.is_multiple_of(ROWS_IN_A_BYTE) => 0,
             ScoreTable::Ranks(_) => {
-                let sum = sum_of_bytes(&alike[1..=width]);
+                let sum = sum_of_bytes(&alike[..width]);
                 alike.fill(0);
                 sum
             }
@@ -155,7 +155,7 @@ impl ScoreTable {
     }
 
     /// Scores the middle one of three rows, on the first `CELLS` of each block. Rows and planes begin a cell
-    /// before the first column. The lowest plane comes first. With two strategies, `alike` gains the number of
+    /// before the first column. The lowest plane comes first. With two strategies, any `alike` gains the number of
     /// neighbours with which each cell shares the second.
     #[inline(always)]
     pub fn score<S: Simd, const CELLS: usize>(
@@ -164,7 +164,7 @@ impl ScoreTable {
         rows: [&[u8]; 3],
         width: usize,
         planes: &mut [Vec<u8>],
-        alike: &mut [u8],
+        mut alike: Option<&mut [u8]>,
     ) {
         let zero = S::u8s::splat(simd, 0);
         for start in (0..width).step_by(S::u8s::LEN) {
@@ -183,8 +183,10 @@ impl ScoreTable {
                         .simd_eq(zero)
                         .select(look_up(simd, first, seconds), look_up(simd, second, seconds));
                     store::<S>(rank, &mut planes[0], start + 1);
-                    let shared = own.simd_eq(zero).select(zero, seconds);
-                    store::<S>(load(simd, alike, start + 1) + shared, alike, start + 1);
+                    if let Some(alike) = &mut alike {
+                        let shared = own.simd_eq(zero).select(zero, seconds);
+                        store::<S>(load(simd, alike, start) + shared, alike, start);
+                    }
                 }
                 ScoreTable::Digits { digits, foe_bits, .. } => {
                     let (own_table, own_place) = (own >> (4 - foe_bits), (own << *foe_bits) & 15);

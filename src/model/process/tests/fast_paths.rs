@@ -2,7 +2,7 @@
 
 use super::kernels::{after, variants};
 use super::plain::Plain;
-use super::{RULES, play};
+use super::{RULES, play, settings};
 use crate::error::Cancel;
 use crate::model::engine::graph::Graph;
 use crate::model::engine::{End, Script};
@@ -131,5 +131,21 @@ fn every_kernel_adds_up_the_mean_payoff_of_the_agents_after_each_round() {
         };
         let founders = random_founders(strategies, structure.agents(), dice);
         play(&process, &founders, Some(&graph), [5, case], &Cancel::default(), watch).unwrap();
+    }
+}
+
+#[test]
+fn the_mean_payoff_of_a_tall_lattice_of_one_kind_does_not_overflow() {
+    for height in [30, 31, 32, 63, 200] {
+        let structure = Structure::Lattice { width: 5, height, neighbours: 8 };
+        let payoffs = [vec![0.0, 0.0], vec![0.0, 3.0]];
+        let process = Process::new(settings(Rule::ImitateBest, 0.0), &payoffs, 1e-12, structure, 0.0);
+        let (graph, mut sum) = (Graph::lattice(5, height, 8), 0.0);
+        let each =
+            Plain { model: &process.model, graph: &graph, migration: 0.0 }
+                .mean(&vec![1; 5 * height as usize]);
+        let watch = |_, population: &Population, _| sum = population.payoff_sum;
+        play(&process, &[0, 5 * height], Some(&graph), [5, 1], &Cancel::default(), watch).unwrap();
+        assert!(each > 0.0 && (sum - 5.0 * each).abs() < 1e-9, "{height}: {sum}");
     }
 }
