@@ -155,8 +155,9 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         chosen.unwrap_or(if entries.len() == 1 || data.palette.is_grey { ACCENTS[1] } else { COLOURS[entry] })
     };
     let mut caption = format!("{}{}", intervals(searches), sides(searches));
-    if entries.len() > 1 {
-        caption += " The lines are shifted slightly sideways, so that they do not cover each other.";
+    let shifted = (entries.len() > 1).then_some("Lines are shifted slightly sideways for legibility.");
+    if let Some(shifted) = shifted {
+        caption = format!("{caption} {shifted}");
     }
     // A sweep point that never crosses goes to the end where the boundary leaves the range.
     let top_is_above = falls(searches).unwrap_or(true);
@@ -179,7 +180,8 @@ pub(super) fn draw(data: &Data, searches: &Searches, gallery: &mut Gallery) -> R
         [(key, _)] => keys(&|values| data.values.shown(key, values[0].1)).headed(&searches.labels.of(key)),
         _ => keys(&|values| searches.named(values.iter().copied())),
     };
-    let legend = if gallery.options.bare { legend.noting(notes(searches, top_is_above)) } else { legend };
+    let notes = notes(searches, top_is_above).into_iter().chain(shifted.map(Note::new));
+    let legend = if gallery.options.bare { legend.noting(notes) } else { legend };
     let figure = panels.figure(&title, &caption, legend);
     gallery.add_panels("boundary", figure, &panels, &|panel, plot| {
         let own = lines.iter().filter(|([own, _], _)| *own == panel).map(|([_, entry], line)| (*entry, line));
