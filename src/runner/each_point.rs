@@ -34,7 +34,7 @@ pub(crate) fn plan_each_point(
     point: Option<u32>,
     plan: &dyn Fn(Study) -> Result<Box<dyn Plan>>,
 ) -> Result<Box<dyn Plan>> {
-    let plan = |study: Study| study.refuse_changes().and_then(|()| plan(study));
+    let plan = |study: Study| study.refuse_events().and_then(|()| plan(study));
     if point.is_some() || scenario.points() == 1 {
         return plan(Study::new(scenario, point)?);
     }

@@ -158,16 +158,26 @@ impl Study {
         self.setup.rules.reputation.map_or(Ok(()), |_| Err(Error::input(cause()).at_key("reputation")))
     }
 
-    /// Refuses events that change settings, for a question about one fixed game. Such a question has its own agents, so it
-    /// leaves out the other events as it does the numbers of founders.
-    pub fn refuse_changes(&self) -> Result<()> {
-        let Some(event) = self.setup.events.iter().find(|event| event.phase.is_some()) else { return Ok(()) };
+    /// Refuses events, for a question about one fixed game among agents of its own choosing.
+    pub fn refuse_events(&self) -> Result<()> {
+        let Some(event) = self.setup.events.first() else { return Ok(()) };
         let cause = format!(
-            "the event `{}` changes the settings, but this command studies one fixed game; leave the events out with {} events={{}}",
+            "this command studies one fixed game among agents that it chooses, so the event `{}` cannot happen; \
+             leave the events out with {} events={{}}",
             excerpt(&event.name),
             option("set")
         );
         Err(Error::input(cause).at_key("events"))
+    }
+
+    /// Refuses chosen starting places, for a question about invasions.
+    pub fn refuse_places(&self) -> Result<()> {
+        let cause = "an invader starts on a random cell, so this cannot be used; remove it, or place one invader with \
+                     it and use `run`, whose win rate after fixation is the fixation probability";
+        match self.setup.space.as_ref().is_some_and(|space| space.start.is_some()) {
+            true => Err(Error::input(cause).at_key("space.start")),
+            false => Ok(()),
+        }
     }
 
     /// Checks a replay's point and replicate. A study of one point also takes it as point 0.

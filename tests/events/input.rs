@@ -106,10 +106,25 @@ fn a_setting_that_some_sweep_point_uses_is_ignored_at_the_others() {
 }
 
 #[test]
-fn a_question_about_one_game_refuses_events_that_change_it() {
-    let lab = lab_with(&format!("{BASE}events.e = {{ round = 4, set.rules.noise = 0.1 }}"));
-    for command in ["matrix", "invade", "theory", "exploit", "search --goal points"] {
-        lab.refused(&format!("{command} s.toml --out out"), &["`e` changes the settings", "events={}"]);
+fn a_question_about_one_game_refuses_events() {
+    for deed in ["set.rules.noise = 0.1", "add.angel = 1", "remove.angel = 1"] {
+        let lab = lab_with(&format!("{BASE}events.e = {{ round = 4, {deed} }}"));
+        for command in
+            ["matrix", "invade", "theory", "exploit", "search --goal points", "search --goal invade"]
+        {
+            lab.refused(&format!("{command} s.toml --out out"), &["`e` cannot happen", "events={}"]);
+        }
+        lab.ok("invade s.toml --out out --no-charts --set events={}");
     }
-    lab.ok("invade s.toml --out out --no-charts --set events={}");
+}
+
+#[test]
+fn invasions_refuse_chosen_starting_places() {
+    let lab = lab_with(
+        "population = { angel = 8, lucifer = 1 }\nspace = { kind = 'lattice', width = 3, height = 3, start = 'start.csv' }",
+    );
+    lab.write("start.csv", "1,1,lucifer");
+    for command in ["invade", "search --goal invade"] {
+        lab.refused(&format!("{command} s.toml --out out"), &["space.start", "random cell"]);
+    }
 }

@@ -78,6 +78,7 @@ pub(super) struct Invade {
 
 impl Invade {
     pub fn new(study: Study) -> Result<Invade> {
+        study.refuse_places()?;
         if study.setup.population.len() < 2 {
             return Err(Error::input("an invasion needs two strategies in [population]; one may start at 0"));
         }

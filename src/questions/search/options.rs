@@ -96,13 +96,13 @@ impl SearchOptions {
         match self.goal {
             Goal::Points | Goal::Invade if self.count.is_some() => idle("count"),
             Goal::Points => {
-                study.refuse_reputation(&format!("{} points", option("goal"))).and(study.refuse_changes())?;
+                study.refuse_reputation(&format!("{} points", option("goal"))).and(study.refuse_events())?;
                 Ok(Aim::Points { fights: study.fights(self.fights, MOST_SEARCHED_FIGHTS)? })
             }
             _ if self.fights.is_some() => idle("fights"),
             Goal::Win => Ok(Aim::Win { count }),
             Goal::Dominance => Ok(Aim::Dominance { count }),
-            Goal::Invade => study.refuse_changes().map(|()| Aim::Invade),
+            Goal::Invade => study.refuse_events().and(study.refuse_places()).map(|()| Aim::Invade),
         }
     }
 

@@ -76,11 +76,8 @@ impl Tally {
     pub fn estimate(self, is_sample: bool) -> Estimate {
         let (Tally { points, sum, squares, below, above, bounds: [least, most], .. }, value) =
             (self, self.mean());
-        if let span = most - least
-            && span > 0.0
-            && points > 1.0
-            && (is_sample || below.is_nan())
-        {
+        let span = most - least;
+        if span > 0.0 && points > 1.0 && (is_sample || below.is_nan()) {
             let (mean, squares) =
                 (((value - least) / span).clamp(0.0, 1.0), (squares - sum * value).max(0.0) / span / span);
             let Estimate { value, low, high } = Fractions { count: points, mean, squares }.measured();
