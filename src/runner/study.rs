@@ -172,8 +172,8 @@ impl Study {
 
     /// Refuses chosen starting places, for a question about invasions.
     pub fn refuse_places(&self) -> Result<()> {
-        let cause = "an invader starts on a random cell, so this cannot be used; remove it, or place one invader with \
-                     it and use `run`, whose win rate after fixation is the fixation probability";
+        let cause = "an invader starts on a random cell, so space.start cannot be used; remove it, or place one \
+                     invader with it and run the scenario until one strategy is left";
         match self.setup.space.as_ref().is_some_and(|space| space.start.is_some()) {
             true => Err(Error::input(cause).at_key("space.start")),
             false => Ok(()),

@@ -59,7 +59,7 @@ fn lines_differ_by_dashes_and_markers_and_greyscale_has_no_colour() {
     assert_eq!(["1", "3", "8"].map(corners), [0, 4, 3]);
 
     let is_grey = |colour: &str| {
-        !colour.starts_with('#') || (colour[1..3] == colour[3..5] && colour[3..5] == colour[5..])
+        colour.strip_prefix('#').is_none_or(|digits| digits[..digits.len() / 3].repeat(3) == digits)
     };
     for picture in options("--greyscale")
         .draw(&results)
