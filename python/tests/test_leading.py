@@ -139,7 +139,11 @@ def test_the_package_and_the_binary_give_the_same_bytes():
     for number in range(16):
         text = random_scenario(random.Random(number))
         Path("s.toml").write_text(text)
-        words = ["matrix", "--fights=30"] if number % 4 == 3 and "reputation" not in text else ["run"]
+        words = (
+            ["matrix", "--fights=30", "--set=events={}"]
+            if number % 4 == 3 and "reputation" not in text
+            else ["run"]
+        )
         own = tables([sys.executable, "-m", "rockbluff"], words)
         assert own == tables([BINARY], words), text
         faults += own["faults.csv"]
