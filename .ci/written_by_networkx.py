@@ -88,7 +88,8 @@ def play(program: str, path: Path) -> tuple[str, str | None]:
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in (0, 2):
         sys.exit(f"{path.name}: status {done.returncode}: {done.stderr}")
-    tables = "".join(table.read_text() for table in sorted(out.glob("*.csv")))
+    # nodes.csv has the nodes' names, which a numbered file lacks.
+    tables = "".join(table.read_text() for table in sorted(out.glob("*.csv")) if table.name != "nodes.csv")
     return done.stderr, tables if done.returncode == 0 else None
 
 

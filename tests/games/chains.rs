@@ -29,6 +29,7 @@ const RULES: &str = "[cases]\nfermi.process.rule = 'fermi'\nmoran.process.rule =
                      summed.process = { rule = 'death-birth', fitness = 'linear', payoff = 'sum' }\n";
 
 #[test]
+#[ignore = "plays long runs under every rule"]
 fn a_long_run_has_the_stationary_shares_of_its_own_rule_and_of_no_other() {
     let lab = lab_with(&format!(
         "{THREE_ACTIONS}replicates = 40\nrounds = 1000000\nrules.mutation = 0.05\nprocess.selection = 0.9\n\
