@@ -47,7 +47,7 @@ impl UpdateModel {
         from_all - units[strategy] + self.own_units(strategy)
     }
 
-    /// The mean payoff of so many `agents`, who each have as many `neighbours` and together earned these units.
+    /// The mean payoff, given the units that all `agents` have `earned` and the number of `neighbours` of each.
     pub fn mean_payoff(&self, earned: i128, agents: u32, neighbours: u32) -> f64 {
         // Nearly every sum fits 64 bits, which convert many times as fast.
         let earned = i64::try_from(earned).map_or_else(|_| wide_to_float(earned), |small| small as f64);
@@ -79,7 +79,7 @@ impl UpdateModel {
     }
 }
 
-/// This is a function of its own because the compiler would otherwise do the slow conversion for every sum.
+/// Converts a sum that exceeds 64 bits. If this were inlined, the compiler would do the slow conversion for every sum.
 #[cold]
 #[inline(never)]
 fn wide_to_float(sum: i128) -> f64 {

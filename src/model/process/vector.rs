@@ -39,7 +39,7 @@ pub(super) struct VectorLattice<'a> {
     /// The first two rows before the update, which the last two rows need.
     top: Vec<u8>,
     next: Vec<u8>,
-    /// For [`ScoreTable::score`] to leave what [`ScoreTable::tally`] needs.
+    /// The counts by column that [`ScoreTable::score`] accumulates and [`ScoreTable::tally`] sums.
     alike: Vec<u8>,
     /// Whether the next sweep is to add the payoff with which it starts to the sum.
     owes_payoff: bool,

@@ -32,12 +32,12 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::
     S::u8s::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(places)
 }
 
-/// A byte can add up so many counts of up to 8 neighbours.
+/// The number of rows whose counts, each of at most 8 neighbours, can be summed in one byte.
 const ROWS_IN_A_BYTE: usize = 31;
 
 #[inline(always)]
 fn sum_of_bytes(bytes: &[u8]) -> i128 {
-    // So many bytes add up within 16 bits, of which a vector holds the most.
+    // The sum of 256 bytes fits in 16 bits, and narrow sums vectorise best.
     let (blocks, rest) = bytes.as_chunks::<256>();
     let mut total = rest.iter().map(|&byte| u16::from(byte)).sum::<u16>().into();
     for block in blocks {
@@ -131,7 +131,7 @@ impl ScoreTable {
         }
     }
 
-    /// The units that all `agents` earn, if so many of them have the second strategy.
+    /// The units that all `agents` earn together. `seconds` is the number of agents with the second strategy.
     pub fn earned(
         &self,
         model: &UpdateModel,

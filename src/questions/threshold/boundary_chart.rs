@@ -232,7 +232,7 @@ fn notes(searches @ Searches { measure, level, points, .. }: &Searches, top_is_a
     triangles.chain(other_marks(searches).into_iter().map(Note::new)).collect()
 }
 
-/// Draws a line with its bars and marks, each at the place `aside` from its own.
+/// Draws a line with its bars and marks. `aside` gives the shifted x position of each.
 fn draw_line(
     plot: &mut Plot,
     line: &BoundaryLine,

@@ -10,7 +10,7 @@ use crate::results::lead::MOST_NAMED;
 use crate::scenario::measure::with_unit;
 use crate::text::{counted, excerpt, grouped, listed};
 
-/// What to do about an interval that reaches an end of the range, after a search of so many `tournaments`.
+/// What to do about an interval that reaches an end of the range, given the number of `tournaments` played.
 pub(super) fn advice_at_an_end(tournaments: u32, results: &Results) -> &'static str {
     match tournaments >= results.replicates() {
         true => "the search ran out of tournaments, so raise the budget first",

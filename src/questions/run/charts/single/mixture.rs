@@ -53,7 +53,8 @@ impl Mixture {
         let near = LEAST_MIXED_SHARE / 2.0;
         let is_apart =
             |[mean, low, high]: &[f64; 3]| high - low > 0.5 || (mean - high).max(low - mean) > near;
-        // With takeovers in a little over a tenth of the tournaments neither shows, but the figures are those of the end.
+        // Both checks miss takeovers in a little over a tenth of the tournaments. So a round also counts as mixed if its
+        // mean and percentiles are close to the final ones.
         let last_rows = shares.kept.last().map_or(&[][..], |(_, rows)| rows);
         let finals: Vec<_> = last_rows.iter().filter(|(strategy, _)| mixed.contains(strategy)).collect();
         let is_as_at_the_end = |(strategy, figures): &(usize, [f64; 3])| {
