@@ -18,12 +18,18 @@ pub static BINARY: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 });
 
 fn build(commit: &str) -> Option<PathBuf> {
-    let source = tempfile::tempdir().expect("a scratch folder");
     let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("earlier");
-    let succeeds = |command: &mut Command| command.status().is_ok_and(|status| status.success());
-    let git = |arguments: &[&str]| succeeds(Command::new("git").current_dir(source.path()).args(arguments));
-    let has_source = git(&["clone", "--quiet", "--no-checkout", env!("CARGO_MANIFEST_DIR"), "."])
-        && git(&["checkout", "--quiet", commit]);
+    // The clone is reused, because a fresh one has new file times, which make cargo compile everything again.
+    let (repository, source) = (Path::new(env!("CARGO_MANIFEST_DIR")), built.join("source"));
+    std::fs::create_dir_all(&source).expect("room for the source");
+    let git = |folder: &Path, arguments: &[&str]| {
+        let output = Command::new("git").current_dir(folder).args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    let clone = || git(&source, &["clone", "--shared", "--no-checkout", env!("CARGO_MANIFEST_DIR"), "."]);
+    let has_source = git(repository, &["rev-parse", "--verify", commit]).is_some_and(|hash| {
+        (source.join(".git").exists() || clone().is_some()) && git(&source, &["checkout", &hash]).is_some()
+    });
     if !has_source {
         eprintln!(
             "{commit} is neither a file nor a commit of this repository, so nothing is set against it."
@@ -32,9 +38,9 @@ fn build(commit: &str) -> Option<PathBuf> {
     }
     let mut build = Command::new(env!("CARGO"));
     build
-        .current_dir(source.path())
+        .current_dir(&source)
         .args(["build", "--quiet", "--release", "--locked", "--target-dir"])
         .arg(&built);
-    assert!(succeeds(&mut build), "{commit} does not build");
+    assert!(build.status().is_ok_and(|status| status.success()), "{commit} does not build");
     Some(built.join("release").join(format!("rockbluff{}", std::env::consts::EXE_SUFFIX)))
 }
