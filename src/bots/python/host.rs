@@ -169,6 +169,10 @@ impl Host {
                 Ok(b"ready") => {
                     self.process.replace_stderr(Vec::new());
                     self.outputs.clear();
+                    // The leader starts only now, so that its agents' output is not discarded with Python's start-up output.
+                    if setup.order.is_some() {
+                        self.resume_leader();
+                    }
                     return Ok(());
                 }
                 Ok(b"cannot fork") => return Err(system_error(Errno::AGAIN.into())),

@@ -4,8 +4,8 @@
 //! one byte. rockbluff *follows*: it plays the same tournament from those bytes, which costs a few percent of the classes'
 //! time. So only rockbluff records results, and the call that it waits at is the one that hangs or has crashed.
 //!
-//! The leader pauses when the transcript is full, after a fault, and at the end. It then writes a line, which is empty
-//! except after a fault, and waits for a ring.
+//! The leader starts at a ring. It pauses when the transcript is full, after a fault, and at the end. It then writes a line,
+//! which is empty except after a fault, and waits for another ring.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -104,11 +104,13 @@ pub(crate) fn lead<C: HostedClasses>(
     let [shared, rings, lines] =
         descriptors.map(|descriptor| descriptor.try_clone_to_owned().map(File::from));
     let (mailbox, living) = (&Mailbox::of(shared?)?, &Cell::new(0));
+    let mut rings = rings?;
+    rings.read_exact(&mut [0])?;
     let caller = DirectCaller::new(classes, rules);
     let mut agents = OneByOne::new(TranscriptWriter {
         caller,
         mailbox,
-        pipes: [rings?, lines?],
+        pipes: [rings, lines?],
         made: 0,
         has_raised: false,
         living,
