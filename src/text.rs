@@ -110,6 +110,17 @@ pub(crate) fn advice<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item
     }
 }
 
+/// Whether a spreadsheet would take `text`, less any leading apostrophes, for a formula.
+pub(crate) fn looks_like_formula(text: &str) -> bool {
+    matches!(text.bytes().find(|&byte| byte != b'\''), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
+        && text.parse::<f64>().is_err()
+}
+
+/// The text of a cell in a result table, without the apostrophe that keeps it from being a formula.
+pub(crate) fn without_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|_| looks_like_formula(cell)).unwrap_or(cell)
+}
+
 /// A count with its thousands set apart, as in `1,250,000`.
 pub fn grouped(count: impl Into<u64>) -> String {
     indicatif::HumanCount(count.into()).to_string()

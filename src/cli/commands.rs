@@ -59,7 +59,7 @@ enum Tool {
         point: u32,
         /// Which of the sweep point's games to replay: a value in probes.csv, a pair such as "wash invading
         /// angel", or a sampled key
-        #[arg(long, value_name = "G")]
+        #[arg(long, value_name = "G", allow_negative_numbers = true)]
         game: Option<String>,
         /// The replicate, counted from 0
         #[arg(long, value_name = "R", default_value_t = 0)]

@@ -4,12 +4,7 @@ use std::io::Write as _;
 
 use super::cell::{Billionths, Cell, CellSink};
 use super::digits::write_whole;
-
-/// Whether a spreadsheet would take `text`, less any leading apostrophes, for a formula.
-pub(crate) fn looks_like_formula(text: &str) -> bool {
-    matches!(text.bytes().find(|&byte| byte != b'\''), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r'))
-        && text.parse::<f64>().is_err()
-}
+use crate::text::looks_like_formula;
 
 /// Rows of CSV. Tables are mostly numbers, which need no look for characters to quote.
 #[derive(Default)]

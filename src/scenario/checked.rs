@@ -128,6 +128,7 @@ impl Scenario {
             scenario.key_uses.conditions.refuse_idle(&assigned, was_loaded, conditions_before)?;
             scenario.key_uses.refuse_idle_parameters(&assigned, was_loaded)?;
             scenario.key_uses.refuse_idle_event_keys(before)?;
+            scenario.design.keys().try_for_each(|key| scenario.key_uses.refuse_if_replaced(key))?;
         }
         scenario.refuse_idle_changes(&written, &assigned)?;
         // Holding a case or a population may leave a scenario's strategies out.

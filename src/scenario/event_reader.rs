@@ -8,21 +8,21 @@ use super::events::{Phase, ScenarioEvent};
 use super::field::or_default;
 use super::game::read_game;
 use super::keys::declaration::SweepPoint;
-use super::keys::declarations;
 use super::keys::process::read_process;
 use super::keys::rules::read_rules;
 use super::keys::space::read_migration;
+use super::keys::{declarations, section};
 use super::move_names::MoveNames;
+use super::percentage::read_agent_counts;
 use super::setup::Setup;
 use super::space::SpaceSettings;
 use super::tree::{Label, Node, Value};
-use crate::error::Error;
-use crate::error::Result;
-use crate::model::engine::Quota;
+use crate::error::{Error, Result};
+
 use crate::model::game::Payoffs;
 use crate::model::strategy::machine::Machine;
 use crate::order::Order;
-use crate::text::{excerpt, grouped, listed};
+use crate::text::{advice, excerpt, grouped, listed};
 
 const MOST_EVENTS: usize = 1000;
 
@@ -83,6 +83,10 @@ fn check_changeable(key: &DottedKey, value: &Node) -> Result<()> {
     if CHANGEABLE.iter().any(is_inside) {
         return Ok(());
     }
+    let siblings = Vec::from_iter(declarations().filter(|own| own.table == key.part(0)).map(|own| own.name));
+    if section(key.part(0)).is_none() || !(siblings.is_empty() || siblings.contains(&key.part(1))) {
+        return Err(value.error(format!("unknown key; {}", advice(&key.text(), CHANGEABLE))));
+    }
     Err(value.error(format!(
         "{} cannot change during a tournament. An event can set {}",
         excerpt(&key.text()),
@@ -135,7 +139,7 @@ pub(super) fn read_events(root: &Node, setup: &Setup, find: Finder) -> Result<Ve
     }
     let mut timed = entries
         .iter()
-        .map(|entry| Ok((read_round(entry, setup.stop.rounds)?, entry)))
+        .map(|entry| Ok((read_round(entry, entries, setup.stop.rounds)?, entry)))
         .collect::<Result<Vec<_>>>()?;
     // The entries are sorted by name, and the order is stable.
     timed.order_by_key(|(round, _)| *round);
@@ -152,16 +156,17 @@ pub(super) fn read_events(root: &Node, setup: &Setup, find: Finder) -> Result<Ve
             }
         }
         let phase = (!applied.is_empty()).then(|| read_phase(&tree, entry, setup, find)).transpose()?;
-        let [removals, additions] = ["remove", "add"].map(|table| read_quotas(entry, table, setup, find));
-        let additions =
-            additions?.into_iter().map(|(name, quota)| (name, quota.of(setup.rules.capacity))).collect();
+        let (names, quotas) = strategies_in(entry, "remove", setup, find)?;
+        let removals = names.into_iter().zip(quotas).map(|(name, own)| Ok((name, own.quota()?)));
+        let (names, quotas) = strategies_in(entry, "add", setup, find)?;
+        let added = read_agent_counts(entry.nearest(&["add"]), &quotas, setup.rules.capacity)?;
         let event = ScenarioEvent {
             name: entry.name()?.into(),
             round,
             assignments: applied,
             phase,
-            removals: removals?,
-            additions,
+            removals: removals.collect::<Result<_>>()?,
+            additions: names.into_iter().zip(added).collect(),
         };
         check_agents(&event, entry, setup)?;
         events.push(event);
@@ -169,10 +174,16 @@ pub(super) fn read_events(root: &Node, setup: &Setup, find: Finder) -> Result<Ve
     Ok(events)
 }
 
-fn read_round(event: &Node, rounds: u32) -> Result<u32> {
+fn read_round(event: &Node, all: &[Node], rounds: u32) -> Result<u32> {
     let [round, actions @ ..] = event.fields(["round", "set", "remove", "add"])?;
     if actions.iter().flatten().all(|table| table.entries().is_ok_and(<[_]>::is_empty)) {
         return Err(event.error("does nothing; give it `set`, `remove` or `add`"));
+    }
+    // A misspelt name in a sweep or an override makes a new event, which has no round.
+    let others = || all.iter().filter(|own| own.get("round").is_some()).map(|own| &own.label.name);
+    if round.is_none() && others().next().is_some() {
+        let advice = advice(&event.label.name, others());
+        return Err(event.error(format!("needs `round`, or the name of another event; {advice}")));
     }
     let round = event.needs(round, "round")?;
     match round.whole(1..=u32::MAX).map_err(|_| round.expected(format!("a round from 1 to {rounds}")))? {
@@ -214,9 +225,14 @@ fn read_phase(tree: &Node, event: &Node, start: &Setup, find: Finder) -> Result<
     Ok(Phase { rules, game, selection, migration })
 }
 
-/// Reads the `table` of an `event` that has a number of agents or a percentage for each strategy.
-fn read_quotas(event: &Node, table: &str, setup: &Setup, find: Finder) -> Result<Vec<(String, Quota)>> {
-    let mut quotas: Vec<(String, Quota)> = Vec::new();
+/// The folded names of the strategies in a `table` of an `event`, and their entries.
+fn strategies_in<'a>(
+    event: &'a Node,
+    table: &str,
+    setup: &Setup,
+    find: Finder,
+) -> Result<(Vec<String>, Vec<&'a Node>)> {
+    let mut named: Vec<(String, &Node)> = Vec::new();
     for entry in event.entries_of(table)? {
         if setup.population.is_empty() {
             return Err(
@@ -229,14 +245,14 @@ fn read_quotas(event: &Node, table: &str, setup: &Setup, find: Finder) -> Result
                 entry.error(format!("{} is not in [population]; it may start at 0", excerpt(&strategy.name)))
             );
         }
-        if quotas.iter().any(|(name, _)| *name == strategy.folded) {
+        if named.iter().any(|(name, _)| *name == strategy.folded) {
             return Err(entry.error(format!("is another name for `{}`, which is listed too", strategy.name)));
         }
-        quotas.push((strategy.folded.clone(), entry.quota()?));
+        named.push((strategy.folded.clone(), entry));
     }
     // Draws follow this order, which must not depend on how a name is spelt.
-    quotas.order_by(|a, b| a.0.cmp(&b.0));
-    Ok(quotas)
+    named.order_by(|a, b| a.0.cmp(&b.0));
+    Ok(named.into_iter().unzip())
 }
 
 fn check_agents(event: &ScenarioEvent, entry: &Node, setup: &Setup) -> Result<()> {

@@ -12,6 +12,8 @@ use super::keys::declarations;
 use super::setup::Setup;
 use super::tree::Node;
 use crate::error::{Error, Result};
+use crate::order::IntoTree;
+use crate::text::{excerpt, fold};
 
 /// The table and the name of a key that only some rules use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +49,18 @@ pub(super) struct KeyUses {
     idle_parameters: BTreeMap<String, Option<Node>>,
     /// The keys that events set, each with the error that refuses it unless some sweep point uses it.
     event_keys: BTreeMap<String, Option<Error>>,
+    /// The keys that an event of round 1 replaces at every sweep point so far, each with that event's name.
+    replaced: Option<BTreeMap<String, String>>,
     pub conditions: ConditionUses,
+}
+
+/// The folded keys that events of round 1 set, each with the event's name. Payoff keys are left out, because strategies
+/// such as `nash` still depend on the original payoffs.
+fn replaced_at_once(setup: &Setup) -> impl Iterator<Item = (String, String)> {
+    let events = setup.events.iter().take_while(|event| event.round == 1);
+    let keys =
+        events.flat_map(|event| event.assignments.iter().map(|(key, _)| (fold(key), event.name.clone())));
+    keys.filter(|(key, _)| !key.starts_with("points") && !key.starts_with("game"))
 }
 
 impl KeyUses {
@@ -76,6 +89,10 @@ impl KeyUses {
         for (key, refusal) in event_key_uses(&point) {
             let is_used = refusal.is_none();
             self.event_keys.entry(key).or_insert(refusal).take_if(|_| is_used);
+        }
+        match &mut self.replaced {
+            Some(keys) => keys.retain(|key, _| replaced_at_once(setup).any(|(own, _)| own == *key)),
+            None => self.replaced = Some(replaced_at_once(setup).into_tree()),
         }
         for &(key, declared) in &self.written {
             let Some(value) = key.find_in(tree) else { continue };
@@ -124,8 +141,20 @@ impl KeyUses {
             .map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
+    /// Refuses to vary a `key` that an event replaces before any round is played.
+    pub fn refuse_if_replaced(&self, key: &DottedKey) -> Result<()> {
+        let Some(event) = self.replaced.as_ref().and_then(|keys| keys.get(&key.folded())) else {
+            return Ok(());
+        };
+        Err(key.error(format!(
+            "would have no effect, since the event `{}` sets it before round 1",
+            excerpt(event)
+        )))
+    }
+
     /// Refuses an assignment to `key` that no sweep point uses.
     pub fn refuse_if_idle(&self, key: &DottedKey) -> Result<()> {
+        self.refuse_if_replaced(key)?;
         self.conditions.refuse_if_idle(key)?;
         let idle = self.idle().find(|(own, _)| own.is_set_by(key));
         idle.and_then(|(_, own)| own.ignored.clone()).map_or(Ok(()), Err)

@@ -160,7 +160,7 @@ impl Setup {
     }
 
     /// Why the sweep point has no values of a `quantity`, if it has none.
-    fn lack(&self, quantity: Quantity) -> Option<&'static str> {
+    pub fn lack(&self, quantity: Quantity) -> Option<&'static str> {
         match quantity {
             Quantity::LieRate | Quantity::TrustRate | Quantity::Information if !self.has_fights() => {
                 Some("a standard process without [reputation] plays no fights")

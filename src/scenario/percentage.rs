@@ -30,11 +30,11 @@ impl Node {
     }
 }
 
-/// Refuses a percentage above 0 in an `entry` of `[population]` that got no founders among so many `agents`.
-pub(super) fn check_founders(entry: &Node, agents: u32) -> Result<()> {
+/// Refuses an `entry` whose percentage of `agents` is above 0 but was rounded to 0. The message calls one agent `noun`.
+pub(super) fn refuse_lost_percentage(entry: &Node, agents: u32, noun: &str) -> Result<()> {
     match entry.percentage() {
         Some(percent) if percent > 0.0 => Err(entry.error(format!(
-            "{} of {} rounds to no founder; give it a number of agents, a larger percentage or 0",
+            "{} of {} rounds to no {noun}; give it a number of agents, a larger percentage or 0",
             entry.show(),
             counted(agents, "agent")
         ))),
@@ -42,8 +42,8 @@ pub(super) fn check_founders(entry: &Node, agents: u32) -> Result<()> {
     }
 }
 
-/// The founders that these entries of `table` stand for. The entries are sorted by name, which settles ties.
-pub(super) fn read_founders(table: &Node, entries: &[&Node], capacity: u32) -> Result<Vec<u32>> {
+/// The numbers of agents that these entries of `table` stand for. The entries are sorted by name, which settles ties.
+pub(super) fn read_agent_counts(table: &Node, entries: &[&Node], capacity: u32) -> Result<Vec<u32>> {
     let (mut counts, mut remainders, mut parts) = (Vec::new(), Vec::new(), 0);
     for entry in entries {
         counts.push(match entry.quota()? {

@@ -17,7 +17,7 @@ use super::keys::space::read_space;
 use super::keys::top::read_stop;
 use super::method_version::{self, MethodVersion, is_stored};
 use super::move_names::MoveNames;
-use super::percentage::{check_founders, read_founders};
+use super::percentage::{read_agent_counts, refuse_lost_percentage};
 use super::play::Play;
 use super::setup::{Member, Setup};
 use super::space::SpaceSettings;
@@ -190,7 +190,7 @@ impl Resolver {
         }
         population.order_by(|a, b| a.0.folded.cmp(&b.0.folded));
         let (strategies, entries): (Vec<_>, Vec<_>) = population.into_iter().unzip();
-        let counts = read_founders(table, &entries, rules.capacity)?;
+        let counts = read_agent_counts(table, &entries, rules.capacity)?;
         Ok(strategies.into_iter().zip(counts).map(|(strategy, count)| Member { strategy, count }).collect())
     }
 
@@ -333,15 +333,24 @@ pub(super) fn check_memories(root: &Node, setup: &Setup) -> Result<()> {
     )))
 }
 
-/// Refuses a percentage above 0 that gives its strategy no founder.
+/// Refuses a percentage above 0 that gives its strategy no founder, or that makes an event add no agent.
 pub(super) fn check_percentages(root: &Node, setup: &Setup) -> Result<()> {
-    for Member { strategy, .. } in setup.population.iter().filter(|member| member.count == 0) {
+    let check = |entries: &[Node], strategy: &str, noun: &str| {
         let is_own = |entry: &&Node| {
-            let alias = || built_in(&entry.label.folded).is_some_and(|own| own.folded == strategy.folded);
-            is_spelt(&entry.label.folded, &strategy.folded) || alias()
+            let alias = || built_in(&entry.label.folded).is_some_and(|own| own.folded == strategy);
+            is_spelt(&entry.label.folded, strategy) || alias()
         };
-        if let Some(entry) = root.entries_of("population")?.iter().find(is_own) {
-            check_founders(entry, setup.rules.capacity)?;
+        entries
+            .iter()
+            .find(is_own)
+            .map_or(Ok(()), |entry| refuse_lost_percentage(entry, setup.rules.capacity, noun))
+    };
+    for Member { strategy, .. } in setup.population.iter().filter(|member| member.count == 0) {
+        check(root.entries_of("population")?, &strategy.folded, "founder")?;
+    }
+    for event in setup.events.iter() {
+        for (strategy, _) in event.additions.iter().filter(|(_, count)| *count == 0) {
+            check(root.nearest(&["events", &fold(&event.name)]).entries_of("add")?, strategy, "agent")?;
         }
     }
     Ok(())

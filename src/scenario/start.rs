@@ -11,7 +11,7 @@ use super::space::{SpaceSettings, StartingPlaces};
 use super::spreadsheet::{SheetRow, TOP, best_delimiter, is_number, lines_of_nodes, opening};
 use super::tree::{Label, Node, Origin, Source};
 use crate::error::Result;
-use crate::text::{counted, excerpt, fold, grouped};
+use crate::text::{counted, excerpt, fold, grouped, without_guard};
 
 /// The columns of a file. A lattice's cell has a row and a column, or else the number of a node.
 enum StartColumns {
@@ -32,7 +32,7 @@ impl StartColumns {
     /// The columns of a file without a header, from its first row.
     fn untitled(row: &SheetRow, is_lattice: bool) -> Option<StartColumns> {
         match &row.cells[..] {
-            [row, column, _] if is_lattice && is_number(row) && is_number(column) => {
+            [row, column, _] if is_lattice && (is_number(row) || is_number(column)) => {
                 Some(StartColumns::ByRow([0, 1, 2]))
             }
             [node, _] if !is_lattice || is_number(node) => Some(StartColumns::ByNode([0, 1])),
@@ -66,7 +66,8 @@ impl CellFinder<'_> {
             }
             (&[node], _) if self.by_name.is_empty() => below("node", node, self.space.cells()),
             (&[node], _) => {
-                let cell = self.by_name.get(node).or_else(|| self.by_name.get(&*node_name(node)));
+                let spellings = [node, &node_name(node), without_guard(node)];
+                let cell = spellings.iter().find_map(|name| self.by_name.get(name));
                 cell.copied().ok_or_else(|| format!("the network has no node `{}`", excerpt(node)))
             }
             _ => Err("only a lattice has rows and columns; name each cell in a column `node`".into()),

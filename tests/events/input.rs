@@ -15,6 +15,15 @@ fn a_wrong_event_is_refused_with_its_cause() {
         ("", "round = 3", &["does nothing"]),
         ("", "round = 3, ad.angel = 1", &["unknown key", "add"]),
         ("", "round = 3, set.rules.capacity = 9", &["rules.capacity cannot change"]),
+        ("", "round = 3, set.rules.nois = 0.1", &["unknown key", "did you mean `rules.noise`"]),
+        ("", "round = 3, set.noise = 0.1", &["unknown key", "rules.noise"]),
+        (
+            "events.ee = { round = 2, add.angel = 1 }\n",
+            "add.angel = 1",
+            &["needs `round`", "did you mean `ee`"],
+        ),
+        ("", "round = 3, add.Angel = '1%'", &["events.e.add.Angel", "rounds to no agent"]),
+        ("", "round = 3, add = { angel = '60%', lucifer = '50%' }", &["add up to 110%"]),
         ("", "round = 3, set.rounds = 9", &["rounds cannot change"]),
         ("", "round = 3, set.rules.noise = 2", &["rules.noise", "from 0 to 1"]),
         ("", "round = 3, set = { 'rules.noise' = 0.1, rules.noise = 0.2 }", &["rules.noise twice"]),
@@ -91,6 +100,29 @@ fn ranges_of_an_events_keys_have_the_numbers_of_what_they_change() {
     let events = lab.rows("out/events.csv");
     assert_eq!(events.len(), 2 * 2 * 3);
     assert_eq!([&events[10]["set"], &events[10]["add"]], ["rules.noise = 0.5", "angel = 15"]);
+}
+
+#[test]
+fn added_percentages_are_rounded_like_those_of_the_population() {
+    let lab = Lab::ran(&format!(
+        "{}events.e = {{ round = 4, add = {{ angel = '50%', lucifer = '50%' }} }}",
+        BASE.replace("30", "41")
+    ));
+    assert_eq!(
+        Vec::from_iter(lab.rows("out/runs.csv")[..2].iter().map(|row| row.number("added"))),
+        [21.0, 20.0]
+    );
+}
+
+#[test]
+fn a_key_that_an_event_replaces_before_any_play_cannot_be_varied() {
+    let lab = lab_with(&format!("{BASE}events.e = {{ round = 1, set.rules.noise = 0.1 }}"));
+    let (sweep, words) = ("--set sweep.rules.noise=[0,0.5]", ["rules.noise", "no effect", "`e`"]);
+    lab.refused(&format!("check s.toml {sweep}"), &words);
+    lab.refused("threshold s.toml --key rules.noise --from 0 --to 1 --measure lie_rate --out out", &words);
+    for rounds in ["[1,2]", "[2,1]"] {
+        lab.ok(&format!("check s.toml {sweep} --set sweep.events.e.round={rounds}"));
+    }
 }
 
 #[test]

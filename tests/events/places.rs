@@ -69,6 +69,8 @@ fn a_wrong_file_is_refused_with_its_line() {
         lab.write("start.csv", format!("row,column,strategy\n{rows}\n"));
         lab.refused("run s.toml --out out", words);
     }
+    lab.write("start.csv", "1,O,lucifer\n");
+    lab.refused("run s.toml --out out", &["start.csv:1", "found `O`"]);
     lab.write("start.csv", "x,y,kind\n0,0,angel\n");
     lab.refused("run s.toml --out out", &["row,column,strategy"]);
 }
@@ -93,6 +95,21 @@ fn the_nodes_of_a_network_go_by_their_names() {
         assert_eq!(found, Vec::from_iter(names.into_iter().zip(["angel", "", "angel", "lucifer"])));
         assert!(!lab.path("out/snapshots.csv").exists());
     }
+}
+
+#[test]
+fn a_round_of_nodes_csv_is_a_file_of_starting_places() {
+    let lab = lab_with(
+        "rounds = 1\nreplicates = 1\npopulation = { angel = 2, lucifer = 1 }\nspace = { kind = 'graph', edges = 'e.csv' }",
+    );
+    lab.write("e.csv", "source,target\n@al,=bo\n=bo,cy\n");
+    lab.ok("run s.toml --no-charts --out out");
+    let start = |folder: &str| {
+        Vec::from_iter(lab.read(&format!("{folder}/nodes.csv")).lines().take(4).map(String::from))
+    };
+    lab.write("start.csv", start("out").join("\n"));
+    lab.ok("run s.toml --no-charts --out again --seed 7 --set space.start=start.csv");
+    assert_eq!(start("again"), start("out"));
 }
 
 #[test]

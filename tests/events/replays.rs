@@ -38,6 +38,7 @@ fn the_replays_at_a_tried_value_give_its_mean() {
     );
     assert!(lab.ok("replay out").stderr.contains("`0.05`"));
     lab.refused("replay out --game 0.123", &["no game `0.123`", "`0.05`"]);
+    lab.refused("replay out --game -0.123", &["no game `-0.123`", "`0.05`"]);
     lab.refused("replay out --replicate 300", &["no replicate 300"]);
 }
 

@@ -10,11 +10,11 @@ use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::results::Results;
 use crate::results::cell::Cell;
-use crate::results::csv_text::looks_like_formula;
 use crate::results::cursor::{Cursor, Rows, TablePlace, TableSource};
 use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;
-use crate::text::{counted, decode, grouped};
+
+use crate::text::{counted, decode, grouped, without_guard};
 
 const ADVICE: &str = "repeat the command that made the folder to write it again";
 const LARGEST_TEXT: u64 = 1 << 30;
@@ -135,7 +135,7 @@ impl Rows for CsvRows {
     /// The cell's text, less any apostrophe that kept it from being a formula.
     fn cell(&self, column: usize) -> Cell<'_> {
         let text = &self.row[column];
-        Cell::Text(text.strip_prefix('\'').filter(|_| looks_like_formula(text)).unwrap_or(text))
+        Cell::Text(without_guard(text))
     }
 
     fn file(&self) -> &Path {
