@@ -42,24 +42,27 @@ pub(super) struct ComparedRun<'a> {
     /// `case`, if there are cases, and the swept keys.
     pub keys: Vec<String>,
     pub groups: Vec<PointResults>,
-    /// The measures that have a value at some sweep point.
-    pub known: BTreeSet<String>,
+    /// Every measure in `measures.csv`, with the number of sweep points at which it is empty.
+    pub known: BTreeMap<String, u64>,
 }
 
-/// Adds the wanted rows of `measures.csv`, which format 1 lacks, to the `groups`. Returns every measure's name.
+/// Adds the wanted rows of `measures.csv`, which format 1 lacks, to the `groups`. Returns [`ComparedRun::known`].
 fn read_measures(
     results: &Results,
     asked: &[String],
     groups: &mut BTreeMap<u32, PointResults>,
     cancel: &Cancel,
-) -> Result<BTreeSet<String>> {
-    let mut known = BTreeSet::new();
+) -> Result<BTreeMap<String, u64>> {
+    let mut known = BTreeMap::new();
     let Some(table) = results.source.open("measures")? else { return Ok(known) };
     for (line, row) in (2..).zip(results.iter::<MeasureRow>()?) {
         let MeasureRow { point, measure, replicates, mean, sd, least, greatest, .. } =
             cancel.check().and(row)?;
         let bounds = least.zip(greatest).map_or(FRACTION, Into::into);
-        let Some(mean) = mean else { continue };
+        let Some(mean) = mean else {
+            *known.entry(measure).or_default() += 1;
+            continue;
+        };
         let Some(group) = groups
             .get_mut(&point)
             .filter(|_| replicates > 0 && (bounds[0] - 1e-9..=bounds[1] + 1e-9).contains(&mean))
@@ -73,7 +76,7 @@ fn read_measures(
         if is_in_points(&measure) {
             group.payoff_bounds = bounds;
         }
-        known.insert(measure);
+        known.entry(measure).or_default();
     }
     Ok(known)
 }

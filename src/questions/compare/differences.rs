@@ -58,7 +58,7 @@ pub fn compare(
     let shared = |[first, second]: &[&PointResults; 2]| {
         first.strategies.keys().filter(|name| second.strategies.contains_key(*name)).count()
     };
-    let asked = asked_measures(&read, &compare.measures)?;
+    let asked = asked_measures(&read, &compare.measures, &mut warnings)?;
     let both_have = |is_wanted: &dyn Fn(&str) -> bool| -> usize {
         let each = pairs.iter().flat_map(|groups| measures_of(*groups));
         each.filter(|(name, samples)| is_wanted(name) && samples.iter().all(Option::is_some)).count()
@@ -129,19 +129,43 @@ pub fn compare(
 /// The number of pairs whose rows are written together.
 const STRETCH: usize = 64;
 
-/// The folded names of the measures that the user `typed`. Fails if a side lacks one.
-fn asked_measures(sides: &[ComparedRun], typed: &[String]) -> Result<BTreeSet<String>> {
-    let find = |side: &ComparedRun, typed: &String| {
-        side.known.iter().find(|name| is_same_measure(typed, name)).map(|name| fold(name)).ok_or_else(|| {
-            let advice = match side.known.is_empty() {
-                true => "it has no measures.csv; run its scenario again to add that file".into(),
-                false => advice(typed, &side.known),
-            };
-            let cause = format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed));
-            Error::in_option("measure", cause)
-        })
-    };
-    sides.iter().flat_map(|side| typed.iter().map(move |typed| find(side, typed))).collect()
+/// The folded names of the measures that the user `typed`. Fails if a side has no value of one, and warns if it lacks some.
+fn asked_measures(
+    sides: &[ComparedRun],
+    typed: &[String],
+    warnings: &mut Vec<String>,
+) -> Result<BTreeSet<String>> {
+    const WHY_EMPTY: &str = "it is empty where tournaments ended early (set stop.fixation and stop.stable to false), or had \
+                             no fights or opinions to measure";
+    let mut asked = BTreeSet::new();
+    for (side, typed) in sides.iter().flat_map(|side| typed.iter().map(move |typed| (side, typed))) {
+        let refusal = |advice: &str| {
+            Error::in_option(
+                "measure",
+                format!("{} has no values of `{}`; {advice}", side.name, excerpt(typed)),
+            )
+        };
+        let (name, &empty) = match side.known.iter().find(|(name, _)| is_same_measure(typed, name)) {
+            Some(found) => found,
+            None if side.known.is_empty() => {
+                return Err(refusal("it has no measures.csv; run its scenario again to add that file"));
+            }
+            None => return Err(refusal(&advice(typed, side.known.keys()))),
+        };
+        if !side.groups.iter().any(|group| group.measures.contains_key(&fold(name))) {
+            return Err(refusal(WHY_EMPTY));
+        }
+        if empty > 0 {
+            let points = counted(empty, "point");
+            warnings.push(format!(
+                "`{}` cannot be compared at {points} of {}; {WHY_EMPTY}",
+                excerpt(name),
+                side.name
+            ));
+        }
+        asked.insert(fold(name));
+    }
+    Ok(asked)
 }
 
 /// Each measure that either side has, with its values on both.

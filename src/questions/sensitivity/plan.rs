@@ -104,7 +104,11 @@ impl Sensitivity {
     fn conclude(&self, points: &[BasePoint], sink: &mut dyn Sink, findings: &mut Findings) -> Result<()> {
         let measure = excerpt(&self.measure);
         if points.len() < LEAST_ROWS as usize {
-            return Err(Error::failed(format!("too few tournaments had a fight to give {measure}")));
+            return Err(Error::failed(format!(
+                "too few tournaments had a fight to give {measure}: {} sample points have two replicates with a value, and \
+                 the indices need {LEAST_ROWS}; narrow the ranges, lower `measure.from_round`, or raise `replicates`",
+                points.len()
+            )));
         }
         let Indices { mean, variance, noise, factors } = indices(points);
         let noise_share = if noise > 0.0 { noise / (noise + variance) } else { 0.0 };
