@@ -32,6 +32,13 @@ pub(super) fn write_whole(whole: i64, end: u8, text: &mut Vec<u8>) {
 
 #[inline(never)]
 fn write_long(whole: i64, end: u8, text: &mut Vec<u8>) {
+    if (1000..1_000_000).contains(&whole) {
+        let bytes =
+            (TRIPLES[whole as usize % 1000] | u32::from_le_bytes([b'0', b'0', b'0', end])).to_le_bytes();
+        write_whole(whole / 1000, end, text);
+        text.pop();
+        return text.extend_from_slice(&bytes);
+    }
     text.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
     text.push(end);
 }
@@ -58,7 +65,7 @@ mod tests {
 
     #[test]
     fn digits_are_those_of_the_standard_library() {
-        for whole in (-1100..1100).chain([i64::MIN, i64::MAX]) {
+        for whole in (-1100..1100).chain(998_900..1_001_100).chain([20_003, i64::MIN, i64::MAX]) {
             assert_eq!(written(|text| write_whole(whole, b',', text)), format!("x{whole},"));
         }
         for billionths in (0..7).flat_map(|power| (0..1000).map(move |n| n * 10u32.pow(power))) {

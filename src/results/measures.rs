@@ -24,7 +24,7 @@ impl TournamentRecord {
 
     /// A measure's value. It is None for a rate without fights in the window, or if the record has no window.
     /// `lead` is the record's own.
-    #[inline]
+    #[inline(always)]
     pub fn value_of(&self, Measure { quantity, subject, rounds, .. }: &Measure, lead: Lead) -> Option<f64> {
         let members = match subject {
             MeasureSubject::Strategy(place) => std::slice::from_ref(place),
@@ -45,7 +45,7 @@ impl TournamentRecord {
             (Quantity::Payoff, _) => self.means.payoff?,
             (Quantity::Persistence, _) if count() > 0 => 1.0,
             (Quantity::Persistence, _) => {
-                f64::from(standings().map(|standing| standing.extinct_round).max()?) / f64::from(*rounds)
+                f64::from(standings().map(|standing| standing.last_round_alive).max()?) / f64::from(*rounds)
             }
             (Quantity::Size, _) => self.means.size?,
             (Quantity::Standing, _) => self.means.standing?,

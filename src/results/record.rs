@@ -101,6 +101,9 @@ pub(crate) struct Standing {
     pub deaths: u64,
     /// The round of the strategy's last death or removal, which is its extinction only if `count` is 0.
     pub extinct_round: u32,
+    /// If `count` is 0, the last round in which the strategy had agents. Only an event makes it less than `extinct_round`.
+    #[serde(skip)]
+    pub last_round_alive: u32,
     /// The strategy's mean share over the window, if the record has one.
     #[serde(skip)]
     pub dominance: f64,

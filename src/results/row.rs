@@ -116,6 +116,7 @@ impl<T: RowField> RowField for Option<T> {
     const KIND: ColumnKind =
         if matches!(T::KIND, ColumnKind::Whole) { ColumnKind::OptionalWhole } else { T::KIND };
 
+    #[inline(always)]
     fn write(&self, is_exact: bool, cells: &mut (impl CellSink + ?Sized)) {
         match self {
             Some(value) => value.write(is_exact, cells),

@@ -22,6 +22,8 @@ fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
+const NAMES: [&str; 4] = ["angel", "lucifer", "random", "tit-for-tat"];
+
 #[test]
 fn each_measure_of_the_life_cycle_is_what_its_replays_give() {
     let scenarios = [
@@ -41,10 +43,7 @@ fn each_measure_of_the_life_cycle_is_what_its_replays_give() {
             let all = rows(&lab.ok(&format!("replay out --replicate {replicate}")).stdout);
             let fights = Vec::from_iter(all.iter().filter(|fight| fight.number("round") >= first.into()));
             let ends = fights.chunk_by(|a, b| a["round"] == b["round"]).map(|round| round[round.len() - 1]);
-            let agents = |fight: &Row| {
-                ["angel", "lucifer", "random", "tit-for-tat"]
-                    .map(|name| fight.number(&format!("count_{name}")))
-            };
+            let agents = |fight: &Row| NAMES.map(|name| fight.number(&format!("count_{name}")));
             let part =
                 |attack: &str| mean(fights.iter().map(|fight| f64::from(&fight["attack_move"] == attack)));
             let entropy: f64 = ["truth", "stab", "trap"]
@@ -54,8 +53,15 @@ fn each_measure_of_the_life_cycle_is_what_its_replays_give() {
                 .map(|part| -part * part.ln())
                 .sum();
             let lasted = |places: &[usize]| {
-                let gone = all.iter().find(|fight| places.iter().all(|&place| agents(fight)[place] == 0.0));
-                gone.map_or(1.0, |fight| fight.number("round") / 20.0)
+                let is_alive = |fight: &Row| places.iter().any(|&place| agents(fight)[place] > 0.0);
+                let names = |side: &str, fight: &Row| {
+                    places.iter().any(|&place| NAMES[place] == &fight[&format!("{side}_strategy")])
+                };
+                // The counts of a fight are from after it, so a strategy's last agent may be in a fight that counts none.
+                let last = all.iter().rposition(|fight| {
+                    is_alive(fight) || names("attacker", fight) || names("defender", fight)
+                });
+                all[last.unwrap()].number("round") / 20.0
             };
             for (name, value) in [
                 ("size", mean(ends.map(|fight| agents(fight).iter().sum::<f64>() / 50.0))),
@@ -91,6 +97,79 @@ fn standing_is_what_a_replay_of_public_opinions_gives_and_private_ones_agree_wit
     assert_mean(&lab, "standing", &[mean(parts.split_off(10))]);
     let lab = Lab::ran(&format!("{scenario}reputation.opinions = 'private'"));
     assert_mean(&lab, "standing", &[mean(numbers(&lab.rows("out/standing.csv")[3 * 11..], "mean"))]);
+}
+
+#[test]
+fn private_standing_is_of_the_living_while_agents_die_and_are_born() {
+    for (each, newborn) in [(20, "good"), (40, "bad"), (90, "good")] {
+        let lab = Lab::ran(&format!(
+            "rounds = 30\nreplicates = 1\nrecord.every = 1\nstop.fixation = false\nmeasure.from_round = 1\n\
+             rules = {{ capacity = {}, max_age = 40, mutation = 0.1 }}\nevents.cull = {{ round = 9, remove.angel = '50%' }}\n\
+             population = {{ angel = {each}, discriminator = {each}, lucifer = {each} }}\n\
+             reputation = {{ opinions = 'private', observed = 0.8, misjudged = 0.1, newborn = '{newborn}' }}",
+            3 * each
+        ));
+        let (counts, standings) = (lab.rows("out/population.csv"), lab.rows("out/standing.csv"));
+        let of_round = |round: u32| {
+            let [counts, standings] =
+                [&counts, &standings].map(|table| having(table, "round", &round.to_string()));
+            let living = counts.iter().filter(|own| own.number("count") > 0.0);
+            let good = living.map(|own| {
+                own.number("count") * having(&standings, "strategy", &own["strategy"])[0].number("mean")
+            });
+            good.sum::<f64>() / numbers(&counts, "count").iter().sum::<f64>()
+        };
+        assert_mean(&lab, "standing", &[mean((1..=30).map(of_round))]);
+    }
+}
+
+#[test]
+fn a_strategy_is_not_alive_in_the_round_of_an_event_that_takes_its_last_agents() {
+    let life_cycle = "rules = { capacity = 20, start_points = 999, spawn_points = 9999 }";
+    let [process, fought] = ["", "\nreputation.observed = 1"]
+        .map(|more| format!("process = {{ rule = 'imitate-best' }}\npoints.truth_tie = [0, 0]{more}"));
+    let out = "events.a = { round = 5, remove.angel = '100%' }";
+    let displaced = "events.a = { round = 5, add.saint = 20 }";
+    let cases = [
+        (life_cycle, out.to_owned(), [5.0, 4.0]),
+        (life_cycle, out.replace('5', "1"), [1.0, 0.0]),
+        (life_cycle, displaced.into(), [5.0, 4.0]),
+        (&process, displaced.into(), [5.0, 4.0]),
+        (&fought, displaced.into(), [5.0, 4.0]),
+        // These come back and go again, without playing and then for three rounds.
+        (
+            life_cycle,
+            format!(
+                "{out}\nevents.b = {{ round = 9, add.angel = 3 }}\nevents.c = {{ round = 9, remove.angel = 3 }}"
+            ),
+            [9.0, 4.0],
+        ),
+        (
+            life_cycle,
+            format!(
+                "{out}\nevents.b = {{ round = 9, add.angel = 3 }}\nevents.c = {{ round = 12, remove.angel = 3 }}"
+            ),
+            [12.0, 11.0],
+        ),
+        // These come back, and die of age in that very round.
+        (
+            "rules = { capacity = 40, max_age = 1 }",
+            "events.a = { round = 1, remove.angel = '100%' }\nevents.b = { round = 9, add.angel = 2 }".into(),
+            [9.0, 9.0],
+        ),
+    ];
+    for (model, events, rounds) in cases {
+        let lab = Lab::ran(&format!(
+            "rounds = 20\nreplicates = 2\npopulation = {{ angel = 10, saint = 10 }}\nstrategies.saint.attack = 'truth'\n{model}\n{events}"
+        ));
+        let angel = &having(&lab.rows("out/runs.csv"), "strategy", "angel")[0];
+        assert_eq!(
+            ["extinct_round", "last_round_alive"].map(|column| angel.number(column)),
+            rounds,
+            "{events}"
+        );
+        assert_eq!(measure(&lab, "persistence.angel").number("mean"), rounds[1] / 20.0, "{events}");
+    }
 }
 
 #[test]
@@ -172,4 +251,16 @@ fn payoff_is_in_points_wherever_it_is_used() {
         "{}",
         said.stdout
     );
+}
+
+#[test]
+fn a_trend_across_an_event_asks_for_a_later_window_and_not_for_more_rounds() {
+    let lab = lab_with(
+        "rounds = 20\nreplicates = 3\nstop.fixation = false\npopulation = { angel = 9, grim = 9 }\n\
+         events.e = { round = 16, remove.grim = '100%' }",
+    );
+    let said = lab.ok("run s.toml --no-charts --out out").stdout;
+    assert!(said.contains("raise measure.from_round") && !said.contains("more rounds"), "{said}");
+    let said = lab.ok("run s.toml --no-charts --out late --set measure.from_round=16").stdout;
+    assert!(!said.contains("halves disagree"), "{said}");
 }

@@ -21,7 +21,7 @@ fn corrected(file: &str) -> &'static [&'static str] {
 }
 
 /// The text of `table` without the columns that `is_kept` refuses. It gets each one's place and title.
-fn keep_columns(table: &str, is_kept: impl Fn(usize, &str) -> bool) -> Result<String, String> {
+pub fn keep_columns(table: &str, is_kept: impl Fn(usize, &str) -> bool) -> Result<String, String> {
     let records = csv::ReaderBuilder::new().has_headers(false).from_reader(table.as_bytes()).into_records();
     let records: Vec<_> = records.collect::<Result<_, _>>().map_err(|cause| cause.to_string())?;
     let mut writer = csv::Writer::from_writer(Vec::new());

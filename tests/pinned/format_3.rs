@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::columns::{header_of, keep_columns};
 use crate::lab_with;
 
 #[test]
@@ -16,7 +17,11 @@ fn each_folder_of_format_3_opens_resumes_and_gives_its_numbers_again() {
         assert!(said.contains("are already done"), "{folder}: {said}");
         lab.ok(&format!("run {folder}/experiment.toml --out again/{folder} --no-charts"));
         for made in [folder.into(), format!("again/{folder}")] {
-            assert_eq!(lab.tables(&made), stored.tables(folder), "{made}");
+            for (name, table) in stored.tables(folder) {
+                let columns = header_of(&table).split(',').count();
+                let found = keep_columns(&lab.read(&format!("{made}/{name}")), |place, _| place < columns);
+                assert_eq!(found, Ok(table), "{made}/{name}");
+            }
         }
     });
 }
@@ -32,6 +37,7 @@ fn folders_of_format_3_are_plotted_replayed_compared_merged_and_grown() {
         assert!(said.stderr.is_empty() && said.stdout.lines().count() > 1, "{folder}: {said:?}");
     }
     lab.ok("merge shard-1 shard-2 --out joined --no-charts");
+    lab.ok("run gossip.toml --out whole --no-charts");
     lab.assert_same_tables("whole", "joined");
     lab.ok("compare whole joined --measure payoff --out compared --no-charts");
     for folder in ["whole", "fresh"] {

@@ -18,10 +18,23 @@ fn run_leaves_the_rates_empty_and_names_the_key_that_gives_them() {
     for (flags, advice) in [("", "set stop.fixation = false."), (stable, "set stop.stable = false.")] {
         let said = lab.ok(&format!("run s.toml --out out --force --no-charts {flags}")).stdout;
         assert!(said.contains(advice) && !said.contains("of the attacks are lies"), "{said}");
+        assert!(said.contains("information, lie_rate, payoff, size and trust_rate are left empty"), "{said}");
         assert_eq!(["replicates", "mean"].map(|column| lie_rate(&lab, "out")[column].to_owned()), ["0", ""]);
     }
     let said = lab.ok("run s.toml --out whole --no-charts --set stop.fixation=false").stdout;
     assert!(!said.contains("left empty") && lie_rate(&lab, "whole").number("mean") == 0.0, "{said}");
+}
+
+#[test]
+fn compare_says_where_a_rate_is_empty() {
+    let lab = Lab::ran(&format!("{TAKEOVER}sweep.stop.fixation = [true, false]"));
+    let said = lab.ok("compare out out --measure lie_rate --no-charts --out some").stderr;
+    assert!(said.contains("`lie_rate` cannot be compared at 1 point of out"), "{said}");
+    lab.ok("run s.toml --set sweep={} --no-charts --out cut");
+    lab.refused(
+        "compare cut cut --measure lie_rate --out none",
+        &["no values of `lie_rate`", "stop.fixation"],
+    );
 }
 
 #[test]

@@ -155,3 +155,18 @@ fn what_cannot_be_drawn_is_refused_with_its_cause() {
         assert_refused(&results, flags, cause);
     }
 }
+
+#[test]
+fn the_persistence_of_a_group_ends_before_the_event_that_removes_its_last_member() {
+    let results = run(&[
+        "rounds = 10\nreplicates = 2\nrules = { start_points = 999, spawn_points = 9999 }\n\
+                         population = { angel = 4, grim = 4, lucifer = 4 }\nevents.first = { round = 2, remove.grim = 4 }\n\
+                         events.last.remove.angel = 4\nsweep.'events.last.round' = [3, 6, 9]\nsweep.'rules.bouts' = [1, 3]",
+    ]);
+    let svg = chart(
+        &results,
+        "measure",
+        "--measure persistence.honest --group honest=angel,grim --lines rules.bouts",
+    );
+    assert_close(&svg.dots(svg.swatch("3")), &[0.2, 0.5, 0.8]);
+}

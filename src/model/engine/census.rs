@@ -34,6 +34,8 @@ pub(crate) struct Census {
     pub(super) blocked: Vec<[u64; 2]>,
     /// By strategy, the agents that events have added and removed. It is empty before the first event.
     pub transfers: Vec<[u64; 2]>,
+    /// The counts just after the latest events.
+    pub after_events: Vec<u32>,
 }
 
 impl Drop for Census {
@@ -58,7 +60,14 @@ impl Census {
             tally = vec![0; places];
         }
         tally.resize(places, 0);
-        Census { moves: [0; 16], tally, totals, blocked: Vec::new(), transfers: Vec::new() }
+        Census {
+            moves: [0; 16],
+            tally,
+            totals,
+            blocked: Vec::new(),
+            transfers: Vec::new(),
+            after_events: Vec::new(),
+        }
     }
 
     /// Counts agents that an event adds and removes.
@@ -78,9 +87,12 @@ impl Census {
     }
 
     /// A strategy's blocked births, if the tally is kept.
+    #[inline]
     pub fn blocked(&self, kind: usize) -> u64 {
-        let strategies = if self.blocked.is_empty() { 0 } else { self.totals.len() };
-        let places = |pair: usize| self.blocked.get(9 * pair..9 * pair + 9).unwrap_or_default();
+        if self.blocked.is_empty() {
+            return self.totals[kind].blocked;
+        }
+        let (strategies, places) = (self.totals.len(), |pair: usize| &self.blocked[9 * pair..][..9]);
         let as_attacker = (0..strategies).flat_map(|foe| places(kind * strategies + foe)).map(|both| both[0]);
         let as_defender = (0..strategies).flat_map(|foe| places(foe * strategies + kind)).map(|both| both[1]);
         self.totals[kind].blocked + as_attacker.chain(as_defender).sum::<u64>()

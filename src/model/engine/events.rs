@@ -26,6 +26,7 @@ impl<D: Deciders, H: Topology> World<D, H> {
             self.add(event);
             self.deciders.flush_events()?;
         }
+        self.census.after_events = self.census.counts().collect();
         Ok(())
     }
 
@@ -45,7 +46,6 @@ impl<D: Deciders, H: Topology> World<D, H> {
         for &slot in &*self.dice.choose(&mut slots, count) {
             self.census.transfer(kind, [0, 1]);
             self.record_event(slot, Event::Died(Cause::Displaced));
-
             self.empty(slot);
         }
     }

@@ -1,23 +1,23 @@
 //! Lists that a thread keeps from one small world for the next, since allocating them takes as long as a round.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 
 /// The largest list that is kept. A world with larger lists does not notice allocating them.
 const MOST_BYTES: usize = 1 << 16;
 
 thread_local! {
-    /// At most one list of each type.
-    static SPARES: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    /// At most one list of each type. The type stands beside its list, since asking the list takes a call.
+    static SPARES: RefCell<Vec<(TypeId, Box<dyn Any>)>> = const { RefCell::new(Vec::new()) };
 }
 
 fn swap<T: 'static>(items: &mut Vec<T>) {
     // A thread that is ending keeps nothing.
     _ = SPARES.try_with(|spares| {
-        let mut spares = spares.borrow_mut();
-        match spares.iter_mut().find_map(|spare| spare.downcast_mut()) {
+        let (mut spares, wanted) = (spares.borrow_mut(), TypeId::of::<T>());
+        match spares.iter_mut().find(|(own, _)| *own == wanted).and_then(|(_, spare)| spare.downcast_mut()) {
             Some(spare) => std::mem::swap(spare, items),
-            None => spares.push(Box::new(std::mem::take(items))),
+            None => spares.push((wanted, Box::new(std::mem::take(items)))),
         }
     });
 }

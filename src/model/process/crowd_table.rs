@@ -33,6 +33,8 @@ struct ChangeTable {
     agents: u32,
     /// By state, the updates that change nothing.
     gaps: Vec<Geometric>,
+    /// By state, the agents' mean payoff.
+    mean_payoffs: Vec<f64>,
     /// For each state, a change for each ordered pair of strategies.
     changes: Vec<CountChange>,
 }
@@ -92,6 +94,7 @@ impl ChangeTable {
             change.after = if place < possible { change.after / total } else { 1.0 };
         }
         self.gaps[state] = Geometric::new(total);
+        self.mean_payoffs[state] = self.model.mean_in_crowd(counts);
     }
 }
 
@@ -112,7 +115,13 @@ impl TabledCrowd {
         let table = latest.unwrap_or_else(|| {
             let (gaps, changes) =
                 (vec![Geometric::new(0.0); states as usize], vec![CountChange::default(); changes as usize]);
-            let mut table = ChangeTable { model: model.clone(), agents, gaps, changes };
+            let mut table = ChangeTable {
+                model: model.clone(),
+                agents,
+                gaps,
+                mean_payoffs: vec![0.0; states as usize],
+                changes,
+            };
             table.add_states(&mut Vec::new(), agents);
             Rc::new(table)
         });
@@ -124,7 +133,7 @@ impl TabledCrowd {
 
 impl Kernel for TabledCrowd {
     fn play_round(&mut self, population: &mut Population, dice: &mut Dice, _: &Cancel) -> Result<(), Halt> {
-        let ChangeTable { model, agents, gaps, changes } = &*self.table;
+        let ChangeTable { model, agents, gaps, changes, .. } = &*self.table;
         let pairs = model.payoffs.strategies * (model.payoffs.strategies - 1);
         let (mut updates, mut state, mut idle) = (u64::from(*agents), self.state, self.idle);
         while idle < updates {
@@ -137,5 +146,9 @@ impl Kernel for TabledCrowd {
         }
         (self.state, self.idle) = (state, idle - updates);
         Ok(())
+    }
+
+    fn mean_payoff(&mut self, _: &UpdateModel, _: &Population, _: &Cancel) -> Result<f64, Halt> {
+        Ok(self.table.mean_payoffs[self.state])
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Population {
     pub cells: Vec<u8>,
     /// By strategy, the agents that events have added and removed. It is empty before the first event.
     pub transfers: Vec<[u64; 2]>,
+    /// The counts just after the latest event.
+    pub after_events: Vec<u32>,
     /// The agents' mean payoff after each round of the window so far, added up.
     pub payoff_sum: f64,
 }
@@ -29,6 +31,7 @@ impl Population {
             deaths: none,
             cells: Vec::new(),
             transfers: Vec::new(),
+            after_events: Vec::new(),
             payoff_sum: 0.0,
         }
     }
@@ -68,6 +71,7 @@ impl Population {
             self.counts[strategy] += added;
             self.transfers[strategy][0] += u64::from(added);
         }
+        self.after_events.clone_from(&self.counts);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::model::UpdateModel;
 use super::neighbourhood::{Neighbourhood, Torus};
 use super::population::{Kernel, Population, check};
 use super::settings::{Rule, Structure};
-use super::vector_scores::{BLOCK, MOST_STRATEGIES, ScoreTable, load, look_up, store};
+use super::vector_scores::{MOST_STRATEGIES, ScoreTable, load, load_blocks, look_up, store};
 use crate::error::Cancel;
 use crate::model::engine::Halt;
 use crate::model::random::Dice;
@@ -35,7 +35,8 @@ pub(super) struct VectorLattice<'a> {
     /// The strategies of the row that is updated, and of the two below it.
     rows: [Vec<u8>; 3],
     /// For the rows above, at and below the update: the planes of their scores, and last their strategies as sets.
-    scored: [Vec<Vec<u8>>; 3],
+    /// Each plane is as long as a row with its margins.
+    scored: [Vec<u8>; 3],
     /// The first two rows before the update, which the last two rows need.
     top: Vec<u8>,
     next: Vec<u8>,
@@ -55,6 +56,35 @@ fn wrap(row: &mut [u8], width: usize) {
 #[inline(always)]
 fn lanes(start: usize, width: usize) -> u64 {
     u64::MAX >> 64usize.saturating_sub(width - start)
+}
+
+/// The set of the strategies of the best paid in each block, from three `scored` rows whose planes are a `stride` apart.
+#[inline(always)]
+fn best_paid<S: Simd, const CELLS: usize>(
+    simd: S,
+    scored: [&[u8]; 3],
+    planes: usize,
+    stride: usize,
+    start: usize,
+) -> S::u8s {
+    let zero = S::u8s::splat(simd, 0);
+    let mut sets = load_blocks::<S, CELLS>(simd, scored, planes * stride + start);
+    // From the highest byte down, whoever falls behind loses its set.
+    for plane in (0..planes).rev() {
+        let (mut scores, mut best) = (load_blocks::<S, CELLS>(simd, scored, plane * stride + start), zero);
+        for cell in 0..CELLS {
+            scores[cell] = sets[cell].simd_eq(zero).select(zero, scores[cell]);
+            best = best.max(scores[cell]);
+        }
+        for cell in 0..CELLS {
+            sets[cell] = scores[cell].simd_eq(best).select(sets[cell], zero);
+        }
+    }
+    let mut union = zero;
+    for set in sets {
+        union |= set;
+    }
+    union
 }
 
 impl<'a> VectorLattice<'a> {
@@ -81,7 +111,7 @@ impl<'a> VectorLattice<'a> {
             mutation,
             migration,
             rows: std::array::from_fn(|_| row()),
-            scored: std::array::from_fn(|_| vec![row(); scores.planes() + 1]),
+            scored: std::array::from_fn(|_| row().repeat(scores.planes() + 1)),
             scores,
             top: vec![0; 2 * width],
             next: row(),
@@ -156,68 +186,48 @@ impl<'a> VectorLattice<'a> {
             planes,
             is_tallied.then_some(&mut self.alike),
         );
-        let sets = &mut planes[self.scores.planes()][..];
-        for start in (1..self.width + 1).step_by(S::u8s::LEN) {
+        let (width, row) = (self.width, &row[..]);
+        let sets = &mut planes[self.scores.planes() * row.len()..];
+        for start in (1..width + 1).step_by(S::u8s::LEN) {
             store::<S>(look_up(simd, &SET_OF, load(simd, row, start)), sets, start);
         }
-        for plane in planes {
-            wrap(plane, self.width);
+        for plane in planes.chunks_exact_mut(row.len()) {
+            wrap(plane, width);
         }
-    }
-
-    /// The set of the strategies of the best paid in each block.
-    #[inline(always)]
-    fn best_paid<S: Simd, const CELLS: usize>(&self, simd: S, start: usize) -> S::u8s {
-        let (zero, planes) = (S::u8s::splat(simd, 0), self.scores.planes());
-        let mut sets = [zero; CELLS];
-        for cell in 0..CELLS {
-            sets[cell] = load(simd, &self.scored[BLOCK[cell][0]][planes], start + BLOCK[cell][1]);
-        }
-        // From the highest byte down, whoever falls behind loses its set.
-        for plane in (0..planes).rev() {
-            let (mut scores, mut best) = ([zero; CELLS], zero);
-            for cell in 0..CELLS {
-                let score = load(simd, &self.scored[BLOCK[cell][0]][plane], start + BLOCK[cell][1]);
-                scores[cell] = sets[cell].simd_eq(zero).select(zero, score);
-                best = best.max(scores[cell]);
-            }
-            for cell in 0..CELLS {
-                sets[cell] = scores[cell].simd_eq(best).select(sets[cell], zero);
-            }
-        }
-        let mut union = zero;
-        for set in sets {
-            union |= set;
-        }
-        union
     }
 
     #[inline(always)]
     fn imitate<S: Simd, const CELLS: usize>(&mut self, simd: S, dice: &mut Dice) {
-        for start in (0..self.width).step_by(S::u8s::LEN) {
-            let (best, own) = (self.best_paid::<S, CELLS>(simd, start), load(simd, &self.rows[0], start + 1));
+        // Without local slices, each store of bytes would make the compiler load the fields again.
+        let (scored, row, next) =
+            (self.scored.each_ref().map(Vec::as_slice), &self.rows[0][..], &mut self.next[..]);
+        let (width, planes) = (self.width, self.scores.planes());
+        for start in (0..width).step_by(S::u8s::LEN) {
+            let best = best_paid::<S, CELLS>(simd, scored, planes, row.len(), start);
+            let own = load(simd, row, start + 1);
             let own_set = look_up(simd, &SET_OF, own);
             let choices = (best & own_set).simd_eq(0).select(best, own_set);
             let only =
                 look_up(simd, &MEMBER_OF[0], choices & 15) | look_up(simd, &MEMBER_OF[1], choices >> 4);
-            store::<S>(only, &mut self.next, start);
-            let mut tied = (choices & (choices - 1)).simd_ne(0).to_bitmask() & lanes(start, self.width);
+            store::<S>(only, next, start);
+            let mut tied = (choices & (choices - 1)).simd_ne(0).to_bitmask() & lanes(start, width);
             while tied != 0 {
                 let lane = tied.trailing_zeros() as usize;
                 let passed = dice.below(choices[lane].count_ones());
                 let rest = (0..passed).fold(choices[lane], |set, _| set & (set - 1));
-                (self.next[start + lane], tied) = (rest.trailing_zeros() as u8, tied & (tied - 1));
+                (next[start + lane], tied) = (rest.trailing_zeros() as u8, tied & (tied - 1));
             }
         }
     }
 
     #[inline(always)]
     fn count_changes<S: Simd>(&self, simd: S, population: &mut Population) {
+        let (before, after) = (&self.rows[0][1..], &self.next[..]);
         for strategy in 0..population.counts.len() {
             let (mut births, mut deaths) = (0, 0);
             for start in (0..self.width).step_by(S::u8s::LEN) {
-                let had = load(simd, &self.rows[0], start + 1).simd_eq(strategy as u8).to_bitmask();
-                let has = load(simd, &self.next, start).simd_eq(strategy as u8).to_bitmask();
+                let had = load(simd, before, start).simd_eq(strategy as u8).to_bitmask();
+                let has = load(simd, after, start).simd_eq(strategy as u8).to_bitmask();
                 let changed = (had ^ has) & lanes(start, self.width);
                 births += (changed & has).count_ones();
                 deaths += (changed & had).count_ones();

@@ -26,6 +26,23 @@ pub(super) fn store<S: Simd>(vector: S::u8s, bytes: &mut [u8], start: usize) {
     vector.store_slice(&mut bytes[start..start + S::u8s::LEN]);
 }
 
+/// The first `CELLS` of the blocks of a vector of cells. The `rows` begin a cell before their first column.
+#[inline(always)]
+pub(super) fn load_blocks<S: Simd, const CELLS: usize>(
+    simd: S,
+    [above, row, below]: [&[u8]; 3],
+    start: usize,
+) -> [S::u8s; CELLS] {
+    // Cutting each row to a fixed length leaves one bounds check for its three loads.
+    let span = start..start + S::u8s::LEN + 2;
+    let rows = [&above[span.clone()], &row[span.clone()], &below[span]];
+    let mut blocks = [S::u8s::splat(simd, 0); CELLS];
+    for cell in 0..CELLS {
+        blocks[cell] = load(simd, rows[BLOCK[cell][0]], BLOCK[cell][1]);
+    }
+    blocks
+}
+
 /// Looks up each of `places`, which must be below 16, in `table`.
 #[inline(always)]
 pub(super) fn look_up<S: Simd>(simd: S, table: &[u8; 16], places: S::u8s) -> S::u8s {
@@ -113,7 +130,7 @@ impl ScoreTable {
     /// What a scored row adds to the tally from which [`ScoreTable::earned`] finds the payoffs. The counts in
     /// `alike` add up from row to row, and are taken only when they could overflow, or no more rows are `left`.
     #[inline(always)]
-    pub fn tally(&self, planes: &[Vec<u8>], alike: &mut [u8], width: usize, left: usize) -> i128 {
+    pub fn tally(&self, planes: &[u8], alike: &mut [u8], width: usize, left: usize) -> i128 {
         match self {
             ScoreTable::Ranks(_) if !left.is_multiple_of(ROWS_IN_A_BYTE) => 0,
             ScoreTable::Ranks(_) => {
@@ -123,7 +140,7 @@ impl ScoreTable {
             }
             ScoreTable::Digits { .. } => {
                 let mut sum = 0;
-                for plane in planes[..self.planes()].iter().rev() {
+                for plane in planes.chunks_exact(alike.len()).take(self.planes()).rev() {
                     sum = 256 * sum + sum_of_bytes(&plane[1..=width]);
                 }
                 sum
@@ -155,7 +172,7 @@ impl ScoreTable {
     }
 
     /// Scores the middle one of three rows, on the first `CELLS` of each block. Rows and planes begin a cell
-    /// before the first column. The lowest plane comes first. With two strategies, any `alike` gains the number of
+    /// before the first column. The planes are as long as the rows, and the lowest comes first. With two strategies, any `alike` gains the number of
     /// neighbours with which each cell shares the second.
     #[inline(always)]
     pub fn score<S: Simd, const CELLS: usize>(
@@ -163,15 +180,12 @@ impl ScoreTable {
         simd: S,
         rows: [&[u8]; 3],
         width: usize,
-        planes: &mut [Vec<u8>],
+        planes: &mut [u8],
         mut alike: Option<&mut [u8]>,
     ) {
-        let zero = S::u8s::splat(simd, 0);
+        let (zero, stride) = (S::u8s::splat(simd, 0), rows[0].len());
         for start in (0..width).step_by(S::u8s::LEN) {
-            let mut block = [zero; CELLS];
-            for cell in 0..CELLS {
-                block[cell] = load(simd, rows[BLOCK[cell][0]], start + BLOCK[cell][1]);
-            }
+            let mut block = load_blocks::<S, CELLS>(simd, rows, start);
             let (own, foes) = (block[0], &mut block[1..]);
             match self {
                 ScoreTable::Ranks([first, second]) => {
@@ -182,7 +196,7 @@ impl ScoreTable {
                     let rank = own
                         .simd_eq(zero)
                         .select(look_up(simd, first, seconds), look_up(simd, second, seconds));
-                    store::<S>(rank, &mut planes[0], start + 1);
+                    store::<S>(rank, planes, start + 1);
                     if let Some(alike) = &mut alike {
                         let shared = own.simd_eq(zero).select(zero, seconds);
                         store::<S>(load(simd, alike, start) + shared, alike, start);
@@ -204,7 +218,7 @@ impl ScoreTable {
                             sum = own_table.simd_eq(number as u8).select(earned, sum);
                         }
                         if place % 2 == 1 {
-                            store::<S>(sum << 4 | lower, &mut planes[place / 2], start + 1);
+                            store::<S>(sum << 4 | lower, planes, place / 2 * stride + start + 1);
                         }
                         (carry, lower) = (sum >> 4, sum & 15);
                     }

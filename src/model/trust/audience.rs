@@ -49,6 +49,17 @@ fn chances(settings: Reputation) -> [Chance; 3] {
     [settings.observed, settings.misperceived, settings.misjudged].map(Chance::new)
 }
 
+/// So many good opinions, and so many in all.
+type OpinionCounts = [u64; 2];
+
+fn plus(first: OpinionCounts, second: OpinionCounts) -> OpinionCounts {
+    [first[0] + second[0], first[1] + second[1]]
+}
+
+fn part([good, all]: OpinionCounts) -> Option<f64> {
+    (all > 0).then(|| good as f64 / all as f64)
+}
+
 impl<'a> Audience<'a> {
     pub fn new(
         detection: Option<Detection>,
@@ -96,23 +107,13 @@ impl<'a> Audience<'a> {
 
     /// The part of all opinions among the living that are good, if there are any.
     pub fn good_part(&self) -> Option<f64> {
-        let living = u64::from(self.living.iter().map(|word| word.count_ones()).sum::<u32>());
-        let (good, all) = match &self.opinions {
-            Opinions::None => return None,
-            Opinions::Public(_, PublicOpinions { is_bad, .. }) => {
-                let good =
-                    is_bad.iter().zip(&self.kinds).map(|(&is_bad, kind)| u32::from(!is_bad & kind.is_some()));
-                (good.sum::<u32>().into(), living)
-            }
-            Opinions::Private(_, opinions) => {
-                let mut sum = 0;
-                opinions.count_good(&self.living, |slot, good| {
-                    sum += u64::from(good) * u64::from(self.kinds[slot].is_some())
-                });
-                (sum, living * living)
-            }
+        let Opinions::Private(settings, opinions) = &self.opinions else {
+            return part(self.fold_opinions(&self.living, [0; 2], |sum, _, counts| plus(sum, counts)));
         };
-        (all > 0).then(|| good as f64 / all as f64)
+        // Every measured round takes this sum, which is quicker without a look at each agent's strategy.
+        let opposite = opinions.fold_opposite(&self.living, 0, |sum, _, own| sum + u64::from(own));
+        let all = u64::from(self.living.iter().map(|word| word.count_ones()).sum::<u32>()).pow(2);
+        part([if settings.newborn_is_bad { opposite } else { all - opposite }, all])
     }
 
     /// Gives `slot` to a newborn of the strategy `kind`.
@@ -143,6 +144,9 @@ impl<'a> Audience<'a> {
         if let Some(kind) = self.kinds.get_mut(slot as usize) {
             *kind = None;
             self.living[slot as usize / 64] &= !(1 << (slot % 64));
+            if let Opinions::Private(_, opinions) = &mut self.opinions {
+                opinions.forget(slot);
+            }
         }
     }
 
@@ -197,15 +201,16 @@ impl<'a> Audience<'a> {
     /// Appends the part of the opinions that are good, for each group of the `scope`. Pairs are by the observers'
     /// strategy and then by that of the judged. A group without agents has None, and without reputation nothing is added.
     pub fn read(&self, scope: OpinionScope, parts: &mut Vec<Option<f64>>) {
-        let part = |[good, all]: [u64; 2]| (all > 0).then(|| good as f64 / all as f64);
         let mut by_strategy = |observers: &[u64]| {
-            let mut sums = vec![[0; 2]; self.norms.len()];
-            self.count(observers, |kind, good, all| sums[kind] = [sums[kind][0] + good, sums[kind][1] + all]);
+            let sums =
+                self.fold_opinions(observers, vec![[0; 2]; self.norms.len()], |mut sums, kind, counts| {
+                    sums[kind] = plus(sums[kind], counts);
+                    sums
+                });
             parts.extend(sums.into_iter().map(part));
         };
         match (&self.opinions, scope) {
             (Opinions::None, _) | (Opinions::Public(..), OpinionScope::ByPair) => {}
-
             (_, OpinionScope::ByStrategy) => by_strategy(&self.living),
             (Opinions::Private(..), OpinionScope::ByPair) => {
                 let mut observers = vec![vec![0; self.living.len()]; self.norms.len()];
@@ -217,23 +222,31 @@ impl<'a> Audience<'a> {
         }
     }
 
-    /// Gives `take` each living agent's strategy, the good opinions that the `observers` have of it, and all of those.
+    /// Folds over the living agents, each with its strategy and the opinions that the `observers` have of it.
     #[inline(always)]
-    fn count(&self, observers: &[u64], mut take: impl FnMut(usize, u64, u64)) {
-        let mut of_slot = |slot: usize, good: u32, all: u32| {
-            if let Some(kind) = self.kinds[slot] {
-                take(kind.into(), good.into(), all.into());
-            }
+    fn fold_opinions<T>(&self, observers: &[u64], sum: T, add: impl Fn(T, usize, OpinionCounts) -> T) -> T {
+        let kinds = &self.kinds[..];
+        let add_slot = move |sum: T, slot: usize, good: u32, all: u32| match kinds[slot] {
+            Some(kind) => add(sum, kind.into(), [good.into(), all.into()]),
+            None => sum,
         };
         match &self.opinions {
-            Opinions::None => {}
-            Opinions::Public(_, PublicOpinions { is_bad, .. }) => {
-                is_bad.iter().enumerate().for_each(|(slot, &is_bad)| of_slot(slot, (!is_bad).into(), 1))
+            Opinions::None => sum,
+            Opinions::Public(_, PublicOpinions { is_bad, .. }) => is_bad[..kinds.len()]
+                .iter()
+                .enumerate()
+                .fold(sum, |sum, (slot, &is_bad)| add_slot(sum, slot, (!is_bad).into(), 1)),
+            Opinions::Private(settings, opinions) => {
+                match observers.iter().map(|word| word.count_ones()).sum() {
+                    0 => sum,
+                    all => {
+                        let newborn_is_bad = settings.newborn_is_bad;
+                        opinions.fold_opposite(observers, sum, move |sum, slot, opposite| {
+                            add_slot(sum, slot, if newborn_is_bad { opposite } else { all - opposite }, all)
+                        })
+                    }
+                }
             }
-            Opinions::Private(_, opinions) => match observers.iter().map(|word| word.count_ones()).sum() {
-                0 => {}
-                all => opinions.count_good(observers, |slot, good| of_slot(slot, good, all)),
-            },
         }
     }
 }

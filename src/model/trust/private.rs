@@ -54,6 +54,11 @@ fn blend(choice: u64, if_clear: u64, if_set: u64) -> u64 {
     if_clear ^ (choice & (if_clear ^ if_set))
 }
 
+#[inline(always)]
+fn common_bits(first: &[u64], second: &[u64]) -> u32 {
+    first.iter().zip(second).map(|(first, second)| (first & second).count_ones()).sum()
+}
+
 /// The verdicts of 64 observers, from what each saw and thought before.
 #[inline(always)]
 fn verdict(table: &[u64; 8], cheated: u64, own: u64, foe: u64) -> u64 {
@@ -121,6 +126,11 @@ impl PrivateOpinions {
         self.births.push(slot);
         self.caught_up[row] = self.births.len() as u32;
         self.set_norm(slot, norm);
+    }
+
+    /// Clears the row of an agent that is gone, so that a sum over all rows is one over the living.
+    pub fn forget(&mut self, slot: u32) {
+        self.rows[slot as usize * self.stride..][..self.words].fill(0);
     }
 
     pub fn set_chances(&mut self, settings: Reputation, dice: &mut Dice) {
@@ -232,20 +242,55 @@ impl PrivateOpinions {
         }
     }
 
-    /// Gives `take` each slot, with how many of the `observers` hold its agent good.
-    pub fn count_good(&self, observers: &[u64], mut take: impl FnMut(usize, u32)) {
-        // A set bit is a bad opinion, unless newborns are bad.
-        let (flip, mut current) = (u64::from(!self.newborn_is_bad).wrapping_neg(), Vec::new());
-        dispatch!(self.source.level(), _simd => {
-            for (slot, (mut row, &caught_up)) in self.rows.chunks_exact(self.stride.max(1)).zip(&self.caught_up).enumerate() {
-                if caught_up as usize != self.births.len() {
-                    row.clone_into(&mut current);
-                    PrivateOpinions::clear_newborns(&self.births, &self.born_since, caught_up as usize, &mut current);
-                    row = &current;
-                }
-                take(slot, row.iter().zip(observers).map(|(word, observers)| ((word ^ flip) & observers).count_ones()).sum());
+    /// Folds over the slots in any order, each with how many of the `observers` have the opposite of a newborn's opinion of
+    /// its agent.
+    #[inline(always)]
+    pub fn fold_opposite<T>(&self, observers: &[u64], sum: T, add: impl Fn(T, usize, u32) -> T) -> T {
+        // This runs in every measured round, and a short row takes less time than setting up a loop of unknown length.
+        dispatch!(self.source.level(), _simd => match self.stride {
+            0 => sum,
+            1 => self.fold_rows(1, &observers[..1], sum, add),
+            2 => self.fold_rows(2, &observers[..2], sum, add),
+            stride => self.fold_rows(stride, observers, sum, add),
+        })
+    }
+
+    #[inline(always)]
+    fn fold_rows<T>(
+        &self,
+        stride: usize,
+        observers: &[u64],
+        mut sum: T,
+        add: impl Fn(T, usize, u32) -> T,
+    ) -> T {
+        const NO_ROW: u32 = u32::MAX;
+        let (rows, words, slots, logged) =
+            (&self.rows[..], observers.len(), self.caught_up.len(), self.births.len() as u32);
+        let row = |slot: usize| &rows[slot * stride..][..words];
+        let oldest = self.caught_up.iter().fold(logged, |least, &own| least.min(own));
+        if oldest == logged {
+            for slot in 0..slots {
+                sum = add(sum, slot, common_bits(row(slot), observers));
             }
-        });
+            return sum;
+        }
+        // A row still has bits for the observers whose births it missed. So the rows are linked into lists by how many they
+        // missed, and each list is counted with one observer fewer than the last.
+        let (missed, mut elders) = (&self.births[oldest as usize..], observers.to_vec());
+        let (mut firsts, mut links) = (vec![NO_ROW; missed.len() + 1], vec![NO_ROW; slots]);
+        for (slot, &caught_up) in self.caught_up.iter().enumerate() {
+            links[slot] = std::mem::replace(&mut firsts[(logged - caught_up) as usize], slot as u32);
+        }
+        for (lag, mut slot) in firsts.into_iter().enumerate() {
+            if let Some(&newborn) = missed.get(missed.len() - lag) {
+                elders[newborn as usize / 64] &= !(1 << (newborn % 64));
+            }
+            while slot != NO_ROW {
+                sum = add(sum, slot as usize, common_bits(row(slot as usize), &elders[..words]));
+                slot = links[slot as usize];
+            }
+        }
+        sum
     }
 }
 
@@ -337,13 +382,22 @@ mod tests {
                     let mut observers: Vec<u64> = (0..fast.words).map(|_| dice.bits()).collect();
                     (agents..64 * fast.words).for_each(|slot| observers[slot / 64] &= !(1 << (slot % 64)));
                     let is_counted = |slot: usize| observers[slot / 64] >> (slot % 64) & 1 == 1;
-                    let mut counts = Vec::new();
-                    fast.count_good(&observers, |_, good| counts.push(good as usize));
-                    let good =
-                        |row: &Vec<bool>| (0..agents).filter(|&slot| is_counted(slot) && !row[slot]).count();
+                    let counts = fast.fold_opposite(
+                        &observers,
+                        vec![usize::MAX; agents],
+                        |mut counts, slot, count| {
+                            counts[slot] = count as usize;
+                            counts
+                        },
+                    );
+                    let opposite = |row: &Vec<bool>| {
+                        (0..agents)
+                            .filter(|&slot| is_counted(slot) && row[slot] != fast.newborn_is_bad)
+                            .count()
+                    };
                     assert_eq!(
                         counts,
-                        plain.is_bad[..agents].iter().map(good).collect::<Vec<_>>(),
+                        plain.is_bad[..agents].iter().map(opposite).collect::<Vec<_>>(),
                         "case {case}"
                     );
                 }

@@ -1,6 +1,7 @@
 //! The tournaments of `run` as a checkpoint holds them, and playing them.
 
 use postcard::ser_flavors::Flavor;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -8,7 +9,7 @@ use crate::results::record::{
     BehaviourCounts, Chunk, OpinionRecord, Payoff, TournamentRecord, Transfers, WindowMeans,
 };
 use crate::runner::executor::Player;
-use crate::runner::plan::{decode, encode, foreign_chunk};
+use crate::runner::plan::{encode, foreign_chunk};
 use crate::runner::tournament::prepared::PreparedPoint;
 use crate::runner::tournament::recorder::record;
 use crate::runner::tournament::worker::Worker;
@@ -34,6 +35,10 @@ struct Supplement {
     transfers: Vec<Transfers>,
     gains: Vec<[i128; 2]>,
 }
+
+/// The data that is stored after the supplement, if there is any: each `last_round_alive` that is not the strategy's
+/// `extinct_round`, with the places of its tournament and its strategy.
+type Oustings = Vec<(usize, usize, u32)>;
 
 /// Appends encoded bytes. Most numbers take one byte, which is pushed without a call to copy.
 struct ByteSink<'a>(&'a mut Vec<u8>);
@@ -72,6 +77,7 @@ struct Encoder {
     records: Vec<u8>,
     appendix: Appendix,
     supplement: Supplement,
+    oustings: Oustings,
 }
 
 impl Encoder {
@@ -79,21 +85,30 @@ impl Encoder {
         if self.tournaments == 0 {
             self.appendix.payoffs.clone_from(&record.payoffs);
         }
-        self.tournaments += 1;
+
         self.appendix.windows.extend(record.window);
         self.appendix.standings.extend(record.standings.iter().map(|own| (own.dominance, own.trend)));
         self.supplement
             .opinions
             .extend((!record.opinions.standing.is_empty()).then(|| record.opinions.clone()));
         self.supplement.means.extend(Some(record.means).filter(|means| means.size.is_some()));
-        self.supplement.transfers.extend((!record.transfers.is_empty()).then(|| record.transfers.clone()));
+        if !record.transfers.is_empty() {
+            self.supplement.transfers.push(record.transfers.clone());
+            let ousted = record
+                .standings
+                .iter()
+                .enumerate()
+                .filter(|(_, own)| own.last_round_alive != own.extinct_round);
+            self.oustings.extend(ousted.map(|(kind, own)| (self.tournaments, kind, own.last_round_alive)));
+        }
+        self.tournaments += 1;
         append(&mut self.records, record)
     }
 
     /// Completes the chunk in place, since a large lattice's snapshots make a chunk of many megabytes.
-    fn finish(mut self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
-        let mut bytes = self.records;
-        bytes.splice(..0, encode(&self.tournaments)?);
+    fn finish(&mut self, behaviour: &BehaviourCounts) -> Result<Vec<u8>> {
+        let mut bytes = std::mem::take(&mut self.records);
+        bytes.splice(..0, encode(&std::mem::take(&mut self.tournaments))?);
         append(&mut bytes, behaviour)?;
         if !self.appendix.windows.is_empty() {
             append(&mut bytes, &self.appendix)?;
@@ -103,7 +118,23 @@ impl Encoder {
         if !(opinions.is_empty() && means.is_empty() && transfers.is_empty()) {
             append(&mut bytes, &self.supplement)?;
         }
+        if !self.oustings.is_empty() {
+            append(&mut bytes, &self.oustings)?;
+        }
+        self.clear_lists();
         Ok(bytes)
+    }
+
+    /// Empties the lists but keeps their memory, since the next chunk is likely to be as long.
+    fn clear_lists(&mut self) {
+        let Appendix { windows, standings, .. } = &mut self.appendix;
+        let Supplement { opinions, means, transfers, .. } = &mut self.supplement;
+        windows.clear();
+        standings.clear();
+        opinions.clear();
+        means.clear();
+        transfers.clear();
+        self.oustings.clear();
     }
 }
 
@@ -113,31 +144,44 @@ pub(crate) fn encode_chunk(chunk: &Chunk) -> Result<Vec<u8>> {
     encoder.finish(&chunk.behaviour)
 }
 
+/// Decodes the next part of a chunk. One that the chunk ends before is empty.
+fn take_part<T: DeserializeOwned + Default>(rest: &mut &[u8]) -> Result<T> {
+    if rest.is_empty() {
+        return Ok(T::default());
+    }
+    let part;
+    (part, *rest) = postcard::take_from_bytes(rest).map_err(|_| foreign_chunk())?;
+    Ok(part)
+}
+
 pub(crate) fn read_chunk(bytes: &[u8], setup: &Setup) -> Result<Chunk> {
-    let (mut chunk, rest): (Chunk, _) = postcard::take_from_bytes(bytes).map_err(|_| foreign_chunk())?;
+    let (mut chunk, mut rest): (Chunk, _) = postcard::take_from_bytes(bytes).map_err(|_| foreign_chunk())?;
     let (records, strategies) = (&mut chunk.tournaments, setup.population.len());
     if records.iter().any(|record| record.standings.len() != strategies) {
         return Err(foreign_chunk());
     }
-    if !rest.is_empty() {
-        let (Appendix { mut payoffs, windows, standings }, rest) =
-            postcard::take_from_bytes(rest).map_err(|_| foreign_chunk())?;
-        let Supplement { opinions, means, transfers, gains } =
-            if rest.is_empty() { Supplement::default() } else { decode(rest)? };
-        records.iter_mut().zip(opinions).for_each(|(record, opinions)| record.opinions = opinions);
-        records.iter_mut().zip(means).for_each(|(record, means)| record.means = means);
-        records.iter_mut().zip(transfers).for_each(|(record, transfers)| record.transfers = transfers);
-        chunk.behaviour.gains = gains;
-        for ((record, window), standings) in
-            records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
-        {
-            (record.payoffs, record.window) = (std::mem::take(&mut payoffs), Some(window));
-            for (own, found) in record.standings.iter_mut().zip(standings) {
-                (own.dominance, own.trend) = *found;
-            }
+    let Appendix { mut payoffs, windows, standings } = take_part(&mut rest)?;
+    for ((record, window), standings) in
+        records.iter_mut().zip(windows).zip(standings.chunks_exact(strategies))
+    {
+        (record.payoffs, record.window) = (std::mem::take(&mut payoffs), Some(window));
+        for (own, found) in record.standings.iter_mut().zip(standings) {
+            (own.dominance, own.trend) = *found;
         }
     }
-    records.iter_mut().for_each(|record| record.fit_rates_to_window(setup));
+    let Supplement { opinions, means, transfers, gains } = take_part(&mut rest)?;
+    records.iter_mut().zip(opinions).for_each(|(record, opinions)| record.opinions = opinions);
+    records.iter_mut().zip(means).for_each(|(record, means)| record.means = means);
+    records.iter_mut().zip(transfers).for_each(|(record, transfers)| record.transfers = transfers);
+    chunk.behaviour.gains = gains;
+    for record in records.iter_mut() {
+        record.standings.iter_mut().for_each(|own| own.last_round_alive = own.extinct_round);
+        record.fit_rates_to_window(setup);
+    }
+    for (tournament, kind, round) in take_part::<Oustings>(&mut rest)? {
+        let standing = records.get_mut(tournament).and_then(|record| record.standings.get_mut(kind));
+        standing.ok_or_else(foreign_chunk)?.last_round_alive = round;
+    }
     Ok(chunk)
 }
 
@@ -167,6 +211,6 @@ impl Player for Tournaments {
     }
 
     fn take_chunk(&mut self) -> Result<Vec<u8>> {
-        std::mem::take(&mut self.encoder).finish(&std::mem::take(&mut self.chunk.behaviour))
+        self.encoder.finish(&std::mem::take(&mut self.chunk.behaviour))
     }
 }

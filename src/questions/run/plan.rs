@@ -215,7 +215,7 @@ impl Plan for Run {
         if self.0.survey.has_groups {
             findings.set("has_groups", true);
         }
-        let notes = caveats.notes(self.points(), self.0.survey.games != [None]);
+        let notes = caveats.notes(self.points());
         if !notes.is_empty() && !tabulator.is_shard {
             findings.set("notes", notes);
         }

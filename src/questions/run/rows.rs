@@ -23,6 +23,7 @@ table! {
         dominance: Option<f64>,
         added: Option<u64>,
         removed: Option<u64>,
+        last_round_alive: Option<u32>,
     }
 }
 

@@ -15,7 +15,8 @@ impl Moments {
     pub fn add(&mut self, value: f64) {
         self.count += 1;
         let step = value - self.mean;
-        self.mean += step / self.count as f64;
+        // A signed number converts in one instruction.
+        self.mean += step / self.count as i64 as f64;
         self.squares += step * (value - self.mean);
     }
 

@@ -2,6 +2,7 @@
 
 mod accounts;
 pub(crate) mod duel;
+mod event_log;
 mod graphs;
 #[cfg(unix)]
 pub(crate) mod leading;

@@ -1,5 +1,6 @@
 //! A sweep point made ready to play, under the life cycle or a standard process.
 
+use super::accounts::Tariff;
 use super::life_cycle::{LifeCycle, Observers};
 use super::payoffs::PayoffCache;
 use super::rounds::{Driver, Played};
@@ -14,11 +15,30 @@ use crate::model::random::Seed;
 use crate::model::strategy::machines::HasMachines;
 use crate::scenario::setup::{ProcessSettings, Setup};
 
-pub(crate) struct PreparedPoint(Engine);
+pub(crate) struct PreparedPoint {
+    engine: Engine,
+    pub(super) tariff: Tariff,
+}
 
 enum Engine {
     LifeCycle(Box<LifeCycle>),
     Standard(Box<StandardProcess>),
+}
+
+impl Engine {
+    fn setup(&self) -> &Setup {
+        match self {
+            Engine::LifeCycle(life_cycle) => &life_cycle.setup,
+            Engine::Standard(process) => &process.setup,
+        }
+    }
+
+    fn script(&self) -> &Script {
+        match self {
+            Engine::LifeCycle(life_cycle) => life_cycle.script(),
+            Engine::Standard(process) => &process.script,
+        }
+    }
 }
 
 /// A world is a tournament, so whatever drives tournaments drives worlds.
@@ -42,29 +62,24 @@ impl PreparedPoint {
 
     /// A sweep point whose replicates get their seeds from `seed`, and not from its settings.
     pub fn seeded(setup: Setup, scenario_seed: u64, seed: Seed, cache: &PayoffCache) -> PreparedPoint {
-        PreparedPoint(match setup.has_fights() {
+        let engine = match setup.has_fights() {
             false => Engine::Standard(StandardProcess::new(setup, scenario_seed, seed, cache).into()),
             true => Engine::LifeCycle(LifeCycle::new(setup, seed).into()),
-        })
+        };
+        PreparedPoint { tariff: Tariff::new(engine.setup(), engine.script()), engine }
     }
 
     pub fn setup(&self) -> &Setup {
-        match &self.0 {
-            Engine::LifeCycle(life_cycle) => &life_cycle.setup,
-            Engine::Standard(process) => &process.setup,
-        }
+        self.engine.setup()
     }
 
     pub fn script(&self) -> &Script {
-        match &self.0 {
-            Engine::LifeCycle(life_cycle) => life_cycle.script(),
-            Engine::Standard(process) => &process.script,
-        }
+        self.engine.script()
     }
 
     /// Does the work that all replicates share, which the first to be played would otherwise do.
     pub fn warm_up(&self, worker: &mut Worker) -> Result<()> {
-        match &self.0 {
+        match &self.engine {
             Engine::LifeCycle(_) => Ok(()),
             Engine::Standard(process) => process.warm_up(worker),
         }
@@ -78,7 +93,7 @@ impl PreparedPoint {
         observers: Observers,
         driver: &mut D,
     ) -> Result<Played<D::Output>> {
-        match &self.0 {
+        match &self.engine {
             Engine::LifeCycle(worlds) => match worlds.setup.process {
                 None => worlds.play(replicate, worker, observers, driver),
                 Some(ProcessSettings { update, fight_rounds, .. }) => {

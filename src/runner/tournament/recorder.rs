@@ -1,6 +1,7 @@
 //! Watching a tournament round by round, and keeping what its `[record]` asks for.
 
-use super::accounts::Accounts;
+use super::accounts::{Accounts, Tariff};
+use super::event_log::EventLog;
 use super::life_cycle::Observers;
 use super::prepared::PreparedPoint;
 use super::rounds::{Driver, Played, RoundState, Tournament};
@@ -10,7 +11,7 @@ use crate::error::Result;
 use crate::model::engine::{Census, Halt, Script, Stop};
 use crate::model::strategy::machine::CERTAIN;
 use crate::model::trust::audience::OpinionScope;
-use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord, Transfers};
+use crate::results::record::{BehaviourCounts, Chunk, OpinionRecord, Standing, TournamentRecord};
 use crate::results::stats::ratio::Ratio;
 use crate::scenario::setup::Setup;
 
@@ -22,8 +23,13 @@ pub(crate) fn record(
     chunk: &mut Chunk,
 ) -> Result<usize> {
     let mut scratch = worker.scratch.take().unwrap_or_default();
-    let mut recorder =
-        Recorder { setup: point.setup(), script: point.script(), replicate, scratch: &mut scratch };
+    let mut recorder = Recorder {
+        setup: point.setup(),
+        script: point.script(),
+        tariff: &point.tariff,
+        replicate,
+        scratch: &mut scratch,
+    };
     let Played { output: mut tournament, faults, payoffs } =
         point.play(replicate, worker, Observers::default(), &mut recorder)?;
     (tournament.faults, tournament.payoffs) = (faults, payoffs);
@@ -37,6 +43,7 @@ pub(crate) fn record(
 struct Recorder<'a> {
     setup: &'a Setup,
     script: &'a Script,
+    tariff: &'a Tariff,
     replicate: u32,
     scratch: &'a mut Scratch,
 }
@@ -63,23 +70,22 @@ impl Driver for Recorder<'_> {
         let mut snapshots = Snapshots { taken: Vec::new(), most, stride: 1 };
         let (mut next_pooled, mut next_single) = (0, 0);
         let (mut window, mut accounts) =
-            (Window::new(self.setup, shares), Accounts::new(self.setup, self.script));
-        let (mut rounds, mut fights, mut in_window, mut transfers) = (0, 0, None, Transfers::new());
-        let mut events = &self.script.events[..];
+            (Window::new(self.setup, shares), Accounts::new(self.setup, self.tariff));
+        let (mut rounds, mut fights, mut in_window) = (0, 0, None);
+        let mut events = EventLog::new(self.setup, self.script);
         let end = tournament.follow(self.setup.stop, |round, state, end| {
             let (is_last, census) = (end.is_some(), state.census().filter(|_| record.behaviour));
+            if events.is_due(round) {
+                events.note(round, state, &mut standings);
+            }
             for (standing, [births, deaths]) in standings.iter_mut().zip(state.turnover()) {
                 // A strategy that ends at 0 died out with its last death.
                 standing.extinct_round =
                     std::hint::select_unpredictable(standing.deaths == deaths, standing.extinct_round, round);
                 (standing.births, standing.deaths) = (births, deaths);
             }
-            if events.first().is_some_and(|event| event.round == round) {
-                events = &events[events.partition_point(|event| event.round == round)..];
-                add_transfers(round, state.transfers(), &mut transfers, &mut standings);
-            }
-            if let Some(census) = state.census().filter(|_| round == accounts.due || is_last) {
-                accounts.book(round, census, &mut behaviour.gains);
+            if let Some(census) = state.census().filter(|_| is_last || accounts.is_due(round)) {
+                accounts.book(census, &mut behaviour.gains);
             }
             if round == next_pooled || is_last {
                 next_pooled = record.pooled.after(round);
@@ -113,6 +119,7 @@ impl Driver for Recorder<'_> {
             next_pooled.min(next_single).min(snapshots.wanted_after(round)).min(window.wanted_after(round))
         })?;
         let (window, means) = in_window.unzip();
+        let transfers = events.finish(&mut standings);
         let billionths = |parts: Vec<Option<f64>>| {
             parts
                 .into_iter()
@@ -138,17 +145,6 @@ impl Driver for Recorder<'_> {
             is_frozen: false,
         })
     }
-}
-
-/// Notes the `totals` of added and removed agents after the events of a `round`. A removal may end a strategy as a death does.
-#[cold]
-fn add_transfers(round: u32, totals: &[[u64; 2]], transfers: &mut Transfers, standings: &mut [Standing]) {
-    for (kind, (standing, [_, removed])) in standings.iter_mut().zip(totals).enumerate() {
-        if *removed > transfers.last().map_or(0, |(_, before)| before[kind][1]) {
-            standing.extinct_round = round;
-        }
-    }
-    transfers.push((round, totals.into()));
 }
 
 /// Adds each strategy's attacks, lies, defences and trusts since round 0.

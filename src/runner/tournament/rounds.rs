@@ -66,6 +66,11 @@ pub(crate) trait RoundState {
         self.census().map_or(&[], |census| &census.transfers)
     }
 
+    /// The number of agents of each strategy just after the latest events, before their round was played.
+    fn counts_after_events(&self) -> &[u32] {
+        self.census().map_or(&[], |census| &census.after_events)
+    }
+
     /// Under a process, the sum over the window's rounds of the agents' mean payoff. It is complete after the last round.
     fn payoff_sum(&self) -> Option<f64> {
         None
@@ -202,6 +207,10 @@ impl Tournament for Course<'_> {
 impl RoundState for Population {
     fn transfers(&self) -> &[[u64; 2]] {
         &self.transfers
+    }
+
+    fn counts_after_events(&self) -> &[u32] {
+        &self.after_events
     }
 
     fn payoff_sum(&self) -> Option<f64> {

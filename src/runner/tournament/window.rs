@@ -139,9 +139,15 @@ impl<'a> Window<'a> {
 
 /// 1 less the entropy of the attack moves, as a part of the most that three moves allow.
 fn information(attacks: [u64; 3]) -> f64 {
-    let fights = attacks.iter().sum::<u64>() as f64;
-    let parts = attacks.into_iter().filter(|&count| count > 0).map(|count| count as f64 / fights);
-    (1.0 + parts.map(|part| part * libm::log(part)).sum::<f64>() / libm::log(3.0)).max(0.0)
+    const LN_3: f64 = 1.098_612_288_668_109_8;
+    let (fights, mut entropy) = (attacks.iter().sum::<u64>() as f64, 0.0);
+    for count in attacks {
+        if count > 0 {
+            let part = count as f64 / fights;
+            entropy -= part * libm::log(part);
+        }
+    }
+    (1.0 - entropy / LN_3).max(0.0)
 }
 
 #[cfg(test)]

@@ -37,6 +37,7 @@ impl TournamentEnd {
             sum.count += own.count;
             sum.dominance += own.dominance;
             sum.extinct_round = sum.extinct_round.max(own.extinct_round);
+            sum.last_round_alive = sum.last_round_alive.max(own.last_round_alive);
         }
         self
     }
@@ -47,8 +48,9 @@ pub(super) struct Gatherer {
     columns: [Column; 7],
     /// Format 1 has no dominance column.
     dominance: Option<Column>,
-    /// Earlier formats have no events.
+    /// Earlier formats have no events, and so neither of these columns.
     added: Option<Column>,
+    last_round_alive: Option<Column>,
     open: Option<(u64, TournamentEnd)>,
 }
 
@@ -59,6 +61,7 @@ impl Gatherer {
             columns: table.columns(names)?,
             dominance: table.column("dominance").ok(),
             added: table.column("added").ok(),
+            last_round_alive: table.column("last_round_alive").ok(),
             open: None,
         })
     }
@@ -102,6 +105,8 @@ impl Gatherer {
         standings.push(Standing {
             count: own,
             extinct_round: table.optional(extinct_round)?.unwrap_or(0.0) as u32,
+            last_round_alive: table.optional(self.last_round_alive.unwrap_or(extinct_round))?.unwrap_or(0.0)
+                as u32,
             dominance: dominance.unwrap_or(0.0),
             ..Standing::default()
         });

@@ -1,12 +1,15 @@
 //! What may make a sweep point's results misleading, in a line each.
 
+use std::collections::BTreeSet;
+
 use super::point::Point;
+use crate::order::IntoTree;
 use crate::results::lead::at_points;
 use crate::results::measures::{CutShort, Means};
 use crate::results::record::TournamentRecord;
 use crate::results::stats::moments::Moments;
-use crate::scenario::measure::Quantity;
-use crate::text::{counted, excerpt, number, significant};
+use crate::scenario::measure::{Measure, Quantity};
+use crate::text::{counted, excerpt, listed, number, significant};
 
 /// The least change of a share between the window's halves that is reported.
 const LEAST_TREND: f64 = 0.05;
@@ -44,17 +47,23 @@ impl Caveat {
 #[derive(Clone, Default)]
 pub(crate) struct Caveats {
     trend: Caveat,
+    /// A trend at a sweep point that has an event inside its window.
+    shock: Caveat,
     without_window: Caveat,
     imprecise: Caveat,
     without_fights: Caveat,
     /// The sweep points whose rates are empty because tournaments stopped early, and the number of those tournaments.
     without_rates: u64,
     cut_short: CutShort,
+    /// The measures that are empty at those points.
+    emptied: BTreeSet<String>,
 }
 
 impl Caveats {
     pub fn merge(&mut self, other: Caveats) {
         self.trend.merge(other.trend);
+        self.shock.merge(other.shock);
+        self.emptied.extend(other.emptied);
         self.without_window.merge(other.without_window);
         self.imprecise.merge(other.imprecise);
         self.without_fights.merge(other.without_fights);
@@ -63,21 +72,25 @@ impl Caveats {
     }
 
     /// Notes on how to read the results of a sweep with this many `points`.
-    pub fn notes(&self, points: u32, has_game: bool) -> Vec<String> {
+    pub fn notes(&self, points: u32) -> Vec<String> {
+        const DISAGREEMENT: &str = "The window's two halves disagree";
+        const LATER_WINDOW: &str =
+            "an event falls inside the window, so raise measure.from_round to measure only what follows it.";
         let lines = [
-            self.trend.line("The window's two halves disagree", "more rounds are needed.", points),
+            self.trend.line(DISAGREEMENT, "more rounds are needed.", points),
+            self.shock.line(DISAGREEMENT, LATER_WINDOW, points),
             self.without_window.line(
                 "Dominance is missing",
                 "play the run again into a new folder to fill in the missing values.",
                 points,
             ),
-            self.missing_rates(points, has_game),
+            self.missing_rates(points),
         ];
         lines.into_iter().flatten().collect()
     }
 
-    /// Says why the lie and trust rates are empty, and which keys would give them.
-    fn missing_rates(&self, points: u32, has_game: bool) -> Option<String> {
+    /// Says why the measures that need fights are empty, and which keys would give them.
+    fn missing_rates(&self, points: u32) -> Option<String> {
         let (cause, keys) = match self.cut_short {
             [0, 0] => return None,
             [_, 0] => ("a fixation", "stop.fixation = false"),
@@ -85,13 +98,9 @@ impl Caveats {
             _ => ("a fixation or stop.stable", "stop.fixation = false and stop.stable = false"),
         };
         Some(format!(
-            "The window's {} are left empty{}, because {cause} ended {} early. To measure them, \
+            "The measures {} are left empty{}, because {cause} ended {} early. To measure them, \
              set {keys}.",
-            if has_game {
-                "size, payoff and rates of the actions"
-            } else {
-                "size, payoff, and lie and trust rates"
-            },
+            listed(self.emptied.iter().cloned(), "and"),
             at_points(self.without_rates, points),
             counted(self.cut_short.iter().sum::<u64>(), "tournament")
         ))
@@ -134,10 +143,19 @@ impl Movement {
     pub fn caveats(&self, point: &Point, means: &Means) -> Caveats {
         // A tournament without fights has no rates to lose.
         let cut_short = if point.setup.has_fights() { means.cut_short() } else { [0; 2] };
+        let is_emptied = |own: &&Measure| {
+            cut_short != [0; 2] && own.needs_play && point.setup.lack(own.quantity).is_none()
+        };
+        let emptied = means.0.iter().map(|(measure, _)| measure).filter(is_emptied);
+        let has_shock = point.setup.events.iter().any(|event| event.round > point.setup.measuring.from_round);
+        let trend = Caveat::at(point, self.greatest_trend(point));
+        let (trend, shock) = if has_shock { (Caveat::default(), trend) } else { (trend, Caveat::default()) };
         Caveats {
             without_rates: u64::from(cut_short != [0; 2]),
             cut_short,
-            trend: Caveat::at(point, self.greatest_trend(point)),
+            emptied: emptied.map(|own| own.name.clone()).into_tree(),
+            trend,
+            shock,
             without_window: Caveat::at(point, older_tournaments(means)),
             imprecise: Caveat::at(point, widest_interval(point, means)),
             without_fights: Caveat::at(point, rate_without_fights(point, means)),

@@ -38,6 +38,7 @@ pub(crate) fn add_rows(point: &Point, first: u32, records: &[TournamentRecord], 
         dominance: None,
         added: Some(0),
         removed: Some(0),
+        last_round_alive: None,
     };
     let (mut rows, mut last_end): (Vec<_>, _) = (point.setup.population.iter().map(blank).collect(), None);
     for (replicate, record) in (first..).zip(records) {
@@ -54,6 +55,7 @@ pub(crate) fn add_rows(point: &Point, first: u32, records: &[TournamentRecord], 
             (row.final_count, row.births, row.deaths) = (own.count, own.births, own.deaths);
             (row.share, row.win) = (lead.share(own.count), lead.win(own.count));
             row.extinct_round = (own.count == 0).then_some(own.extinct_round);
+            row.last_round_alive = (own.count == 0).then_some(own.last_round_alive);
             row.dominance = record.window.map(|_| own.dominance);
             sink.push_copy(row);
         }
