@@ -1,6 +1,6 @@
 //! Size, payoff, information, standing and persistence.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::common::{Lab, Row, having, lab_with, numbers, rows};
 
@@ -84,7 +84,7 @@ fn each_measure_of_the_life_cycle_is_what_its_replays_give() {
 }
 
 #[test]
-fn standing_is_what_a_replay_of_public_opinions_gives_and_private_ones_agree_with_their_table() {
+fn public_standing_is_what_a_replay_gives() {
     let scenario = "rounds = 20\nreplicates = 1\nrecord.every = 1\nrules.spawn_points = 9999\nrules.start_points = 999\n\
                     population = { angel = 10, discriminator = 10, lucifer = 10 }\nreputation.misjudged = 0.1\n";
     let (lab, mut is_good, mut parts) = (Lab::ran(scenario), BTreeMap::new(), Vec::new());
@@ -95,8 +95,40 @@ fn standing_is_what_a_replay_of_public_opinions_gives_and_private_ones_agree_wit
         parts.push(mean(is_good.values().map(|&good| f64::from(good))));
     }
     assert_mean(&lab, "standing", &[mean(parts.split_off(10))]);
-    let lab = Lab::ran(&format!("{scenario}reputation.opinions = 'private'"));
-    assert_mean(&lab, "standing", &[mean(numbers(&lab.rows("out/standing.csv")[3 * 11..], "mean"))]);
+}
+
+/// Everyone sees every fight and makes no error, so the moves and the norms decide all opinions.
+#[test]
+fn private_standing_is_what_each_observer_makes_of_a_replay() {
+    let lab = Lab::ran(
+        "rounds = 20\nreplicates = 1\nrules = { start_points = 999, spawn_points = 9999, noise = 0.1 }\n\
+         population = { angel = 30, discriminator = 30, lucifer = 10 }\nreputation.opinions = 'private'\n\
+         strategies = { angel.norm = 'GGGGBGBG', discriminator.norm = 'GBGBBGBG', lucifer.norm = 'GGGGBBBB' }",
+    );
+    let norms =
+        BTreeMap::from([("angel", b"GGGGBGBG"), ("discriminator", b"GBGBBGBG"), ("lucifer", b"GGGGBBBB")]);
+    let fights = rows(&lab.ok("replay out").stdout);
+    let agents = BTreeMap::from_iter(fights.iter().flat_map(|fight| {
+        ["attacker", "defender"].map(|side| (&fight[side], &fight[&format!("{side}_strategy")]))
+    }));
+    let mut observers = Vec::from_iter(agents.values().map(|strategy| (norms[strategy], BTreeSet::new())));
+    let mut parts = Vec::new();
+    for round in fights.chunk_by(|a, b| a["round"] == b["round"]) {
+        for fight in round {
+            let sides = [&fight["attacker"], &fight["defender"]];
+            let cheated =
+                [&fight["attack_move"] != "truth", &fight["defence_move"] != "trust"].map(usize::from);
+            for (norm, held_bad) in &mut observers {
+                let was_bad = sides.map(|agent| usize::from(held_bad.remove(agent)));
+                let is_bad =
+                    |own: &usize| norm[4 * cheated[*own] + 2 * was_bad[*own] + was_bad[1 - own]] == b'B';
+                held_bad.extend((0..2).filter(is_bad).map(|own| sides[own]));
+            }
+        }
+        parts.push(mean(observers.iter().map(|(_, held_bad)| 1.0 - held_bad.len() as f64 / 70.0)));
+    }
+    assert!(observers.iter().any(|(_, held_bad)| *held_bad != observers[0].1), "all observers agree");
+    assert_mean(&lab, "standing", &[mean(parts.split_off(10))]);
 }
 
 #[test]
