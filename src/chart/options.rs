@@ -73,7 +73,7 @@ option_set! {
         /// Give a strategy, a swept value or a case this colour, as in angel=#0072b2 or case:calm=#0072b2.
         pub colours: Vec<String> => flag("colour", "NAME=#RRGGBB").alias("color").kind(Pairs),
 
-        /// Name a key, `case` or a measure by this text in the charts. With KEY:VALUE=TEXT, name one swept value or case.
+        /// Name a key, `case` or a measure by this text in the charts. With KEY:VALUE=TEXT, name one swept value, case or event.
         pub labels: Vec<String> => flag("label", "KEY=TEXT").kind(Pairs),
 
         /// Draw in shades of grey, for print.

@@ -10,7 +10,6 @@ const OF_WORDS: [&str; 7] = ["kind", "end", "verdict", "move", "state", "status"
 pub(crate) struct Relabelling {
     /// Each renamed strategy or group, and its new name.
     renamed: Vec<(String, String)>,
-    keys: Vec<String>,
     values: ValueStyles,
 }
 
@@ -19,7 +18,6 @@ impl Relabelling {
         let renamed = data.roster().0.iter().filter(|own| own.label != own.name);
         Relabelling {
             renamed: renamed.map(|own| (own.name.clone(), own.label.clone())).collect(),
-            keys: data.results.keys(),
             values: data.values.clone(),
         }
     }
@@ -38,9 +36,7 @@ impl Relabelling {
     /// A cell of the column with this `title`.
     pub fn cell(&self, title: &str, cell: String) -> String {
         let renamed = match cell.split_once('.') {
-            _ if self.keys.iter().any(|key| key == title) => {
-                self.values.label(title, &cell).map(String::from)
-            }
+            _ if self.values.has_key(title) => self.values.label(title, &cell).map(String::from),
             Some((quantity, name)) if title == "measure" => {
                 self.name(name).map(|name| format!("{quantity}.{name}"))
             }

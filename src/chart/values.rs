@@ -1,4 +1,4 @@
-//! What `--label KEY:VALUE=TEXT` and `--colour KEY:VALUE=#RRGGBB` say of a swept value or a case.
+//! What `--label KEY:VALUE=TEXT` and `--colour KEY:VALUE=#RRGGBB` say of a swept value, a case or an event.
 
 use plotters::style::RGBColor;
 
@@ -12,6 +12,9 @@ use crate::text::{advice, excerpt};
 /// The most values that an error lists.
 const MOST_LISTED: usize = 20;
 
+/// The key under which an event's name is labelled. It is also that name's column in `events.csv`.
+pub(crate) const EVENT: &str = "event";
+
 #[derive(Clone, Default)]
 pub(crate) struct ValueStyles {
     keys: Vec<String>,
@@ -22,10 +25,6 @@ pub(crate) struct ValueStyles {
 impl ValueStyles {
     pub(super) fn new(results: &Results, options: &PlotOptions) -> Result<ValueStyles> {
         let mut styles = ValueStyles { keys: results.keys(), ..ValueStyles::default() };
-        for typed in options.labels.iter().filter(|typed| is_of_a_value(typed, results.strategies())) {
-            let (subject, text) = split_label(typed)?;
-            styles.labels.push((styles.value_named(subject, results, "labels", typed)?, excerpt(text)));
-        }
         for typed in options.colours.iter().filter(|typed| is_of_a_value(typed, results.strategies())) {
             let parts =
                 typed.rsplit_once('=').and_then(|(subject, code)| Some((subject, hex_colour(code.trim())?)));
@@ -33,6 +32,12 @@ impl ValueStyles {
                 refusal("colours", typed, "expected KEY:VALUE=#RRGGBB, as in case:calm=#0072b2")
             })?;
             styles.colours.push((styles.value_named(subject, results, "colours", typed)?, colour));
+        }
+        // An event can have a label but no colour, so its key is added only now.
+        styles.keys.extend(results.tables().iter().any(|name| name == "events").then(|| EVENT.into()));
+        for typed in options.labels.iter().filter(|typed| is_of_a_value(typed, results.strategies())) {
+            let (subject, text) = split_label(typed)?;
+            styles.labels.push((styles.value_named(subject, results, "labels", typed)?, excerpt(text)));
         }
         Ok(styles)
     }
@@ -72,6 +77,11 @@ impl ValueStyles {
             .rev()
             .find(|(slice, _)| self.keys[slice.key] == key && slice.fits(value))
             .map(|(_, style)| style)
+    }
+
+    /// Whether a column with this `title` holds values that can be labelled.
+    pub(super) fn has_key(&self, title: &str) -> bool {
+        self.keys.iter().any(|key| key == title)
     }
 
     pub fn label(&self, key: &str, value: &str) -> Option<&str> {

@@ -1,11 +1,10 @@
 //! What the charts of single sweep points share: their panels, and the axis of rounds.
 
 use crate::chart::data::Data;
-use crate::chart::theme::EventMarks;
-use crate::chart::theme::{Scale, extent};
+use crate::chart::theme::{EventMarks, Scale, extent};
+use crate::chart::values::EVENT;
 use crate::error::Result;
 use crate::questions::run::charts::series::Series;
-use crate::text::excerpt;
 
 /// A sweep point, and the title of its panel.
 pub(crate) type Titled = (u32, String);
@@ -32,10 +31,10 @@ pub(super) fn events_at(data: &Data, points: impl IntoIterator<Item = u32>) -> R
     let (mut rounds, mut names) = (Vec::new(), Vec::new());
     for point in points {
         let Some(mut table) = data.table("events")? else { break };
-        let ([event, round], mut own) = (table.columns(["event", "round"])?, Vec::new());
+        let ([event, round], mut own) = (table.columns([EVENT, "round"])?, Vec::new());
         while data.advance_within(&mut table, point)? {
             own.push(table.number(round)?);
-            let name = excerpt(table.text(event));
+            let name = data.values.shown(EVENT, table.text(event));
             names.extend((!names.contains(&name)).then_some(name));
         }
         rounds.push(own);
