@@ -85,7 +85,6 @@ impl Encoder {
         if self.tournaments == 0 {
             self.appendix.payoffs.clone_from(&record.payoffs);
         }
-
         self.appendix.windows.extend(record.window);
         self.appendix.standings.extend(record.standings.iter().map(|own| (own.dominance, own.trend)));
         self.supplement

@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::chart_data::{DrawnSearch, Searches};
+use super::chart_data::{DrawnSearch, MOST_PANELS, Searches};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{
@@ -13,8 +13,6 @@ use crate::error::{Error, Result, option};
 use crate::order::Order;
 use crate::scenario::shape::Axis;
 use crate::text::{counted, swept_number};
-
-const MOST_PANELS: usize = 12;
 
 /// More lines than this for several keys are split into panels, even if no key was chosen for the lines.
 const FEW_LINES: usize = 4;
@@ -237,7 +235,6 @@ fn draw_line(
     plot: &mut Plot,
     line: &BoundaryLine,
     aside: impl Fn(f64) -> f64,
-
     range: [f64; 2],
     top_is_above: bool,
     (colour, pattern): (RGBColor, Pattern),

@@ -3,7 +3,7 @@
 use plotters::style::WHITE;
 
 use super::boundary_chart;
-use super::chart_data::Searches;
+use super::chart_data::{MOST_PANELS, Searches};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::labels::remark_if;
@@ -12,8 +12,6 @@ use crate::chart::theme::{
 };
 use crate::error::Result;
 use crate::text::counted;
-
-const MOST_PANELS: usize = 12;
 
 pub(crate) fn draw(data: &Data, gallery: &mut Gallery) -> Result<()> {
     let searches = Searches::read(data, gallery.options)?;

@@ -6,17 +6,17 @@ use super::rows::{ProbeRow, ThresholdRow};
 use super::searches::{PointSearch, searches};
 use crate::chart::data::Data;
 use crate::chart::keys::{Slice, chosen_axes, is_in_slices};
-use crate::chart::labels::Labels;
-use crate::chart::labels::{detail, number};
+use crate::chart::labels::{Labels, detail, number};
 use crate::chart::mixture::is_as_wide_as_a_mixture;
 use crate::chart::options::{PlotOptions, refusal};
 use crate::chart::theme::{Estimate, rounded};
 use crate::chart::values::ValueStyles;
 use crate::error::{Error, Result};
-use crate::order::IntoTree;
-use crate::order::{Order, as_people_count};
+use crate::order::{IntoTree, Order, as_people_count};
 use crate::scenario::measure::is_in_points;
 use crate::text::{advice, assignments};
+
+pub(super) const MOST_PANELS: usize = 12;
 
 /// One sweep point's search.
 pub(super) struct DrawnSearch {

@@ -13,7 +13,6 @@ use crate::results::cell::Cell;
 use crate::results::cursor::{Cursor, Rows, TablePlace, TableSource};
 use crate::scenario::Scenario;
 use crate::scenario::inputs::Paths;
-
 use crate::text::{counted, decode, grouped, without_guard};
 
 const ADVICE: &str = "repeat the command that made the folder to write it again";
