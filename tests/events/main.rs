@@ -3,7 +3,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod charts;
 mod futures;
 mod input;
 mod measures;

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod events;
 mod for_print;
 mod honest_marks;
 mod measures;

@@ -24,6 +24,12 @@ pub(crate) struct EventMarks {
     pub names: String,
 }
 
+impl EventMarks {
+    pub fn of_panel(&self, panel: usize) -> &[f64] {
+        self.rounds.get(panel % self.rounds.len().max(1)).map_or(&[], Vec::as_slice)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Panels {
     panels: Vec<Panel>,
@@ -210,8 +216,7 @@ impl Panels {
             } else {
                 draw()
             }
-            let rounds =
-                self.events.rounds.get(index % self.events.rounds.len().max(1)).into_iter().flatten();
+            let rounds = self.events.of_panel(index).iter();
             for part in rounds.map(|&round| shown.x.fraction(round)).filter(|part| (0.0..=1.0).contains(part))
             {
                 draw_upright(canvas, rect.left + rect.width * part, rect);

@@ -52,6 +52,23 @@ impl<T> Rounds<T> {
         Some(())
     }
 
+    /// Repeats the last record before each of the rising rounds of `events`. A straight line to the next record would show
+    /// an event's effect before the event.
+    pub fn hold_until(&mut self, events: &[f64])
+    where
+        T: Clone,
+    {
+        for (round, rows) in std::mem::take(&mut self.kept) {
+            if let Some((before, held)) = self.kept.last()
+                && let Some(&event) = events.get(events.partition_point(|&event| event <= *before as f64))
+                && event <= round as f64
+            {
+                self.kept.push((event as u64, held.clone()));
+            }
+            self.kept.push((round, rows));
+        }
+    }
+
     pub fn last_round(&self) -> f64 {
         self.kept.last().map_or(0.0, |(round, _)| *round as f64)
     }
@@ -135,5 +152,14 @@ mod tests {
         let kept: Vec<(u64, usize)> = rounds.kept.iter().map(|(round, rows)| (*round, rows.len())).collect();
         assert_eq!(kept, [0, 256, 512, 768, 1001].map(|round| (round, 2)));
         assert_eq!(rounds.push(1000, ()), None);
+    }
+
+    #[test]
+    fn a_record_is_held_until_the_first_event_before_the_next_record() {
+        let mut rounds = Rounds::default();
+        [0, 10, 20, 30].into_iter().for_each(|round| rounds.push(round, round).unwrap());
+        rounds.hold_until(&[10.0, 24.0, 27.0, 31.0]);
+        let kept: Vec<(u64, u64)> = rounds.kept.iter().map(|(round, rows)| (*round, rows[0])).collect();
+        assert_eq!(kept, [(0, 0), (10, 0), (10, 10), (20, 20), (24, 20), (30, 30)]);
     }
 }

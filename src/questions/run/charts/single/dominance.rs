@@ -2,7 +2,7 @@
 
 use plotters::style::WHITE;
 
-use super::layout::{Titled, events_of, rounds_for};
+use super::layout::{Titled, events_of, hold_until, rounds_for};
 use super::mixture::Mixture;
 use crate::chart::canvas::{Rect, Spot};
 use crate::chart::data::Data;
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::questions::run::charts::series::Series;
 
 pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Result<()> {
-    let (titles, shares) = Series::read_each(data, "timeline", points, ["share_mean"])?;
+    let (titles, mut shares) = Series::read_each(data, "timeline", points, ["share_mean"])?;
     let Some(last) = shares.iter().map(Series::last_round).reduce(f64::max) else { return Ok(()) };
     let groups = data.palette.parts(shares.iter().flat_map(Series::strategies));
     let mut keys: Vec<LegendKey> = groups.iter().map(|group| group.key.clone()).collect();
@@ -26,17 +26,18 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     let note =
         has_mixtures.then(|| Note::on(Symbol::Bar, "rounds in which the mean is a mixture of takeovers"));
     let events = events_of(data, points, &titles)?;
+    hold_until(&mut shares, &events);
     let panels = Panels::alike(
         titles.clone(),
         &rounds_for(&shares, &events),
         &Scale::percent("Mean share of the population").padded(0.0, if has_mixtures { 0.06 } else { 0.0 }),
     )
-    .marking(events);
+    .marking(events.clone());
     let caption = "Each strategy's share of the living agents, averaged over tournaments. A tournament that has \
                    ended keeps its last shares.";
     let figure = panels.figure("Dominance over time", caption, Legend::Keys(keys).noting(note));
     gallery.add_panels("dominance", figure, &panels, &|panel, plot| {
-        let names = stack(plot, &groups, &shares[panel], last, data.palette.is_grey);
+        let names = stack(plot, &groups, &shares[panel], events.of_panel(panel), last, data.palette.is_grey);
         // The bar runs above the shares. The shortest stretch is still as long as the bar is thick.
         for (_, rounds) in &mixtures[panel].0 {
             let [(left, y), (right, _)] =
@@ -60,6 +61,7 @@ fn stack<'a>(
     plot: &mut Plot,
     groups: &'a [ColourGroup],
     shares: &Series<1>,
+    events: &[f64],
     last: f64,
     is_grey: bool,
 ) -> Vec<(&'a LegendKey, Spot)> {
@@ -81,15 +83,15 @@ fn stack<'a>(
             if is_grey {
                 plot.line(&upper, WHITE, 0.8);
             }
-            names.extend(place_name(plot, &group.key, &upper, &lower).map(|at| (&group.key, at)));
+            names.extend(place_name(plot, &group.key, [&upper, &lower], events).map(|at| (&group.key, at)));
         }
         upper = lower;
     }
     names
 }
 
-/// Places a name where its layer is thickest, if it fits, so the chart also reads in grey.
-fn place_name(plot: &Plot, key: &LegendKey, upper: &[(f64, f64)], lower: &[(f64, f64)]) -> Option<Spot> {
+/// Places a name where its layer is thickest, if it fits between the lines of `events`, so the chart also reads in grey.
+fn place_name(plot: &Plot, key: &LegendKey, edges: [&[(f64, f64)]; 2], events: &[f64]) -> Option<Spot> {
     const PLACES: u8 = 24;
     const NARROWEST_PANEL: f64 = 300.0;
     let style = HEADING;
@@ -97,7 +99,7 @@ fn place_name(plot: &Plot, key: &LegendKey, upper: &[(f64, f64)], lower: &[(f64,
     if plot.rect.width < NARROWEST_PANEL.max(3.0 * reach) {
         return None;
     }
-    let [upper, lower] = [upper, lower].map(|edge| edge.iter().map(|at| plot.spot(*at)).collect::<Vec<_>>());
+    let [upper, lower] = edges.map(|edge| edge.iter().map(|at| plot.spot(*at)).collect::<Vec<_>>());
     let room_at = |place: u8| {
         let x =
             plot.rect.left + reach + (plot.rect.width - 2.0 * reach) * f64::from(place) / f64::from(PLACES);
@@ -109,6 +111,8 @@ fn place_name(plot: &Plot, key: &LegendKey, upper: &[(f64, f64)], lower: &[(f64,
     };
     // Any room past three lines is as good, so that the names of thick layers line up on the right.
     let comfort = |room: f64| room.min(3.0 * style.line_height());
-    let best = (0..=PLACES).map(room_at).max_by(|a, b| comfort(a.0).total_cmp(&comfort(b.0)));
+    let is_clear = |x: f64| events.iter().all(|&round| (plot.spot((round, 0.0)).0 - x).abs() >= reach);
+    let places = (0..=PLACES).map(room_at).filter(|(_, (x, _))| is_clear(*x));
+    let best = places.max_by(|a, b| comfort(a.0).total_cmp(&comfort(b.0)));
     best.filter(|(room, _)| *room > style.line_height() + 4.0).map(|(_, at)| at)
 }

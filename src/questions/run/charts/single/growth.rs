@@ -1,6 +1,6 @@
 //! The number of agents of each strategy over rounds.
 
-use super::layout::{Titled, events_of, rounds_for};
+use super::layout::{Titled, events_of, hold_until, rounds_for};
 use super::mixture::Mixture;
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
@@ -14,7 +14,9 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     if counts.is_empty() {
         return Ok(());
     }
-    let counts: Vec<_> = counts.into_iter().map(|counts| counts.shown(data.roster())).collect();
+    let mut counts: Vec<_> = counts.into_iter().map(|counts| counts.shown(data.roster())).collect();
+    let events = events_of(data, points, &titles)?;
+    hold_until(&mut counts, &events);
     let mixtures = Mixture::of_panels(data, points, &titles)?;
     let y = Scale::counts("Agents", counts.iter().flat_map(Series::rows).flat_map(|(_, counts)| *counts));
     let curves = counts.iter().zip(&mixtures).map(|(counts, mixture)| {
@@ -25,7 +27,6 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
         }
         curves
     });
-    let events = events_of(data, points, &titles)?;
     let chart = Curves::alike(
         &data.palette,
         titles.into_iter().zip(curves),

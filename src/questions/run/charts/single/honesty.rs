@@ -12,7 +12,7 @@ use crate::questions::run::charts::series::Series;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
     let columns = ["lies", "attacks", "trusts", "defences"];
-    let Some(counts) = Series::read(data, "honesty", point, columns)? else { return Ok(()) };
+    let Some(mut counts) = Series::read(data, "honesty", point, columns)? else { return Ok(()) };
     let fighters = counts.rows().filter(|(_, [_, attacks, _, defences])| attacks + defences > 0.0);
     let all: BTreeSet<usize> = fighters.map(|(strategy, _)| *strategy).into_tree();
     let groups = data.palette.groups(all.iter().copied());
@@ -31,8 +31,10 @@ pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()>
         LegendKey::new(format!("{attacks}, as a share of attacks"), ACCENTS[1]).of_line(Pattern(0)),
         LegendKey::new(format!("{defences}, as a share of defences"), ACCENTS[0]).of_line(Pattern(1)),
     ];
+    let events = events_at(data, [point])?;
+    counts.hold_until(events.of_panel(0));
     let (x, y) = (rounds_up_to(counts.last_round()), Scale::percent("Rate").with_headroom());
-    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y).marking(events_at(data, [point])?);
+    let panels = Panels::alike(shown.iter().map(|(name, _)| name), &x, &y).marking(events);
     let caption =
         "The fights of all tournaments still running are pooled. A line stops where no agent fought.";
     let figure = panels.figure(title, caption, Legend::Keys(keys.to_vec()));

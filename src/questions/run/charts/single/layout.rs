@@ -26,6 +26,11 @@ pub(super) fn rounds_for<const N: usize>(series: &[Series<N>], events: &EventMar
     }
 }
 
+/// Keeps the series of each panel from showing the effects of its `events` early.
+pub(super) fn hold_until<const N: usize>(series: &mut [Series<N>], events: &EventMarks) {
+    series.iter_mut().enumerate().for_each(|(panel, own)| own.hold_until(events.of_panel(panel)));
+}
+
 /// The marks for panels that show these sweep `points`, one each.
 pub(super) fn events_at(data: &Data, points: impl IntoIterator<Item = u32>) -> Result<EventMarks> {
     let (mut rounds, mut names) = (Vec::new(), Vec::new());

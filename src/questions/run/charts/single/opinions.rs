@@ -1,6 +1,6 @@
 //! Reputations: each strategy's standing over rounds, and what the strategies think of each other.
 
-use super::layout::{Titled, events_of, rounds_up_to};
+use super::layout::{Titled, events_of, hold_until, rounds_up_to};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::pairs::PairMap;
@@ -17,11 +17,12 @@ pub(super) fn draw_standing(data: &Data, points: &[Titled], gallery: &mut Galler
     if series.iter().flat_map(Series::rows).next().is_none() {
         return Ok(());
     }
+    let events = events_of(data, points, &titles)?;
+    hold_until(&mut series, &events);
     let x = rounds_up_to(extent(series.iter().map(Series::last_round)).1);
     let y = Scale::percent("Opinions that are good").with_headroom();
     let curves = titles.iter().copied().zip(series.iter().map(|own| own.curves(Estimate::from)));
-    let chart =
-        Curves::alike(&data.palette, curves, &x, &y, Marks::Line).marking(events_of(data, points, &titles)?);
+    let chart = Curves::alike(&data.palette, curves, &x, &y, Marks::Line).marking(events);
     let groups = if data.roster().has_groups() { " Groups are left out." } else { "" };
     let caption = format!(
         "Opinions about each strategy's agents, averaged over the tournaments in which it lives.{groups}"

@@ -1,6 +1,6 @@
 //! Single tournaments side by side, which show the cycles that a mean hides.
 
-use super::layout::{events_at, rounds_for};
+use super::layout::{events_at, hold_until, rounds_for};
 use crate::chart::data::Data;
 use crate::chart::gallery::Gallery;
 use crate::chart::theme::{Curves, Estimate, Marks, Scale};
@@ -10,12 +10,13 @@ use crate::questions::run::charts::series::Series;
 const MOST_TOURNAMENTS: usize = 9;
 
 pub(super) fn draw(data: &Data, point: u32, gallery: &mut Gallery) -> Result<()> {
-    let (replicates, tournaments) = read(data, point)?;
+    let (replicates, mut tournaments) = read(data, point)?;
     if tournaments.is_empty() {
         return Ok(());
     }
-    let counts = tournaments.iter().flat_map(Series::rows).map(|(_, [count])| *count);
     let events = events_at(data, [point])?;
+    hold_until(&mut tournaments, &events);
+    let counts = tournaments.iter().flat_map(Series::rows).map(|(_, [count])| *count);
     let (x, y) = (rounds_for(&tournaments, &events), Scale::counts("Agents", counts));
     let titles = replicates.iter().map(|replicate| format!("Replicate {replicate}"));
     let curves = tournaments.iter().map(|counts| counts.curves(|[count]| Estimate::without_interval(count)));

@@ -40,12 +40,16 @@ pub(super) fn draw(data: &Data, points: &[Titled], gallery: &mut Gallery) -> Res
     if states.is_empty() {
         return Ok(());
     }
+    let events = events_at(data, point_of_panel)?;
+    for (state, (_, odds)) in states.iter_mut().enumerate() {
+        odds.as_flattened_mut().iter_mut().for_each(|own| own.hold_until(events.of_panel(2 * state)));
+    }
     let last = extent(states.iter().flat_map(|(_, odds)| odds.as_flattened()).map(Rounds::last_round)).1;
     let titles = states.iter().flat_map(|(title, _)| ROLES.map(|role| heading_of(&[title, role])));
     let y = Scale::percent("Odds of the move").with_headroom();
     let panels = Panels::alike(titles, &rounds_up_to(last), &y)
         .columns(if states.len() > 4 { 4 } else { 2 })
-        .marking(events_at(data, point_of_panel)?);
+        .marking(events);
     let (moves, order) = match data.results.actions() {
         None => (
             (0..3).map(|place| MOVES.map(|moves| moves[place]).join(" or ")).collect(),
