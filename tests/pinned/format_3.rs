@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::columns::{header_of, keep_columns};
+use crate::columns::keep_columns;
 use crate::lab_with;
 
 #[test]
@@ -17,11 +17,12 @@ fn each_folder_of_format_3_opens_resumes_and_gives_its_numbers_again() {
         assert!(said.contains("are already done"), "{folder}: {said}");
         lab.ok(&format!("run {folder}/experiment.toml --out again/{folder} --no-charts"));
         for made in [folder.into(), format!("again/{folder}")] {
-            for (name, table) in stored.tables(folder) {
-                let columns = header_of(&table).split(',').count();
-                let found = keep_columns(&lab.read(&format!("{made}/{name}")), |place, _| place < columns);
-                assert_eq!(found, Ok(table), "{made}/{name}");
+            let (mut found, expected) = (lab.tables(&made), stored.tables(folder));
+            // Only the folder `ousted` was stored with this column.
+            if let Some(runs) = found.get_mut("runs.csv").filter(|_| folder != "ousted") {
+                *runs = keep_columns(runs, |_, title| title != "last_round_alive").unwrap();
             }
+            assert_eq!(found, expected, "{made}");
         }
     });
 }
