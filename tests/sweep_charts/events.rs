@@ -48,10 +48,9 @@ fn the_name_of_a_layer_keeps_clear_of_an_events_line() {
     let [plain, crossed] = [1, 19].map(|round| {
         let event = format!("events.idle = {{ round = {round}, set.rules.noise = 0.1 }}");
         let results = run(&["rounds = 20\nreplicates = 1\npopulation.angel = 4\n", &event]);
-        let pictures =
-            common::plot_options("--svg --chart dominance --no-legend").draw(&results).unwrap().pictures;
-        let svg = pictures.into_iter().find(|own| own.name.ends_with(".svg")).unwrap().bytes;
-        Svg(String::from_utf8(svg).unwrap()).label("angel").number("x")
+        // A small picture has no room for the names of layers.
+        let full_size = common::plot_options("--svg --chart dominance --no-legend");
+        first_svg(&results, &full_size).label("angel").number("x")
     });
     assert!(crossed < plain, "{crossed} and {plain}");
 }

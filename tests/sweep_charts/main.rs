@@ -39,7 +39,12 @@ fn options(flags: &str) -> PlotOptions {
 
 #[track_caller]
 fn chart(results: &Results, name: &str, flags: &str) -> Svg {
-    let pictures = options(&format!("--chart {name} {flags}")).draw(results).unwrap().pictures;
+    first_svg(results, &options(&format!("--chart {name} {flags}")))
+}
+
+#[track_caller]
+fn first_svg(results: &Results, options: &PlotOptions) -> Svg {
+    let pictures = options.draw(results).unwrap().pictures;
     Svg(String::from_utf8(pictures.into_iter().find(|own| own.name.ends_with(".svg")).unwrap().bytes)
         .unwrap())
 }
