@@ -18,7 +18,6 @@ use super::setup::Setup;
 use super::space::SpaceSettings;
 use super::tree::{Label, Node, Value};
 use crate::error::{Error, Result};
-
 use crate::model::game::Payoffs;
 use crate::model::strategy::machine::Machine;
 use crate::order::Order;

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 const MOST_BYTES: usize = 1 << 16;
 
 thread_local! {
-    /// At most one list of each type. The type stands beside its list, since asking the list takes a call.
+    /// At most one list of each type. Its `TypeId` is stored, because getting it from the box takes a virtual call.
     static SPARES: RefCell<Vec<(TypeId, Box<dyn Any>)>> = const { RefCell::new(Vec::new()) };
 }
 

@@ -26,7 +26,8 @@ pub(super) fn store<S: Simd>(vector: S::u8s, bytes: &mut [u8], start: usize) {
     vector.store_slice(&mut bytes[start..start + S::u8s::LEN]);
 }
 
-/// The first `CELLS` of the blocks of a vector of cells. The `rows` begin a cell before their first column.
+/// For a vector of cells, loads the first `CELLS` cells of the block around each. The `rows` begin one cell before
+/// their first column.
 #[inline(always)]
 pub(super) fn load_blocks<S: Simd, const CELLS: usize>(
     simd: S,
@@ -172,8 +173,8 @@ impl ScoreTable {
     }
 
     /// Scores the middle one of three rows, on the first `CELLS` of each block. Rows and planes begin a cell
-    /// before the first column. The planes are as long as the rows, and the lowest comes first. With two strategies, any `alike` gains the number of
-    /// neighbours with which each cell shares the second.
+    /// before the first column. The planes are as long as the rows, and the lowest comes first. With two strategies,
+    /// any `alike` gains the number of neighbours with which each cell shares the second.
     #[inline(always)]
     pub fn score<S: Simd, const CELLS: usize>(
         &self,

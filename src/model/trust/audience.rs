@@ -49,7 +49,7 @@ fn chances(settings: Reputation) -> [Chance; 3] {
     [settings.observed, settings.misperceived, settings.misjudged].map(Chance::new)
 }
 
-/// So many good opinions, and so many in all.
+/// The number of good opinions, and the number of all opinions.
 type OpinionCounts = [u64; 2];
 
 fn plus(first: OpinionCounts, second: OpinionCounts) -> OpinionCounts {

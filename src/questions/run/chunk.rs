@@ -143,7 +143,7 @@ pub(crate) fn encode_chunk(chunk: &Chunk) -> Result<Vec<u8>> {
     encoder.finish(&chunk.behaviour)
 }
 
-/// Decodes the next part of a chunk. One that the chunk ends before is empty.
+/// Decodes the next part of a chunk. If the chunk has ended, the part is empty.
 fn take_part<T: DeserializeOwned + Default>(rest: &mut &[u8]) -> Result<T> {
     if rest.is_empty() {
         return Ok(T::default());

@@ -5,7 +5,7 @@ use crate::model::engine::{Intervention, Script};
 use crate::results::record::{Standing, Transfers};
 use crate::scenario::setup::Setup;
 
-/// The end of a strategy that an event left without agents, so that it took no part in the event's round.
+/// An extinction by an event: the strategy lost its last agents before the event's round was played.
 #[derive(Clone, Copy)]
 struct Ousting {
     round: u32,

@@ -52,8 +52,8 @@ impl<T> Rounds<T> {
         Some(())
     }
 
-    /// Repeats the last record before each of the rising rounds of `events`. A straight line to the next record would show
-    /// an event's effect before the event.
+    /// Repeats a record at the round of the first event before the next record, since a straight line between the two would
+    /// show the event's effect too early. The rounds of `events` must be sorted.
     pub fn hold_until(&mut self, events: &[f64])
     where
         T: Clone,
